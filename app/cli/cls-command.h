@@ -1,0 +1,48 @@
+/* What the commands of clscope-cli share. Each command is a file, and a row of the table in main.c. */
+#pragma once
+
+#include "diagnose/cls-report.h"
+
+typedef enum
+{
+  CLS_EXIT_CLEAN = 0,
+  CLS_EXIT_FOUND = 1,  /* an error in the kernel or its launch */
+  CLS_EXIT_FAILED = 2, /* the command could not do its job */
+} ClsExit;
+
+/* One call of a command. */
+typedef struct
+{
+  const char *name, *usage, *summary;
+  int argc;
+  char **argv; /* after parsing: the operands alone */
+  gboolean json;
+  char *device;
+} ClsInvocation;
+
+/* Takes --device, --json and @entries (or NULL) off the command line, and checks that between
+ * @min_operands and @max_operands are left. */
+gboolean cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries, int min_operands,
+                               int max_operands, GError **error);
+
+/* An engine for the device that --device names. */
+ClsEngine *cls_invocation_new_engine (const ClsInvocation *self, GError **error);
+
+/* Prints @report as --json asks, and returns the status that it calls for. */
+ClsExit cls_invocation_print_report (const ClsInvocation *self, const ClsReport *report);
+
+/* A command that returns CLS_EXIT_FAILED has set @error. */
+typedef ClsExit ClsCommand (ClsInvocation *invocation, GError **error);
+
+ClsCommand cls_command_bench;
+ClsCommand cls_command_capture;
+ClsCommand cls_command_check;
+ClsCommand cls_command_convert;
+ClsCommand cls_command_devices;
+ClsCommand cls_command_export;
+ClsCommand cls_command_lessons;
+ClsCommand cls_command_render;
+ClsCommand cls_command_run;
+ClsCommand cls_command_trace;
+ClsCommand cls_command_tune;
+ClsCommand cls_command_variants;

@@ -1,0 +1,35 @@
+#include "cls-command.h"
+
+gboolean
+cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries, int min_operands, int max_operands,
+                      GError **error)
+{
+  const GOptionEntry common[] = {
+    { "device", 0, 0, G_OPTION_ARG_STRING, &self->device, "A device's index, or part of its name", "DEVICE" },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, "Print one JSON object", NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autofree char *usage = g_strjoin (" ", self->name, self->usage, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (usage);
+
+  g_option_context_set_summary (context, self->summary);
+  if (entries != NULL)
+    g_option_context_add_main_entries (context, entries, NULL);
+  g_option_context_add_main_entries (context, common, NULL);
+  if (!g_option_context_parse (context, &self->argc, &self->argv, error))
+    return FALSE;
+
+  /* The command's own name goes, and the "--" that GLib leaves before operands with a dash. */
+  self->argc--;
+  self->argv++;
+  if (self->argc > 0 && g_str_equal (self->argv[0], "--"))
+    {
+      self->argc--;
+      self->argv++;
+    }
+
+  if (self->argc < min_operands || self->argc > max_operands)
+    return cls_fail (error, CLS_ERROR_INVALID, "too %s operands. Usage: clscope-cli %s",
+                     self->argc < min_operands ? "few" : "many", usage);
+  return TRUE;
+}

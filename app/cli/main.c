@@ -1,0 +1,90 @@
+/* clscope-cli: finds the command, runs it, and turns its error into a message and an exit status. */
+#include "cls-command.h"
+#include "cls-config.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+
+static const struct
+{
+  const char *name, *usage, *summary;
+  ClsCommand *run;
+} commands[] = {
+  /* Finding bugs */
+  { "check", "CASE", "Run a case traced, and report what is wrong", NULL },
+
+  /* Built-in operations */
+
+  /* Files and pictures */
+
+  /* Learning and setting up */
+};
+
+static void
+print_usage (FILE *stream)
+{
+  fputs ("Usage: clscope-cli COMMAND [OPTION...]\n\n", stream);
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    fprintf (stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
+  fputs ("\nRun \"clscope-cli COMMAND --help\" for a command's options.\n", stream);
+}
+
+static ClsExit
+run_command (int argc, char **argv, GError **error)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (argv[0], commands[i].name))
+      {
+        ClsInvocation invocation = {
+          .name = commands[i].name,
+          .usage = commands[i].usage,
+          .summary = commands[i].summary,
+          .argc = argc,
+          .argv = argv,
+        };
+        ClsExit status = commands[i].run (&invocation, error);
+
+        g_free (invocation.device);
+        return status;
+      }
+
+  cls_fail (error, CLS_ERROR_INVALID, "there is no command \"%s\". \"clscope-cli --help\" lists them",
+            argv[0]);
+  return CLS_EXIT_FAILED;
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GError) error = NULL;
+  ClsExit status = CLS_EXIT_CLEAN;
+
+  /* Text is UTF-8 even under the C locale, where GLib would print question marks. */
+  setlocale (LC_CTYPE, "");
+  if (!g_get_charset (NULL))
+    g_setenv ("CHARSET", "UTF-8", FALSE);
+  g_set_prgname ("clscope-cli");
+
+  if (argc < 2)
+    {
+      print_usage (stderr);
+      return CLS_EXIT_FAILED;
+    }
+
+  if (g_str_equal (argv[1], "--help") || g_str_equal (argv[1], "-h"))
+    print_usage (stdout);
+  else if (g_str_equal (argv[1], "--version"))
+    puts ("clscope " CLS_VERSION);
+  else
+    status = run_command (argc - 1, argv + 1, &error);
+
+  if (error == NULL && (fflush (stdout) != 0 || ferror (stdout)))
+    cls_fail (&error, CLS_ERROR_INVALID, "cannot write to standard output: %s", g_strerror (errno));
+  if (error != NULL)
+    {
+      fprintf (stderr, "clscope-cli: %s\n", error->message);
+      return CLS_EXIT_FAILED;
+    }
+  return status;
+}

@@ -1,0 +1,23 @@
+/* The one error domain of the core. A bug in the user's kernel is a finding, never an error. */
+#pragma once
+
+#include <gio/gio.h>
+
+#define CLS_ERROR (cls_error_quark ())
+
+typedef enum
+{
+  CLS_ERROR_INVALID,     /* bad input: a broken file, shapes that do not fit */
+  CLS_ERROR_LIMIT,       /* past a stated limit, or the device's memory */
+  CLS_ERROR_UNSUPPORTED, /* the device or the installation lacks something */
+  CLS_ERROR_NO_DEVICE,
+  CLS_ERROR_SINGULAR,
+  CLS_ERROR_DRIVER,  /* an OpenCL call failed */
+  CLS_ERROR_TIMEOUT, /* the worker was stopped */
+  CLS_ERROR_CRASH,   /* the worker died */
+} ClsError;
+
+GQuark cls_error_quark (void);
+
+/* Sets @error and returns FALSE, so that a check and its refusal fit one statement. */
+gboolean cls_fail (GError **error, ClsError code, const char *format, ...) G_GNUC_PRINTF (3, 4);

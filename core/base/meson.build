@@ -1,0 +1,4 @@
+core_sources += files(
+  'cls-error.c',
+  'cls-kernel-text.c',
+)

@@ -1,0 +1,170 @@
+/* A case: buffers, launches over them, and what the result should be. Everything that runs is one.
+ *
+ * A case is a plain tree that owns its strings and arrays. Whoever changes one works on a
+ * cls_case_copy(), which is cheap because matrices are shared. */
+#pragma once
+
+#include "matrix/cls-generator.h"
+
+typedef enum
+{
+  CLS_BUFFER_READ_WRITE,
+  CLS_BUFFER_READ_ONLY,
+  CLS_BUFFER_WRITE_ONLY,
+} ClsBufferAccess;
+
+typedef enum
+{
+  CLS_DATA_NONE, /* never initialised */
+  CLS_DATA_GENERATED,
+  CLS_DATA_MATRIX, /* values, or a file's contents */
+} ClsDataKind;
+
+typedef struct
+{
+  gsize start, end;
+} ClsByteRange;
+
+typedef struct
+{
+  char *name;
+  ClsType type;
+  ClsLayout layout;
+  gsize bytes; /* the allocation, or 0 for what the layout needs */
+  ClsBufferAccess access;
+
+  ClsDataKind data;
+  ClsGenerator generator;
+  guint64 seed;
+  ClsMatrix *matrix; /* the logical cells, in any layout */
+  char *path;        /* the file that @matrix came from, as the case names it, or NULL */
+
+  /* What only a capture knows. */
+  GBytes *raw;         /* the allocation byte for byte, padding too; takes the place of @data */
+  GArray *initialized; /* of ClsByteRange: the only bytes ever set; NULL where @data or @raw tells */
+  gboolean inferred;   /* the layout is a guess, on which no error may rest */
+} ClsBuffer;
+
+typedef struct
+{
+  char *path; /* as the case names it; includes are looked for beside it */
+  char *text; /* UTF-8, with \n for line ends */
+} ClsSource;
+
+typedef enum
+{
+  CLS_ARGUMENT_BUFFER,
+  CLS_ARGUMENT_SCALAR, /* TYPE VALUE */
+  CLS_ARGUMENT_NUMBER, /* takes the parameter's type */
+  CLS_ARGUMENT_LOCAL,
+  CLS_ARGUMENT_BYTES,
+  CLS_ARGUMENT_NULL, /* a null pointer for a buffer */
+} ClsArgumentKind;
+
+typedef struct
+{
+  ClsArgumentKind kind;
+  guint buffer;    /* BUFFER: its place in the case */
+  gsize offset;    /* BUFFER: where a sub-buffer starts, in bytes */
+  gsize size;      /* LOCAL: bytes. BUFFER: a sub-buffer's bytes, or 0 for the whole */
+  ClsType type;    /* SCALAR */
+  ClsNumber value; /* SCALAR, NUMBER */
+  GBytes *bytes;   /* BYTES */
+} ClsArgument;
+
+/* No dimensions means "not given". Sizes past @dimensions are not read. */
+typedef struct
+{
+  guint dimensions;
+  gsize size[3];
+} ClsRange;
+
+typedef struct
+{
+  char *label;
+  guint source; /* its place in the case */
+  char *kernel;
+  char *options; /* or NULL */
+  ClsRange global, local, offset;
+  GArray *arguments; /* of ClsArgument; clears its elements */
+} ClsLaunch;
+
+typedef enum
+{
+  CLS_EXPECT_PRODUCT,
+  CLS_EXPECT_INVERSE,
+  CLS_EXPECT_TRANSPOSE,
+  CLS_EXPECT_ADD,
+  CLS_EXPECT_COPY,
+  CLS_EXPECT_SUM,
+  CLS_EXPECT_MIN,
+  CLS_EXPECT_MAX,
+  CLS_EXPECT_ROW_SUMS,
+  CLS_EXPECT_ROW_MINS,
+  CLS_EXPECT_ROW_MAXES,
+  CLS_EXPECT_COLUMN_SUMS,
+  CLS_EXPECT_COLUMN_MINS,
+  CLS_EXPECT_COLUMN_MAXES,
+  CLS_EXPECT_PARTIAL_SUMS,
+  CLS_EXPECT_MATRIX, /* values, or a file's contents */
+  CLS_N_EXPECT_KINDS,
+} ClsExpectKind;
+
+typedef struct
+{
+  guint buffer;
+  ClsExpectKind kind;
+  guint operands[2];
+  ClsMatrix *matrix;
+  char *path; /* the file that @matrix came from, or NULL */
+} ClsExpectation;
+
+typedef struct
+{
+  char *title, *note;      /* or NULL */
+  char *folder;            /* absolute; what paths are relative to. NULL for a case never stored */
+  GPtrArray *buffers;      /* of ClsBuffer */
+  GPtrArray *sources;      /* of ClsSource */
+  GPtrArray *launches;     /* of ClsLaunch */
+  GPtrArray *expectations; /* of ClsExpectation */
+} ClsCase;
+
+ClsCase *cls_case_new (void);
+ClsCase *cls_case_copy (const ClsCase *self);
+ClsCase *cls_case_ref (const ClsCase *self);
+void cls_case_unref (ClsCase *self);
+
+/* These return the new part's place, or lend the part to be filled in. */
+guint cls_case_add_buffer (ClsCase *self, const char *name, ClsType type, const ClsLayout *layout);
+guint cls_case_add_source (ClsCase *self, const char *path, const char *text);
+ClsLaunch *cls_case_add_launch (ClsCase *self, const char *label, guint source, const char *kernel);
+ClsExpectation *cls_case_add_expectation (ClsCase *self, guint buffer, ClsExpectKind kind);
+
+ClsBuffer *cls_case_get_buffer (const ClsCase *self, guint index);
+ClsSource *cls_case_get_source (const ClsCase *self, guint index);
+ClsLaunch *cls_case_get_launch (const ClsCase *self, guint index);
+ClsExpectation *cls_case_get_expectation (const ClsCase *self, guint index);
+
+/* The place of the part with that name, or -1. */
+int cls_case_find_buffer (const ClsCase *self, const char *name);
+int cls_case_find_launch (const ClsCase *self, const char *label);
+
+/* Refuses what no run could make sense of, and anything past the stated limits. */
+gboolean cls_case_validate (const ClsCase *self, GError **error);
+
+/* The allocation's size in bytes. */
+gsize cls_buffer_get_size (const ClsBuffer *self);
+
+/* The contents that the host means, in the buffer's type and layout, whatever @bytes cuts off.
+ * Cells never initialised read as zero. */
+ClsMatrix *cls_buffer_dup_matrix (const ClsBuffer *self, GError **error);
+
+/* The allocation before the first launch: cls_buffer_get_size() bytes. */
+GBytes *cls_buffer_dup_bytes (const ClsBuffer *self, GError **error);
+
+/* The size in @dimension, which is 1 where the range has none. */
+gsize cls_range_get (const ClsRange *self, guint dimension);
+gsize cls_range_get_total (const ClsRange *self);
+char *cls_range_to_string (const ClsRange *self); /* "16x16" */
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsCase, cls_case_unref)

@@ -1,0 +1,37 @@
+/* A checked run: its findings, most useful first. Unchanging once handed out. */
+#pragma once
+
+#include "case/cls-comparison.h"
+#include "device/cls-engine.h"
+#include "diagnose/cls-finding.h"
+
+typedef struct
+{
+  const ClsDevice *device;
+  ClsRun *run;            /* NULL in a report gathered from many runs */
+  ClsRun *plain;          /* the untraced run, where one was made and its result differs; else NULL */
+  GPtrArray *comparisons; /* of ClsComparison, one for each expectation; empty where a launch failed */
+  GPtrArray *findings;    /* of ClsFinding */
+} ClsReport;
+
+/* Runs @kase and finds what is wrong. It names no causes. */
+ClsReport *cls_check (ClsEngine *engine, const ClsCase *kase, const ClsRunOptions *options,
+                      GCancellable *cancellable, GError **error);
+
+/* Where tracing made accesses harmless, the user's own result may be another. Returns @self with
+ * @plain filled in where that is so, at the cost of a build. */
+ClsReport *cls_report_add_plain_run (const ClsReport *self, ClsEngine *engine, GCancellable *cancellable);
+
+ClsReport *cls_report_new (const ClsDevice *device);
+ClsReport *cls_report_copy (const ClsReport *self); /* with findings of its own, to be changed */
+ClsReport *cls_report_ref (const ClsReport *self);
+void cls_report_unref (ClsReport *self);
+
+ClsFinding *cls_report_get_finding (const ClsReport *self, guint index);
+guint cls_report_count (const ClsReport *self, ClsSeverity severity);
+const ClsComparison *cls_report_find_comparison (const ClsReport *self, guint buffer); /* or NULL */
+
+char *cls_report_to_json (const ClsReport *self);
+char *cls_report_to_text (const ClsReport *self, gboolean colour);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsReport, cls_report_unref)

@@ -1,0 +1,39 @@
+/* Where a matrix's cells lie in its flat buffer. Indexes count elements from the allocation's start. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  CLS_ORDER_ROW,
+  CLS_ORDER_COLUMN,
+} ClsOrder;
+
+typedef struct
+{
+  gsize rows, columns;               /* the logical matrix */
+  gsize stored_rows, stored_columns; /* as allocated, padding included */
+  ClsOrder order;
+} ClsLayout;
+
+/* Row order, no padding. */
+ClsLayout cls_layout_dense (gsize rows, gsize columns);
+
+/* @layout with both stored sides rounded up to a multiple of @multiple. */
+ClsLayout cls_layout_round_up (const ClsLayout *layout, gsize multiple);
+
+gboolean cls_layout_is_padded (const ClsLayout *layout);
+gsize cls_layout_get_length (const ClsLayout *layout); /* stored elements */
+gsize cls_layout_get_row_step (const ClsLayout *layout);
+gsize cls_layout_get_column_step (const ClsLayout *layout);
+gsize cls_layout_get_index (const ClsLayout *layout, gsize row, gsize column);
+
+typedef enum
+{
+  CLS_PLACE_LOGICAL,
+  CLS_PLACE_PADDING,
+  CLS_PLACE_OUTSIDE,
+} ClsPlace;
+
+/* Outside the buffer, @row and @column continue its pattern: that is where a ghost cell lands. */
+ClsPlace cls_layout_locate (const ClsLayout *layout, gint64 index, gint64 *row, gint64 *column);

@@ -1,0 +1,33 @@
+/* A matrix as a device holds it: a type, a layout and the flat bytes, padding included.
+ * It never changes once built, so threads may share it. */
+#pragma once
+
+#include "matrix/cls-layout.h"
+#include "matrix/cls-type.h"
+
+typedef struct ClsMatrix ClsMatrix;
+
+/* @bytes holds exactly the layout's stored elements; a reference is taken. */
+ClsMatrix *cls_matrix_new (ClsType type, const ClsLayout *layout, GBytes *bytes);
+
+/* A dense matrix of @values, row by row. */
+ClsMatrix *cls_matrix_new_from_doubles (ClsType type, gsize rows, gsize columns, const double *values);
+
+/* The same logical cells in another type and layout of the same shape, with zeros for padding.
+ * Fails, naming the cell, where @type does not hold a value. */
+ClsMatrix *cls_matrix_convert (const ClsMatrix *self, ClsType type, const ClsLayout *layout, GError **error);
+
+ClsMatrix *cls_matrix_ref (const ClsMatrix *self);
+void cls_matrix_unref (ClsMatrix *self);
+
+ClsType cls_matrix_get_element_type (const ClsMatrix *self);
+const ClsLayout *cls_matrix_get_layout (const ClsMatrix *self);
+GBytes *cls_matrix_get_bytes (const ClsMatrix *self);
+
+/* @row and @column may lie in the padding. */
+ClsNumber cls_matrix_get (const ClsMatrix *self, gsize row, gsize column);
+
+/* The logical cells, row by row. */
+double *cls_matrix_dup_doubles (const ClsMatrix *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsMatrix, cls_matrix_unref)

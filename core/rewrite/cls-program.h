@@ -1,0 +1,151 @@
+/* What the rewriter makes of a source: traced OpenCL C, and the tables that give its records meaning.
+ * A program never changes once built. */
+#pragma once
+
+#include "matrix/cls-type.h"
+
+typedef enum
+{
+  CLS_SPACE_PRIVATE,
+  CLS_SPACE_GLOBAL,
+  CLS_SPACE_LOCAL,
+  CLS_SPACE_CONSTANT,
+  CLS_SPACE_GENERIC,
+} ClsSpace;
+
+/* A place in the user's own text. @file is the source's path as the case names it, or an include's. */
+typedef struct
+{
+  const char *file;
+  int line;
+} ClsLocation;
+
+/* A type, as far as checking needs it. */
+typedef struct
+{
+  const char *spelling;
+  gsize size;
+  gboolean is_numeric; /* a scalar or a vector, and then: */
+  ClsType element;
+  guint lanes;
+  gboolean holds_pointer; /* a struct with a pointer in it */
+} ClsValueType;
+
+typedef enum
+{
+  CLS_PARAMETER_VALUE,
+  CLS_PARAMETER_POINTER,
+  CLS_PARAMETER_IMAGE,
+  CLS_PARAMETER_SAMPLER,
+} ClsParameterKind;
+
+typedef struct
+{
+  const char *name;
+  ClsParameterKind kind;
+  ClsValueType type; /* of a pointer: what it points to */
+  ClsSpace space;
+  gboolean is_const;
+  int object; /* a pointer's or image's, else -1 */
+  ClsLocation location;
+} ClsParameter;
+
+/* Memory with bounds: what a kernel's pointer parameter points to, or a variable. */
+typedef struct
+{
+  const char *name;
+  ClsSpace space;
+  ClsValueType type; /* of its elements */
+  int kernel;        /* whose parameter or local variable it is, else -1 */
+  int parameter;     /* or -1 for a variable */
+  gsize size;        /* a variable's bytes */
+  gsize row_length;  /* elements in the last dimension of an array of arrays, else 0 */
+  gboolean may_read, may_write;
+  gboolean is_opaque; /* some access to it cannot be traced */
+  ClsLocation location;
+} ClsObject;
+
+typedef enum
+{
+  CLS_SITE_READ,
+  CLS_SITE_WRITE,
+  CLS_SITE_ATOMIC,
+  CLS_SITE_SUBSCRIPT, /* one index of an array inside an array or struct */
+  CLS_SITE_VARIABLE,  /* a read of a private variable declared without a value */
+  CLS_SITE_BARRIER,
+  CLS_SITE_LOOP,
+} ClsSiteKind;
+
+#define CLS_MAX_COUNTERS 4
+
+/* A place in the source where the tracer looks. `a[i] += x` is two sites, a read and a write. */
+typedef struct
+{
+  ClsSiteKind kind;
+  ClsLocation location;
+  const char *function;
+  const char *text; /* the expression, with macros expanded */
+  gsize start, end; /* where that lies in the program's @expanded text */
+  ClsSpace space;
+  ClsValueType type;
+  gboolean is_update;  /* half of a +=, ++ or the like */
+  gboolean is_relaxed; /* a read meant to overlap atomics, as before a compare-and-swap */
+  gsize extent;        /* SUBSCRIPT: the array's length */
+  guint n_counters;    /* the integer variables that the loops around it step, outermost first */
+  const char *counters[CLS_MAX_COUNTERS];
+} ClsSite;
+
+/* Something that a kernel does and the tracer cannot follow. */
+typedef struct
+{
+  ClsLocation location;
+  const char *reason; /* a clause: "image reads are not traced" */
+} ClsGap;
+
+typedef struct
+{
+  const char *name;
+  ClsLocation location;
+  GArray *parameters;     /* of ClsParameter */
+  gsize required_size[3]; /* reqd_work_group_size, or zeros */
+  gsize local_bytes;      /* of its own __local variables */
+  gboolean has_barrier, has_atomics;
+  guint dimensions_used; /* bit d: it, or a helper, asks for an id in dimension d */
+  GArray *gaps;          /* of ClsGap */
+} ClsKernel;
+
+typedef struct
+{
+  ClsLocation location;
+  int column; /* or 0 */
+  const char *message;
+} ClsDiagnostic;
+
+typedef struct
+{
+  GArray *errors;  /* of ClsDiagnostic. With any, the tables may be empty */
+  GArray *kernels; /* of ClsKernel */
+  GArray *objects; /* of ClsObject */
+  GArray *sites;   /* of ClsSite */
+  char *expanded;  /* the source after the preprocessor */
+  char *traced;    /* what the device builds; NULL with errors */
+  char *options;   /* what it builds that with */
+
+  GHashTable *files; /* path to text: the source and all that it includes */
+  GStringChunk *strings;
+} ClsProgram;
+
+ClsProgram *cls_program_ref (const ClsProgram *self);
+void cls_program_unref (ClsProgram *self);
+
+/* NULL where there is none of that name. */
+const ClsKernel *cls_program_find_kernel (const ClsProgram *self, const char *name);
+const ClsSite *cls_program_get_site (const ClsProgram *self, guint site);
+const ClsObject *cls_program_get_object (const ClsProgram *self, guint object);
+
+/* The user's own line, without its end, or NULL. */
+char *cls_program_dup_line (const ClsProgram *self, const ClsLocation *location);
+
+const char *cls_space_get_name (ClsSpace space);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsProgram, cls_program_unref)

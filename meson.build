@@ -1,0 +1,46 @@
+project('clscope', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized'],
+)
+
+gnome = import('gnome')
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DCL_TARGET_OPENCL_VERSION=120',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-Wshadow',
+  '-Wmissing-prototypes',
+  language: 'c',
+)
+
+gio_dep = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
+json_dep = dependency('json-glib-1.0', include_type: 'system')
+pangocairo_dep = dependency('pangocairo', include_type: 'system')
+opencl_dep = dependency('OpenCL')
+blas_deps = [dependency('openblas', include_type: 'system'), dependency('lapacke')]
+math_dep = cc.find_library('m')
+
+# libclang has no pkg-config file: it lies beside the clang program of the same release.
+clang = find_program('clang-15', 'clang-16', 'clang-17', 'clang-18', 'clang-19', 'clang-20', 'clang')
+clang_resources = run_command(clang, '-print-resource-dir', check: true).stdout().strip()
+llvm_prefix = clang_resources / '..' / '..' / '..'
+libclang_dep = declare_dependency(
+  dependencies: cc.find_library('clang', dirs: [llvm_prefix / 'lib', llvm_prefix / 'lib64']),
+  compile_args: ['-isystem', llvm_prefix / 'include'],
+)
+
+config = configuration_data()
+config.set_quoted('CLS_VERSION', meson.project_version())
+config.set_quoted('CLS_CLANG', clang.full_path())
+config.set_quoted('GETTEXT_PACKAGE', 'clscope')
+configure_file(output: 'cls-config.h', configuration: config)
+
+subdir('kernels')
+subdir('core')
+subdir('app')
+subdir('tests')

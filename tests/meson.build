@@ -1,0 +1,28 @@
+# Each folder adds its programs to `tests`: a name, and the keys `sources`, and optionally
+# `dependencies` and `timeout`.
+tests = {}
+foreach folder : ['matrix', 'case', 'operation', 'trace', 'cause', 'capture', 'paint', 'window', 'lesson']
+  if import('fs').exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+test_environment = environment({
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'G_DEBUG': 'fatal-warnings',
+  'CLSCOPE_CLI': cli.full_path(),
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+  'XDG_CONFIG_HOME': meson.current_build_dir() / 'config',
+})
+
+foreach name, program : tests
+  test(name,
+    executable('test-' + name, program['sources'],
+      dependencies: [core_dep, program.get('dependencies', [])],
+    ),
+    env: test_environment,
+    protocol: 'tap',
+    timeout: program.get('timeout', 300),
+  )
+endforeach
