@@ -1,0 +1,18 @@
+/* A case as a standalone host program: one file that holds the kernels and the data, checks every
+ * call, makes the case's launches and prints the results. It needs nothing of clscope. */
+#pragma once
+
+#include "case/cls-case.h"
+
+typedef enum
+{
+  CLS_EXPORT_C,
+  CLS_EXPORT_PYOPENCL,
+} ClsExportLanguage;
+
+/* Tells the language by the ending of @path: ".c" or ".py". */
+gboolean cls_export_language_from_path (const char *path, ClsExportLanguage *language, GError **error);
+
+/* Writes the program to @path, in the language that its ending names, replacing it atomically. A
+ * buffer too large to be spelt out goes into a file beside it. */
+gboolean cls_export_save (const ClsCase *kase, const char *path, GError **error);
