@@ -34,10 +34,17 @@ libclang_dep = declare_dependency(
   compile_args: ['-isystem', llvm_prefix / 'include'],
 )
 
+module_dir = get_option('libdir') / 'clscope'
+
 config = configuration_data()
 config.set_quoted('CLS_VERSION', meson.project_version())
 config.set_quoted('CLS_CLANG', clang.full_path())
 config.set_quoted('GETTEXT_PACKAGE', 'clscope')
+config.set_quoted('CLS_PREFIX', get_option('prefix'))
+config.set_quoted('CLS_MODULEDIR', module_dir)
+foreach folder : ['bindir', 'libdir', 'libexecdir', 'localedir']
+  config.set_quoted('CLS_' + folder.to_upper(), get_option(folder))
+endforeach
 configure_file(output: 'cls-config.h', configuration: config)
 
 subdir('kernels')
