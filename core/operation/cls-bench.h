@@ -1,0 +1,56 @@
+/* Times an operation's variants over several sizes, each verified, beside the libraries at hand. */
+#pragma once
+
+#include "device/cls-engine.h"
+#include "operation/cls-request.h"
+
+typedef struct
+{
+  ClsOperationKind operation;
+  ClsType type;
+  const gsize *sizes; /* the sides of square matrices; with none, a ladder that suits the device */
+  guint n_sizes;
+  const ClsVariant *variant; /* this one alone, however slow; NULL for all */
+  ClsProgress progress;
+} ClsBenchOptions;
+
+typedef struct
+{
+  const char *name;  /* a variant's, or a peer's: "openblas", "clblast" */
+  const char *title; /* "Tiled", "OpenBLAS" */
+  gboolean is_peer;
+  gsize size;
+  double seconds; /* the best of several runs, packing included, with the data already on the device */
+  double rate;    /* in the benchmark's unit */
+  double error;   /* the largest error of a cell, over the largest expected magnitude */
+  gboolean is_verified;
+} ClsBenchResult;
+
+typedef struct
+{
+  const char *name, *title;
+  gsize size;   /* 0 for every size */
+  char *reason; /* "would take about 40 s" */
+} ClsBenchSkip;
+
+typedef struct
+{
+  const ClsOperation *operation;
+  ClsType type;
+  const ClsDevice *device;
+  const char *unit; /* "GFLOP/s" or "GB/s" */
+  char *host;       /* "OpenBLAS 0.3.21 on its Haswell core, 2 threads" */
+  GArray *results;  /* of ClsBenchResult: by size, then variants in their order, then peers */
+  GArray *skipped;  /* of ClsBenchSkip */
+} ClsBench;
+
+/* Blocks, for under 15 s with the default sizes. */
+ClsBench *cls_bench_run (ClsEngine *engine, const ClsBenchOptions *options, GCancellable *cancellable,
+                         GError **error);
+void cls_bench_free (ClsBench *self);
+
+char *cls_bench_to_text (const ClsBench *self);
+char *cls_bench_to_csv (const ClsBench *self);
+char *cls_bench_to_json (const ClsBench *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsBench, cls_bench_free)

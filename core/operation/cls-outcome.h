@@ -1,0 +1,34 @@
+/* What a built-in operation came to: its result, and how far that can be trusted. */
+#pragma once
+
+#include "case/cls-comparison.h"
+#include "device/cls-engine.h"
+#include "operation/cls-request.h"
+
+typedef struct
+{
+  ClsMatrix *result;
+  ClsComparison *comparison;
+  gboolean is_verified; /* every cell lies within the operation's rounding bound */
+  double error;         /* the largest error of a cell, over the largest expected magnitude */
+  double seconds;       /* all launches, by OpenCL's events */
+
+  gboolean is_inverse; /* and then, for the result X, in the 1-norm: */
+  double residual;     /* |A X - I| */
+  double condition;    /* |A| |inverse of A| */
+} ClsOutcome;
+
+/* Judges a whole run, plain or traced, of a case from cls_request_make_case(). Fails where a launch did, and
+ * with CLS_ERROR_SINGULAR where an inverse came out as garbage. @comparison spares making it again; it may
+ * be NULL. */
+ClsOutcome *cls_outcome_new (const ClsRun *run, const ClsComparison *comparison, GError **error);
+void cls_outcome_free (ClsOutcome *self);
+
+/* One line for people: "Verified: largest error 2.1e-07, residual 3e-06, condition 429". */
+char *cls_outcome_describe (const ClsOutcome *self);
+
+/* Makes the case, runs it plain, and judges it. @options may be NULL. */
+ClsOutcome *cls_request_run (const ClsRequest *request, ClsEngine *engine, const ClsRunOptions *options,
+                             GCancellable *cancellable, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsOutcome, cls_outcome_free)
