@@ -49,5 +49,6 @@ configure_file(output: 'cls-config.h', configuration: config)
 
 subdir('kernels')
 subdir('core')
+subdir('ui')
 subdir('app')
 subdir('tests')

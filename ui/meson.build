@@ -1,0 +1,28 @@
+ui_deps = [
+  core_dep,
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+  dependency('gtksourceview-5', include_type: 'system'),
+]
+ui_args = [
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+]
+ui_includes = include_directories('.')
+
+ui_sources = []
+subdir('views')
+
+ui_library = static_library('clscope-ui', ui_sources,
+  c_args: ui_args,
+  include_directories: ui_includes,
+  dependencies: ui_deps,
+)
+
+# Linked whole, since nothing names the constructors that register its resources.
+ui_dep = declare_dependency(
+  link_whole: ui_library,
+  compile_args: ui_args,
+  include_directories: ui_includes,
+  dependencies: ui_deps,
+)

@@ -1,0 +1,119 @@
+#include "views/cls-selection.h"
+
+struct _ClsSelection
+{
+  GObject parent_instance;
+  ClsSubject subject;
+  int steps[CLS_N_STEPS];
+};
+
+G_DEFINE_FINAL_TYPE (ClsSelection, cls_selection, G_TYPE_OBJECT)
+
+static guint changed_signal, stepped_signal;
+
+static void
+cls_selection_class_init (ClsSelectionClass *klass)
+{
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+  stepped_signal = g_signal_new ("stepped", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+cls_selection_init (ClsSelection *self)
+{
+  for (int step = 0; step < CLS_N_STEPS; step++)
+    self->steps[step] = CLS_STEP_ALL;
+}
+
+ClsSelection *
+cls_selection_new (void)
+{
+  return g_object_new (CLS_TYPE_SELECTION, NULL);
+}
+
+const ClsSubject *
+cls_selection_get_subject (ClsSelection *self)
+{
+  return &self->subject;
+}
+
+static gboolean
+subjects_are_equal (const ClsSubject *a, const ClsSubject *b)
+{
+  return a->kind == b->kind && a->buffer == b->buffer && a->index == b->index && a->launch == b->launch
+         && memcmp (&a->work_item, &b->work_item, sizeof a->work_item) == 0
+         && a->location.file == b->location.file && a->location.line == b->location.line
+         && a->finding == b->finding;
+}
+
+static void
+set_subject (ClsSelection *self, ClsSubject subject)
+{
+  if (subjects_are_equal (&self->subject, &subject))
+    return;
+
+  self->subject = subject;
+  self->steps[CLS_STEP_ACCESS] = CLS_STEP_ALL;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+cls_selection_clear (ClsSelection *self)
+{
+  set_subject (self, (ClsSubject){ .kind = CLS_SUBJECT_NONE });
+}
+
+void
+cls_selection_select_cell (ClsSelection *self, guint buffer, gint64 index)
+{
+  set_subject (self, (ClsSubject){ .kind = CLS_SUBJECT_CELL, .buffer = buffer, .index = index });
+}
+
+void
+cls_selection_select_work_item (ClsSelection *self, guint launch, const ClsWorkItem *work_item)
+{
+  set_subject (self,
+               (ClsSubject){ .kind = CLS_SUBJECT_WORK_ITEM, .launch = launch, .work_item = *work_item });
+}
+
+void
+cls_selection_select_group (ClsSelection *self, guint launch, const ClsWorkItem *group)
+{
+  set_subject (self, (ClsSubject){ .kind = CLS_SUBJECT_GROUP, .launch = launch, .work_item = *group });
+}
+
+void
+cls_selection_select_warp (ClsSelection *self, guint launch, const ClsWorkItem *member)
+{
+  set_subject (self, (ClsSubject){ .kind = CLS_SUBJECT_WARP, .launch = launch, .work_item = *member });
+}
+
+void
+cls_selection_select_line (ClsSelection *self, const char *file, int line)
+{
+  set_subject (self, (ClsSubject){ .kind = CLS_SUBJECT_LINE, .location = { g_intern_string (file), line } });
+}
+
+void
+cls_selection_select_finding (ClsSelection *self, guint finding)
+{
+  set_subject (self, (ClsSubject){ .kind = CLS_SUBJECT_FINDING, .finding = finding });
+}
+
+int
+cls_selection_get_step (ClsSelection *self, ClsStep step)
+{
+  return self->steps[step];
+}
+
+void
+cls_selection_set_step (ClsSelection *self, ClsStep step, int position)
+{
+  if (self->steps[step] == position)
+    return;
+
+  self->steps[step] = position;
+  g_signal_emit (self, stepped_signal, 0);
+}

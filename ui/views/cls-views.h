@@ -1,0 +1,73 @@
+/* The pictures that a window places. Each takes a ClsInspection as its "inspection" property, which a
+ * template may bind, and from then on looks after itself.
+ *
+ * Keys in any heatmap that has the focus:
+ *   arrows, Home, End, Page Up, Page Down   move the selected cell; with Shift, stretch a block
+ *   +  -  0                                 zoom in, zoom out, fit (also the wheel; dragging pans)
+ *   N, Shift+N                              the next and the previous wrong cell
+ *   Ctrl+G                                  go to a cell
+ *   Ctrl+C                                  copy the cell or block
+ *   Enter, F2                               edit an input cell (also a double click)
+ *   L, Shift+L                              the next and the previous layer
+ *   Menu, Shift+F10                         the heatmap's menu
+ *   Escape                                  select nothing */
+#pragma once
+
+#include "views/cls-inspection.h"
+
+#include <adwaita.h>
+
+/* Registers the types for templates and loads the views' style sheet. Call it after adw_init(). */
+void cls_views_init (void);
+
+/* Every buffer as a heatmap with its layers, legend, flat strip and ghost cells, above a scrubber over
+ * launches where there are several. It wants all the room that can be spared.
+ *
+ * Actions, for gtk_widget_activate_action(); they act on the heatmap last used, at first the result:
+ *   buffers.zoom-in  buffers.zoom-out  buffers.zoom-fit  buffers.next-wrong  buffers.previous-wrong
+ *   buffers.go-to    buffers.export    buffers.layer (s: a layer's name)
+ *   buffers.next-launch  buffers.previous-launch
+ * Signals:
+ *   cell-edited (guint buffer, ClsMatrix *contents)   the logical cells with the edit made, lent
+ *   file-dropped (guint buffer, GFile *file)
+ *   export-requested ()   ask for a file's name, then call cls_buffers_view_export()
+ *   message (const char *text)   plain text, worth a toast */
+#define CLS_TYPE_BUFFERS_VIEW (cls_buffers_view_get_type ())
+G_DECLARE_FINAL_TYPE (ClsBuffersView, cls_buffers_view, CLS, BUFFERS_VIEW, AdwBin)
+
+/* "C-values": a name, without an ending, for the heatmap last used. */
+char *cls_buffers_view_dup_export_name (ClsBuffersView *self);
+
+/* Writes that heatmap, with what is lit in it, as the PNG, SVG or PDF that the ending of @path asks for. */
+gboolean cls_buffers_view_export (ClsBuffersView *self, const char *path, GError **error);
+
+/* Where a cell is drawn, in the coordinates of @self. FALSE where it is out of sight. */
+gboolean cls_buffers_view_locate_cell (ClsBuffersView *self, guint buffer, gint64 index,
+                                       graphene_rect_t *bounds);
+
+/* The work-items and groups of the launch on view. At ease from 260x180. */
+#define CLS_TYPE_LAUNCH_GRID (cls_launch_grid_get_type ())
+G_DECLARE_FINAL_TYPE (ClsLaunchGrid, cls_launch_grid, CLS, LAUNCH_GRID, AdwBin)
+
+/* The selection in words: a cell's history, a work-item's accesses to step or play through, a race as
+ * two lanes. A column, at ease from 300x240.
+ *
+ * Actions: accesses.next  accesses.previous  accesses.play */
+#define CLS_TYPE_SELECTION_PANEL (cls_selection_panel_get_type ())
+G_DECLARE_FINAL_TYPE (ClsSelectionPanel, cls_selection_panel, CLS, SELECTION_PANEL, AdwBin)
+
+/* The selected group's local arrays as heatmaps, above a scrubber over its barriers. It fetches only
+ * while it is mapped. At ease from 320x200.
+ *
+ * Actions: local.next-barrier  local.previous-barrier */
+#define CLS_TYPE_LOCAL_VIEW (cls_local_view_get_type ())
+G_DECLARE_FINAL_TYPE (ClsLocalView, cls_local_view, CLS, LOCAL_VIEW, AdwBin)
+
+/* Three heatmaps with linked zoom. With an inspection alone: its result, expectation and error. */
+#define CLS_TYPE_SIDE_BY_SIDE (cls_side_by_side_get_type ())
+G_DECLARE_FINAL_TYPE (ClsSideBySide, cls_side_by_side, CLS, SIDE_BY_SIDE, AdwBin)
+
+/* Shows instead the results of two reports and their difference: before and after a fix, two variants,
+ * two devices. It needs no inspection for that. With NULL reports it goes back. */
+void cls_side_by_side_set_reports (ClsSideBySide *self, const ClsReport *left, const char *left_title,
+                                   const ClsReport *right, const char *right_title);
