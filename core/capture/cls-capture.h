@@ -1,0 +1,79 @@
+/* A program's launches as checked cases, in a folder that opens anywhere.
+ *
+ * cls_record() fills the folder, cls_capture_check() turns the recording into cases and checks them, and
+ * cls_capture_load() reads the outcome again without running anything. A capture never changes once built. */
+#pragma once
+
+#include "capture/cls-recorder.h"
+#include "diagnose/cls-report.h"
+
+#define CLS_CAPTURE_INDEX_NAME "capture.json"
+
+typedef enum
+{
+  CLS_VERDICT_PASS,
+  CLS_VERDICT_WARNING,
+  CLS_VERDICT_FAIL,
+  CLS_VERDICT_UNCHECKED,
+} ClsLaunchVerdict;
+
+/* One launch, with the repeats that were folded into it. */
+typedef struct
+{
+  char *label; /* "multiply", then "multiply-2": the launch's label in its case and in findings */
+  char *kernel;
+  char *case_path; /* absolute, for cls_case_load(); NULL where no case could be made */
+  ClsRange global, local;
+  guint64 number;    /* its place among the program's launches, from 1 */
+  guint64 count;     /* how many launches it stands for */
+  guint64 n_checked; /* how many of those were traced */
+  ClsLaunchVerdict verdict;
+} ClsCapturedLaunch;
+
+typedef struct
+{
+  char *folder;        /* absolute */
+  char *command;       /* quoted as for a shell */
+  char *ending;        /* a sentence: "The program exited with status 0." */
+  char *device;        /* the name of the device that the program used, or NULL */
+  guint64 n_launches;  /* all that were recorded */
+  GPtrArray *launches; /* of ClsCapturedLaunch, in the program's order */
+
+  /* All findings, most useful first, with no run behind them. A finding's @launch is a place in
+   * @launches, or -1 for a mistake of the host's that belongs to no launch. Check a launch's case to see
+   * its evidence. A loaded capture's report has no device. */
+  ClsReport *report;
+} ClsCapture;
+
+/* Zeroed, or NULL in its place: nothing expected, every layout inferred. Buffers go by the names of the
+ * kernels' parameters. */
+typedef struct
+{
+  const char *const *expectations; /* "C = product A B"; ends with NULL */
+  const char *const *layouts;      /* "A = 3x3", "A = 3x3 in 128x128 column"; ends with NULL */
+  double timeout;                  /* as in ClsRunOptions */
+  ClsProgress progress;
+} ClsCaptureOptions;
+
+/* Makes cases of the recording in @folder, checks them with causes, and stores the outcome there. It may
+ * be called again, with other options or on another machine. Fails where the program never used OpenCL
+ * or the layer did not load. */
+ClsCapture *cls_capture_check (ClsEngine *engine, const char *folder, const ClsCaptureOptions *options,
+                               GCancellable *cancellable, GError **error);
+
+/* @path is a capture's folder, or the index in it. */
+gboolean cls_path_is_capture (const char *path);
+ClsCapture *cls_capture_load (const char *path, GError **error);
+
+ClsCapture *cls_capture_ref (const ClsCapture *self);
+void cls_capture_unref (ClsCapture *self);
+
+const ClsCapturedLaunch *cls_capture_get_launch (const ClsCapture *self, guint index);
+
+/* The end of what the program printed under CLS_OUTPUT_TO_FOLDER, as UTF-8, or NULL. */
+char *cls_capture_dup_output (const char *folder);
+
+/* The report's JSON, with the launches added. */
+char *cls_capture_to_json (const ClsCapture *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsCapture, cls_capture_unref)

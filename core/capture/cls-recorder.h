@@ -1,0 +1,36 @@
+/* Runs an unmodified program with the capture layer loaded, which records its OpenCL work in a folder. */
+#pragma once
+
+#include "base/cls-error.h"
+#include "base/cls-progress.h"
+
+#define CLS_DEFAULT_CAPTURE_BUDGET ((guint64) 1 << 30)
+
+/* Where the program's standard output and standard error go. */
+typedef enum
+{
+  CLS_OUTPUT_INHERIT,
+  CLS_OUTPUT_TO_STDERR,
+  CLS_OUTPUT_TO_FOLDER, /* see cls_capture_dup_output(); the program gets no input */
+} ClsProgramOutput;
+
+/* Zeroed but for @argv: every launch, within the default budget. */
+typedef struct
+{
+  const char *const *argv;
+  const char *working_folder; /* or NULL for the current one */
+  ClsProgramOutput output;
+  const char *kernel;                /* keep only this kernel's launches, or NULL */
+  guint64 first_launch, last_launch; /* counted from 1 over all kernels; 0 for no bound */
+  guint64 budget;                    /* bytes on disk at which recording stops; the program runs on */
+  GCancellable *stop;                /* ends the program and keeps what was recorded, or NULL */
+  ClsProgress progress;              /* the fraction is negative, since the end is not known */
+} ClsRecordOptions;
+
+/* Blocks until the program ends, in whatever way: its crash is no error here. @folder is created; an
+ * earlier capture in it is replaced, and other files are left alone. */
+gboolean cls_record (const char *folder, const ClsRecordOptions *options, GCancellable *cancellable,
+                     GError **error);
+
+/* Reads "7", "3-10", "100-" or "-20" into @options. */
+gboolean cls_record_options_set_launches (ClsRecordOptions *options, const char *range, GError **error);

@@ -1,0 +1,68 @@
+/* Why a launch would be slow on a GPU: its traced accesses, put through the model of cls-warp.h.
+ * A small launch is traced whole; of a large one, a few groups are. A profile never changes once built. */
+#pragma once
+
+#include "diagnose/cls-report.h"
+#include "performance/cls-warp.h"
+
+/* Sums over requests. cost / requests is the figure for one warp; cost / fewest is 1 at best. */
+typedef struct
+{
+  guint64 requests, cost, fewest;
+} ClsTraffic;
+
+/* One source line that touches memory, summed over the sampled groups. */
+typedef struct
+{
+  ClsLocation location;  /* lent by the profile's run */
+  ClsTraffic global;     /* cost in transactions */
+  ClsTraffic local;      /* cost in passes; those beyond the fewest are bank conflicts */
+  double reads_per_cell; /* how often a group reads each global cell that it reads here; or 0 */
+  double idle;           /* the share of the warps' work-items that sit out its requests, 0 to 1 */
+} ClsLineProfile;
+
+typedef struct
+{
+  ClsRun *run;
+  guint launch;
+  guint64 n_groups, n_sampled;
+  GArray *lines;            /* of ClsLineProfile, by file and line */
+  ClsTraffic global, local; /* of all lines */
+  double idle;
+  double cost; /* the whole launch's memory work in the model's cycles: for ranking, not a time */
+
+  /* For heatmaps: float matrices in the layout of cls_run_describe_object(), by object of the launch's
+   * program, or NULL for one never touched. A cell holds cost / fewest of the requests that touched it:
+   * wasted transactions in a buffer, bank conflicts in local memory. NaN where no sampled group did.
+   * For reads per cell over the whole launch, see cls_engine_count(). */
+  GPtrArray *waste;
+  GHashTable *activity; /* read it through cls_profile_get_idle() */
+} ClsProfile;
+
+/* Fails where @launch was not traced. */
+ClsProfile *cls_profile_new (ClsEngine *engine, const ClsRun *run, guint launch, GCancellable *cancellable,
+                             GError **error);
+ClsProfile *cls_profile_ref (const ClsProfile *self);
+void cls_profile_unref (ClsProfile *self);
+
+/* These lend, or give NULL. */
+const ClsLineProfile *cls_profile_find_line (const ClsProfile *self, const char *file, int line);
+const ClsMatrix *cls_profile_get_buffer_waste (const ClsProfile *self, guint buffer);
+
+/* The share of its warp's requests that @work_item sat out, 0 to 1; NaN where it was not sampled. */
+double cls_profile_get_idle (const ClsProfile *self, const ClsWorkItem *work_item);
+
+/* The line's figures in a few sentences, for a tooltip. */
+char *cls_line_profile_describe (const ClsLineProfile *self);
+
+/* How far the line is from the best that the model allows: 1 for not at all, up to 32. */
+double cls_line_profile_get_waste (const ClsLineProfile *self);
+
+/* Notes of CLS_KIND_PERFORMANCE (ClsFinding): a summary that names the model, then the costly lines. */
+GPtrArray *cls_profile_dup_notes (const ClsProfile *self);
+
+/* A copy of @self with the notes of each traced launch added. */
+ClsReport *cls_report_add_performance (const ClsReport *self, ClsEngine *engine, GCancellable *cancellable,
+                                       GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsProfile, cls_profile_unref)
