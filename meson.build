@@ -48,6 +48,7 @@ endforeach
 configure_file(output: 'cls-config.h', configuration: config)
 
 subdir('kernels')
+subdir('data')
 subdir('core')
 subdir('ui')
 subdir('app')

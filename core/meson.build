@@ -5,6 +5,7 @@ subdir('case')
 subdir('rewrite')
 subdir('device')
 subdir('diagnose')
+subdir('lesson')
 
 core_includes = include_directories('.', '..')
 core_deps = [gio_dep, json_dep, pangocairo_dep, blas_deps, libclang_dep, math_dep]

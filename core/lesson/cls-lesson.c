@@ -1,0 +1,97 @@
+#include "lesson/cls-lesson.h"
+
+#include "case/cls-case-file.h"
+#include "cls-config.h"
+#include "data/lessons/cls-lesson-resources.h"
+
+#include <errno.h>
+
+static const char *const side_names[] = { [CLS_LESSON_BROKEN] = "broken", [CLS_LESSON_MENDED] = "mended" };
+
+const ClsLesson *
+cls_lessons_find (const char *name, ClsLessonSide *side)
+{
+  g_auto (GStrv) parts = g_strsplit (name, ":", 2);
+  const char *side_name = parts[0] != NULL ? parts[1] : NULL;
+  const ClsLessonSide wanted =
+      g_strcmp0 (side_name, side_names[CLS_LESSON_MENDED]) == 0 ? CLS_LESSON_MENDED : CLS_LESSON_BROKEN;
+
+  if (side_name != NULL && !g_str_equal (side_name, side_names[wanted]))
+    return NULL;
+  if (side != NULL)
+    *side = wanted;
+
+  for (guint i = 0; i < cls_lessons_count (); i++)
+    if (g_strcmp0 (parts[0], cls_lessons_get (i)->name) == 0)
+      return cls_lessons_get (i);
+  return NULL;
+}
+
+static char *
+dup_resource_path (const ClsLesson *self, const char *file)
+{
+  return g_strconcat ("/org/clscope/lessons/", self->name, "/", file, NULL);
+}
+
+static GBytes *
+fetch_file (const char *file, gpointer lesson, GError **error)
+{
+  g_autofree char *path = dup_resource_path (lesson, file);
+
+  return g_resource_lookup_data (cls_lessons_get_resource (), path, G_RESOURCE_LOOKUP_FLAGS_NONE, error);
+}
+
+ClsCase *
+cls_lesson_load (const ClsLesson *self, ClsLessonSide side, GError **error)
+{
+  g_autofree char *file = g_strconcat (side_names[side], ".clcase", NULL);
+  g_autoptr (GBytes) text = fetch_file (file, (gpointer) self, error);
+  ClsCase *kase = NULL;
+
+  if (text != NULL)
+    kase = cls_case_parse (g_bytes_get_data (text, NULL), file, fetch_file, (gpointer) self, error);
+  if (kase == NULL)
+    return NULL;
+
+  kase->title = g_strdup (g_dgettext (GETTEXT_PACKAGE, self->title));
+  kase->note =
+      g_strdup (g_dgettext (GETTEXT_PACKAGE, side == CLS_LESSON_BROKEN ? self->broken : self->mended));
+  return kase;
+}
+
+static gboolean
+copy_file (const ClsLesson *self, const char *file, const char *folder, GError **error)
+{
+  g_autoptr (GBytes) bytes = fetch_file (file, (gpointer) self, error);
+  g_autofree char *path = g_build_filename (folder, file, NULL);
+
+  return bytes != NULL
+         && g_file_set_contents (path, g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes),
+                                 error);
+}
+
+gboolean
+cls_lesson_copy (const ClsLesson *self, const char *folder, GError **error)
+{
+  g_autofree char *resources = dup_resource_path (self, "");
+  g_auto (GStrv) files = g_resource_enumerate_children (cls_lessons_get_resource (), resources,
+                                                        G_RESOURCE_LOOKUP_FLAGS_NONE, error);
+
+  if (files == NULL)
+    return FALSE;
+
+  for (char **file = files; *file != NULL; file++)
+    {
+      g_autofree char *path = g_build_filename (folder, *file, NULL);
+
+      if (g_file_test (path, G_FILE_TEST_EXISTS))
+        return cls_fail (error, CLS_ERROR_INVALID, "%s exists already. Choose another folder", path);
+    }
+  if (g_mkdir_with_parents (folder, 0777) != 0)
+    return cls_fail (error, CLS_ERROR_INVALID, "cannot make the folder %s: %s", folder, g_strerror (errno));
+
+  for (char **file = files; *file != NULL; file++)
+    if (!copy_file (self, *file, folder, error))
+      return FALSE;
+  return TRUE;
+}

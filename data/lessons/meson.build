@@ -1,0 +1,3 @@
+lesson_resources = gnome.compile_resources('cls-lesson-resources', 'lessons.gresource.xml',
+  c_name: 'cls_lessons',
+)
