@@ -1,5 +1,7 @@
 core_sources += files(
   'cls-error.c',
+  'cls-file.c',
   'cls-kernel-text.c',
   'cls-paths.c',
+  'cls-memory.c',
 )

@@ -149,8 +149,17 @@ ClsExpectation *cls_case_get_expectation (const ClsCase *self, guint index);
 int cls_case_find_buffer (const ClsCase *self, const char *name);
 int cls_case_find_launch (const ClsCase *self, const char *label);
 
+/* As a case file spells it: "product", "row-sums". NULL for CLS_EXPECT_MATRIX. */
+const char *cls_expect_kind_get_name (ClsExpectKind kind);
+guint cls_expect_kind_get_n_operands (ClsExpectKind kind);
+
 /* Refuses what no run could make sense of, and anything past the stated limits. */
 gboolean cls_case_validate (const ClsCase *self, GError **error);
+gboolean cls_buffer_validate (const ClsBuffer *self, GError **error);
+gboolean cls_launch_validate (const ClsLaunch *self, const ClsCase *kase, GError **error);
+
+/* An empty list for a launch's @arguments. */
+GArray *cls_arguments_new (void);
 
 /* The allocation's size in bytes. */
 gsize cls_buffer_get_size (const ClsBuffer *self);

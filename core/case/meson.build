@@ -1,2 +1,4 @@
 core_sources += files(
+  'cls-case.c',
+  'cls-case-validate.c',
 )

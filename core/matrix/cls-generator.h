@@ -18,5 +18,10 @@ typedef enum
 
 const char *cls_generator_get_name (ClsGenerator generator);
 gboolean cls_generator_takes_seed (ClsGenerator generator);
+
+/* Whether the generator can fill such a matrix. */
+gboolean cls_generator_validate (ClsGenerator generator, ClsType type, const ClsLayout *layout,
+                                 GError **error);
+
 ClsMatrix *cls_generate (ClsGenerator generator, guint64 seed, ClsType type, const ClsLayout *layout,
                          GError **error);

@@ -1,7 +1,7 @@
 /* Where a matrix's cells lie in its flat buffer. Indexes count elements from the allocation's start. */
 #pragma once
 
-#include <glib.h>
+#include "base/cls-error.h"
 
 typedef enum
 {
@@ -22,6 +22,10 @@ ClsLayout cls_layout_dense (gsize rows, gsize columns);
 /* @layout with both stored sides rounded up to a multiple of @multiple. */
 ClsLayout cls_layout_round_up (const ClsLayout *layout, gsize multiple);
 
+/* Refuses an empty shape, one that is larger than its storage, and one past the limit on cells. */
+gboolean cls_layout_validate (const ClsLayout *layout, GError **error);
+
+gboolean cls_layout_equal (const ClsLayout *a, const ClsLayout *b);
 gboolean cls_layout_is_padded (const ClsLayout *layout);
 gsize cls_layout_get_length (const ClsLayout *layout); /* stored elements */
 gsize cls_layout_get_row_step (const ClsLayout *layout);

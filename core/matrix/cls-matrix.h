@@ -10,6 +10,9 @@ typedef struct ClsMatrix ClsMatrix;
 /* @bytes holds exactly the layout's stored elements; a reference is taken. */
 ClsMatrix *cls_matrix_new (ClsType type, const ClsLayout *layout, GBytes *bytes);
 
+/* The same, taking over memory from g_malloc(). */
+ClsMatrix *cls_matrix_new_take (ClsType type, const ClsLayout *layout, gpointer elements);
+
 /* A dense matrix of @values, row by row. */
 ClsMatrix *cls_matrix_new_from_doubles (ClsType type, gsize rows, gsize columns, const double *values);
 

@@ -32,6 +32,14 @@ gboolean cls_type_is_signed (ClsType type);
 ClsNumber cls_type_load (ClsType type, const void *element);
 void cls_type_store (ClsType type, ClsNumber value, void *element);
 
+/* The same for @count elements that lie @step elements apart, and much faster. */
+void cls_type_load_doubles (ClsType type, const void *elements, gsize step, gsize count, double *values);
+void cls_type_store_doubles (ClsType type, const double *values, gsize count, void *elements, gsize step);
+
+/* The finite values at the type's two ends. */
+ClsNumber cls_type_get_lowest (ClsType type);
+ClsNumber cls_type_get_highest (ClsType type);
+
 /* Whether @value can be stored without overflow and, in an integer type, without losing a fraction. */
 gboolean cls_type_holds (ClsType type, ClsNumber value);
 

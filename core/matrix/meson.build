@@ -1,2 +1,6 @@
 core_sources += files(
+  'cls-generator.c',
+  'cls-layout.c',
+  'cls-matrix.c',
+  'cls-type.c',
 )

@@ -1,0 +1,134 @@
+#include "base/cls-file.h"
+
+#include "base/cls-memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FILE, fclose)
+
+gboolean
+cls_file_fail (GError **error, const char *verb, const char *path)
+{
+  const char *reason = g_strerror (errno);
+  g_autofree char *name = g_filename_display_name (path);
+
+  return cls_fail (error, CLS_ERROR_INVALID, "cannot %s %s: %s", verb, name, reason);
+}
+
+static gboolean
+check_readable (const char *path, gsize limit, gsize *size, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *most = g_format_size_full (limit, G_FORMAT_SIZE_IEC_UNITS);
+  GStatBuf status;
+
+  if (g_stat (path, &status) != 0)
+    return cls_file_fail (error, "read", path);
+
+  /* A pipe or a device could keep us waiting, or reading, for ever. */
+  if (!S_ISREG (status.st_mode))
+    return cls_fail (error, CLS_ERROR_INVALID, "cannot read %s: it is %s", name,
+                     S_ISDIR (status.st_mode) ? "a folder" : "not a regular file");
+  if ((guint64) status.st_size > limit)
+    return cls_fail (error, CLS_ERROR_LIMIT, "%s is larger than the limit of %s", name, most);
+
+  *size = (gsize) status.st_size;
+  return TRUE;
+}
+
+GBytes *
+cls_file_read (const char *path, gsize limit, GError **error)
+{
+  g_autoptr (FILE) stream = NULL;
+  g_autofree char *data = NULL;
+  gsize size = 0;
+
+  if (!check_readable (path, limit, &size, error) || (data = cls_allocate (size + 1, 1, error)) == NULL)
+    return NULL;
+
+  stream = fopen (path, "rbe");
+  if (stream != NULL)
+    size = fread (data, 1, size, stream);
+  if (stream == NULL || ferror (stream))
+    {
+      cls_file_fail (error, "read", path);
+      return NULL;
+    }
+  return g_bytes_new_take (g_steal_pointer (&data), size);
+}
+
+/* Takes @descriptor over. */
+static gboolean
+write_descriptor (int descriptor, const char *path, ClsFileWriter writer, gconstpointer user_data,
+                  GError **error)
+{
+  g_autoptr (FILE) stream = descriptor >= 0 ? fdopen (descriptor, "wb") : NULL;
+
+  if (stream == NULL)
+    return cls_file_fail (error, "write", path);
+  if (!writer (stream, user_data, error))
+    return FALSE;
+
+  /* EINVAL comes from pipes and devices, which have nothing to sync. */
+  if (fflush (stream) != 0 || ferror (stream) || (fsync (descriptor) != 0 && errno != EINVAL))
+    return cls_file_fail (error, "write", path);
+  return TRUE;
+}
+
+gboolean
+cls_file_write_with (const char *path, ClsFileWriter writer, gconstpointer user_data, GError **error)
+{
+  g_autofree char *resolved = realpath (path, NULL);
+  const char *target = resolved != NULL ? resolved : path;
+  g_autofree char *folder = g_path_get_dirname (target);
+  g_autofree char *temporary = g_build_filename (folder, ".clscope-XXXXXX", NULL);
+  GStatBuf status;
+  gboolean exists = g_stat (path, &status) == 0;
+  int descriptor;
+
+  if (exists && !S_ISREG (status.st_mode))
+    return write_descriptor (g_open (path, O_WRONLY | O_CLOEXEC, 0), path, writer, user_data, error);
+
+  /* Renaming would get around a file's write protection. */
+  if (exists && g_access (path, W_OK) != 0)
+    return cls_file_fail (error, "write", path);
+
+  descriptor = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor < 0)
+    return cls_file_fail (error, "write", path);
+  if (exists)
+    fchmod (descriptor, status.st_mode & 0777);
+
+  if (write_descriptor (descriptor, path, writer, user_data, error)
+      && (g_rename (temporary, target) == 0 || cls_file_fail (error, "write", path)))
+    return TRUE;
+
+  g_unlink (temporary);
+  return FALSE;
+}
+
+static gboolean
+write_vector (FILE *stream, gconstpointer user_data, GError **error G_GNUC_UNUSED)
+{
+  const GOutputVector *vector = user_data;
+
+  if (vector->size > 0)
+    fwrite (vector->buffer, 1, vector->size, stream);
+  return TRUE;
+}
+
+gboolean
+cls_file_write (const char *path, const void *data, gsize size, GError **error)
+{
+  return cls_file_write_with (path, write_vector, &(GOutputVector){ data, size }, error);
+}
+
+gboolean
+cls_file_write_text (const char *path, const char *text, GError **error)
+{
+  return cls_file_write (path, text, strlen (text), error);
+}

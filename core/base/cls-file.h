@@ -1,0 +1,22 @@
+/* Whole files in and out. Errors name the path. */
+#pragma once
+
+#include "base/cls-error.h"
+
+#include <stdio.h>
+
+/* Reads a regular file of at most @limit bytes. A NUL follows the data. */
+GBytes *cls_file_read (const char *path, gsize limit, GError **error);
+
+/* Prints a file's contents. It need not check its writes: the stream remembers a failure. */
+typedef gboolean (*ClsFileWriter) (FILE *stream, gconstpointer user_data, GError **error);
+
+/* These replace @path in one step, so that a full disk or a kill leaves the old file whole. They keep
+ * its permissions and follow a symbolic link. A device or a pipe is written to directly. */
+gboolean cls_file_write_with (const char *path, ClsFileWriter writer, gconstpointer user_data,
+                              GError **error);
+gboolean cls_file_write (const char *path, const void *data, gsize size, GError **error);
+gboolean cls_file_write_text (const char *path, const char *text, GError **error);
+
+/* Sets @error to "cannot @verb @path: " and what errno says. Returns FALSE. */
+gboolean cls_file_fail (GError **error, const char *verb, const char *path);

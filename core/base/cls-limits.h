@@ -1,0 +1,25 @@
+/* The stated limits, as docs/limits.md lists them. Past one, the answer is a CLS_ERROR_LIMIT, given
+ * before any large allocation. */
+#pragma once
+
+#include <glib.h>
+
+/* One matrix or buffer, padding included: 16384x16384. */
+#define CLS_MAX_CELLS ((gsize) 1 << 28)
+#define CLS_MAX_BUFFER_BYTES (CLS_MAX_CELLS * sizeof (double))
+
+/* A matrix file, once unpacked. Text takes up to 26 bytes a cell. */
+#define CLS_MAX_MATRIX_FILE_BYTES ((guint64) 8 << 30)
+#define CLS_MAX_CASE_FILE_BYTES ((gsize) 64 << 20)
+#define CLS_MAX_SOURCE_BYTES ((gsize) 16 << 20)
+
+/* In one launch. */
+#define CLS_MAX_WORK_ITEMS ((guint64) 1 << 32)
+#define CLS_MAX_ARGUMENTS 1024
+
+/* In one case. */
+#define CLS_MAX_LAUNCHES 100000
+#define CLS_MAX_BUFFERS 4096
+
+/* Files that include each other; brackets in a matrix literal. */
+#define CLS_MAX_NESTING 64

@@ -1,0 +1,148 @@
+/* What a case must satisfy before anything runs. A launch that the device would refuse, or arguments
+ * that do not suit the kernel, pass here: those are findings. */
+#include "case/cls-case.h"
+
+#include "base/cls-limits.h"
+
+gboolean
+cls_buffer_validate (const ClsBuffer *self, GError **error)
+{
+  const ClsLayout *given = self->matrix != NULL ? cls_matrix_get_layout (self->matrix) : NULL;
+
+  if (!cls_layout_validate (&self->layout, error))
+    return FALSE;
+  if (self->bytes > CLS_MAX_BUFFER_BYTES)
+    return cls_fail (error, CLS_ERROR_LIMIT, "%zu bytes is too large: the limit is %zu", self->bytes,
+                     CLS_MAX_BUFFER_BYTES);
+
+  if (self->raw != NULL || self->data == CLS_DATA_NONE)
+    return TRUE;
+  if (self->data == CLS_DATA_GENERATED)
+    return cls_generator_validate (self->generator, self->type, &self->layout, error);
+  if (given == NULL)
+    return cls_fail (error, CLS_ERROR_INVALID, "its values are missing");
+  if (given->rows != self->layout.rows || given->columns != self->layout.columns)
+    return cls_fail (error, CLS_ERROR_INVALID, "the shape is %zux%zu, but the data is %zux%zu",
+                     self->layout.rows, self->layout.columns, given->rows, given->columns);
+  return TRUE;
+}
+
+static gboolean
+validate_argument (const ClsCase *kase, const ClsArgument *argument, GError **error)
+{
+  gsize size;
+
+  if (argument->kind == CLS_ARGUMENT_BYTES && argument->bytes == NULL)
+    return cls_fail (error, CLS_ERROR_INVALID, "its bytes are missing");
+  if (argument->kind != CLS_ARGUMENT_BUFFER)
+    return TRUE;
+  if (argument->buffer >= kase->buffers->len)
+    return cls_fail (error, CLS_ERROR_INVALID, "its buffer is not in the case");
+
+  size = cls_buffer_get_size (cls_case_get_buffer (kase, argument->buffer));
+  if (argument->offset >= size || argument->size > size - argument->offset)
+    return cls_fail (error, CLS_ERROR_INVALID, "%zu bytes from byte %zu do not lie within the %zu of %s",
+                     argument->size, argument->offset, size,
+                     cls_case_get_buffer (kase, argument->buffer)->name);
+  return TRUE;
+}
+
+gboolean
+cls_launch_validate (const ClsLaunch *self, const ClsCase *kase, GError **error)
+{
+  if (self->source >= kase->sources->len)
+    return cls_fail (error, CLS_ERROR_INVALID, "it has no source");
+  if (self->kernel == NULL || *self->kernel == '\0')
+    return cls_fail (error, CLS_ERROR_INVALID, "it names no kernel");
+  if (self->global.dimensions == 0)
+    return cls_fail (error, CLS_ERROR_INVALID, "it has no global size");
+  if (self->global.dimensions > 3 || self->local.dimensions > 3 || self->offset.dimensions > 3)
+    return cls_fail (error, CLS_ERROR_INVALID, "a launch has at most 3 dimensions");
+  if (cls_range_get_total (&self->global) > CLS_MAX_WORK_ITEMS)
+    {
+      g_autofree char *global = cls_range_to_string (&self->global);
+
+      return cls_fail (error, CLS_ERROR_LIMIT, "%s is too many work-items: the limit is %" G_GUINT64_FORMAT,
+                       global, CLS_MAX_WORK_ITEMS);
+    }
+  if (self->arguments->len > CLS_MAX_ARGUMENTS)
+    return cls_fail (error, CLS_ERROR_LIMIT, "%u arguments are too many: the limit is %d",
+                     self->arguments->len, CLS_MAX_ARGUMENTS);
+
+  for (guint i = 0; i < self->arguments->len; i++)
+    if (!validate_argument (kase, &g_array_index (self->arguments, ClsArgument, i), error))
+      {
+        g_prefix_error (error, "argument %u: ", i + 1);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+static gboolean
+validate_expectation (const ClsCase *kase, const ClsExpectation *expectation, GError **error)
+{
+  gboolean known = expectation->buffer < kase->buffers->len;
+
+  for (guint i = 0; i < cls_expect_kind_get_n_operands (expectation->kind); i++)
+    known = known && expectation->operands[i] < kase->buffers->len;
+  if (!known)
+    return cls_fail (error, CLS_ERROR_INVALID, "an expectation names a buffer that is not in the case");
+  if (expectation->kind == CLS_EXPECT_MATRIX && expectation->matrix == NULL)
+    return cls_fail (error, CLS_ERROR_INVALID, "the values expected of %s are missing",
+                     cls_case_get_buffer (kase, expectation->buffer)->name);
+  return TRUE;
+}
+
+static gboolean
+validate_buffers (const ClsCase *self, GError **error)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
+
+  if (self->buffers->len > CLS_MAX_BUFFERS)
+    return cls_fail (error, CLS_ERROR_LIMIT, "%u buffers are too many: the limit is %d", self->buffers->len,
+                     CLS_MAX_BUFFERS);
+
+  for (guint i = 0; i < self->buffers->len; i++)
+    {
+      const ClsBuffer *buffer = cls_case_get_buffer (self, i);
+
+      if (!g_hash_table_add (names, buffer->name))
+        return cls_fail (error, CLS_ERROR_INVALID, "two buffers are named %s", buffer->name);
+      if (!cls_buffer_validate (buffer, error))
+        {
+          g_prefix_error (error, "buffer %s: ", buffer->name);
+          return FALSE;
+        }
+    }
+  return TRUE;
+}
+
+static gboolean
+validate_launches (const ClsCase *self, GError **error)
+{
+  if (self->launches->len > CLS_MAX_LAUNCHES)
+    return cls_fail (error, CLS_ERROR_LIMIT, "%u launches are too many: the limit is %d", self->launches->len,
+                     CLS_MAX_LAUNCHES);
+
+  for (guint i = 0; i < self->launches->len; i++)
+    if (!cls_launch_validate (cls_case_get_launch (self, i), self, error))
+      {
+        g_prefix_error (error, "launch %s: ", cls_case_get_launch (self, i)->label);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+gboolean
+cls_case_validate (const ClsCase *self, GError **error)
+{
+  for (guint i = 0; i < self->sources->len; i++)
+    if (strlen (cls_case_get_source (self, i)->text) > CLS_MAX_SOURCE_BYTES)
+      return cls_fail (error, CLS_ERROR_LIMIT, "%s is larger than the limit of %zu MiB",
+                       cls_case_get_source (self, i)->path, CLS_MAX_SOURCE_BYTES >> 20);
+
+  for (guint i = 0; i < self->expectations->len; i++)
+    if (!validate_expectation (self, cls_case_get_expectation (self, i), error))
+      return FALSE;
+  return validate_buffers (self, error) && validate_launches (self, error);
+}

@@ -1,0 +1,385 @@
+#include "case/cls-case.h"
+
+#include "base/cls-memory.h"
+
+static const struct
+{
+  const char *name;
+  guint n_operands;
+} expect_kinds[CLS_N_EXPECT_KINDS] = {
+  [CLS_EXPECT_PRODUCT] = { "product", 2 },
+  [CLS_EXPECT_INVERSE] = { "inverse", 1 },
+  [CLS_EXPECT_TRANSPOSE] = { "transpose", 1 },
+  [CLS_EXPECT_ADD] = { "add", 2 },
+  [CLS_EXPECT_COPY] = { "copy", 1 },
+  [CLS_EXPECT_SUM] = { "sum", 1 },
+  [CLS_EXPECT_MIN] = { "min", 1 },
+  [CLS_EXPECT_MAX] = { "max", 1 },
+  [CLS_EXPECT_ROW_SUMS] = { "row-sums", 1 },
+  [CLS_EXPECT_ROW_MINS] = { "row-mins", 1 },
+  [CLS_EXPECT_ROW_MAXES] = { "row-maxes", 1 },
+  [CLS_EXPECT_COLUMN_SUMS] = { "column-sums", 1 },
+  [CLS_EXPECT_COLUMN_MINS] = { "column-mins", 1 },
+  [CLS_EXPECT_COLUMN_MAXES] = { "column-maxes", 1 },
+  [CLS_EXPECT_PARTIAL_SUMS] = { "partial-sums", 1 },
+  [CLS_EXPECT_MATRIX] = { NULL, 0 },
+};
+
+static void
+free_buffer (gpointer data)
+{
+  ClsBuffer *buffer = data;
+
+  g_free (buffer->name);
+  g_free (buffer->path);
+  g_clear_pointer (&buffer->matrix, cls_matrix_unref);
+  g_clear_pointer (&buffer->raw, g_bytes_unref);
+  g_clear_pointer (&buffer->initialized, g_array_unref);
+  g_free (buffer);
+}
+
+static void
+free_source (gpointer data)
+{
+  ClsSource *source = data;
+
+  g_free (source->path);
+  g_free (source->text);
+  g_free (source);
+}
+
+static void
+clear_argument (gpointer data)
+{
+  g_clear_pointer (&((ClsArgument *) data)->bytes, g_bytes_unref);
+}
+
+static void
+free_launch (gpointer data)
+{
+  ClsLaunch *launch = data;
+
+  g_free (launch->label);
+  g_free (launch->kernel);
+  g_free (launch->options);
+  g_array_unref (launch->arguments);
+  g_free (launch);
+}
+
+static void
+free_expectation (gpointer data)
+{
+  ClsExpectation *expectation = data;
+
+  g_clear_pointer (&expectation->matrix, cls_matrix_unref);
+  g_free (expectation->path);
+  g_free (expectation);
+}
+
+static void
+clear_case (gpointer data)
+{
+  ClsCase *self = data;
+
+  g_free (self->title);
+  g_free (self->note);
+  g_free (self->folder);
+  g_ptr_array_unref (self->buffers);
+  g_ptr_array_unref (self->sources);
+  g_ptr_array_unref (self->launches);
+  g_ptr_array_unref (self->expectations);
+}
+
+ClsCase *
+cls_case_new (void)
+{
+  ClsCase *self = g_atomic_rc_box_new0 (ClsCase);
+
+  self->buffers = g_ptr_array_new_with_free_func (free_buffer);
+  self->sources = g_ptr_array_new_with_free_func (free_source);
+  self->launches = g_ptr_array_new_with_free_func (free_launch);
+  self->expectations = g_ptr_array_new_with_free_func (free_expectation);
+  return self;
+}
+
+GArray *
+cls_arguments_new (void)
+{
+  GArray *arguments = g_array_new (FALSE, TRUE, sizeof (ClsArgument));
+
+  g_array_set_clear_func (arguments, clear_argument);
+  return arguments;
+}
+
+static gpointer
+copy_buffer (gconstpointer data, gpointer user_data G_GNUC_UNUSED)
+{
+  ClsBuffer *copy = g_memdup2 (data, sizeof *copy);
+
+  copy->name = g_strdup (copy->name);
+  copy->path = g_strdup (copy->path);
+  copy->matrix = copy->matrix != NULL ? cls_matrix_ref (copy->matrix) : NULL;
+  copy->raw = copy->raw != NULL ? g_bytes_ref (copy->raw) : NULL;
+  copy->initialized = copy->initialized != NULL ? g_array_copy (copy->initialized) : NULL;
+  return copy;
+}
+
+static gpointer
+copy_source (gconstpointer data, gpointer user_data G_GNUC_UNUSED)
+{
+  ClsSource *copy = g_memdup2 (data, sizeof *copy);
+
+  copy->path = g_strdup (copy->path);
+  copy->text = g_strdup (copy->text);
+  return copy;
+}
+
+static gpointer
+copy_launch (gconstpointer data, gpointer user_data G_GNUC_UNUSED)
+{
+  const ClsLaunch *launch = data;
+  ClsLaunch *copy = g_memdup2 (launch, sizeof *copy);
+
+  copy->label = g_strdup (launch->label);
+  copy->kernel = g_strdup (launch->kernel);
+  copy->options = g_strdup (launch->options);
+  copy->arguments = cls_arguments_new ();
+  for (guint i = 0; i < launch->arguments->len; i++)
+    {
+      ClsArgument argument = g_array_index (launch->arguments, ClsArgument, i);
+
+      if (argument.bytes != NULL)
+        g_bytes_ref (argument.bytes);
+      g_array_append_val (copy->arguments, argument);
+    }
+  return copy;
+}
+
+static gpointer
+copy_expectation (gconstpointer data, gpointer user_data G_GNUC_UNUSED)
+{
+  ClsExpectation *copy = g_memdup2 (data, sizeof *copy);
+
+  copy->matrix = copy->matrix != NULL ? cls_matrix_ref (copy->matrix) : NULL;
+  copy->path = g_strdup (copy->path);
+  return copy;
+}
+
+ClsCase *
+cls_case_copy (const ClsCase *self)
+{
+  ClsCase *copy = cls_case_new ();
+
+  copy->title = g_strdup (self->title);
+  copy->note = g_strdup (self->note);
+  copy->folder = g_strdup (self->folder);
+  g_ptr_array_extend (copy->buffers, self->buffers, copy_buffer, NULL);
+  g_ptr_array_extend (copy->sources, self->sources, copy_source, NULL);
+  g_ptr_array_extend (copy->launches, self->launches, copy_launch, NULL);
+  g_ptr_array_extend (copy->expectations, self->expectations, copy_expectation, NULL);
+  return copy;
+}
+
+ClsCase *
+cls_case_ref (const ClsCase *self)
+{
+  return g_atomic_rc_box_acquire ((ClsCase *) self);
+}
+
+void
+cls_case_unref (ClsCase *self)
+{
+  g_atomic_rc_box_release_full (self, clear_case);
+}
+
+guint
+cls_case_add_buffer (ClsCase *self, const char *name, ClsType type, const ClsLayout *layout)
+{
+  ClsBuffer *buffer = g_new (ClsBuffer, 1);
+
+  *buffer = (ClsBuffer){ .name = g_strdup (name), .type = type, .layout = *layout };
+  g_ptr_array_add (self->buffers, buffer);
+  return self->buffers->len - 1;
+}
+
+guint
+cls_case_add_source (ClsCase *self, const char *path, const char *text)
+{
+  ClsSource *source = g_new (ClsSource, 1);
+
+  *source = (ClsSource){ .path = g_strdup (path), .text = g_strdup (text) };
+  g_ptr_array_add (self->sources, source);
+  return self->sources->len - 1;
+}
+
+ClsLaunch *
+cls_case_add_launch (ClsCase *self, const char *label, guint source, const char *kernel)
+{
+  ClsLaunch *launch = g_new (ClsLaunch, 1);
+
+  *launch = (ClsLaunch){ .label = g_strdup (label),
+                         .source = source,
+                         .kernel = g_strdup (kernel),
+                         .arguments = cls_arguments_new () };
+  g_ptr_array_add (self->launches, launch);
+  return launch;
+}
+
+ClsExpectation *
+cls_case_add_expectation (ClsCase *self, guint buffer, ClsExpectKind kind)
+{
+  ClsExpectation *expectation = g_new (ClsExpectation, 1);
+
+  *expectation = (ClsExpectation){ .buffer = buffer, .kind = kind };
+  g_ptr_array_add (self->expectations, expectation);
+  return expectation;
+}
+
+static gpointer
+get_part (const GPtrArray *parts, guint index)
+{
+  g_return_val_if_fail (index < parts->len, NULL);
+
+  return parts->pdata[index];
+}
+
+ClsBuffer *
+cls_case_get_buffer (const ClsCase *self, guint index)
+{
+  return get_part (self->buffers, index);
+}
+
+ClsSource *
+cls_case_get_source (const ClsCase *self, guint index)
+{
+  return get_part (self->sources, index);
+}
+
+ClsLaunch *
+cls_case_get_launch (const ClsCase *self, guint index)
+{
+  return get_part (self->launches, index);
+}
+
+ClsExpectation *
+cls_case_get_expectation (const ClsCase *self, guint index)
+{
+  return get_part (self->expectations, index);
+}
+
+int
+cls_case_find_buffer (const ClsCase *self, const char *name)
+{
+  for (guint i = 0; i < self->buffers->len; i++)
+    if (g_strcmp0 (cls_case_get_buffer (self, i)->name, name) == 0)
+      return (int) i;
+  return -1;
+}
+
+int
+cls_case_find_launch (const ClsCase *self, const char *label)
+{
+  for (guint i = 0; i < self->launches->len; i++)
+    if (g_strcmp0 (cls_case_get_launch (self, i)->label, label) == 0)
+      return (int) i;
+  return -1;
+}
+
+const char *
+cls_expect_kind_get_name (ClsExpectKind kind)
+{
+  return expect_kinds[kind].name;
+}
+
+guint
+cls_expect_kind_get_n_operands (ClsExpectKind kind)
+{
+  return expect_kinds[kind].n_operands;
+}
+
+static gsize
+get_layout_size (const ClsBuffer *buffer)
+{
+  return cls_layout_get_length (&buffer->layout) * cls_type_get_size (buffer->type);
+}
+
+gsize
+cls_buffer_get_size (const ClsBuffer *self)
+{
+  return self->bytes != 0 ? self->bytes : get_layout_size (self);
+}
+
+/* @bytes cut off, or filled up with zeros. */
+static GBytes *
+resize_bytes (GBytes *bytes, gsize size, GError **error)
+{
+  gsize old_size = g_bytes_get_size (bytes);
+  char *data;
+
+  if (size <= old_size)
+    return g_bytes_new_from_bytes (bytes, 0, size);
+  if ((data = cls_allocate (size, 1, error)) == NULL)
+    return NULL;
+  if (old_size > 0)
+    memcpy (data, g_bytes_get_data (bytes, NULL), old_size);
+  return g_bytes_new_take (data, size);
+}
+
+ClsMatrix *
+cls_buffer_dup_matrix (const ClsBuffer *self, GError **error)
+{
+  g_autoptr (GBytes) bytes = NULL;
+
+  if (!cls_buffer_validate (self, error))
+    return NULL;
+
+  if (self->raw != NULL)
+    {
+      bytes = resize_bytes (self->raw, get_layout_size (self), error);
+      return bytes != NULL ? cls_matrix_new (self->type, &self->layout, bytes) : NULL;
+    }
+  if (self->data == CLS_DATA_MATRIX)
+    return cls_matrix_convert (self->matrix, self->type, &self->layout, error);
+  return cls_generate (self->data == CLS_DATA_GENERATED ? self->generator : CLS_GENERATOR_ZEROS, self->seed,
+                       self->type, &self->layout, error);
+}
+
+GBytes *
+cls_buffer_dup_bytes (const ClsBuffer *self, GError **error)
+{
+  g_autoptr (ClsMatrix) matrix = NULL;
+
+  if (self->raw != NULL)
+    return resize_bytes (self->raw, cls_buffer_get_size (self), error);
+
+  matrix = cls_buffer_dup_matrix (self, error);
+  return matrix != NULL ? resize_bytes (cls_matrix_get_bytes (matrix), cls_buffer_get_size (self), error)
+                        : NULL;
+}
+
+gsize
+cls_range_get (const ClsRange *self, guint dimension)
+{
+  return dimension < self->dimensions ? self->size[dimension] : 1;
+}
+
+gsize
+cls_range_get_total (const ClsRange *self)
+{
+  gsize total = 1;
+
+  for (guint i = 0; i < self->dimensions; i++)
+    if (!g_size_checked_mul (&total, total, self->size[i]))
+      total = G_MAXSIZE;
+  return total;
+}
+
+char *
+cls_range_to_string (const ClsRange *self)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < self->dimensions; i++)
+    g_string_append_printf (text, "%s%zu", i > 0 ? "x" : "", self->size[i]);
+  return g_string_free (text, FALSE);
+}

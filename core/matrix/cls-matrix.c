@@ -1,0 +1,246 @@
+#include "matrix/cls-matrix.h"
+
+#include "base/cls-memory.h"
+
+#include <math.h>
+
+/* Cells move a tile at a time, so that a change of order stays within the cache. */
+#define TILE 64
+
+struct ClsMatrix
+{
+  ClsType type;
+  ClsLayout layout;
+  GBytes *bytes;
+};
+
+/* Up to TILE cells in a line, on their way from one matrix to another. Steps count elements. */
+typedef struct
+{
+  ClsType from_type, to_type;
+  const char *from;
+  char *to;
+  gsize from_step, to_step, count;
+} Strip;
+
+ClsMatrix *
+cls_matrix_new (ClsType type, const ClsLayout *layout, GBytes *bytes)
+{
+  ClsMatrix *self;
+
+  g_return_val_if_fail (g_bytes_get_size (bytes) == cls_layout_get_length (layout) * cls_type_get_size (type),
+                        NULL);
+
+  self = g_atomic_rc_box_new (ClsMatrix);
+  *self = (ClsMatrix){ type, *layout, g_bytes_ref (bytes) };
+  return self;
+}
+
+ClsMatrix *
+cls_matrix_new_take (ClsType type, const ClsLayout *layout, gpointer elements)
+{
+  g_autoptr (GBytes) bytes =
+      g_bytes_new_take (elements, cls_layout_get_length (layout) * cls_type_get_size (type));
+
+  return cls_matrix_new (type, layout, bytes);
+}
+
+ClsMatrix *
+cls_matrix_new_from_doubles (ClsType type, gsize rows, gsize columns, const double *values)
+{
+  ClsLayout layout = cls_layout_dense (rows, columns);
+  gpointer elements = g_malloc_n (rows * columns, cls_type_get_size (type));
+
+  cls_type_store_doubles (type, values, rows * columns, elements, 1);
+  return cls_matrix_new_take (type, &layout, elements);
+}
+
+static inline void
+copy_elements (const Strip *strip, gsize size)
+{
+  for (gsize i = 0; i < strip->count; i++)
+    memcpy (strip->to + i * strip->to_step * size, strip->from + i * strip->from_step * size, size);
+}
+
+static void
+copy_strip (const Strip *strip)
+{
+  gsize size = cls_type_get_size (strip->to_type);
+
+  /* Constant sizes let the compiler turn each memcpy into a move. */
+  if (strip->from_step == 1 && strip->to_step == 1)
+    memcpy (strip->to, strip->from, strip->count * size);
+  else if (size == 4)
+    copy_elements (strip, 4);
+  else if (size == 8)
+    copy_elements (strip, 8);
+  else
+    copy_elements (strip, size);
+}
+
+/* Returns how many cells the new type held. */
+static gsize
+convert_strip_exactly (const Strip *strip)
+{
+  gsize from_stride = strip->from_step * cls_type_get_size (strip->from_type);
+  gsize to_stride = strip->to_step * cls_type_get_size (strip->to_type);
+
+  for (gsize i = 0; i < strip->count; i++)
+    {
+      ClsNumber value = cls_type_load (strip->from_type, strip->from + i * from_stride);
+
+      if (!cls_type_holds (strip->to_type, value))
+        return i;
+      cls_type_store (strip->to_type, value, strip->to + i * to_stride);
+    }
+  return strip->count;
+}
+
+/* Goes through doubles, unless some cell is too large for that or may not fit. */
+static gsize
+convert_strip (const Strip *strip)
+{
+  double lowest = (double) cls_type_get_lowest (strip->to_type);
+  double highest = (double) cls_type_get_highest (strip->to_type);
+  gboolean to_float = cls_type_is_float (strip->to_type), plain = TRUE;
+  double values[TILE];
+
+  if (!to_float || !cls_type_is_float (strip->from_type))
+    {
+      lowest = MAX (lowest, -0x1p52);
+      highest = MIN (highest, 0x1p52);
+    }
+
+  cls_type_load_doubles (strip->from_type, strip->from, strip->from_step, strip->count, values);
+  for (gsize i = 0; i < strip->count && plain; i++)
+    plain =
+        values[i] >= lowest && values[i] <= highest && (to_float || values[i] == (double) (gint64) values[i]);
+  if (!plain)
+    return convert_strip_exactly (strip);
+
+  cls_type_store_doubles (strip->to_type, values, strip->count, strip->to, strip->to_step);
+  return strip->count;
+}
+
+static gboolean
+refuse_cell (const ClsMatrix *self, gsize row, gsize column, ClsType type, GError **error)
+{
+  char text[CLS_NUMBER_TEXT_SIZE];
+
+  return cls_fail (error, CLS_ERROR_INVALID, "cell [%zu, %zu] is %s, which does not fit the type %s", row,
+                   column, cls_type_format (self->type, cls_matrix_get (self, row, column), text),
+                   cls_type_get_name (type));
+}
+
+/* Writes the logical cells into @elements, which has @type and @layout. */
+static gboolean
+transfer (const ClsMatrix *self, ClsType type, const ClsLayout *layout, char *elements, GError **error)
+{
+  const ClsLayout *own = &self->layout;
+  const char *source = g_bytes_get_data (self->bytes, NULL);
+  gboolean down = layout->columns == 1 || (layout->order == CLS_ORDER_COLUMN && layout->rows > 1);
+  gsize n_lines = down ? layout->columns : layout->rows, length = down ? layout->rows : layout->columns;
+  gsize (*get_step) (const ClsLayout *) = down ? cls_layout_get_row_step : cls_layout_get_column_step;
+  Strip strip = { self->type, type, .from_step = get_step (own), .to_step = get_step (layout) };
+  gsize band = strip.from_step == 1 ? 1 : TILE;
+
+  for (gsize first = 0; first < n_lines; first += band)
+    for (gsize along = 0; along < length; along += TILE)
+      for (gsize line = first; line < MIN (first + band, n_lines); line++)
+        {
+          gsize row = down ? along : line, column = down ? line : along, done;
+
+          strip.from = source + cls_layout_get_index (own, row, column) * cls_type_get_size (self->type);
+          strip.to = elements + cls_layout_get_index (layout, row, column) * cls_type_get_size (type);
+          strip.count = MIN (TILE, length - along);
+          if (type == self->type)
+            copy_strip (&strip);
+          else if ((done = convert_strip (&strip)) < strip.count)
+            return refuse_cell (self, down ? row + done : row, down ? column : column + done, type, error);
+        }
+  return TRUE;
+}
+
+/* A padded matrix is never shared, since its padding may hold anything. */
+static gboolean
+can_share (const ClsMatrix *self, ClsType type, const ClsLayout *layout)
+{
+  return type == self->type && !cls_layout_is_padded (layout) && !cls_layout_is_padded (&self->layout)
+         && (layout->order == self->layout.order || layout->rows == 1 || layout->columns == 1);
+}
+
+ClsMatrix *
+cls_matrix_convert (const ClsMatrix *self, ClsType type, const ClsLayout *layout, GError **error)
+{
+  g_autofree char *elements = NULL;
+
+  g_return_val_if_fail (layout->rows == self->layout.rows && layout->columns == self->layout.columns, NULL);
+
+  if (can_share (self, type, layout))
+    return cls_matrix_new (type, layout, self->bytes);
+  if (!cls_layout_validate (layout, error))
+    return NULL;
+
+  elements = cls_allocate (cls_layout_get_length (layout), cls_type_get_size (type), error);
+  if (elements == NULL || !transfer (self, type, layout, elements, error))
+    return NULL;
+  return cls_matrix_new_take (type, layout, g_steal_pointer (&elements));
+}
+
+ClsMatrix *
+cls_matrix_ref (const ClsMatrix *self)
+{
+  return g_atomic_rc_box_acquire ((ClsMatrix *) self);
+}
+
+static void
+clear_matrix (gpointer data)
+{
+  g_bytes_unref (((ClsMatrix *) data)->bytes);
+}
+
+void
+cls_matrix_unref (ClsMatrix *self)
+{
+  g_atomic_rc_box_release_full (self, clear_matrix);
+}
+
+ClsType
+cls_matrix_get_element_type (const ClsMatrix *self)
+{
+  return self->type;
+}
+
+const ClsLayout *
+cls_matrix_get_layout (const ClsMatrix *self)
+{
+  return &self->layout;
+}
+
+GBytes *
+cls_matrix_get_bytes (const ClsMatrix *self)
+{
+  return self->bytes;
+}
+
+ClsNumber
+cls_matrix_get (const ClsMatrix *self, gsize row, gsize column)
+{
+  const char *elements = g_bytes_get_data (self->bytes, NULL);
+
+  g_return_val_if_fail (row < self->layout.stored_rows && column < self->layout.stored_columns, NAN);
+
+  return cls_type_load (
+      self->type,
+      elements + cls_layout_get_index (&self->layout, row, column) * cls_type_get_size (self->type));
+}
+
+double *
+cls_matrix_dup_doubles (const ClsMatrix *self)
+{
+  ClsLayout dense = cls_layout_dense (self->layout.rows, self->layout.columns);
+  double *values = g_new (double, cls_layout_get_length (&dense));
+
+  transfer (self, CLS_TYPE_DOUBLE, &dense, (char *) values, NULL);
+  return values;
+}
