@@ -6,6 +6,7 @@ project('clscope', 'c',
 )
 
 gnome = import('gnome')
+i18n = import('i18n')
 cc = meson.get_compiler('c')
 
 add_project_arguments(
@@ -52,4 +53,5 @@ subdir('data')
 subdir('core')
 subdir('ui')
 subdir('app')
+subdir('po')
 subdir('tests')
