@@ -1,0 +1,3 @@
+tests += {
+  'comparison': {'sources': files('test-comparison.c')},
+}
