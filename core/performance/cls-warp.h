@@ -26,13 +26,13 @@ typedef struct
   guint cost, fewest; /* transactions, or passes over the banks; and the least for as many bytes */
   GArray *indexes;    /* of gint64: the elements touched, ascending */
   GArray *lines;      /* of gint64: the byte offsets of the cache lines touched, ascending; empty if local */
-} ClsRequest;
+} ClsWarpRequest;
 
 typedef struct
 {
   guint n_work_items;
   ClsWorkItem work_items[CLS_WARP_SIZE];
-  GArray *requests; /* of ClsRequest, in program order */
+  GArray *requests; /* of ClsWarpRequest, in program order */
   gboolean is_cut;  /* the warp made more */
 } ClsWarp;
 
