@@ -5,6 +5,7 @@ subdir('case')
 subdir('rewrite')
 subdir('device')
 subdir('diagnose')
+subdir('paint')
 subdir('lesson')
 
 core_includes = include_directories('.', '..')

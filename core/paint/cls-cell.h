@@ -1,0 +1,50 @@
+/* How one cell looks. Heatmaps, the flat strip and the key all draw cells through this, so that a pattern
+ * means the same everywhere. No state is told by colour alone. */
+#pragma once
+
+#include "paint/cls-layer.h"
+#include "paint/cls-marks.h"
+
+/* A cell under this many pixels has no room for outlines, and is tinted instead. */
+#define CLS_SMALLEST_OUTLINED 9
+
+#define CLS_PATTERN_SIZE 8
+
+typedef struct
+{
+  ClsColour fill, ink;
+  guint64 pattern; /* 8 rows of 8 bits, the top left lowest; 0 for none */
+} ClsLook;
+
+typedef struct
+{
+  const ClsTheme *theme;
+  ClsScale scale;
+  gboolean is_tiny;    /* cells are under CLS_SMALLEST_OUTLINED */
+  gboolean is_spotlit; /* untouched cells fade */
+} ClsPalette;
+
+#define CLS_FADING 62
+
+ClsLook cls_palette_get_special_look (const ClsPalette *self, double value, guint8 state, ClsTouch touch);
+
+static inline ClsLook
+cls_palette_get_look (const ClsPalette *self, double value, guint8 state, ClsTouch touch)
+{
+  ClsColour fill;
+
+  if ((state | touch) != 0)
+    return cls_palette_get_special_look (self, value, state, touch);
+
+  fill = cls_scale_get_colour (&self->scale, value);
+  return (ClsLook){ .fill = self->is_spotlit ? cls_colour_mix (fill, self->theme->background, CLS_FADING)
+                                             : fill };
+}
+
+ClsColour cls_touch_get_colour (ClsTouch touch, const ClsTheme *theme);
+
+void cls_cell_fill (cairo_t *cr, ClsBox box, const ClsLook *look);
+
+/* What goes over the fill of a cell with room for it: a cross where it is wrong, an outline where it was
+ * touched, a corner where it was written, dashes around a ghost. */
+void cls_cell_decorate (cairo_t *cr, ClsBox box, guint8 state, ClsTouch touch, const ClsTheme *theme);

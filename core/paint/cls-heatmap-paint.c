@@ -1,0 +1,394 @@
+/* Paints a heatmap from the bottom up: the cells' colours, their outlines, a work-item's path, the
+ * numbers, and last what must never be hidden. */
+#include "paint/cls-digits.h"
+#include "paint/cls-ruler.h"
+#include "paint/cls-tile.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define SMALLEST_FONT 9
+#define LARGEST_FONT 16
+#define EXPECTATION_HEIGHT 44 /* cells this tall show what they should hold as well */
+#define LONGEST_PATH 300
+#define OVERVIEW_SIZE 40.0
+
+typedef struct
+{
+  gint64 index;
+  guint8 state;
+  ClsTouch touch;
+  ClsBox box;
+} Cell;
+
+/* Only for cells large enough that the tile's level is the finest. */
+static gboolean
+get_cell (const ClsTile *tile, int x, int y, Cell *cell)
+{
+  const ClsMosaic *mosaic = tile->heatmap->mosaic;
+
+  if (!cls_grid_get_index (&mosaic->grid, (ClsSpot){ tile->start.x + x, tile->start.y + y }, &cell->index))
+    return FALSE;
+
+  cell->state =
+      cls_layer_contains (mosaic->layer, cell->index) ? mosaic->layer->states[cell->index] : CLS_STATE_ABSENT;
+  cell->touch = tile->touches[y * tile->width + x];
+  cell->box = cls_tile_get_box (tile, x, y);
+  return TRUE;
+}
+
+static void
+paint_decorations (const ClsTile *tile, cairo_t *cr)
+{
+  Cell cell;
+
+  for (int y = 0; y < tile->height; y++)
+    for (int x = 0; x < tile->width; x++)
+      if (get_cell (tile, x, y, &cell) && (cell.state | cell.touch) != 0)
+        cls_cell_decorate (cr, cell.box, cell.state, cell.touch, tile->palette.theme);
+}
+
+/* Around a launch's groups, and between the rows of a folded matrix. */
+static void
+paint_blocks (const ClsTile *tile, cairo_t *cr)
+{
+  const ClsGrid *grid = &tile->heatmap->mosaic->grid;
+  const ClsLayer *layer = tile->heatmap->mosaic->layer;
+  const ClsPlacement *place = &tile->place;
+  const gint64 across = grid->folds > 1 ? 0 : (gint64) layer->block_columns;
+  const gint64 down = grid->folds > 1 ? grid->folds : (gint64) layer->block_rows;
+  const ClsColour colour = tile->palette.theme->dim;
+
+  if (across * place->cell_width >= 2 * CLS_SMALLEST_OUTLINED)
+    for (gint64 x = (place->start.x / across + 1) * across; x < place->end.x; x += across)
+      cls_canvas_fill (cr,
+                       (ClsBox){ round (place->x + x * place->cell_width) - 1, place->visible.y, 1,
+                                 place->visible.height },
+                       colour);
+  if (down * place->cell_height >= 2 * CLS_SMALLEST_OUTLINED)
+    for (gint64 y = (place->start.y / down + 1) * down; y < place->end.y; y += down)
+      cls_canvas_fill (cr,
+                       (ClsBox){ place->visible.x, round (place->y + y * place->cell_height) - 1,
+                                 place->visible.width, 1 },
+                       colour);
+}
+
+typedef struct
+{
+  int room; /* characters in a cell */
+  ClsDigits *on_light, *on_dark, *faint, *ghost;
+  ClsDigits *small_on_light, *small_on_dark;
+} Pens;
+
+static void
+add_expectation (const ClsTile *tile, const Pens *pens, const Cell *cell, ClsNumber expected,
+                 gboolean is_light)
+{
+  const int room = (int) (tile->place.cell_width / (CLS_DIGIT_WIDTH * CLS_RULER_FONT_SIZE));
+  char number[CLS_NUMBER_TEXT_SIZE], text[2 * CLS_NUMBER_TEXT_SIZE];
+
+  if (!cls_number_abbreviate (expected, MIN (room - 2, MAX (pens->room, 5)), number))
+    return;
+  g_snprintf (text, sizeof text, "(%s)", number);
+  cls_digits_add (is_light ? pens->small_on_light : pens->small_on_dark, cell->box.x + cell->box.width / 2,
+                  cell->box.y + cell->box.height / 2 + 13, 0.5, text);
+}
+
+static void
+add_label (const ClsTile *tile, const Pens *pens, const Cell *cell)
+{
+  const ClsLayer *layer = tile->heatmap->mosaic->layer;
+  const double x = cell->box.x + cell->box.width / 2, y = cell->box.y + cell->box.height / 2;
+  char text[CLS_NUMBER_TEXT_SIZE] = "";
+  ClsNumber number, expected;
+  gboolean is_light;
+
+  if (cell->state & CLS_STATE_ABSENT)
+    {
+      if (cell->touch != 0
+          && g_snprintf (text, sizeof text, "[%" G_GINT64_FORMAT "]", cell->index) <= pens->room + 1)
+        cls_digits_add (pens->ghost, x, y, 0.5, text);
+      return;
+    }
+
+  number = cls_layer_get_number (layer, cell->index);
+  is_light = cls_colour_is_light (
+      cls_palette_get_look (&tile->palette, (double) number, cell->state, cell->touch).fill);
+  if (tile->place.cell_height >= EXPECTATION_HEIGHT && cls_layer_get_expected (layer, cell->index, &expected))
+    add_expectation (tile, pens, cell, expected, is_light);
+
+  if (cell->state & CLS_STATE_UNSET || (cell->state == CLS_STATE_PADDING && cell->touch == 0 && number == 0))
+    return;
+  if (layer->words != NULL)
+    layer->words->label (layer, cell->index, text);
+  else if (!cls_number_abbreviate (number, pens->room, text))
+    g_strlcpy (text, fabsl (number) < 1 ? "~0" : "#", sizeof text);
+
+  if (tile->palette.is_spotlit && cell->touch == 0)
+    cls_digits_add (pens->faint, x, y, 0.5, text);
+  else
+    cls_digits_add (is_light ? pens->on_light : pens->on_dark, x, y, 0.5, text);
+}
+
+static void
+paint_labels (const ClsTile *tile, cairo_t *cr)
+{
+  const ClsTheme *theme = tile->palette.theme;
+  const double width = tile->place.cell_width - tile->gap - 2;
+  const double fitting =
+      MIN (width / (CLS_DIGIT_WIDTH * tile->heatmap->mosaic->layer->label_room), tile->place.cell_height - 4);
+  const double size = floor (MIN (fitting, CLAMP (0.2 * tile->place.cell_height + 4, 10, LARGEST_FONT)));
+  Pens pens;
+  Cell cell;
+
+  if (size < SMALLEST_FONT)
+    return;
+
+  g_autoptr (ClsDigits) on_light = cls_digits_new (cr, size, 0x17171a);
+  g_autoptr (ClsDigits) on_dark = cls_digits_new (cr, size, 0xffffff);
+  g_autoptr (ClsDigits) faint = cls_digits_new (cr, size, cls_colour_mix (theme->dim, theme->foreground, 30));
+  g_autoptr (ClsDigits) ghost = cls_digits_new (cr, size, theme->fault);
+  g_autoptr (ClsDigits) small_on_light = cls_digits_new (cr, CLS_RULER_FONT_SIZE, 0x8a1118);
+  g_autoptr (ClsDigits) small_on_dark = cls_digits_new (cr, CLS_RULER_FONT_SIZE, 0xffe0dc);
+
+  pens = (Pens){ (int) (width / (CLS_DIGIT_WIDTH * size) + 0.01),
+                 on_light,
+                 on_dark,
+                 faint,
+                 ghost,
+                 small_on_light,
+                 small_on_dark };
+  for (int y = 0; y < tile->height; y++)
+    for (int x = 0; x < tile->width; x++)
+      if (get_cell (tile, x, y, &cell))
+        add_label (tile, &pens, &cell);
+}
+
+/* The path runs through the cells' lower left corners where they are large, clear of their numbers. */
+static gboolean
+find_path_point (const ClsTile *tile, gint64 index, double *x, double *y)
+{
+  const double inset = MIN (tile->place.cell_width, tile->place.cell_height) >= 24 ? 0.2 : 0.5;
+  ClsSpot spot;
+  ClsBox box;
+
+  if (!cls_grid_locate (&tile->heatmap->mosaic->grid, index, &spot))
+    return FALSE;
+
+  box = cls_placement_get_box (&tile->place, spot);
+  *x = box.x + inset * (box.width - tile->gap);
+  *y = box.y + (1 - inset) * (box.height - tile->gap);
+  return fabs (*x) < 1e6 && fabs (*y) < 1e6; /* Cairo's coordinates have 24 bits */
+}
+
+static void
+add_arrowhead (cairo_t *cr, double from_x, double from_y, double to_x, double to_y)
+{
+  const double angle = atan2 (to_y - from_y, to_x - from_x), length = 5;
+  const double x = (from_x + to_x) / 2 + 2 * cos (angle), y = (from_y + to_y) / 2 + 2 * sin (angle);
+
+  cls_canvas_add_line (cr, x - length * cos (angle - 0.6), y - length * sin (angle - 0.6), x, y);
+  cairo_line_to (cr, x - length * cos (angle + 0.6), y - length * sin (angle + 0.6));
+}
+
+static void
+paint_path (const ClsTile *tile, const GArray *path, guint end, cairo_t *cr)
+{
+  const ClsTheme *theme = tile->palette.theme;
+  double x, y, last_x = NAN, last_y = NAN;
+
+  for (guint i = end - MIN (end, LONGEST_PATH); i < end; i++)
+    {
+      if (!find_path_point (tile, g_array_index (path, ClsMark, i).index, &x, &y)
+          || (x == last_x && y == last_y))
+        continue;
+      if (!isnan (last_x))
+        {
+          if (!cairo_has_current_point (cr))
+            cls_canvas_add_circle (cr, last_x, last_y, 1.5);
+          cls_canvas_add_line (cr, last_x, last_y, x, y);
+          if (hypot (x - last_x, y - last_y) >= 16)
+            add_arrowhead (cr, last_x, last_y, x, y);
+        }
+      last_x = x;
+      last_y = y;
+    }
+
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
+  cls_canvas_set_colour (cr, theme->background);
+  cairo_set_line_width (cr, 3);
+  cairo_stroke_preserve (cr);
+  cls_canvas_stroke (cr, theme->foreground, 1.3);
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_BUTT);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_MITER);
+}
+
+/* A frame that shows on any colour. Around cells too small to see it is a ring. */
+static void
+paint_halo (cairo_t *cr, ClsBox box, ClsColour colour, const ClsTheme *theme)
+{
+  if (MAX (box.width, box.height) < CLS_SMALLEST_OUTLINED)
+    cls_canvas_add_circle (cr, box.x + box.width / 2, box.y + box.height / 2, 7);
+  else
+    cls_canvas_add_rounded (cr, cls_box_inset (box, -1), MIN (3, MIN (box.width, box.height) / 2));
+
+  cls_canvas_set_colour (cr, theme->background);
+  cairo_set_line_width (cr, MAX (box.width, box.height) < CLS_SMALLEST_OUTLINED ? 6 : 3.5);
+  cairo_stroke_preserve (cr);
+  cls_canvas_stroke (cr, colour, 2);
+}
+
+static void
+paint_halo_at (const ClsTile *tile, gint64 index, ClsColour colour, cairo_t *cr)
+{
+  ClsBox box;
+
+  if (!cls_heatmap_locate (tile->heatmap, index, &box))
+    return;
+  box.width -= tile->gap;
+  box.height -= tile->gap;
+  paint_halo (cr, box, colour, tile->palette.theme);
+}
+
+static void
+paint_beacons (const ClsTile *tile, cairo_t *cr)
+{
+  const ClsLayer *layer = tile->heatmap->mosaic->layer;
+  ClsBox box, last = { -100, -100, 0, 0 };
+
+  for (gsize i = 0; layer->n_alarming <= CLS_MAX_BEACONS && i < layer->n_alarming; i++)
+    if (cls_heatmap_locate (tile->heatmap, (gint64) layer->beacons[i], &box)
+        && hypot (box.x - last.x, box.y - last.y) > 16)
+      {
+        paint_halo (cr, box, tile->palette.theme->fault, tile->palette.theme);
+        last = box;
+      }
+}
+
+static void
+paint_cursor (const ClsTile *tile, cairo_t *cr)
+{
+  const ClsPlacement *place = &tile->place;
+  ClsSpot first, last;
+  ClsBox box;
+
+  if (!cls_heatmap_get_block (tile->heatmap, &first, &last))
+    return;
+
+  first = (ClsSpot){ MAX (first.x, place->start.x - 1), MAX (first.y, place->start.y - 1) };
+  last = (ClsSpot){ MIN (last.x, place->end.x), MIN (last.y, place->end.y) };
+  if (first.x > last.x || first.y > last.y)
+    return;
+
+  box = cls_placement_get_box (place, first);
+  box.width = (last.x - first.x + 1) * place->cell_width - tile->gap;
+  box.height = (last.y - first.y + 1) * place->cell_height - tile->gap;
+  paint_halo (cr, box, tile->palette.theme->foreground, tile->palette.theme);
+}
+
+/* The whole allocation in small, with its logical part and the part in sight. */
+static void
+paint_overview (const ClsTile *tile, cairo_t *cr)
+{
+  const ClsGrid *grid = &tile->heatmap->mosaic->grid;
+  const ClsPlacement *place = &tile->place;
+  const ClsTheme *theme = tile->palette.theme;
+  const double longest = MAX (grid->width, grid->height);
+  const double width = round (MAX (OVERVIEW_SIZE * grid->width / longest, 8)),
+               height = round (MAX (OVERVIEW_SIZE * grid->height / longest, 8));
+  const double across = width / grid->width, down = height / grid->height;
+  const ClsBox box = { place->visible.x + place->visible.width - width - 7,
+                       place->visible.y + place->visible.height - height - 7, width, height };
+  const ClsLook padding = cls_palette_get_look (&tile->palette, 0, CLS_STATE_PADDING, 0);
+
+  if ((place->end.x - place->start.x) * (place->end.y - place->start.y) * 4 > grid->width * grid->height * 3
+      || place->visible.width < 2 * width || place->visible.height < 2 * height)
+    return;
+
+  cls_canvas_fill (cr, cls_box_inset (box, -3), theme->hatch);
+  cls_canvas_fill (cr, cls_box_inset (box, -2), theme->background);
+  cls_cell_fill (cr, box, &padding);
+  cls_canvas_fill (cr,
+                   (ClsBox){ box.x, box.y, ceil (grid->home_end.x * across), ceil (grid->home_end.y * down) },
+                   theme->hatch);
+  cairo_rectangle (
+      cr, box.x + floor (place->start.x * across) - 0.5, box.y + floor (place->start.y * down) - 0.5,
+      ceil ((place->end.x - place->start.x) * across) + 1, ceil ((place->end.y - place->start.y) * down) + 1);
+  cls_canvas_stroke (cr, theme->foreground, 1);
+}
+
+/* Ghosts too far away for the grid are told in words. */
+static void
+paint_far_ghost (const ClsTile *tile, cairo_t *cr)
+{
+  const ClsMosaic *mosaic = tile->heatmap->mosaic;
+  const ClsTextStyle style = {
+    .size = 11, .colour = tile->palette.theme->fault, .is_bold = TRUE, .max_width = tile->heatmap->width - 16
+  };
+  g_autofree char *text = NULL;
+  ClsSpot spot;
+  const gboolean is_before = !cls_grid_locate (&mosaic->grid, mosaic->layer->reach_low, &spot);
+  const gint64 index = is_before ? mosaic->layer->reach_low : mosaic->layer->reach_high;
+  const double y = MIN (tile->place.visible.y + tile->place.visible.height + 11, tile->heatmap->height - 9);
+  g_autofree char *cell = cls_format_cell (mosaic->layer->name, &mosaic->layer->layout, index);
+  double width;
+
+  if (cls_grid_locate (&mosaic->grid, index, &spot))
+    return;
+
+  text = g_strdup_printf (_ ("… and on, as far as %s"), cell);
+  width = cls_canvas_measure_text (cr, &style, text);
+  cls_canvas_fill (cr,
+                   (ClsBox){ round ((tile->heatmap->width - width) / 2) - 4, round (y) - 8, width + 8, 17 },
+                   tile->palette.theme->background);
+  cls_canvas_show_text (cr, (tile->heatmap->width - width) / 2, y, &style, text);
+}
+
+static guint
+count_path_so_far (const ClsHeatmap *self)
+{
+  guint end = self->marks != NULL ? self->marks->path->len : 0;
+
+  while (end > 0
+         && g_array_index (self->marks->path, ClsMark, end - 1).turn >= cls_heatmap_get_end_turn (self))
+    end--;
+  return end;
+}
+
+void
+cls_heatmap_paint (const ClsHeatmap *self, cairo_t *cr)
+{
+  const guint path_end = count_path_so_far (self);
+  const ClsMark *latest = path_end > 0 ? &g_array_index (self->marks->path, ClsMark, path_end - 1) : NULL;
+  g_auto (ClsTile) tile = { 0 };
+
+  cls_tile_init (&tile, self);
+  cairo_save (cr);
+  cls_canvas_clip (cr, tile.place.visible);
+  cls_tile_fill (&tile, cr);
+  paint_blocks (&tile, cr);
+  if (!tile.palette.is_tiny)
+    {
+      paint_decorations (&tile, cr);
+      if (latest != NULL)
+        paint_path (&tile, self->marks->path, path_end, cr);
+      paint_labels (&tile, cr);
+    }
+  cairo_restore (cr);
+
+  cairo_save (cr);
+  cls_canvas_clip (cr, cls_box_inset (tile.place.visible, tile.palette.is_tiny ? -10 : -3));
+  if (tile.palette.is_tiny)
+    paint_beacons (&tile, cr);
+  paint_cursor (&tile, cr);
+  if (self->is_stepping && latest != NULL && latest->turn == self->turn)
+    paint_halo_at (&tile, latest->index, cls_touch_get_colour (latest->touch, self->theme), cr);
+  cairo_restore (cr);
+
+  if (self->is_bare)
+    return;
+  cls_rulers_paint (self, &tile.place, cr);
+  paint_overview (&tile, cr);
+  paint_far_ghost (&tile, cr);
+}

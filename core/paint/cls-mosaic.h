@@ -1,0 +1,38 @@
+/* A layer on a grid, with ever coarser copies for zooming out. Where cells merge the worst wins: a wrong
+ * cell over a right one, NaN over a number, the extreme over the ordinary. So a frame costs what its
+ * pixels cost, and one bad cell among millions is never averaged away. Unchanging once built. */
+#pragma once
+
+#include "paint/cls-grid.h"
+
+/* Each of its cells stands for 2^shift_x by 2^shift_y of the grid's. A short side is not halved. */
+typedef struct
+{
+  int shift_x, shift_y;
+  gint64 width, height;
+  double *values; /* NULL in the finest level, which is read from the layer */
+  guint8 *states;
+} ClsLevel;
+
+/* No side is halved that is this short already. */
+#define CLS_LEVEL_MIN_SIDE 48
+
+typedef struct
+{
+  ClsLayer *layer;
+  ClsGrid grid;
+  GArray *levels; /* of ClsLevel, the finest first */
+} ClsMosaic;
+
+/* Takes time in proportion to the layer. @stride is as for cls_grid_make(). */
+ClsMosaic *cls_mosaic_new (const ClsLayer *layer, gsize stride);
+void cls_mosaic_free (ClsMosaic *self);
+
+/* The finest level whose cells get a pixel each, where the grid's own are of the given size. */
+const ClsLevel *cls_mosaic_choose_level (const ClsMosaic *self, double cell_width, double cell_height);
+
+/* As cls_grid_read(), in the cells of @level. */
+void cls_mosaic_read (const ClsMosaic *self, const ClsLevel *level, ClsSpot start, gsize count,
+                      double *values, guint8 *states);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsMosaic, cls_mosaic_free)

@@ -1,0 +1,156 @@
+#include "paint/cls-strip.h"
+
+#include "paint/cls-cell.h"
+#include "paint/cls-digits.h"
+
+#include <math.h>
+
+#define CELL_HEIGHT 14
+#define WIDEST_PITCH 28
+#define EXCERPT_PITCH 4
+
+ClsStrip
+cls_strip_make (const ClsHeatmap *heatmap, ClsBox box, gint64 centre)
+{
+  const ClsGrid *grid = &heatmap->mosaic->grid;
+  const ClsLayer *layer = heatmap->mosaic->layer;
+  const gint64 length = (gint64) layer->length;
+  const gint64 last_logical =
+      (gint64) cls_layout_get_index (&layer->layout, layer->layout.rows - 1, layer->layout.columns - 1);
+  ClsSpot spot;
+  const gint64 low = cls_grid_locate (grid, layer->reach_low, &spot) ? MIN (layer->reach_low, 0) : 0;
+  const gint64 high = cls_grid_locate (grid, layer->reach_high, &spot) ? layer->reach_high : 0;
+  const gint64 whole = MAX (high + 1, length) - low, used = MAX (high, last_logical) + 1 - low;
+  ClsStrip self = {
+    .heatmap = heatmap, .box = box, .first = low, .count = whole <= box.width / EXCERPT_PITCH ? whole : used
+  };
+
+  if (self.count > box.width || centre >= low + self.count)
+    {
+      self.count =
+          CLAMP ((gint64) (box.width
+                           / (layer->layout.order == CLS_ORDER_ROW && used < whole / 2 ? 1 : EXCERPT_PITCH)),
+                 1, whole);
+      self.first = CLAMP (centre - self.count / 2, low, low + whole - self.count);
+    }
+
+  self.pitch = MIN (box.width / self.count, WIDEST_PITCH);
+  self.pitch = self.pitch >= CLS_SMALLEST_OUTLINED ? floor (self.pitch) : self.pitch;
+  self.box.width = ceil (self.count * self.pitch);
+  self.box.x += floor ((box.width - self.box.width) / 2);
+  return self;
+}
+
+gboolean
+cls_strip_hit (const ClsStrip *self, double x, gint64 *index)
+{
+  *index = self->first + (gint64) floor ((x - self->box.x) / self->pitch);
+  return *index >= self->first && *index < self->first + self->count;
+}
+
+char *
+cls_strip_format_index (const ClsGrid *grid, gint64 index)
+{
+  if (grid->is_flat || index < 0)
+    return g_strdup_printf ("%" G_GINT64_FORMAT, index);
+  return g_strdup_printf ("%" G_GINT64_FORMAT "·%" G_GINT64_FORMAT " + %" G_GINT64_FORMAT
+                          " = %" G_GINT64_FORMAT,
+                          index / grid->stride, grid->stride, index % grid->stride, index);
+}
+
+static ClsBox
+get_cell_box (const ClsStrip *self, gint64 index)
+{
+  const double left = round ((index - self->first) * self->pitch),
+               right = round ((index + 1 - self->first) * self->pitch);
+
+  return (ClsBox){ self->box.x + left, self->box.y + 2, right - left - (self->pitch >= EXCERPT_PITCH + 1),
+                   CELL_HEIGHT };
+}
+
+static void
+paint_cells (const ClsStrip *self, cairo_t *cr)
+{
+  const ClsHeatmap *heatmap = self->heatmap;
+  const ClsLayer *layer = heatmap->mosaic->layer;
+  const ClsPalette palette = {
+    .theme = heatmap->theme,
+    .scale = cls_heatmap_get_scale (heatmap),
+    .is_tiny = self->pitch < CLS_SMALLEST_OUTLINED,
+    .is_spotlit = heatmap->marks != NULL && heatmap->marks->cells->len > 0,
+  };
+
+  for (gint64 index = self->first; index < self->first + self->count; index++)
+    {
+      const gboolean exists = cls_layer_contains (layer, index);
+      const guint8 state = exists ? layer->states[index] : CLS_STATE_ABSENT;
+      const ClsTouch touch =
+          cls_marks_get_touch (heatmap->faults, index, G_MAXUINT)
+          | cls_marks_get_touch (heatmap->marks, index, cls_heatmap_get_end_turn (heatmap));
+      const ClsLook look = cls_palette_get_look (
+          &palette, exists ? (double) cls_layer_get_number (layer, index) : 0, state, touch);
+
+      cls_cell_fill (cr, get_cell_box (self, index), &look);
+      if (!palette.is_tiny)
+        cls_cell_decorate (cr, get_cell_box (self, index), state, touch, heatmap->theme);
+    }
+}
+
+/* Labels keep out of the span from @taken_start to @taken_end. */
+static void
+paint_ticks (const ClsStrip *self, cairo_t *cr, double taken_start, double taken_end)
+{
+  const ClsTheme *theme = self->heatmap->theme;
+  g_autoptr (ClsDigits) digits = cls_digits_new (cr, CLS_RULER_FONT_SIZE, theme->dim);
+  gint64 step = self->heatmap->mosaic->grid.stride;
+  double free_from = -INFINITY;
+
+  while (step * self->pitch < 12)
+    step *= 2;
+  if (step > self->count)
+    step = (gint64) cls_number_round_step (self->count / 4.0 + 1);
+
+  for (gint64 index = self->first + ((-self->first) % step + step) % step; index < self->first + self->count;
+       index += step)
+    {
+      const double x = get_cell_box (self, index).x;
+      char text[CLS_NUMBER_TEXT_SIZE];
+      double end;
+
+      g_snprintf (text, sizeof text, "%" G_GINT64_FORMAT, index);
+      end = x + 3 + cls_digits_measure (digits, text);
+      cls_canvas_fill (cr, (ClsBox){ x, self->box.y + 3 + CELL_HEIGHT, 1, 4 }, theme->dim);
+      if (x < free_from || end > self->box.x + self->box.width + 4 || (end > taken_start && x < taken_end))
+        continue;
+      cls_digits_add (digits, x + 3, self->box.y + CELL_HEIGHT + 12, 0, text);
+      free_from = end + 4;
+    }
+}
+
+void
+cls_strip_paint (const ClsStrip *self, cairo_t *cr, const gint64 *pointed)
+{
+  const ClsTextStyle style = { .size = 11, .colour = self->heatmap->theme->foreground, .is_bold = TRUE };
+  g_autofree char *text = NULL;
+  double width, x;
+  ClsBox cell;
+
+  paint_cells (self, cr);
+  if (pointed == NULL || *pointed < self->first || *pointed >= self->first + self->count)
+    {
+      paint_ticks (self, cr, 0, 0);
+      return;
+    }
+
+  cell = cls_box_inset (get_cell_box (self, *pointed), -1);
+  cairo_rectangle (cr, cell.x, cell.y, cell.width, cell.height);
+  cls_canvas_stroke (cr, style.colour, 2);
+
+  text = cls_strip_format_index (&self->heatmap->mosaic->grid, *pointed);
+  width = cls_canvas_measure_text (cr, &style, text);
+  x = cell.x + (cell.width - width) / 2;
+  if (width <= self->box.width)
+    x = CLAMP (x, self->box.x, self->box.x + self->box.width - width);
+  paint_ticks (self, cr, x - 4, x + width + 4);
+  cls_canvas_show_text (cr, x, self->box.y + CELL_HEIGHT + 13, &style, text);
+}

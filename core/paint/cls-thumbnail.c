@@ -1,0 +1,41 @@
+#include "paint/cls-thumbnail.h"
+
+#include "paint/cls-buffer-layer.h"
+#include "paint/cls-faults.h"
+#include "paint/cls-heatmap.h"
+
+/* Ghosts say more than the wrong result that comes of them. */
+static guint
+choose_buffer (const ClsLayerSource *source)
+{
+  const ClsFinding *first =
+      source->report->findings->len > 0 ? cls_report_get_finding (source->report, 0) : NULL;
+
+  if (first != NULL && first->kind == CLS_KIND_OUT_OF_BOUNDS && first->buffer >= 0)
+    return first->buffer;
+  return cls_layer_source_find_result (source);
+}
+
+void
+cls_thumbnail_paint (const ClsReport *report, cairo_t *cr, const ClsTheme *theme, double width, double height)
+{
+  ClsHeatmap heatmap = { .theme = theme, .width = width, .height = height, .is_bare = TRUE };
+  ClsLayerSource source = { .report = report };
+  g_autoptr (GPtrArray) faults = NULL;
+  g_autoptr (ClsMosaic) mosaic = NULL;
+  g_autoptr (ClsLayer) layer = NULL;
+  guint buffer;
+
+  if (report->run == NULL || report->run->kase->buffers->len == 0)
+    return;
+
+  source.kase = report->run->kase;
+  buffer = choose_buffer (&source);
+  if ((layer = cls_layer_new_for_buffer (&source, buffer, CLS_LAYER_VALUES, NULL)) == NULL)
+    return;
+
+  faults = cls_faults_collect (report, NULL, NULL);
+  heatmap.mosaic = mosaic = cls_mosaic_new (layer, 0);
+  heatmap.faults = faults->pdata[buffer];
+  cls_heatmap_paint (&heatmap, cr);
+}
