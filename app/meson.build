@@ -6,6 +6,7 @@ cli = executable('clscope-cli',
   # Built-in operations
 
   # Files and pictures
+  'cli/cls-command-convert.c',
 
   # Learning and setting up
   dependencies: core_dep,

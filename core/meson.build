@@ -9,7 +9,7 @@ subdir('paint')
 subdir('lesson')
 
 core_includes = include_directories('.', '..')
-core_deps = [gio_dep, json_dep, pangocairo_dep, blas_deps, libclang_dep, math_dep]
+core_deps = [gio_dep, json_dep, pangocairo_dep, blas_deps, libclang_dep, zlib_dep, math_dep]
 
 # The programs and tests link the core statically and may use all of its headers.
 core_library = static_library('clscope-core', core_sources, kernel_resources,

@@ -17,6 +17,7 @@ static const struct
   /* Built-in operations */
 
   /* Files and pictures */
+  { "convert", "IN OUT", "Read any matrix file, and write the format that OUT's ending names", cls_command_convert },
 
   /* Learning and setting up */
 };

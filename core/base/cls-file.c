@@ -20,24 +20,56 @@ cls_file_fail (GError **error, const char *verb, const char *path)
 }
 
 static gboolean
+stat_regular (const char *path, GStatBuf *status, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+
+  if (g_stat (path, status) != 0)
+    return cls_file_fail (error, "read", path);
+  return S_ISREG (status->st_mode)
+         || cls_fail (error, CLS_ERROR_INVALID, "cannot read %s: it is %s", name,
+                      S_ISDIR (status->st_mode) ? "a folder" : "not a regular file");
+}
+
+gboolean
+cls_file_check_regular (const char *path, GError **error)
+{
+  GStatBuf status;
+
+  return stat_regular (path, &status, error);
+}
+
+char *
+cls_file_resolve (const char *path)
+{
+  char resolved[PATH_MAX];
+
+  return realpath (path, resolved) != NULL ? g_strdup (resolved) : g_canonicalize_filename (path, NULL);
+}
+
+const char *
+cls_path_get_within (const char *path, const char *folder)
+{
+  gsize length = strlen (folder);
+
+  if (!g_str_has_prefix (path, folder))
+    return NULL;
+  if (path[length] == '/')
+    return path + length + 1;
+  return path[length] == '\0' || g_str_has_suffix (folder, "/") ? path + length : NULL;
+}
+
+static gboolean
 check_readable (const char *path, gsize limit, gsize *size, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autofree char *most = g_format_size_full (limit, G_FORMAT_SIZE_IEC_UNITS);
   GStatBuf status;
 
-  if (g_stat (path, &status) != 0)
-    return cls_file_fail (error, "read", path);
-
-  /* A pipe or a device could keep us waiting, or reading, for ever. */
-  if (!S_ISREG (status.st_mode))
-    return cls_fail (error, CLS_ERROR_INVALID, "cannot read %s: it is %s", name,
-                     S_ISDIR (status.st_mode) ? "a folder" : "not a regular file");
-  if ((guint64) status.st_size > limit)
-    return cls_fail (error, CLS_ERROR_LIMIT, "%s is larger than the limit of %s", name, most);
-
+  if (!stat_regular (path, &status, error))
+    return FALSE;
   *size = (gsize) status.st_size;
-  return TRUE;
+  return *size <= limit || cls_fail (error, CLS_ERROR_LIMIT, "%s is larger than the limit of %s", name, most);
 }
 
 GBytes *
@@ -82,8 +114,7 @@ write_descriptor (int descriptor, const char *path, ClsFileWriter writer, gconst
 gboolean
 cls_file_write_with (const char *path, ClsFileWriter writer, gconstpointer user_data, GError **error)
 {
-  g_autofree char *resolved = realpath (path, NULL);
-  const char *target = resolved != NULL ? resolved : path;
+  g_autofree char *target = cls_file_resolve (path);
   g_autofree char *folder = g_path_get_dirname (target);
   g_autofree char *temporary = g_build_filename (folder, ".clscope-XXXXXX", NULL);
   GStatBuf status;

@@ -5,6 +5,16 @@
 
 #include <stdio.h>
 
+/* Refuses a pipe or a device, which could keep a reader waiting, or reading, for ever. */
+gboolean cls_file_check_regular (const char *path, GError **error);
+
+/* The absolute path, with links resolved if it exists. */
+char *cls_file_resolve (const char *path);
+
+/* Lends what follows @folder in @path: "" for the folder itself, NULL for what lies outside. Both are
+ * absolute and canonical. */
+const char *cls_path_get_within (const char *path, const char *folder);
+
 /* Reads a regular file of at most @limit bytes. A NUL follows the data. */
 GBytes *cls_file_read (const char *path, gsize limit, GError **error);
 

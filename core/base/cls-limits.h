@@ -10,6 +10,7 @@
 
 /* A matrix file, once unpacked. Text takes up to 26 bytes a cell. */
 #define CLS_MAX_MATRIX_FILE_BYTES ((guint64) 8 << 30)
+#define CLS_MAX_LINE_BYTES ((gsize) 512 << 20)
 #define CLS_MAX_CASE_FILE_BYTES ((gsize) 64 << 20)
 #define CLS_MAX_SOURCE_BYTES ((gsize) 16 << 20)
 

@@ -2,6 +2,7 @@ core_sources += files(
   'cls-error.c',
   'cls-file.c',
   'cls-kernel-text.c',
-  'cls-paths.c',
   'cls-memory.c',
+  'cls-paths.c',
+  'cls-text.c',
 )

@@ -3,17 +3,24 @@
 
 #include "case/cls-case.h"
 
+#define CLS_CASE_FORMAT 1
+
 /* Reads the case with the sources and matrices that it names. Errors start with "file:line: ". */
 ClsCase *cls_case_load (const char *path, GError **error);
 
 /* Finds a file that a case names, where it is not on disk: a lesson, a test. */
 typedef GBytes *(*ClsCaseFetch) (const char *path, gpointer user_data, GError **error);
 
+/* Without @fetch, the case can name no file. */
 ClsCase *cls_case_parse (const char *text, const char *name, ClsCaseFetch fetch, gpointer user_data,
                          GError **error);
 
 /* The text of the case file alone. */
 char *cls_case_to_text (const ClsCase *self);
 
-/* Writes the case, and beside it all that it needs to open anywhere. Each file is replaced atomically. */
+/* Writes the case, and beside it all that it needs to open anywhere. Each file is replaced atomically.
+ *
+ * Nothing is written outside @path's folder. A file that is already there is shared if it has the same
+ * contents, and otherwise left alone, so names may differ from those in @self: load the case to go on
+ * with it. Only a case saved over the file that it came from replaces its own sources. */
 gboolean cls_case_save (const ClsCase *self, const char *path, GError **error);

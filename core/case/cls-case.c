@@ -84,6 +84,7 @@ clear_case (gpointer data)
   g_free (self->title);
   g_free (self->note);
   g_free (self->folder);
+  g_free (self->remarks);
   g_ptr_array_unref (self->buffers);
   g_ptr_array_unref (self->sources);
   g_ptr_array_unref (self->launches);
@@ -173,6 +174,7 @@ cls_case_copy (const ClsCase *self)
   copy->title = g_strdup (self->title);
   copy->note = g_strdup (self->note);
   copy->folder = g_strdup (self->folder);
+  copy->remarks = g_strdup (self->remarks);
   g_ptr_array_extend (copy->buffers, self->buffers, copy_buffer, NULL);
   g_ptr_array_extend (copy->sources, self->sources, copy_source, NULL);
   g_ptr_array_extend (copy->launches, self->launches, copy_launch, NULL);

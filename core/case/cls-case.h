@@ -37,7 +37,7 @@ typedef struct
   ClsGenerator generator;
   guint64 seed;
   ClsMatrix *matrix; /* the logical cells, in any layout */
-  char *path;        /* the file that @matrix came from, as the case names it, or NULL */
+  char *path;        /* the file that @matrix or @raw came from, as the case names it, or NULL */
 
   /* What only a capture knows. */
   GBytes *raw;         /* the allocation byte for byte, padding too; takes the place of @data */
@@ -123,6 +123,7 @@ typedef struct
 {
   char *title, *note;      /* or NULL */
   char *folder;            /* absolute; what paths are relative to. NULL for a case never stored */
+  char *remarks;           /* what reading its matrix files skipped or assumed, a line each, or NULL */
   GPtrArray *buffers;      /* of ClsBuffer */
   GPtrArray *sources;      /* of ClsSource */
   GPtrArray *launches;     /* of ClsLaunch */

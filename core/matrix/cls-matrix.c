@@ -188,6 +188,37 @@ cls_matrix_convert (const ClsMatrix *self, ClsType type, const ClsLayout *layout
 }
 
 ClsMatrix *
+cls_matrix_fold (const ClsMatrix *self, gsize rows, gsize columns)
+{
+  const ClsLayout *own = &self->layout;
+  ClsLayout folded = cls_layout_dense (rows, columns);
+
+  if (MIN (own->rows, own->columns) != 1 || cls_layout_is_padded (own) || !cls_layout_validate (&folded, NULL)
+      || rows * columns != cls_layout_get_length (own))
+    return cls_matrix_ref (self);
+  return cls_matrix_new (self->type, &folded, self->bytes);
+}
+
+gboolean
+cls_matrix_equal (const ClsMatrix *a, const ClsMatrix *b)
+{
+  if (a->layout.rows != b->layout.rows || a->layout.columns != b->layout.columns)
+    return FALSE;
+  if (a->type == b->type && cls_layout_equal (&a->layout, &b->layout) && g_bytes_equal (a->bytes, b->bytes))
+    return TRUE;
+
+  for (gsize row = 0; row < a->layout.rows; row++)
+    for (gsize column = 0; column < a->layout.columns; column++)
+      {
+        ClsNumber x = cls_matrix_get (a, row, column), y = cls_matrix_get (b, row, column);
+
+        if (isnan (x) ? !isnan (y) : x != y || !signbit (x) != !signbit (y))
+          return FALSE;
+      }
+  return TRUE;
+}
+
+ClsMatrix *
 cls_matrix_ref (const ClsMatrix *self)
 {
   return g_atomic_rc_box_acquire ((ClsMatrix *) self);

@@ -20,6 +20,13 @@ ClsMatrix *cls_matrix_new_from_doubles (ClsType type, gsize rows, gsize columns,
  * Fails, naming the cell, where @type does not hold a value. */
 ClsMatrix *cls_matrix_convert (const ClsMatrix *self, ClsType type, const ClsLayout *layout, GError **error);
 
+/* The cells of a single row or column, laid out row by row in a shape of as many cells. Any other
+ * matrix comes back as it is. */
+ClsMatrix *cls_matrix_fold (const ClsMatrix *self, gsize rows, gsize columns);
+
+/* Whether both have the same shape and logical values. NaN equals NaN, and 0 does not equal -0. */
+gboolean cls_matrix_equal (const ClsMatrix *a, const ClsMatrix *b);
+
 ClsMatrix *cls_matrix_ref (const ClsMatrix *self);
 void cls_matrix_unref (ClsMatrix *self);
 

@@ -117,6 +117,12 @@ cls_type_is_signed (ClsType type)
   return types[type].lowest < 0;
 }
 
+char
+cls_type_get_numpy_kind (ClsType type)
+{
+  return cls_type_is_float (type) ? 'f' : cls_type_is_signed (type) ? 'i' : 'u';
+}
+
 ClsNumber
 cls_type_get_lowest (ClsType type)
 {
@@ -189,8 +195,8 @@ cls_type_store_doubles (ClsType type, const double *values, gsize count, void *e
   SWITCH (type, STORE);
 }
 
-static ClsNumber
-round_to_type (ClsType type, ClsNumber value)
+ClsNumber
+cls_type_round (ClsType type, ClsNumber value)
 {
   guint64 element;
 
@@ -203,34 +209,5 @@ cls_type_holds (ClsType type, ClsNumber value)
 {
   if (value >= types[type].lowest && value <= types[type].highest)
     return cls_type_is_float (type) || value == rintl (value);
-  return cls_type_is_float (type) && (!isfinite (value) || isfinite (round_to_type (type, value)));
-}
-
-static gboolean
-reads_back (ClsType type, double value, int digits, char *text)
-{
-  char format[8];
-
-  g_snprintf (format, sizeof format, "%%.%dg", digits);
-  g_ascii_formatd (text, CLS_NUMBER_TEXT_SIZE, format, value);
-  return round_to_type (type, g_ascii_strtod (text, NULL)) == value;
-}
-
-const char *
-cls_type_format (ClsType type, ClsNumber value, char text[CLS_NUMBER_TEXT_SIZE])
-{
-  /* Text of this many digits always survives the type, so any shorter form shows as trailing zeros. */
-  int digits = type == CLS_TYPE_DOUBLE ? DBL_DIG : type == CLS_TYPE_FLOAT ? FLT_DIG : 3;
-
-  value = round_to_type (type, value);
-  if (isnan (value))
-    g_strlcpy (text, signbit (value) ? "-nan" : "nan", CLS_NUMBER_TEXT_SIZE);
-  else if (isinf (value))
-    g_strlcpy (text, value < 0 ? "-inf" : "inf", CLS_NUMBER_TEXT_SIZE);
-  else if (!cls_type_is_float (type) || (value == rintl (value) && fabsl (value) < 1e7))
-    g_snprintf (text, CLS_NUMBER_TEXT_SIZE, "%.0Lf", value);
-  else
-    while (!reads_back (type, (double) value, digits, text) && digits < DBL_DECIMAL_DIG)
-      digits++;
-  return text;
+  return cls_type_is_float (type) && (!isfinite (value) || isfinite (cls_type_round (type, value)));
 }

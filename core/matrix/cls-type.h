@@ -27,6 +27,7 @@ gboolean cls_type_from_name (const char *name, ClsType *type);
 gsize cls_type_get_size (ClsType type);
 gboolean cls_type_is_float (ClsType type);
 gboolean cls_type_is_signed (ClsType type);
+char cls_type_get_numpy_kind (ClsType type); /* 'i', 'u' or 'f' */
 
 /* @element need not be aligned. Storing rounds to nearest; integers saturate. */
 ClsNumber cls_type_load (ClsType type, const void *element);
@@ -35,6 +36,9 @@ void cls_type_store (ClsType type, ClsNumber value, void *element);
 /* The same for @count elements that lie @step elements apart, and much faster. */
 void cls_type_load_doubles (ClsType type, const void *elements, gsize step, gsize count, double *values);
 void cls_type_store_doubles (ClsType type, const double *values, gsize count, void *elements, gsize step);
+
+/* What @value becomes when stored. */
+ClsNumber cls_type_round (ClsType type, ClsNumber value);
 
 /* The finite values at the type's two ends. */
 ClsNumber cls_type_get_lowest (ClsType type);

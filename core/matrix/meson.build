@@ -1,6 +1,16 @@
 core_sources += files(
   'cls-generator.c',
   'cls-layout.c',
+  'cls-matrix-read.c',
+  'cls-matrix-write.c',
   'cls-matrix.c',
+  'cls-numeral.c',
+  'cls-type-format.c',
   'cls-type.c',
+  'format/cls-cells.c',
+  'format/cls-input.c',
+  'format/cls-read-binary.c',
+  'format/cls-read-literal.c',
+  'format/cls-read-npz.c',
+  'format/cls-reader.c',
 )

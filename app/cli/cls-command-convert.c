@@ -1,0 +1,160 @@
+/* convert IN OUT: reads any matrix file, and writes the format that OUT's ending names. */
+#include "cls-command.h"
+
+#include "base/cls-text.h"
+#include "case/cls-case-syntax.h"
+#include "matrix/cls-matrix-file.h"
+
+#include <json-glib/json-glib.h>
+
+typedef struct
+{
+  char *type, *to, *decimal, *header, *labels, *array, *shape, *stored, *order;
+  gboolean raw, big_endian;
+} Flags;
+
+static void
+clear_flags (Flags *flags)
+{
+  char *texts[] = { flags->type,  flags->to,    flags->decimal, flags->header, flags->labels,
+                    flags->array, flags->shape, flags->stored,  flags->order };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    g_free (texts[i]);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flags, clear_flags)
+
+static gboolean
+parse_flags (ClsInvocation *invocation, Flags *flags, GError **error)
+{
+  const GOptionEntry entries[] = {
+    { "type", 0, 0, G_OPTION_ARG_STRING, &flags->type, "The element type; by default the file's own",
+      "TYPE" },
+    { "to", 0, 0, G_OPTION_ARG_STRING, &flags->to, "The format to write: csv, tsv, txt, mtx, npy or bin",
+      "FORMAT" },
+    { "decimal", 0, 0, G_OPTION_ARG_STRING, &flags->decimal, "The decimal mark of a table", "point|comma" },
+    { "header", 0, 0, G_OPTION_ARG_STRING, &flags->header, "Whether a table's first row names its columns",
+      "yes|no" },
+    { "labels", 0, 0, G_OPTION_ARG_STRING, &flags->labels, "Whether a table's first column names its rows",
+      "yes|no" },
+    { "array", 0, 0, G_OPTION_ARG_STRING, &flags->array, "The array to read, of a file with several",
+      "NAME" },
+    { "raw", 0, 0, G_OPTION_ARG_NONE, &flags->raw, "Read a raw dump; needs --type and --shape", NULL },
+    { "shape", 0, 0, G_OPTION_ARG_STRING, &flags->shape, "A raw dump's shape", "ROWSxCOLUMNS" },
+    { "stored", 0, 0, G_OPTION_ARG_STRING, &flags->stored, "A raw dump's size with its padding",
+      "ROWSxCOLUMNS" },
+    { "order", 0, 0, G_OPTION_ARG_STRING, &flags->order, "A raw dump's order", "row|column" },
+    { "big-endian", 0, 0, G_OPTION_ARG_NONE, &flags->big_endian, "A raw dump has its high bytes first",
+      NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  return cls_invocation_parse (invocation, entries, 2, 2, error);
+}
+
+static gboolean
+parse_choice (const char *text, const char *noun, ClsChoice *choice, GError **error)
+{
+  static const char *const answers[] = { "yes", "no", NULL };
+  int chosen;
+
+  if (text == NULL)
+    return TRUE;
+  chosen = cls_text_choose (text, answers, noun, error);
+  *choice = chosen == 0 ? CLS_CHOICE_YES : CLS_CHOICE_NO;
+  return chosen >= 0;
+}
+
+static gboolean
+parse_raw_layout (const Flags *flags, ClsLayout *layout, GError **error)
+{
+  if (!flags->raw)
+    return (flags->shape == NULL && flags->stored == NULL && flags->order == NULL && !flags->big_endian)
+           || cls_fail (error, CLS_ERROR_INVALID,
+                        "--shape, --stored, --order and --big-endian describe a raw dump; add --raw");
+  if (flags->type == NULL || flags->shape == NULL)
+    return cls_fail (error, CLS_ERROR_INVALID, "--raw needs --type and --shape");
+
+  return cls_parse_shape (flags->shape, &layout->rows, &layout->columns, error)
+         && cls_parse_shape (flags->stored != NULL ? flags->stored : flags->shape, &layout->stored_rows,
+                             &layout->stored_columns, error)
+         && (flags->order == NULL || cls_parse_order (flags->order, &layout->order, error));
+}
+
+static gboolean
+parse_read_options (const Flags *flags, ClsReadOptions *options, GError **error)
+{
+  static const char *const marks[] = { "point", "comma", NULL };
+
+  if (flags->decimal != NULL)
+    {
+      int mark = cls_text_choose (flags->decimal, marks, "decimal mark", error);
+
+      if (mark < 0)
+        return FALSE;
+      options->decimal_mark = mark == 0 ? '.' : ',';
+    }
+  options->has_type = flags->type != NULL;
+  options->array = flags->array;
+  options->raw_big_endian = flags->big_endian;
+  return (flags->type == NULL || cls_parse_type (flags->type, &options->type, error))
+         && parse_choice (flags->header, "answer to --header", &options->header, error)
+         && parse_choice (flags->labels, "answer to --labels", &options->labels, error);
+}
+
+static void
+print_json (const ClsMatrix *matrix, const char *remarks)
+{
+  g_autoptr (JsonNode) node = json_node_alloc ();
+  g_autoptr (JsonObject) object = json_object_new ();
+  g_autofree char *text = NULL;
+
+  json_object_set_int_member (object, "rows", (gint64) cls_matrix_get_layout (matrix)->rows);
+  json_object_set_int_member (object, "columns", (gint64) cls_matrix_get_layout (matrix)->columns);
+  json_object_set_string_member (object, "type", cls_type_get_name (cls_matrix_get_element_type (matrix)));
+  if (remarks != NULL)
+    json_object_set_string_member (object, "remarks", remarks);
+  text = json_to_string (json_node_init_object (node, object), TRUE);
+  g_print ("%s\n", text);
+}
+
+static gboolean
+convert (const ClsInvocation *invocation, const Flags *flags, GError **error)
+{
+  const char *in = invocation->argv[0], *out = invocation->argv[1];
+  gboolean to_standard_output = g_str_equal (out, "-");
+  ClsLayout raw_layout = { 0 };
+  ClsReadOptions options = { .raw_layout = flags->raw ? &raw_layout : NULL };
+  ClsMatrixFormat format;
+  g_autoptr (ClsMatrix) matrix = NULL;
+  g_autofree char *remarks = NULL;
+
+  if (to_standard_output && invocation->json)
+    return cls_fail (error, CLS_ERROR_INVALID, "the matrix and --json cannot share standard output");
+  if (!parse_read_options (flags, &options, error) || !parse_raw_layout (flags, &raw_layout, error)
+      || !cls_matrix_format_from_name (flags->to != NULL    ? flags->to
+                                       : to_standard_output ? "csv"
+                                                            : out,
+                                       &format, error))
+    return FALSE;
+
+  matrix = cls_matrix_load (in, &options, &remarks, error);
+  if (matrix == NULL || !cls_matrix_save_as (matrix, out, format, error))
+    return FALSE;
+
+  if (invocation->json)
+    print_json (matrix, remarks);
+  else if (remarks != NULL)
+    g_printerr ("%s: %s\n", g_str_equal (in, "-") ? "standard input" : in, remarks);
+  return TRUE;
+}
+
+ClsExit
+cls_command_convert (ClsInvocation *invocation, GError **error)
+{
+  g_auto (Flags) flags = { 0 };
+
+  return parse_flags (invocation, &flags, error) && convert (invocation, &flags, error) ? CLS_EXIT_CLEAN
+                                                                                        : CLS_EXIT_FAILED;
+}

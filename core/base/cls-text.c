@@ -1,0 +1,204 @@
+#include "base/cls-text.h"
+
+#define EXCERPT_CHARACTERS 40
+#define LONGEST_COMPARED_WORD 63
+
+ClsSpan
+cls_span_of (const char *text)
+{
+  return (ClsSpan){ text, text + strlen (text) };
+}
+
+char *
+cls_span_dup (ClsSpan span)
+{
+  return g_strndup (span.start, cls_span_get_length (span));
+}
+
+gboolean
+cls_span_has_prefix (ClsSpan span, const char *prefix)
+{
+  return cls_span_get_length (span) >= strlen (prefix) && memcmp (span.start, prefix, strlen (prefix)) == 0;
+}
+
+gboolean
+cls_span_contains (ClsSpan span, const char *text)
+{
+  return memmem (span.start, cls_span_get_length (span), text, strlen (text)) != NULL;
+}
+
+char *
+cls_span_quote (ClsSpan span)
+{
+  g_autofree char *valid =
+      g_utf8_make_valid (span.start, (gssize) MIN (cls_span_get_length (span), 8 * EXCERPT_CHARACTERS));
+  GString *quoted = g_string_new ("\"");
+  const char *next = valid;
+
+  for (int i = 0; i < EXCERPT_CHARACTERS && *next != '\0'; i++, next = g_utf8_next_char (next))
+    g_string_append_unichar (quoted,
+                             g_unichar_iscntrl (g_utf8_get_char (next)) ? ' ' : g_utf8_get_char (next));
+  g_string_append (quoted, *next != '\0' ? "…\"" : "\"");
+  return g_string_free (quoted, FALSE);
+}
+
+ClsSpan
+cls_span_trim (ClsSpan span)
+{
+  cls_span_skip_blanks (&span);
+  while (span.end > span.start)
+    if (g_ascii_isspace (span.end[-1]))
+      span.end--;
+    else if (cls_span_get_length (span) >= 2
+             && cls_span_measure_blank ((ClsSpan){ span.end - 2, span.end }) == 2)
+      span.end -= 2;
+    else
+      break;
+  return span;
+}
+
+gboolean
+cls_span_take_word (ClsSpan *rest, ClsSpan *word)
+{
+  cls_span_skip_blanks (rest);
+  word->start = rest->start;
+  while (rest->start < rest->end && cls_span_measure_blank (*rest) == 0)
+    rest->start++;
+  word->end = rest->start;
+  return !cls_span_is_empty (*word);
+}
+
+/* Whether the first characters are printable ASCII, each in the byte @low of two. */
+static gboolean
+is_ascii_in_pairs (const char *data, gsize size, int low)
+{
+  for (gsize i = 0; i + 1 < MIN (size, 16); i += 2)
+    if (data[i + 1 - low] != '\0' || !(g_ascii_isprint (data[i + low]) || g_ascii_isspace (data[i + low])))
+      return FALSE;
+  return size >= 4;
+}
+
+const char *
+cls_text_detect_wide_charset (const void *data, gsize size)
+{
+  if (size >= 4 && memcmp (data, "\xff\xfe\0\0", 4) == 0)
+    return "UTF-32LE";
+  if (size >= 4 && memcmp (data, "\0\0\xfe\xff", 4) == 0)
+    return "UTF-32BE";
+  if ((size >= 2 && memcmp (data, "\xff\xfe", 2) == 0) || is_ascii_in_pairs (data, size, 0))
+    return "UTF-16LE";
+  if ((size >= 2 && memcmp (data, "\xfe\xff", 2) == 0) || is_ascii_in_pairs (data, size, 1))
+    return "UTF-16BE";
+  return NULL;
+}
+
+static void
+tidy_lines (char *text)
+{
+  const char *from = g_str_has_prefix (text, "\xef\xbb\xbf") ? text + 3 : text;
+
+  for (; *from != '\0'; from++)
+    if (*from != '\r')
+      *text++ = *from;
+    else if (from[1] != '\n')
+      *text++ = '\n';
+  *text = '\0';
+}
+
+char *
+cls_text_decode (GBytes *bytes, GError **error)
+{
+  gsize size = g_bytes_get_size (bytes);
+  const char *data = size > 0 ? g_bytes_get_data (bytes, NULL) : "";
+  const char *charset = cls_text_detect_wide_charset (data, size);
+  g_autofree char *text = NULL;
+
+  if (charset == NULL && g_utf8_validate_len (data, size, NULL))
+    text = g_strndup (data, size);
+  else
+    text =
+        g_convert (data, (gssize) size, "UTF-8", charset != NULL ? charset : "ISO-8859-1", NULL, &size, NULL);
+
+  if (text == NULL || strlen (text) != size)
+    {
+      cls_fail (error, CLS_ERROR_INVALID, "this is binary data, not text");
+      return NULL;
+    }
+  tidy_lines (text);
+  return g_steal_pointer (&text);
+}
+
+static char
+fold (char letter)
+{
+  return letter == '_' ? '-' : g_ascii_tolower (letter);
+}
+
+/* Insertions, deletions, changes and swaps of neighbours. */
+static guint
+count_edits (const char *a, const char *b)
+{
+  gsize a_length = strnlen (a, LONGEST_COMPARED_WORD), b_length = strnlen (b, LONGEST_COMPARED_WORD);
+  guint8 edits[LONGEST_COMPARED_WORD + 1][LONGEST_COMPARED_WORD + 1];
+
+  for (gsize i = 0; i <= a_length; i++)
+    for (gsize j = 0; j <= b_length; j++)
+      if (i == 0 || j == 0)
+        edits[i][j] = i + j;
+      else
+        {
+          int best = MIN (edits[i - 1][j], edits[i][j - 1]) + 1;
+
+          best = MIN (best, edits[i - 1][j - 1] + (fold (a[i - 1]) != fold (b[j - 1])));
+          if (i > 1 && j > 1 && fold (a[i - 1]) == fold (b[j - 2]) && fold (a[i - 2]) == fold (b[j - 1]))
+            best = MIN (best, edits[i - 2][j - 2] + 1);
+          edits[i][j] = best;
+        }
+  return edits[a_length][b_length];
+}
+
+const char *
+cls_text_find_nearest (const char *word, const char *const *words)
+{
+  const char *nearest = NULL;
+  guint least = G_MAXUINT;
+
+  for (; *words != NULL; words++)
+    {
+      /* A shortened or lengthened word is as near as one slip: "arguments", "col". */
+      gboolean same_start = g_ascii_strncasecmp (word, *words, 3) == 0;
+      guint edits = 2 * count_edits (word, *words), cost = same_start ? MIN (edits, 3 + edits / 8) : edits;
+
+      if (cost < least)
+        {
+          least = cost;
+          nearest = *words;
+        }
+    }
+  return nearest;
+}
+
+int
+cls_text_choose (const char *word, const char *const *words, const char *noun, GError **error)
+{
+  g_autofree char *quoted = NULL, *list = NULL;
+
+  for (int i = 0; words[i] != NULL; i++)
+    {
+      gsize same = 0;
+
+      while (word[same] != '\0' && fold (word[same]) == fold (words[i][same]))
+        same++;
+      if (word[same] == '\0' && words[i][same] == '\0')
+        return i;
+    }
+
+  quoted = cls_span_quote (cls_span_of (word));
+  list = g_strjoinv (", ", (char **) words);
+  if (*word == '\0')
+    cls_fail (error, CLS_ERROR_INVALID, "the %s is missing (one of: %s)", noun, list);
+  else
+    cls_fail (error, CLS_ERROR_INVALID, "unknown %s %s; did you mean \"%s\"? (one of: %s)", noun, quoted,
+              cls_text_find_nearest (word, words), list);
+  return -1;
+}

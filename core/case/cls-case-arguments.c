@@ -1,0 +1,227 @@
+/* A launch's arguments, from text and back. */
+#include "case/cls-case-syntax.h"
+
+#include "base/cls-limits.h"
+#include "matrix/cls-numeral.h"
+
+#include <math.h>
+
+static gboolean
+scan_number (const char *text, ClsNumber *value)
+{
+  ClsSpan span = cls_span_of (text);
+  ClsNumeral numeral;
+
+  if (cls_numeral_scan_code (span, &numeral) != span.end || numeral.kind > CLS_NUMERAL_REAL)
+    return FALSE;
+  *value = numeral.kind == CLS_NUMERAL_INTEGER ? cls_numeral_get_value (&numeral) : numeral.real;
+  return TRUE;
+}
+
+static gboolean
+parse_scalar (const char *text, ClsArgument *argument, GError **error)
+{
+  g_autofree char *quoted = cls_span_quote (cls_span_of (text));
+
+  argument->kind = CLS_ARGUMENT_SCALAR;
+  if (!scan_number (text, &argument->value))
+    return cls_fail (error, CLS_ERROR_INVALID, "%s is not a number", quoted);
+  if (!cls_type_holds (argument->type, argument->value))
+    return cls_fail (error, CLS_ERROR_INVALID, "%s does not fit the type %s", text,
+                     cls_type_get_name (argument->type));
+  argument->value = cls_type_round (argument->type, argument->value);
+  return TRUE;
+}
+
+static gboolean
+parse_bytes (const char *text, ClsArgument *argument, GError **error)
+{
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+
+  for (const char *at = text; *at != '\0'; at += g_ascii_isspace (*at) ? 1 : 2)
+    if (g_ascii_isxdigit (at[0]) && g_ascii_isxdigit (at[1]))
+      g_byte_array_append (bytes,
+                           &(guint8){ g_ascii_xdigit_value (at[0]) << 4 | g_ascii_xdigit_value (at[1]) }, 1);
+    else if (!g_ascii_isspace (*at))
+      return cls_fail (error, CLS_ERROR_INVALID,
+                       "bytes are pairs of hexadecimal digits, in the order of memory, such as 0000803f");
+
+  argument->kind = CLS_ARGUMENT_BYTES;
+  argument->bytes = g_byte_array_free_to_bytes (g_steal_pointer (&bytes));
+  return TRUE;
+}
+
+/* "offset 64 size 256", after a buffer's name. */
+static gboolean
+parse_sub_buffer (const char *text, ClsArgument *argument, GError **error)
+{
+  static const char *const keys[] = { "offset", "size", NULL };
+  ClsSpan rest = cls_span_of (text), key, value;
+
+  while (cls_span_take_word (&rest, &key))
+    {
+      g_autofree char *name = cls_span_dup (key), *number = NULL;
+      int chosen = cls_text_choose (name, keys, "word", NULL);
+
+      if (chosen < 0)
+        {
+          g_autofree char *quoted = cls_span_quote (key);
+
+          return cls_fail (error, CLS_ERROR_INVALID, "%s follows the buffer's name; is a comma missing?",
+                           quoted);
+        }
+      cls_span_take_word (&rest, &value);
+      number = cls_span_dup (value);
+      if (!cls_parse_size (number, chosen == 0 ? &argument->offset : &argument->size, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+parse_buffer (const char *name, const char *rest, const ClsCase *kase, ClsArgument *argument, GError **error)
+{
+  int buffer = cls_case_require_buffer (kase, name, error);
+
+  argument->kind = CLS_ARGUMENT_BUFFER;
+  argument->buffer = (guint) buffer;
+  return buffer >= 0 && parse_sub_buffer (rest, argument, error);
+}
+
+/* A word on its own is a buffer's name before it is anything else. */
+static gboolean
+parse_lone_word (const char *word, const ClsCase *kase, ClsArgument *argument, GError **error)
+{
+  if (*word == '\0')
+    return cls_fail (error, CLS_ERROR_INVALID, "there is nothing between two commas");
+  if (cls_case_find_buffer (kase, word) >= 0)
+    return parse_buffer (word, "", kase, argument, error);
+
+  argument->kind = g_ascii_strcasecmp (word, "null") == 0 ? CLS_ARGUMENT_NULL : CLS_ARGUMENT_NUMBER;
+  if (argument->kind == CLS_ARGUMENT_NULL || scan_number (word, &argument->value))
+    return TRUE;
+  if (cls_type_from_name (word, &argument->type) || g_ascii_strcasecmp (word, "local") == 0)
+    return cls_fail (error, CLS_ERROR_INVALID, "a number must follow \"%s\"", word);
+  return parse_buffer (word, "", kase, argument, error);
+}
+
+static gboolean
+parse_argument (const char *text, const ClsCase *kase, ClsArgument *argument, GError **error)
+{
+  const char *keywords[CLS_N_TYPES + 3] = { [CLS_N_TYPES] = "local", "bytes" };
+  ClsSpan after = cls_span_of (text), first;
+  g_autofree char *word = NULL, *rest = NULL;
+  gboolean is_sub_buffer;
+  int keyword;
+
+  cls_span_take_word (&after, &first);
+  word = cls_span_dup (first);
+  rest = cls_span_dup (cls_span_trim (after));
+  if (*rest == '\0')
+    return parse_lone_word (word, kase, argument, error);
+
+  for (ClsType type = 0; type < CLS_N_TYPES; type++)
+    keywords[type] = cls_type_get_name (type);
+  is_sub_buffer = g_ascii_strncasecmp (rest, "offset", 6) == 0 || g_ascii_strncasecmp (rest, "size", 4) == 0;
+  if (is_sub_buffer
+      || (cls_case_find_buffer (kase, word) >= 0 && cls_text_choose (word, keywords, "type", NULL) < 0))
+    return parse_buffer (word, rest, kase, argument, error);
+
+  keyword = cls_text_choose (word, keywords, "type", error);
+  if (keyword < CLS_N_TYPES)
+    {
+      argument->type = (ClsType) MAX (keyword, 0);
+      return keyword >= 0 && parse_scalar (rest, argument, error);
+    }
+  if (keyword > CLS_N_TYPES)
+    return parse_bytes (rest, argument, error);
+  argument->kind = CLS_ARGUMENT_LOCAL;
+  return cls_parse_size (rest, &argument->size, error);
+}
+
+GArray *
+cls_parse_arguments (const char *text, const ClsCase *kase, GError **error)
+{
+  g_autoptr (GArray) arguments = cls_arguments_new ();
+  g_auto (GStrv) items = g_strsplit (text, ",", CLS_MAX_ARGUMENTS + 1);
+
+  for (guint i = 0; items[i] != NULL; i++)
+    {
+      ClsArgument argument = { 0 };
+
+      if (items[i + 1] == NULL && cls_span_is_empty (cls_span_trim (cls_span_of (items[i]))))
+        break;
+      if (i == CLS_MAX_ARGUMENTS)
+        {
+          cls_fail (error, CLS_ERROR_LIMIT, "there are more arguments than the limit of %d",
+                    CLS_MAX_ARGUMENTS);
+          return NULL;
+        }
+      if (!parse_argument (items[i], kase, &argument, error))
+        {
+          g_prefix_error (error, "argument %u: ", i + 1);
+          return NULL;
+        }
+      g_array_append_val (arguments, argument);
+    }
+  return g_steal_pointer (&arguments);
+}
+
+/* The type in which a number that has none prints exactly. */
+static ClsType
+get_type_for_number (ClsNumber value)
+{
+  ClsType integer = value < 0 ? CLS_TYPE_LONG : CLS_TYPE_ULONG;
+
+  return value != 0 && cls_type_holds (integer, value) ? integer : CLS_TYPE_DOUBLE;
+}
+
+static void
+append_argument (GString *text, const ClsArgument *argument, const ClsCase *kase)
+{
+  char number[CLS_NUMBER_TEXT_SIZE];
+
+  switch (argument->kind)
+    {
+    case CLS_ARGUMENT_BUFFER:
+      g_string_append (text, cls_case_get_buffer (kase, argument->buffer)->name);
+      if (argument->offset != 0 || argument->size != 0)
+        g_string_append_printf (text, " offset %zu size %zu", argument->offset, argument->size);
+      break;
+    case CLS_ARGUMENT_SCALAR:
+      g_string_append_printf (text, "%s %s", cls_type_get_name (argument->type),
+                              cls_type_format (argument->type, argument->value, number));
+      break;
+    case CLS_ARGUMENT_NUMBER:
+      /* A buffer may be named inf or nan. */
+      if (!isfinite (argument->value) && !signbit (argument->value))
+        g_string_append_c (text, '+');
+      g_string_append (text,
+                       cls_type_format (get_type_for_number (argument->value), argument->value, number));
+      break;
+    case CLS_ARGUMENT_LOCAL:
+      g_string_append_printf (text, "local %zu", argument->size);
+      break;
+    case CLS_ARGUMENT_BYTES:
+      g_string_append (text, "bytes ");
+      for (gsize i = 0; i < g_bytes_get_size (argument->bytes); i++)
+        g_string_append_printf (text, "%02x", ((const guint8 *) g_bytes_get_data (argument->bytes, NULL))[i]);
+      break;
+    case CLS_ARGUMENT_NULL:
+      g_string_append (text, cls_case_find_buffer (kase, "null") < 0 ? "null" : "NULL");
+      break;
+    }
+}
+
+char *
+cls_arguments_to_string (const GArray *arguments, const ClsCase *kase)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < arguments->len; i++)
+    {
+      g_string_append (text, i > 0 ? ", " : "");
+      append_argument (text, &g_array_index (arguments, ClsArgument, i), kase);
+    }
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,422 @@
+/* From a case file's sections to a case. Buffers are read first, so sections may come in any order. */
+#include "case/cls-case-syntax.h"
+#include "case/cls-key-file.h"
+
+#include "base/cls-file.h"
+#include "base/cls-limits.h"
+#include "base/cls-text.h"
+
+typedef struct
+{
+  ClsCase *kase;
+  ClsCaseFiles files;
+  const ClsSection *section; /* being read */
+  guint line;                /* to blame for a failure */
+  GHashTable *sections;      /* "kind name" to the line where it stood */
+  GHashTable *sources;       /* path to place in the case */
+} Parser;
+
+static gboolean
+refuse_repeat (const char *what, guint first_line, GError **error)
+{
+  g_autofree char *quoted = cls_span_quote (cls_span_of (what));
+
+  return cls_fail (error, CLS_ERROR_INVALID, "%s is repeated; it was first given on line %u", quoted,
+                   first_line);
+}
+
+/* Refuses unknown and repeated keys. */
+static gboolean
+check_keys (Parser *self, const char *const *keys, GError **error)
+{
+  guint first_lines[16] = { 0 };
+
+  for (guint i = 0; i < self->section->entries->len; i++)
+    {
+      const ClsEntry *entry = self->section->entries->pdata[i];
+      int key = cls_text_choose (entry->key, keys, "key", error);
+
+      self->line = entry->line;
+      if (key < 0)
+        return FALSE;
+      if (first_lines[key] != 0)
+        return refuse_repeat (keys[key], first_lines[key], error);
+      first_lines[key] = entry->line;
+    }
+  return TRUE;
+}
+
+/* The key's value, or NULL. What fails next is blamed on its line, or else on the section's. */
+static const char *
+get (Parser *self, const char *key)
+{
+  self->line = self->section->line;
+  for (guint i = 0; i < self->section->entries->len; i++)
+    {
+      const ClsEntry *entry = self->section->entries->pdata[i];
+
+      if (g_ascii_strcasecmp (entry->key, key) == 0)
+        {
+          self->line = entry->line;
+          return entry->value->str;
+        }
+    }
+  return NULL;
+}
+
+static gboolean
+require (Parser *self, const char *key, GError **error)
+{
+  const char *value = get (self, key);
+
+  return (value != NULL && *value != '\0')
+         || cls_fail (error, CLS_ERROR_INVALID, "this %s needs \"%s = …\"", self->section->kind, key);
+}
+
+static char *
+dup_text (Parser *self, const char *key)
+{
+  const char *value = get (self, key);
+
+  return value != NULL && *value != '\0' ? cls_unquote_value (value) : NULL;
+}
+
+static gboolean
+read_header (Parser *self, GError **error)
+{
+  static const char *const keys[] = { "format", "title", "note", NULL };
+  const char *note = get (self, "note");
+
+  self->kase->title = dup_text (self, "title");
+  if (note != NULL && *note != '"' && *note != '\0')
+    {
+      g_auto (GStrv) lines = g_strsplit (note, "\\n", -1);
+
+      self->kase->note = g_strjoinv ("\n", lines);
+    }
+  else
+    self->kase->note = dup_text (self, "note");
+  return check_keys (self, keys, error);
+}
+
+static gboolean
+read_layout (Parser *self, ClsLayout *layout, GError **error)
+{
+  const char *value;
+
+  if ((value = get (self, "order")) != NULL && !cls_parse_order (value, &layout->order, error))
+    return FALSE;
+  if ((value = get (self, "shape")) != NULL
+      && !cls_parse_shape (value, &layout->rows, &layout->columns, error))
+    return FALSE;
+
+  layout->stored_rows = layout->rows;
+  layout->stored_columns = layout->columns;
+  if ((value = get (self, "stored")) != NULL
+      && !cls_parse_shape (value, &layout->stored_rows, &layout->stored_columns, error))
+    return FALSE;
+  return layout->rows == 0 || cls_layout_validate (layout, error);
+}
+
+static gboolean
+read_captured_keys (Parser *self, ClsBuffer *buffer, GError **error)
+{
+  static const char *const truths[] = { "false", "true", NULL };
+  const char *value;
+
+  if ((value = get (self, "inferred")) != NULL
+      && (buffer->inferred = cls_text_choose (value, truths, "value", error)) < 0)
+    return FALSE;
+  if ((value = get (self, "initialized")) != NULL
+      && (buffer->initialized = cls_parse_byte_ranges (value, error)) == NULL)
+    return FALSE;
+  if ((value = get (self, "raw")) == NULL)
+    return TRUE;
+
+  if (buffer->data != CLS_DATA_NONE)
+    return cls_fail (error, CLS_ERROR_INVALID, "a buffer has either \"raw\" or \"data\", not both");
+  buffer->path = cls_unquote_value (value);
+  buffer->raw = cls_case_files_read (&self->files, buffer->path, CLS_MAX_BUFFER_BYTES, error);
+  return buffer->raw != NULL;
+}
+
+static gboolean
+read_buffer (Parser *self, GError **error)
+{
+  static const char *const keys[] = { "type", "shape", "order",       "stored",   "bytes", "access",
+                                      "data", "raw",   "initialized", "inferred", NULL };
+  ClsBuffer *buffer;
+  const char *value;
+
+  if (self->kase->buffers->len == CLS_MAX_BUFFERS)
+    return cls_fail (error, CLS_ERROR_LIMIT, "there are more buffers than the limit of %d", CLS_MAX_BUFFERS);
+  if (*self->section->name == '\0')
+    return cls_fail (error, CLS_ERROR_INVALID, "a buffer needs a name, as in [buffer A]");
+  if (!cls_check_buffer_name (self->section->name, error) || !check_keys (self, keys, error)
+      || !require (self, "type", error))
+    return FALSE;
+
+  buffer = cls_case_get_buffer (
+      self->kase, cls_case_add_buffer (self->kase, self->section->name, CLS_TYPE_INT, &(ClsLayout){ 0 }));
+  if (!cls_parse_type (get (self, "type"), &buffer->type, error)
+      || !read_layout (self, &buffer->layout, error))
+    return FALSE;
+  if ((value = get (self, "access")) != NULL && !cls_parse_access (value, &buffer->access, error))
+    return FALSE;
+  if ((value = get (self, "bytes")) != NULL)
+    {
+      if (!cls_parse_size (value, &buffer->bytes, error))
+        return FALSE;
+      if (buffer->bytes == 0)
+        return cls_fail (error, CLS_ERROR_INVALID, "OpenCL has no buffer of 0 bytes");
+      if (buffer->layout.rows != 0 && !cls_buffer_validate (buffer, error))
+        return FALSE;
+    }
+
+  value = get (self, "data");
+  return cls_parse_data (value != NULL ? value : "none", &self->files, buffer, error)
+         && read_captured_keys (self, buffer, error) && cls_buffer_validate (buffer, error);
+}
+
+static gboolean
+add_source (Parser *self, const char *value, guint *place, GError **error)
+{
+  g_autofree char *path = cls_unquote_value (value), *text = NULL;
+  g_autoptr (GBytes) bytes = NULL;
+  gpointer known;
+
+  if (g_hash_table_lookup_extended (self->sources, path, NULL, &known))
+    {
+      *place = GPOINTER_TO_UINT (known);
+      return TRUE;
+    }
+
+  if ((bytes = cls_case_files_read (&self->files, path, CLS_MAX_SOURCE_BYTES, error)) == NULL)
+    return FALSE;
+  if ((text = cls_text_decode (bytes, error)) == NULL)
+    {
+      g_prefix_error (error, "%s: ", path);
+      return FALSE;
+    }
+  *place = cls_case_add_source (self->kase, path, text);
+  g_hash_table_insert (self->sources, g_steal_pointer (&path), GUINT_TO_POINTER (*place));
+  return TRUE;
+}
+
+static gboolean
+read_range (Parser *self, const char *key, ClsRange *range, GError **error)
+{
+  const char *value = get (self, key);
+
+  return value == NULL || cls_parse_range (value, range, error);
+}
+
+static gboolean
+read_launch (Parser *self, GError **error)
+{
+  static const char *const keys[] = {
+    "source", "kernel", "options", "global", "local", "offset", "args", NULL
+  };
+  const char *label = self->section->name, *value;
+  g_autofree char *kernel = NULL;
+  ClsLaunch *launch;
+  GArray *arguments;
+  guint source;
+
+  if (self->kase->launches->len == CLS_MAX_LAUNCHES)
+    return cls_fail (error, CLS_ERROR_LIMIT, "there are more launches than the limit of %d",
+                     CLS_MAX_LAUNCHES);
+  if (!check_keys (self, keys, error) || !require (self, "kernel", error) || !require (self, "global", error)
+      || !require (self, "source", error) || !add_source (self, get (self, "source"), &source, error))
+    return FALSE;
+
+  kernel = dup_text (self, "kernel");
+  launch = cls_case_add_launch (self->kase, kernel, source, kernel);
+  if (*label != '\0')
+    {
+      g_free (launch->label);
+      launch->label = cls_unquote_value (label);
+    }
+  launch->options = dup_text (self, "options");
+  if (!read_range (self, "local", &launch->local, error)
+      || !read_range (self, "offset", &launch->offset, error)
+      || !read_range (self, "global", &launch->global, error)
+      || !cls_launch_validate (launch, self->kase, error))
+    return FALSE;
+
+  value = get (self, "args");
+  if ((arguments = cls_parse_arguments (value != NULL ? value : "", self->kase, error)) == NULL)
+    return FALSE;
+  g_array_unref (launch->arguments);
+  launch->arguments = arguments;
+  return cls_launch_validate (launch, self->kase, error);
+}
+
+static gboolean
+read_extra_source (Parser *self, GError **error)
+{
+  guint place;
+
+  if (self->section->entries->len > 0 || *self->section->name == '\0')
+    return cls_fail (error, CLS_ERROR_INVALID, "write [source PATH], with no keys");
+  return add_source (self, self->section->name, &place, error);
+}
+
+static gboolean
+read_expectations (Parser *self, GError **error)
+{
+  g_autofree guint *first_lines = g_new0 (guint, self->kase->buffers->len);
+
+  for (guint i = 0; i < self->section->entries->len; i++)
+    {
+      const ClsEntry *entry = self->section->entries->pdata[i];
+      int buffer = cls_case_require_buffer (self->kase, entry->key, error);
+
+      self->line = entry->line;
+      if (buffer < 0)
+        return FALSE;
+      if (first_lines[buffer] != 0)
+        return refuse_repeat (entry->key, first_lines[buffer], error);
+      first_lines[buffer] = entry->line;
+
+      if (!cls_parse_expectation (entry->value->str, self->kase, &self->files,
+                                  cls_case_add_expectation (self->kase, (guint) buffer, CLS_EXPECT_COPY),
+                                  error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* In the order in which they are read. */
+static const char *const section_kinds[] = { "case", "buffer", "launch", "source", "expect", NULL };
+static gboolean (*const section_readers[]) (Parser *, GError **) = { read_header, read_buffer, read_launch,
+                                                                     read_extra_source, read_expectations };
+
+static gboolean
+check_section (Parser *self, GError **error)
+{
+  const ClsSection *section = self->section;
+  int kind = cls_text_choose (section->kind, section_kinds, "section", error);
+  g_autofree char *title = NULL;
+  guint first_line;
+
+  if (kind < 0)
+    return FALSE;
+  if (*section->name != '\0'
+      && (section_readers[kind] == read_header || section_readers[kind] == read_expectations))
+    return cls_fail (error, CLS_ERROR_INVALID, "[%s] takes no name", section_kinds[kind]);
+
+  title = g_strdup_printf ("[%s%s%s]", section_kinds[kind], *section->name != '\0' ? " " : "", section->name);
+  if ((first_line = GPOINTER_TO_UINT (g_hash_table_lookup (self->sections, title))) != 0)
+    return refuse_repeat (title, first_line, error);
+  g_hash_table_insert (self->sections, g_steal_pointer (&title), GUINT_TO_POINTER (section->line));
+  return TRUE;
+}
+
+static gboolean
+check_format (Parser *self, GError **error)
+{
+  const char *value = get (self, "format");
+  gsize format = CLS_CASE_FORMAT;
+
+  if (value != NULL && (!cls_parse_size (value, &format, NULL) || format == 0))
+    return cls_fail (error, CLS_ERROR_INVALID, "the format is a whole number; write \"format = %d\"",
+                     CLS_CASE_FORMAT);
+  if (format > CLS_CASE_FORMAT)
+    return cls_fail (error, CLS_ERROR_UNSUPPORTED,
+                     "the case has format %zu, which is newer than this clscope reads (%d); update clscope",
+                     format, CLS_CASE_FORMAT);
+  return TRUE;
+}
+
+/* Calls @visit for each section of @kind, or with NULL, for all. */
+static gboolean
+visit_sections (Parser *self, const GPtrArray *sections, const char *kind,
+                gboolean (*visit) (Parser *, GError **), GError **error)
+{
+  for (guint i = 0; i < sections->len; i++)
+    {
+      self->section = sections->pdata[i];
+      self->line = self->section->line;
+      if ((kind == NULL || g_ascii_strcasecmp (self->section->kind, kind) == 0) && !visit (self, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+read_case (Parser *self, const char *text, GError **error)
+{
+  g_autoptr (GPtrArray) sections = NULL;
+  g_autoptr (GError) syntax_error = NULL;
+  guint line;
+
+  /* A newer format may have a newer syntax too, so that is looked at first. */
+  cls_key_file_parse (text, &sections, &line, &syntax_error);
+  if (!visit_sections (self, sections, "case", check_format, error))
+    return FALSE;
+  if (syntax_error != NULL)
+    {
+      self->line = line;
+      g_propagate_error (error, g_steal_pointer (&syntax_error));
+      return FALSE;
+    }
+  if (sections->len == 0)
+    return cls_fail (error, CLS_ERROR_INVALID, "the case file is empty");
+
+  if (!visit_sections (self, sections, NULL, check_section, error))
+    return FALSE;
+  for (gsize i = 0; section_kinds[i] != NULL; i++)
+    if (!visit_sections (self, sections, section_kinds[i], section_readers[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+static ClsCase *
+parse_bytes (GBytes *bytes, const char *name, ClsCaseFiles files, GError **error)
+{
+  g_autofree char *text = cls_text_decode (bytes, error);
+  g_autoptr (ClsCase) kase = cls_case_new ();
+  g_autoptr (GString) remarks = g_string_new (NULL);
+  g_autoptr (GHashTable) sections = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) sources = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Parser parser = { .kase = kase, .files = files, .line = 1, .sections = sections, .sources = sources };
+
+  parser.files.remarks = remarks;
+  if (text == NULL || !read_case (&parser, text, error))
+    {
+      g_prefix_error (error, "%s:%u: ", name, parser.line);
+      return NULL;
+    }
+  kase->remarks = remarks->len > 0 ? g_strdup (remarks->str) : NULL;
+  return g_steal_pointer (&kase);
+}
+
+static GBytes *
+fetch_nothing (const char *path, gpointer user_data G_GNUC_UNUSED, GError **error)
+{
+  cls_fail (error, CLS_ERROR_INVALID, "cannot read %s: the case is not stored in a folder", path);
+  return NULL;
+}
+
+ClsCase *
+cls_case_parse (const char *text, const char *name, ClsCaseFetch fetch, gpointer user_data, GError **error)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_static (text, strlen (text));
+
+  return parse_bytes (
+      bytes, name, (ClsCaseFiles){ .fetch = fetch != NULL ? fetch : fetch_nothing, .user_data = user_data },
+      error);
+}
+
+ClsCase *
+cls_case_load (const char *path, GError **error)
+{
+  g_autoptr (GBytes) bytes = cls_file_read (path, CLS_MAX_CASE_FILE_BYTES, error);
+  g_autofree char *name = g_filename_display_name (path), *folder = g_path_get_dirname (path);
+  ClsCase *kase = bytes != NULL ? parse_bytes (bytes, name, (ClsCaseFiles){ .folder = folder }, error) : NULL;
+
+  if (kase != NULL)
+    kase->folder = cls_file_resolve (folder);
+  return kase;
+}

@@ -1,0 +1,353 @@
+/* Saves a case with all that it needs. The case file itself is written last, and a matrix file is never
+ * replaced, so a save that fails halfway leaves the old case able to open. */
+#include "case/cls-case-syntax.h"
+#include "case/cls-key-file.h"
+#include "case/cls-source-tree.h"
+
+#include "base/cls-file.h"
+#include "base/cls-limits.h"
+#include "base/cls-text.h"
+#include "matrix/cls-matrix-file.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define MOST_INLINE_CELLS 256
+#define MOST_NAMES_TRIED 10000
+
+typedef struct
+{
+  const char *folder;      /* absolute, with links resolved */
+  const char *stem;        /* the case file's name without its ending */
+  GHashTable *own_sources; /* absolute paths that the case being replaced names, if it is this very case */
+} Target;
+
+typedef enum
+{
+  SPOT_FREE,
+  SPOT_SAME,  /* holds what was to be written */
+  SPOT_TAKEN, /* holds something else */
+  SPOT_BARRED /* outside the folder, or reached through a link, or no regular file */
+} Spot;
+
+/* Any file that is there counts as taken. */
+static Spot
+inspect_path (const Target *target, const char *path)
+{
+  const char *within = cls_path_get_within (path, target->folder);
+  g_autofree char *walked = g_strdup (path);
+  GStatBuf status;
+
+  /* A stranger's .bashrc or .git/config is no kernel. */
+  if (within == NULL || *within == '\0' || *within == '.' || strstr (within, "/.") != NULL)
+    return SPOT_BARRED;
+
+  for (char *slash = walked + (within - path); (slash = strchr (slash, '/')) != NULL; *slash++ = '/')
+    {
+      *slash = '\0';
+      if (g_lstat (walked, &status) == 0 && !S_ISDIR (status.st_mode))
+        return SPOT_BARRED;
+    }
+  if (g_lstat (path, &status) != 0)
+    return errno == ENOENT ? SPOT_FREE : SPOT_BARRED;
+  return S_ISREG (status.st_mode) ? SPOT_TAKEN : SPOT_BARRED;
+}
+
+static gboolean
+holds_text (const char *path, const char *text)
+{
+  g_autoptr (GBytes) bytes = cls_file_read (path, CLS_MAX_SOURCE_BYTES, NULL);
+  g_autofree char *there = bytes != NULL ? cls_text_decode (bytes, NULL) : NULL;
+
+  return g_strcmp0 (there, text) == 0;
+}
+
+static gboolean
+make_parent (const char *path, GError **error)
+{
+  g_autofree char *parent = g_path_get_dirname (path);
+
+  return g_mkdir_with_parents (parent, 0777) == 0 || cls_file_fail (error, "create", parent);
+}
+
+/* Goes through the tree's files as they would lie if its folder @from were the target's subfolder @to.
+ * Without @write it only tells whether they all could. */
+static gboolean
+place_sources (const Target *target, const ClsSourceTree *tree, const char *from, const char *to,
+               gboolean write, GError **error)
+{
+  GHashTableIter files;
+  gpointer origin, text;
+
+  g_hash_table_iter_init (&files, tree->files);
+  while (g_hash_table_iter_next (&files, &origin, &text))
+    {
+      const char *within = cls_path_get_within (origin, from);
+      g_autofree char *path = within != NULL ? g_build_filename (target->folder, to, within, NULL) : NULL;
+      Spot spot = path != NULL ? inspect_path (target, path) : SPOT_BARRED;
+
+      if (spot == SPOT_TAKEN && holds_text (path, text))
+        continue;
+      if (spot == SPOT_BARRED || (spot == SPOT_TAKEN && !g_hash_table_contains (target->own_sources, path)))
+        return cls_fail (error, CLS_ERROR_INVALID, "there is no place for %s beside the case",
+                         (char *) origin);
+      if (write && !(make_parent (path, error) && cls_file_write_text (path, text, error)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* A case saved over itself goes on using sources that have not changed, wherever they lie. */
+static gboolean
+sources_are_in_place (const Target *target, const ClsSourceTree *tree, const ClsCase *kase)
+{
+  for (guint i = 0; i < kase->sources->len; i++)
+    {
+      const ClsSource *source = cls_case_get_source (kase, i);
+      g_autofree char *path = g_canonicalize_filename (source->path, tree->folder);
+
+      if (!g_hash_table_contains (target->own_sources, path) || !holds_text (path, source->text))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* "name.npy", then "name-2.npy". */
+static char *
+number_name (const char *stem, guint number, const char *ending)
+{
+  return number == 1 ? g_strconcat (stem, ending, NULL) : g_strdup_printf ("%s-%u%s", stem, number, ending);
+}
+
+/* Sources keep their names if all of them can. Otherwise they move together, so that includes still meet. */
+static gboolean
+save_sources (const Target *target, ClsCase *kase, GError **error)
+{
+  g_autoptr (ClsSourceTree) tree = cls_source_tree_new (kase, error);
+  g_autofree char *root = NULL, *stem = g_strconcat (target->stem, "-sources", NULL), *to = g_strdup ("");
+  const char *from;
+
+  if (tree == NULL)
+    return FALSE;
+  if (sources_are_in_place (target, tree, kase))
+    return TRUE;
+
+  root = cls_source_tree_dup_root (tree);
+  from = cls_path_get_within (root, tree->folder) != NULL ? tree->folder : root;
+  for (guint number = 1; number < MOST_NAMES_TRIED && !place_sources (target, tree, from, to, FALSE, NULL);
+       number++)
+    {
+      g_free (to);
+      to = number_name (stem, number, "");
+    }
+
+  cls_source_tree_repoint (tree, kase, from, to);
+  return place_sources (target, tree, from, to, TRUE, error);
+}
+
+static Spot
+inspect_for_bytes (const Target *target, const char *path, GBytes *bytes)
+{
+  Spot spot = inspect_path (target, path);
+  g_autoptr (GBytes) there = spot == SPOT_TAKEN ? cls_file_read (path, g_bytes_get_size (bytes), NULL) : NULL;
+
+  return there != NULL && g_bytes_equal (there, bytes) ? SPOT_SAME : spot;
+}
+
+/* Returns the name under which @bytes now lie in the target. */
+static char *
+store_bytes (const Target *target, const char *stem, const char *ending, GBytes *bytes, GError **error)
+{
+  for (guint number = 1; number < MOST_NAMES_TRIED; number++)
+    {
+      g_autofree char *name = number_name (stem, number, ending);
+      g_autofree char *path = g_build_filename (target->folder, name, NULL);
+      Spot spot = inspect_for_bytes (target, path, bytes);
+
+      if (spot == SPOT_FREE
+          && !cls_file_write (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error))
+        return NULL;
+      if (spot == SPOT_FREE || spot == SPOT_SAME)
+        return g_steal_pointer (&name);
+    }
+  cls_fail (error, CLS_ERROR_INVALID, "there is no free name for %s%s beside the case", stem, ending);
+  return NULL;
+}
+
+/* Raw contents are named after themselves, so the cases in a folder share what they have in common. */
+static gboolean
+save_raw (const Target *target, ClsBuffer *buffer, GError **error)
+{
+  g_autofree char *digest = NULL, *stem = NULL;
+
+  if (buffer->path != NULL && !g_path_is_absolute (buffer->path))
+    {
+      g_autofree char *path = g_canonicalize_filename (buffer->path, target->folder);
+
+      if (inspect_for_bytes (target, path, buffer->raw) == SPOT_SAME)
+        return TRUE;
+    }
+
+  digest = g_compute_checksum_for_bytes (G_CHECKSUM_MD5, buffer->raw);
+  stem = g_strdup_printf ("data-%.12s", digest);
+  g_free (buffer->path);
+  buffer->path = store_bytes (target, stem, ".bin", buffer->raw, error);
+  return buffer->path != NULL;
+}
+
+static gboolean
+holds_matrix (const Target *target, const char *name, const ClsMatrix *matrix)
+{
+  const ClsLayout *layout = cls_matrix_get_layout (matrix);
+  g_autofree char *path = g_canonicalize_filename (name, target->folder);
+  g_autoptr (ClsMatrix) there = NULL, folded = NULL;
+
+  if (g_path_is_absolute (name) || inspect_path (target, path) != SPOT_TAKEN
+      || (there = cls_matrix_load (path, NULL, NULL, NULL)) == NULL)
+    return FALSE;
+  folded = cls_matrix_fold (there, layout->rows, layout->columns);
+  return cls_matrix_equal (folded, matrix);
+}
+
+/* Sets @path to the file that holds @matrix, or to NULL where its values can stand in the case file. */
+static gboolean
+save_matrix (const Target *target, const ClsMatrix *matrix, const char *role, char **path, GError **error)
+{
+  const ClsLayout *layout = cls_matrix_get_layout (matrix);
+  g_autofree char *stem = g_strconcat (target->stem, "-", role, NULL);
+  g_autoptr (GBytes) bytes = NULL;
+
+  if (*path != NULL && holds_matrix (target, *path, matrix))
+    return TRUE;
+
+  g_clear_pointer (path, g_free);
+  if (layout->rows * layout->columns <= MOST_INLINE_CELLS)
+    return TRUE;
+  bytes = cls_matrix_serialize (matrix, CLS_FORMAT_NPY, error);
+  return bytes != NULL && (*path = store_bytes (target, stem, ".npy", bytes, error)) != NULL;
+}
+
+static gboolean
+save_contents (const Target *target, ClsCase *kase, GError **error)
+{
+  for (guint i = 0; i < kase->buffers->len; i++)
+    {
+      ClsBuffer *buffer = cls_case_get_buffer (kase, i);
+
+      if (buffer->raw != NULL
+              ? !save_raw (target, buffer, error)
+              : buffer->data == CLS_DATA_MATRIX
+                    && !save_matrix (target, buffer->matrix, buffer->name, &buffer->path, error))
+        return FALSE;
+    }
+
+  for (guint i = 0; i < kase->expectations->len; i++)
+    {
+      ClsExpectation *expectation = cls_case_get_expectation (kase, i);
+      g_autofree char *role =
+          g_strconcat (cls_case_get_buffer (kase, expectation->buffer)->name, "-expected", NULL);
+
+      if (expectation->kind == CLS_EXPECT_MATRIX
+          && !save_matrix (target, expectation->matrix, role, &expectation->path, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+add_own_source (const Target *target, const char *value)
+{
+  g_autofree char *source = cls_unquote_value (value);
+
+  g_hash_table_add (target->own_sources, g_canonicalize_filename (source, target->folder));
+}
+
+static void
+find_own_sources (const Target *target, const char *path)
+{
+  g_autoptr (GBytes) bytes = cls_file_read (path, CLS_MAX_CASE_FILE_BYTES, NULL);
+  g_autofree char *text = bytes != NULL ? cls_text_decode (bytes, NULL) : NULL;
+  g_autoptr (GPtrArray) sections = NULL;
+  guint line;
+
+  cls_key_file_parse (text != NULL ? text : "", &sections, &line, NULL);
+  for (guint i = 0; i < sections->len; i++)
+    {
+      const ClsSection *section = sections->pdata[i];
+
+      if (g_ascii_strcasecmp (section->kind, "source") == 0)
+        add_own_source (target, section->name);
+      for (guint j = 0; j < section->entries->len; j++)
+        {
+          const ClsEntry *entry = section->entries->pdata[j];
+
+          if (g_ascii_strcasecmp (entry->key, "source") == 0)
+            add_own_source (target, entry->value->str);
+        }
+    }
+}
+
+/* Two sources of one path would be one file, so the later takes a number. */
+static void
+separate_sources (ClsCase *kase)
+{
+  g_autoptr (GHashTable) paths = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < kase->sources->len; i++)
+    {
+      ClsSource *source = cls_case_get_source (kase, i);
+      g_autofree char *stem =
+          g_strndup (source->path, strlen (source->path) - (g_str_has_suffix (source->path, ".cl") ? 3 : 0));
+
+      for (guint number = 2; g_hash_table_contains (paths, source->path); number++)
+        {
+          g_free (source->path);
+          source->path = number_name (stem, number, ".cl");
+        }
+      g_hash_table_add (paths, source->path);
+    }
+}
+
+static gboolean
+check_can_save (const ClsCase *kase, const char *folder, GError **error)
+{
+  for (guint i = 0; i < kase->buffers->len; i++)
+    if (!cls_check_buffer_name (cls_case_get_buffer (kase, i)->name, error))
+      return FALSE;
+  return cls_case_validate (kase, error)
+         && (g_access (folder, W_OK) == 0 || cls_file_fail (error, "write to", folder));
+}
+
+static char *
+dup_stem (const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  char *dot = strrchr (name, '.');
+
+  if (dot != NULL)
+    *dot = '\0';
+  return g_strdup (*name != '\0' && *name != '.' ? g_strdelimit (name, "\"\\", '_') : "case");
+}
+
+gboolean
+cls_case_save (const ClsCase *self, const char *path, GError **error)
+{
+  g_autofree char *parent = g_path_get_dirname (path), *folder = cls_file_resolve (parent),
+                  *stem = dup_stem (path);
+  g_autofree char *own_folder = self->folder != NULL ? cls_file_resolve (self->folder) : NULL, *text = NULL;
+  g_autoptr (GHashTable) own_sources = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (ClsCase) saved = cls_case_copy (self);
+  Target target = { folder, stem, own_sources };
+
+  if (!check_can_save (self, parent, error))
+    return FALSE;
+  if (g_strcmp0 (own_folder, folder) == 0)
+    find_own_sources (&target, path);
+
+  separate_sources (saved);
+  if (!save_sources (&target, saved, error) || !save_contents (&target, saved, error))
+    return FALSE;
+  text = cls_case_to_text (saved);
+  return cls_file_write_text (path, text, error);
+}

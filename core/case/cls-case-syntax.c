@@ -1,0 +1,233 @@
+/* The plain values: words, sizes and quoted text. */
+#include "case/cls-case-syntax.h"
+
+#include "matrix/cls-numeral.h"
+
+static const char *const order_names[] = { "row", "column", NULL };
+static const char *const access_names[] = { "read-write", "read-only", "write-only", NULL };
+
+static gboolean
+refuse (const char *text, const char *what, GError **error)
+{
+  g_autofree char *quoted = cls_span_quote (cls_span_trim (cls_span_of (text)));
+
+  return cls_fail (error, CLS_ERROR_INVALID, "%s is not %s", quoted, what);
+}
+
+static int
+choose (const char *text, const char *const *words, const char *noun, GError **error)
+{
+  g_autofree char *word = cls_span_dup (cls_span_trim (cls_span_of (text)));
+
+  return cls_text_choose (word, words, noun, error);
+}
+
+gboolean
+cls_check_buffer_name (const char *name, GError **error)
+{
+  gboolean valid = *name != '\0' && !g_ascii_isdigit (*name) && *name != '-' && *name != '.';
+
+  for (ClsSpan rest = cls_span_of (name); valid && !cls_span_is_empty (rest); rest.start++)
+    valid = cls_span_measure_blank (rest) == 0
+            && (g_ascii_isalnum (*rest.start) || (guchar) *rest.start >= 0x80
+                || strchr ("_-.'$", *rest.start) != NULL);
+  return valid || refuse (name, "a buffer's name: use letters, digits and _, and start with a letter", error);
+}
+
+gboolean
+cls_parse_type (const char *text, ClsType *type, GError **error)
+{
+  const char *names[CLS_N_TYPES + 1] = { NULL };
+  int chosen;
+
+  for (ClsType each = 0; each < CLS_N_TYPES; each++)
+    names[each] = cls_type_get_name (each);
+  if ((chosen = choose (text, names, "type", error)) >= 0)
+    *type = (ClsType) chosen;
+  return chosen >= 0;
+}
+
+gboolean
+cls_parse_order (const char *text, ClsOrder *order, GError **error)
+{
+  int chosen = choose (text, order_names, "order", error);
+
+  if (chosen >= 0)
+    *order = (ClsOrder) chosen;
+  return chosen >= 0;
+}
+
+gboolean
+cls_parse_access (const char *text, ClsBufferAccess *access, GError **error)
+{
+  int chosen = choose (text, access_names, "access", error);
+
+  if (chosen >= 0)
+    *access = (ClsBufferAccess) chosen;
+  return chosen >= 0;
+}
+
+const char *
+cls_order_get_name (ClsOrder order)
+{
+  return order_names[order];
+}
+
+const char *
+cls_buffer_access_get_name (ClsBufferAccess access)
+{
+  return access_names[access];
+}
+
+gboolean
+cls_parse_size (const char *text, gsize *size, GError **error)
+{
+  g_autofree char *digits = cls_span_dup (cls_span_trim (cls_span_of (text)));
+  guint64 value;
+
+  if (!g_ascii_string_to_unsigned (digits, 10, 0, G_MAXSIZE, &value, NULL))
+    return refuse (text, "a whole number from 0 up, of at most 64 bits", error);
+  *size = value;
+  return TRUE;
+}
+
+static gboolean
+split_sizes (const char *text, ClsRange *range)
+{
+  g_auto (GStrv) halves = g_strsplit (text, "×", 4);
+  g_autofree char *plain = g_strjoinv ("x", halves);
+  g_auto (GStrv) sizes = g_strsplit_set (plain, "xX", 4);
+
+  *range = (ClsRange){ 0 };
+  for (; sizes[range->dimensions] != NULL; range->dimensions++)
+    if (range->dimensions == 3
+        || !cls_parse_size (sizes[range->dimensions], &range->size[range->dimensions], NULL))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+cls_parse_shape (const char *text, gsize *rows, gsize *columns, GError **error)
+{
+  ClsRange sides;
+  ClsLayout layout;
+
+  if (!split_sizes (text, &sides) || sides.dimensions < 1 || sides.dimensions > 2)
+    return refuse (text, "a shape: write ROWSxCOLUMNS, such as 3x4", error);
+
+  layout = cls_layout_dense (sides.dimensions == 2 ? sides.size[0] : 1, sides.size[sides.dimensions - 1]);
+  if (!cls_layout_validate (&layout, error))
+    return FALSE;
+  *rows = layout.rows;
+  *columns = layout.columns;
+  return TRUE;
+}
+
+gboolean
+cls_parse_range (const char *text, ClsRange *range, GError **error)
+{
+  ClsRange parsed = { 0 };
+
+  if (!cls_span_is_empty (cls_span_trim (cls_span_of (text))) && !split_sizes (text, &parsed))
+    return refuse (text, "a range: write X, XxY or XxYxZ, such as 16x16", error);
+  *range = parsed;
+  return TRUE;
+}
+
+GArray *
+cls_parse_byte_ranges (const char *text, GError **error)
+{
+  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (ClsByteRange));
+  g_auto (GStrv) items = g_strsplit (g_ascii_strcasecmp (text, "none") == 0 ? "" : text, ",", -1);
+
+  for (char **item = items; *item != NULL; item++)
+    {
+      g_auto (GStrv) ends = g_strsplit (*item, "..", 2);
+      ClsByteRange range;
+
+      if (g_strv_length (ends) != 2 || !cls_parse_size (ends[0], &range.start, NULL)
+          || !cls_parse_size (ends[1], &range.end, NULL) || range.end < range.start)
+        {
+          refuse (*item, "a range of bytes: write START..END, such as 0..64", error);
+          return NULL;
+        }
+      g_array_append_val (ranges, range);
+    }
+  return g_steal_pointer (&ranges);
+}
+
+char *
+cls_byte_ranges_to_string (const GArray *ranges)
+{
+  GString *text = g_string_new (ranges->len == 0 ? "none" : "");
+
+  for (guint i = 0; i < ranges->len; i++)
+    {
+      const ClsByteRange *range = &g_array_index (ranges, ClsByteRange, i);
+
+      g_string_append_printf (text, "%s%zu..%zu", i > 0 ? ", " : "", range->start, range->end);
+    }
+  return g_string_free (text, FALSE);
+}
+
+int
+cls_case_require_buffer (const ClsCase *kase, const char *name, GError **error)
+{
+  int found = cls_case_find_buffer (kase, name);
+  g_autofree const char **names = NULL;
+  g_autofree char *quoted = NULL;
+
+  if (found >= 0)
+    return found;
+
+  names = g_new0 (const char *, kase->buffers->len + 1);
+  for (guint i = 0; i < kase->buffers->len; i++)
+    names[i] = cls_case_get_buffer (kase, i)->name;
+  quoted = cls_span_quote (cls_span_of (name));
+  if (names[0] == NULL)
+    cls_fail (error, CLS_ERROR_INVALID, "there is no buffer %s; the case has none", quoted);
+  else
+    cls_fail (error, CLS_ERROR_INVALID, "there is no buffer %s; did you mean \"%s\"?", quoted,
+              cls_text_find_nearest (name, names));
+  return -1;
+}
+
+char *
+cls_quote_value (const char *text)
+{
+  ClsSpan trimmed = cls_span_trim (cls_span_of (text));
+  GString *quoted;
+
+  if (*text != '\0' && *text != '"' && cls_span_get_length (trimmed) == strlen (text)
+      && strpbrk (text, "#\n\r") == NULL && strstr (text, "\\n") == NULL)
+    return g_strdup (text);
+
+  quoted = g_string_new ("\"");
+  for (; *text != '\0'; text++)
+    if (*text == '\n' || *text == '\r')
+      g_string_append (quoted, *text == '\n' ? "\\n" : "\\r");
+    else
+      g_string_append_printf (quoted, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
+  g_string_append_c (quoted, '"');
+  return g_string_free (quoted, FALSE);
+}
+
+char *
+cls_unquote_value (const char *text)
+{
+  g_autoptr (GString) plain = g_string_new (NULL);
+  const char *at;
+
+  if (*text != '"')
+    return g_strdup (text);
+
+  for (at = text + 1; *at != '"' && *at != '\0'; at++)
+    if (at[0] == '\\' && at[1] != '\0' && strchr ("nr\"\\", at[1]) != NULL)
+      {
+        at++;
+        g_string_append_c (plain, *at == 'n' ? '\n' : *at == 'r' ? '\r' : *at);
+      }
+    else
+      g_string_append_c (plain, *at);
+  return g_strdup (at[0] == '"' && at[1] == '\0' ? plain->str : text);
+}

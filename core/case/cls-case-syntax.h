@@ -1,0 +1,59 @@
+/* The values of a case file, from text and back, for the file's reader and for forms alike. A parser that
+ * fails changes nothing, and its message has no place in it. */
+#pragma once
+
+#include "case/cls-case-file.h"
+
+/* How the files that values name are found. */
+typedef struct
+{
+  const char *folder; /* what paths are relative to; NULL for the current folder */
+  ClsCaseFetch fetch; /* takes the disk's place, if set */
+  gpointer user_data;
+  GString *remarks; /* gets a line for each matrix file with remarks, if set */
+} ClsCaseFiles;
+
+GBytes *cls_case_files_read (const ClsCaseFiles *self, const char *path, gsize limit, GError **error);
+
+/* Whether @name can stand for a buffer in arguments and expectations. */
+gboolean cls_check_buffer_name (const char *name, GError **error);
+
+gboolean cls_parse_type (const char *text, ClsType *type, GError **error);
+gboolean cls_parse_order (const char *text, ClsOrder *order, GError **error);
+gboolean cls_parse_access (const char *text, ClsBufferAccess *access, GError **error);
+const char *cls_order_get_name (ClsOrder order);
+const char *cls_buffer_access_get_name (ClsBufferAccess access);
+
+/* A whole number from 0 up. */
+gboolean cls_parse_size (const char *text, gsize *size, GError **error);
+
+/* "3x4", "3 x 4" or "3×4". One number is a single row. */
+gboolean cls_parse_shape (const char *text, gsize *rows, gsize *columns, GError **error);
+
+/* "16x16". Empty text gives no dimensions. The way back is cls_range_to_string(). */
+gboolean cls_parse_range (const char *text, ClsRange *range, GError **error);
+
+/* "0..64, 128..192" or "none", as an array of ClsByteRange. */
+GArray *cls_parse_byte_ranges (const char *text, GError **error);
+char *cls_byte_ranges_to_string (const GArray *ranges);
+
+/* "random 7", "values 1 2; 3 4", "file a.csv". Sets what @buffer holds, and drops any raw contents. A
+ * buffer of 0 rows takes the shape of the values. @files may be NULL. */
+gboolean cls_parse_data (const char *text, const ClsCaseFiles *files, ClsBuffer *buffer, GError **error);
+char *cls_buffer_data_to_string (const ClsBuffer *buffer);
+
+/* "int 3, A, local 256", as an array of ClsArgument. */
+GArray *cls_parse_arguments (const char *text, const ClsCase *kase, GError **error);
+char *cls_arguments_to_string (const GArray *arguments, const ClsCase *kase);
+
+/* "product A B". Sets all of @expectation but its buffer, which the caller has set. */
+gboolean cls_parse_expectation (const char *text, const ClsCase *kase, const ClsCaseFiles *files,
+                                ClsExpectation *expectation, GError **error);
+char *cls_expectation_to_string (const ClsExpectation *expectation, const ClsCase *kase);
+
+/* The place of the buffer @name, or -1 and an error that suggests the nearest name. */
+int cls_case_require_buffer (const ClsCase *kase, const char *name, GError **error);
+
+/* Any text, a path or a title, as a value: in quotes and with C's escapes where it could be misread. */
+char *cls_quote_value (const char *text);
+char *cls_unquote_value (const char *text);

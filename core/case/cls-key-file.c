@@ -1,0 +1,171 @@
+#include "case/cls-key-file.h"
+
+#include "base/cls-limits.h"
+#include "base/cls-text.h"
+
+#define MOST_SECTIONS (CLS_MAX_LAUNCHES + 2 * CLS_MAX_BUFFERS)
+
+static void
+free_entry (gpointer data)
+{
+  ClsEntry *entry = data;
+
+  g_free (entry->key);
+  g_string_free (entry->value, TRUE);
+  g_free (entry);
+}
+
+static void
+free_section (gpointer data)
+{
+  ClsSection *section = data;
+
+  g_free (section->kind);
+  g_free (section->name);
+  g_ptr_array_unref (section->entries);
+  g_free (section);
+}
+
+static gboolean
+starts_comment (ClsSpan text)
+{
+  return cls_span_has_prefix (text, "#") || cls_span_has_prefix (text, ";")
+         || cls_span_has_prefix (text, "//");
+}
+
+static gboolean
+starts_with_word (const char *text, const char *word)
+{
+  return g_ascii_strncasecmp (text, word, strlen (word)) == 0 && !g_ascii_isalnum (text[strlen (word)]);
+}
+
+/* Free text and paths may hold any sign, so there a comment takes a # with blanks on both sides. Among
+ * values, a semicolon ends a row. @whole is the start of the value that @text belongs to. */
+static ClsSpan
+strip_comment (ClsSpan text, const char *key, const char *whole)
+{
+  gboolean is_prose = starts_with_word (key, "title") || starts_with_word (key, "note");
+  gboolean is_free = is_prose || starts_with_word (key, "source") || starts_with_word (key, "options")
+                     || starts_with_word (key, "raw") || starts_with_word (whole, "file");
+  gboolean has_rows = starts_with_word (whole, "values"), quoted = FALSE;
+
+  for (const char *at = text.start; at < text.end; at++)
+    {
+      gboolean after_blank = at == text.start || g_ascii_isspace (at[-1]);
+      gboolean before_blank = at + 1 == text.end || g_ascii_isspace (at[1]);
+
+      if (quoted && *at == '\\' && at + 1 < text.end)
+        at++;
+      else if (*at == '"')
+        quoted = !quoted && after_blank;
+      else if (!quoted
+               && (is_free ? *at == '#' && after_blank && before_blank
+                           : starts_comment ((ClsSpan){ at, text.end }) && !(has_rows && *at == ';')))
+        text.end = at;
+    }
+  return cls_span_trim (text);
+}
+
+static gboolean
+add_section (GPtrArray *sections, ClsSpan text, guint line, GError **error)
+{
+  ClsSpan inside = { text.start + 1, NULL }, kind;
+  ClsSection *section;
+
+  for (const char *at = inside.start; at < text.end && inside.end == NULL; at++)
+    if (*at == ']')
+      {
+        ClsSpan after = { at + 1, text.end };
+
+        cls_span_skip_blanks (&after);
+        if (cls_span_is_empty (after) || starts_comment (after))
+          inside.end = at;
+      }
+  if (inside.end == NULL)
+    return cls_fail (error, CLS_ERROR_INVALID, "a section's line must end with \"]\"");
+  if (sections->len == MOST_SECTIONS)
+    return cls_fail (error, CLS_ERROR_LIMIT,
+                     "there are too many sections: the limits are %d launches and %d buffers",
+                     CLS_MAX_LAUNCHES, CLS_MAX_BUFFERS);
+
+  cls_span_take_word (&inside, &kind);
+  section = g_new (ClsSection, 1);
+  *section = (ClsSection){ line, cls_span_dup (kind), cls_span_dup (cls_span_trim (inside)),
+                           g_ptr_array_new_with_free_func (free_entry) };
+  g_ptr_array_add (sections, section);
+  return TRUE;
+}
+
+static gboolean
+add_entry (ClsSection *section, ClsSpan text, const char *equals, guint line, GError **error)
+{
+  ClsSpan value = cls_span_trim ((ClsSpan){ equals + 1, text.end });
+  ClsEntry *entry;
+
+  if (section->entries->len == CLS_MAX_BUFFERS)
+    return cls_fail (error, CLS_ERROR_LIMIT, "the section has more keys than the limit of %d",
+                     CLS_MAX_BUFFERS);
+
+  entry = g_new (ClsEntry, 1);
+  entry->line = line;
+  entry->key = cls_span_dup (cls_span_trim ((ClsSpan){ text.start, equals }));
+  value = strip_comment (value, entry->key, value.start);
+  entry->value = g_string_new_len (value.start, (gssize) cls_span_get_length (value));
+  g_ptr_array_add (section->entries, entry);
+  return TRUE;
+}
+
+/* Only lists and notes run on, so that a mistyped key after any other is reported on its own line. */
+static gboolean
+can_continue (const ClsEntry *entry)
+{
+  return starts_with_word (entry->value->str, "values") || g_str_has_suffix (entry->value->str, ",")
+         || starts_with_word (entry->key, "note");
+}
+
+static gboolean
+parse_line (GPtrArray *sections, ClsSpan whole, guint line, GError **error)
+{
+  ClsSpan text = cls_span_trim (whole), code = strip_comment (text, "", "");
+  ClsSection *section = sections->len > 0 ? sections->pdata[sections->len - 1] : NULL;
+  ClsEntry *last = section != NULL && section->entries->len > 0
+                       ? section->entries->pdata[section->entries->len - 1]
+                       : NULL;
+  const char *equals = memchr (code.start, '=', cls_span_get_length (code));
+  g_autofree char *quoted = NULL;
+
+  if (cls_span_is_empty (code))
+    return TRUE;
+  if (*text.start == '[')
+    return add_section (sections, text, line, error);
+  if (section != NULL && equals != NULL)
+    return add_entry (section, text, equals, line, error);
+
+  if (last != NULL && text.start > whole.start && can_continue (last))
+    {
+      text = strip_comment (text, last->key, last->value->str);
+      g_string_append_c (last->value, '\n');
+      g_string_append_len (last->value, text.start, (gssize) cls_span_get_length (text));
+      return TRUE;
+    }
+
+  quoted = cls_span_quote (text);
+  if (section == NULL)
+    return cls_fail (error, CLS_ERROR_INVALID, "a case file starts with [case], not with %s", quoted);
+  return cls_fail (error, CLS_ERROR_INVALID, "%s is neither \"key = value\" nor a [section]", quoted);
+}
+
+gboolean
+cls_key_file_parse (const char *text, GPtrArray **sections, guint *line, GError **error)
+{
+  *sections = g_ptr_array_new_with_free_func (free_section);
+  for (*line = 1; *text != '\0'; ++*line)
+    {
+      ClsSpan whole = { text, strchrnul (text, '\n') };
+
+      if (!parse_line (*sections, whole, *line, error))
+        return FALSE;
+      text = whole.end + (*whole.end != '\0');
+    }
+  return TRUE;
+}

@@ -1,0 +1,21 @@
+/* Sections and keys, with their lines. GKeyFile would forget the lines, and let a key repeat in silence. */
+#pragma once
+
+#include "base/cls-error.h"
+
+typedef struct
+{
+  guint line;
+  char *key;
+  GString *value; /* trimmed, without its comment; lines that continue it follow a \n */
+} ClsEntry;
+
+typedef struct
+{
+  guint line;
+  char *kind, *name;  /* "[buffer A]"; the name may be empty */
+  GPtrArray *entries; /* of ClsEntry */
+} ClsSection;
+
+/* Gives an array of ClsSection. On failure it holds those read so far, and @line is the faulty one. */
+gboolean cls_key_file_parse (const char *text, GPtrArray **sections, guint *line, GError **error);

@@ -1,0 +1,41 @@
+/* The numbers of a text, in the order read. They are kept in the type that the options ask for, or else in
+ * one that widens as the numbers need. Errors and remarks name the reader's place. */
+#pragma once
+
+#include "matrix/format/cls-reader.h"
+
+/* Something that happened to some cells, and where it first did. */
+typedef struct
+{
+  gsize count;
+  char *place;
+} ClsTally;
+
+typedef struct
+{
+  ClsReader *reader;
+  ClsType type;
+  gboolean is_fixed;
+  char *elements;
+  gsize count, capacity;
+  gboolean has_negative, exceeds_int;
+  ClsTally missing, vanished, long_integers;
+} ClsCells;
+
+void cls_cells_init (ClsCells *self, ClsReader *reader);
+void cls_cells_clear (ClsCells *self);
+
+/* Sets the type that the file declares, before the first cell. The options come first. */
+void cls_cells_declare_type (ClsCells *self, ClsType type);
+
+gboolean cls_cells_add (ClsCells *self, const ClsNumeral *numeral, GError **error);
+gboolean cls_cells_add_missing (ClsCells *self, GError **error);
+gboolean cls_cells_add_word (ClsCells *self, ClsSpan word, GError **error);
+
+/* Lengthens the rows so far, of @columns cells each, to @new_columns, with missing values. */
+gboolean cls_cells_widen (ClsCells *self, gsize columns, gsize new_columns, GError **error);
+
+/* Makes the matrix, in row order, of cells that came in @order. */
+ClsMatrix *cls_cells_finish (ClsCells *self, gsize rows, gsize columns, ClsOrder order, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClsCells, cls_cells_clear)

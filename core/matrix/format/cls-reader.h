@@ -1,0 +1,54 @@
+/* What the readers of all formats share: the input, the place in it, and the remarks so far. */
+#pragma once
+
+#include "matrix/cls-matrix-file.h"
+#include "matrix/cls-numeral.h"
+#include "matrix/format/cls-input.h"
+
+typedef struct
+{
+  ClsInput *input;
+  const ClsReadOptions *options; /* never NULL */
+  GString *remarks;
+
+  gsize line, column;   /* from 1; 0 where there is none to name */
+  gboolean counts_rows; /* the text has no lines of its own, so @line is a row */
+} ClsReader;
+
+/* Reads a line, and makes it the place. */
+gboolean cls_reader_next_line (ClsReader *self, ClsSpan *line);
+
+/* "line 3, column 2". */
+char *cls_reader_dup_place (const ClsReader *self);
+
+/* Both fail with the place before the message. The second says why @word is no number. */
+gboolean cls_reader_fail (const ClsReader *self, GError **error, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+gboolean cls_reader_refuse_word (const ClsReader *self, ClsSpan word, GError **error);
+
+void cls_reader_remark (ClsReader *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Remarks on what was not data: "header row and label column left out". */
+void cls_reader_remark_left_out (ClsReader *self, gsize n_titles, gboolean header, gsize n_label_columns);
+
+/* The place in @names of the array that the options ask for, or of the only one. Else -1. */
+int cls_reader_choose_array (const ClsReader *self, const GPtrArray *names, GError **error);
+
+/* Whether @word stands for values that a program did not print, or is a complex number. */
+gboolean cls_word_is_ellipsis (ClsSpan word);
+gboolean cls_word_is_complex (ClsSpan word);
+
+/* Whether @line is blank, or nothing but a comment. */
+gboolean cls_line_is_comment (ClsSpan line);
+
+/* Matches the start of @text, as bytes. @pattern is a literal, compiled at its first use. Unless NULL,
+ * @groups gets the whole match and then @n_groups - 1 groups, empty where they took no part. */
+gboolean cls_span_match (ClsSpan text, const char *pattern, ClsSpan *groups, int n_groups);
+
+/* The formats. A test looks ahead and leaves the input where it was. */
+typedef gboolean ClsFormatTest (ClsReader *reader);
+typedef ClsMatrix *ClsFormatReader (ClsReader *reader, GError **error);
+
+ClsFormatTest cls_is_console_print, cls_is_literal, cls_is_matrix_market, cls_is_octave_text;
+ClsFormatReader cls_read_console_print, cls_read_literal, cls_read_matrix_market, cls_read_npy, cls_read_npz,
+    cls_read_octave_text, cls_read_raw, cls_read_table, cls_read_values;
