@@ -11,6 +11,7 @@ ui_args = [
 ui_includes = include_directories('.')
 
 ui_sources = []
+subdir('common')
 subdir('views')
 
 ui_library = static_library('clscope-ui', ui_sources,
