@@ -286,3 +286,9 @@ cls_comparison_unref (ClsComparison *self)
 {
   g_atomic_rc_box_release_full (self, comparison_clear);
 }
+
+double
+cls_comparison_get_relative_error (const ClsComparison *self)
+{
+  return self->largest > 0 ? self->worst_error / self->largest : self->worst_error;
+}

@@ -34,6 +34,9 @@ ClsComparison *cls_comparison_new (const ClsCase *kase, const ClsExpectation *ex
 ClsComparison *cls_comparison_ref (const ClsComparison *self);
 void cls_comparison_unref (ClsComparison *self);
 
+/* The error of the worst cell, over the largest expected magnitude. */
+double cls_comparison_get_relative_error (const ClsComparison *self);
+
 /* The slow half of a comparison, for whoever holds many results against one expectation. */
 typedef struct ClsReference ClsReference;
 

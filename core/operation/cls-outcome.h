@@ -24,7 +24,10 @@ typedef struct
 ClsOutcome *cls_outcome_new (const ClsRun *run, const ClsComparison *comparison, GError **error);
 void cls_outcome_free (ClsOutcome *self);
 
-/* One line for people: "Verified: largest error 2.1e-07, residual 3e-06, condition 429". */
+/* Turns the first launch that failed into an error. */
+gboolean cls_outcome_check_launches (const ClsRun *run, GError **error);
+
+/* One line for people: "Verified: relative error 2.1e-07, residual 3.0e-06, condition 429". */
 char *cls_outcome_describe (const ClsOutcome *self);
 
 /* Makes the case, runs it plain, and judges it. @options may be NULL. */

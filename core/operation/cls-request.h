@@ -40,7 +40,8 @@ typedef struct
   ClsReduction reduction;
   ClsAxis axis;
 
-  const ClsTuning *tuning; /* NULL for what was remembered for the device, else the shipped sizes */
+  const ClsTuning *tuning;      /* NULL for what was remembered for the device, else the shipped sizes */
+  gboolean is_known_invertible; /* spares the factorisation that would refuse a singular matrix */
 } ClsRequest;
 
 /* The type that suits the operands on @device, where the user names none. */

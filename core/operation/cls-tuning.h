@@ -1,13 +1,42 @@
-/* The tile and vector sizes of the tuned kernels, and what was found best for a device. */
+/* The tile and vector sizes of the default variants, and what was found best for a device. */
 #pragma once
 
 #include "operation/cls-request.h"
 
-/* The shape of the tuned product. */
+/* A size that an operation has no use for is 0. */
 struct ClsTuning
 {
-  guint block_rows, block_columns; /* the cells of C that one work-item holds in registers */
   guint vector;                    /* elements in a vector */
-  guint group_rows, group_columns; /* work-items in a group */
-  guint depth;                     /* terms of the inner product taken in one step */
+  guint block_rows, block_vectors; /* what one work-item holds in registers */
+  guint tile_down, tile_across;    /* the blocks in a tile, which is one group's work */
+  guint depth;                     /* terms taken in one step; for an inverse, a panel's columns */
+  guint group;                     /* work-items that reduce together */
 };
+
+/* Whether the operation's default variant has sizes to tune. */
+gboolean cls_tuning_applies (ClsOperationKind operation);
+
+ClsTuning cls_tuning_get_shipped (ClsOperationKind operation, ClsType type, const ClsDevice *device);
+
+/* Whether the kernels work with these sizes, on this device. */
+gboolean cls_tuning_is_valid (const ClsTuning *self, ClsOperationKind operation, ClsType type,
+                              const ClsDevice *device);
+
+/* What was remembered, if it is valid; else the shipped sizes. */
+ClsTuning cls_tuning_recall (ClsOperationKind operation, ClsType type, const ClsDevice *device);
+
+/* With NULL for @self, forgets. */
+gboolean cls_tuning_remember (const ClsTuning *self, ClsOperationKind operation, ClsType type,
+                              const ClsDevice *device, GError **error);
+
+/* The file in which sizes are remembered. */
+char *cls_tuning_dup_path (void);
+
+/* The sizes one by one, under the names that the file uses. */
+#define CLS_N_TUNING_SIZES 7
+const char *cls_tuning_get_size_name (guint index);
+guint cls_tuning_get_size (const ClsTuning *self, guint index);
+void cls_tuning_set_size (ClsTuning *self, guint index, guint value);
+
+/* "vector 8, block-rows 6, ..." */
+char *cls_tuning_to_string (const ClsTuning *self);

@@ -1,0 +1,115 @@
+#include "operation/cls-plan.h"
+
+#define FLOATS (1 << CLS_TYPE_FLOAT | 1 << CLS_TYPE_DOUBLE)
+#define FLOATS_AND_INT (FLOATS | 1 << CLS_TYPE_INT)
+#define VARIANTS(table) table, G_N_ELEMENTS (table)
+
+static const ClsVariant products[] = {
+  { "naive", "Naive", "One work-item for each cell, with neighbours on neighbouring rows.",
+    cls_plan_multiply_naive },
+  { "coalesced", "Coalesced", "The ids exchanged, so that neighbours read memory side by side.",
+    cls_plan_multiply_coalesced },
+  { "tiled", "Tiled", "Each group shares tiles of both factors in local memory.", cls_plan_multiply_tiled },
+  { "tuned", "Tuned", "Packed panels, vectors, and a block of the result in registers.",
+    cls_plan_multiply_tuned },
+};
+
+static const ClsVariant inverses[] = {
+  { "gauss-jordan", "Gauss-Jordan", "Elimination with partial pivoting, one column at a time.",
+    cls_plan_invert_gauss_jordan },
+  { "blocked-lu", "Blocked LU", "LU with partial pivoting, in panels, so that most of the work is a product.",
+    cls_plan_invert_blocked_lu },
+};
+
+static const ClsVariant reductions[] = {
+  { "serial", "Serial", "One work-item goes through all terms of a result.", cls_plan_reduce_serial },
+  { "interleaved", "Interleaved tree", "A tree in local memory that joins neighbours first.",
+    cls_plan_reduce_interleaved },
+  { "sequential", "Sequential tree", "A tree in local memory that folds its upper half onto its lower.",
+    cls_plan_reduce_sequential },
+  { "two-stage", "Two-stage", "Vectors give a partial result for each part; a second launch joins those.",
+    cls_plan_reduce_two_stage },
+  { "atomic", "Atomic", "Each group merges its value into the result by compare-and-swap.",
+    cls_plan_reduce_atomic },
+  { "compensated", "Compensated", "Keeps what each addition rounds away, and adds it back at the end.",
+    cls_plan_reduce_compensated },
+};
+
+static const ClsVariant sums[] = {
+  { "naive", "Naive", "One work-item for each cell.", cls_plan_add },
+};
+
+static const ClsVariant transposes[] = {
+  { "naive", "Naive", "One work-item for each cell, with neighbours writing a row apart.",
+    cls_plan_transpose_naive },
+  { "tiled", "Tiled", "Turns tiles in local memory, so that reads and writes both lie side by side.",
+    cls_plan_transpose_tiled },
+};
+
+static const ClsOperation operations[CLS_N_OPERATIONS] = {
+  { CLS_OPERATION_MULTIPLY, "multiply", "Multiply", 2, FLOATS_AND_INT, VARIANTS (products), 3 },
+  { CLS_OPERATION_INVERT, "invert", "Invert", 1, FLOATS, VARIANTS (inverses), 1 },
+  { CLS_OPERATION_REDUCE, "reduce", "Reduce", 1, FLOATS_AND_INT, VARIANTS (reductions), 3 },
+  { CLS_OPERATION_ADD, "add", "Add", 2, FLOATS_AND_INT, VARIANTS (sums), 0 },
+  { CLS_OPERATION_TRANSPOSE, "transpose", "Transpose", 1, FLOATS_AND_INT, VARIANTS (transposes), 1 },
+};
+
+const ClsOperation *
+cls_operation_get (ClsOperationKind kind)
+{
+  g_return_val_if_fail (kind < CLS_N_OPERATIONS, NULL);
+
+  return &operations[kind];
+}
+
+const ClsOperation *
+cls_operation_find (const char *name, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; i < CLS_N_OPERATIONS; i++)
+    {
+      if (g_str_equal (name, operations[i].name))
+        return &operations[i];
+      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", operations[i].name);
+    }
+  cls_fail (error, CLS_ERROR_INVALID, "there is no operation \"%s\". There are: %s", name, names->str);
+  return NULL;
+}
+
+const ClsVariant *
+cls_operation_find_variant (const ClsOperation *self, const char *name, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  if (name == NULL)
+    return &self->variants[self->default_variant];
+
+  for (guint i = 0; i < self->n_variants; i++)
+    {
+      if (g_str_equal (name, self->variants[i].name))
+        return &self->variants[i];
+      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", self->variants[i].name);
+    }
+  cls_fail (error, CLS_ERROR_INVALID, "%s has no variant \"%s\". It has: %s", self->name, name, names->str);
+  return NULL;
+}
+
+gboolean
+cls_operation_takes_type (const ClsOperation *self, ClsType type)
+{
+  return (self->types & 1 << type) != 0;
+}
+
+gboolean
+cls_operation_check_type (const ClsOperation *self, ClsType type, const ClsDevice *device, GError **error)
+{
+  if (!cls_operation_takes_type (self, type))
+    return cls_fail (error, CLS_ERROR_INVALID, "%s works in %s, not in %s", self->name,
+                     self->types == FLOATS ? "float or double" : "int, float or double",
+                     cls_type_get_name (type));
+  if (type == CLS_TYPE_DOUBLE && !device->has_doubles)
+    return cls_fail (error, CLS_ERROR_UNSUPPORTED,
+                     "%s has no double precision. Choose float, or another device", device->name);
+  return TRUE;
+}

@@ -1,0 +1,187 @@
+/* The launches of the products. */
+#include "operation/cls-plan.h"
+
+/* Up to this size a product gets small groups, so that there are several to look at. */
+#define SMALL_PRODUCT 16
+#define SMALL_GROUP_SIDE 4
+
+/* One factor as the tuned kernels see it: @width cells for each term of the inner product. */
+typedef struct
+{
+  guint buffer;
+  gsize width, width_step, depth_step;
+} Factor;
+
+typedef struct
+{
+  Factor left, right;
+  gsize depth;
+} Product;
+
+static guint
+choose_side (const ClsPlan *self)
+{
+  const ClsLayout *c = cls_plan_get_layout (self, self->result);
+  const guint side = cls_plan_choose_group_side (self->device);
+
+  return MAX (c->rows, c->columns) <= SMALL_PRODUCT ? MIN (side, SMALL_GROUP_SIDE) : side;
+}
+
+static void
+launch_for_each_cell (ClsPlan *self, const char *kernel, gboolean rows_first)
+{
+  const ClsLayout *c = cls_plan_get_layout (self, self->result);
+  const ClsRange work = rows_first ? CLS_RANGE_2D (c->rows, c->columns) : CLS_RANGE_2D (c->columns, c->rows);
+  const guint side = choose_side (self);
+
+  cls_plan_launch (self, kernel, work, CLS_RANGE_2D (side, side), "multiply");
+  cls_plan_pass_ints (self, c->rows, c->columns, cls_plan_get_layout (self, self->operands[0])->columns);
+  cls_plan_pass_matrix (self, self->operands[0]);
+  cls_plan_pass_matrix (self, self->operands[1]);
+  cls_plan_pass_matrix (self, self->result);
+}
+
+void
+cls_plan_multiply_naive (ClsPlan *self)
+{
+  cls_plan_use_source (self, "multiply/naive.cl");
+  launch_for_each_cell (self, "multiply_naive", TRUE);
+}
+
+void
+cls_plan_multiply_coalesced (ClsPlan *self)
+{
+  cls_plan_use_source (self, "multiply/coalesced.cl");
+  launch_for_each_cell (self, "multiply_coalesced", FALSE);
+}
+
+void
+cls_plan_multiply_tiled (ClsPlan *self)
+{
+  cls_plan_use_source (self, "multiply/tiled.cl");
+  cls_plan_define (self, "TILE", choose_side (self));
+  launch_for_each_cell (self, "multiply_tiled", FALSE);
+}
+
+/* The tuned kernels write in row order. A result in column order is the transpose of one in row order, which
+ * is the product of the transposed factors, exchanged. */
+static Product
+orient_product (const ClsPlan *self)
+{
+  const ClsLayout *a = cls_plan_get_layout (self, self->operands[0]);
+  const ClsLayout *b = cls_plan_get_layout (self, self->operands[1]);
+  const Factor first = { self->operands[0], a->rows, cls_layout_get_row_step (a),
+                         cls_layout_get_column_step (a) };
+  const Factor second = { self->operands[1], b->columns, cls_layout_get_column_step (b),
+                          cls_layout_get_row_step (b) };
+
+  return cls_plan_get_layout (self, self->result)->order == CLS_ORDER_ROW
+             ? (Product){ first, second, a->columns }
+             : (Product){ second, first, a->columns };
+}
+
+/* Returns the buffer of panels. */
+static guint
+pack (ClsPlan *self, const Factor *factor, gsize depth, gsize panel_depth, gsize panel_width)
+{
+  const char *factor_name = cls_case_get_buffer (self->kase, factor->buffer)->name;
+  g_autofree char *name = g_strconcat (factor_name, "_panels", NULL);
+  const gsize n_panels = cls_divide_up (factor->width, panel_width);
+  const gsize panel_vectors = panel_width / self->tuning.vector;
+  const guint panels =
+      cls_plan_add_scratch (self, name, cls_layout_dense (n_panels * panel_depth, panel_width));
+  const guint side = cls_plan_choose_group_side (self->device);
+  const ClsRange group = self->device->kind == CLS_DEVICE_CPU
+                             ? CLS_RANGE_2D (side, side)
+                             : CLS_RANGE_2D (MIN (side, 4), MIN (side * side / 4, 64));
+
+  cls_plan_launch (self, "pack", CLS_RANGE_2D (n_panels * panel_vectors, panel_depth), group, "pack %s",
+                   factor_name);
+  cls_plan_pass_ints (self, depth, factor->width);
+  cls_plan_pass_buffer (self, factor->buffer);
+  cls_plan_pass_ints (self, factor->depth_step, factor->width_step, n_panels, panel_depth, panel_vectors);
+  cls_plan_pass_buffer (self, panels);
+  return panels;
+}
+
+/* Returns the size of each of @n_parts nearly equal parts of @length, in whole blocks. */
+static gsize
+split_evenly (gsize length, gsize n_parts, gsize block)
+{
+  return cls_round_up (cls_divide_up (length, n_parts), block);
+}
+
+static void
+plan_for_cpu (ClsPlan *self, const Product *product)
+{
+  const ClsTuning *tuning = &self->tuning;
+  const gsize rows = product->left.width, columns = product->right.width;
+  const gsize block_columns = tuning->block_vectors * tuning->vector;
+  const gsize cores = MAX (self->device->compute_units, 1);
+  gsize across = cls_divide_up (columns, block_columns * tuning->tile_across);
+  gsize down = cls_divide_up (rows, tuning->block_rows * tuning->tile_down);
+
+  /* Every core gets as many tiles as the next. */
+  while (across * down % cores != 0)
+    if (rows / down >= columns / across / 2)
+      down++;
+    else
+      across++;
+
+  const gsize tile_rows = split_evenly (rows, down, tuning->block_rows);
+  const gsize tile_columns = split_evenly (columns, across, block_columns);
+
+  cls_plan_use_source (self, "multiply/tuned-cpu.cl");
+  cls_plan_define_block (self);
+
+  const guint panels = pack (self, &product->right, product->depth, product->depth, block_columns);
+
+  cls_plan_launch (self, "multiply_tuned",
+                   CLS_RANGE_2D (cls_divide_up (columns, tile_columns), cls_divide_up (rows, tile_rows)),
+                   CLS_RANGE_2D (1, 1), "multiply");
+  cls_plan_pass_ints (self, rows, columns, product->depth, tile_rows, tile_columns);
+  cls_plan_pass_buffer (self, product->left.buffer);
+  cls_plan_pass_ints (self, product->left.width_step, product->left.depth_step);
+  cls_plan_pass_buffer (self, panels);
+  cls_plan_pass_ints (self, product->depth);
+  cls_plan_pass_lines (self, self->result);
+}
+
+static void
+plan_for_gpu (ClsPlan *self, const Product *product)
+{
+  const ClsTuning *tuning = &self->tuning;
+  const gsize rows = product->left.width, columns = product->right.width;
+  const gsize block_columns = tuning->block_vectors * tuning->vector;
+  const gsize panel_depth = cls_round_up (product->depth, tuning->depth);
+
+  cls_plan_use_source (self, "multiply/tuned-gpu.cl");
+  cls_plan_define_block (self);
+  cls_plan_define (self, "TILE_DOWN", tuning->tile_down);
+  cls_plan_define (self, "TILE_ACROSS", tuning->tile_across);
+
+  const guint left =
+      pack (self, &product->left, product->depth, panel_depth, tuning->tile_down * tuning->block_rows);
+  const guint right =
+      pack (self, &product->right, product->depth, panel_depth, tuning->tile_across * block_columns);
+
+  cls_plan_launch (
+      self, "multiply_tuned",
+      CLS_RANGE_2D (cls_divide_up (columns, block_columns), cls_divide_up (rows, tuning->block_rows)),
+      CLS_RANGE_2D (tuning->tile_across, tuning->tile_down), "multiply");
+  cls_plan_pass_ints (self, rows, columns, panel_depth);
+  cls_plan_pass_buffer (self, left);
+  cls_plan_pass_buffer (self, right);
+  cls_plan_pass_lines (self, self->result);
+}
+
+void
+cls_plan_multiply_tuned (ClsPlan *self)
+{
+  const Product product = orient_product (self);
+
+  if (self->device->kind == CLS_DEVICE_CPU)
+    plan_for_cpu (self, &product);
+  else
+    plan_for_gpu (self, &product);
+}

@@ -1,0 +1,255 @@
+/* The launches of the reductions. */
+#include "operation/cls-plan.h"
+
+/* Short lines get small groups, which wastes fewer work-items and leaves several passes to look at. */
+#define SHORT_LINE 1024
+#define SMALL_GROUP 32
+#define LARGE_GROUP 256
+
+#define ATOMIC_GROUPS 256
+#define COMPENSATED_SHARE 128
+
+/* However short a line, the first stage cuts it into this many parts, if they keep this many terms each. */
+#define MIN_PARTS 8
+#define MIN_SHARE 8
+
+/* The terms of one pass, as reduce/locate.clh describes them. */
+typedef struct
+{
+  guint buffer;
+  gsize lines, count;
+  gsize line_step, run, run_step;
+} Terms;
+
+/* Where one pass leaves its values. */
+typedef struct
+{
+  guint buffer;
+  gsize line_step;
+} Target;
+
+static Terms
+describe_stored_lines (const ClsPlan *self, guint buffer)
+{
+  const ClsLayout *layout = cls_plan_get_layout (self, buffer);
+
+  if (layout->order == CLS_ORDER_ROW)
+    return (Terms){ buffer, layout->rows, layout->columns, layout->stored_columns, layout->columns, 0 };
+  return (Terms){ buffer, layout->columns, layout->rows, layout->stored_rows, layout->rows, 0 };
+}
+
+static Terms
+join_lines (Terms terms)
+{
+  const gsize count = terms.lines * terms.count;
+
+  if (terms.line_step == terms.count || terms.lines == 1)
+    return (Terms){ terms.buffer, 1, count, 0, count, 0 };
+  return (Terms){ terms.buffer, 1, count, 0, terms.count, terms.line_step };
+}
+
+static Terms
+describe_operand (const ClsPlan *self)
+{
+  const Terms stored = describe_stored_lines (self, self->operands[0]);
+  const gboolean is_row_order = cls_plan_get_layout (self, self->operands[0])->order == CLS_ORDER_ROW;
+
+  if (self->request->axis == CLS_AXIS_ALL)
+    return join_lines (stored);
+  if ((self->request->axis == CLS_AXIS_ROWS) == is_row_order)
+    return stored;
+  return (Terms){ stored.buffer, stored.count, stored.lines, 1, 1, stored.line_step };
+}
+
+static Target
+get_result (const ClsPlan *self)
+{
+  const ClsLayout *layout = cls_plan_get_layout (self, self->result);
+
+  return (Target){ self->result, layout->rows > 1 ? cls_layout_get_row_step (layout)
+                                                  : cls_layout_get_column_step (layout) };
+}
+
+static Target
+add_partials (ClsPlan *self, guint pass, gsize lines, gsize count)
+{
+  g_autofree char *name = pass == 1 ? g_strdup ("partials") : g_strdup_printf ("partials_%u", pass);
+
+  return (Target){ cls_plan_add_scratch (self, name, cls_layout_dense (lines, count)), count };
+}
+
+static void
+pass_target (ClsPlan *self, Target target)
+{
+  cls_plan_pass_buffer (self, target.buffer);
+  cls_plan_pass_ints (self, target.line_step);
+}
+
+static void
+pass_terms (ClsPlan *self, const Terms *terms, Target target)
+{
+  cls_plan_pass_ints (self, self->request->reduction, terms->count);
+  cls_plan_pass_buffer (self, terms->buffer);
+  cls_plan_pass_ints (self, terms->line_step, terms->run, terms->run_step);
+  pass_target (self, target);
+}
+
+static guint
+choose_group (const ClsPlan *self, const Terms *terms)
+{
+  return cls_plan_limit_group (self->device, terms->count <= SHORT_LINE ? SMALL_GROUP : LARGE_GROUP);
+}
+
+void
+cls_plan_reduce_serial (ClsPlan *self)
+{
+  const Terms terms = describe_operand (self);
+
+  cls_plan_use_source (self, "reduce/serial.cl");
+  cls_plan_launch (self, "reduce_serial", CLS_RANGE_2D (1, terms.lines), CLS_RANGE_2D (1, 1), "reduce");
+  pass_terms (self, &terms, get_result (self));
+}
+
+static void
+launch_trees (ClsPlan *self, const char *kernel)
+{
+  Terms terms = describe_operand (self);
+  const guint group = choose_group (self, &terms);
+
+  for (guint pass = 1; terms.buffer != self->result; pass++)
+    {
+      const gsize n_groups = cls_divide_up (terms.count, group);
+      const Target target =
+          n_groups > 1 ? add_partials (self, pass, terms.lines, n_groups) : get_result (self);
+
+      cls_plan_launch (self, kernel, CLS_RANGE_2D (terms.count, terms.lines), CLS_RANGE_2D (group, 1),
+                       "pass %u", pass);
+      pass_terms (self, &terms, target);
+      cls_plan_pass_local (self, group);
+      terms = describe_stored_lines (self, target.buffer);
+    }
+}
+
+void
+cls_plan_reduce_interleaved (ClsPlan *self)
+{
+  cls_plan_use_source (self, "reduce/interleaved.cl");
+  launch_trees (self, "reduce_interleaved");
+}
+
+void
+cls_plan_reduce_sequential (ClsPlan *self)
+{
+  cls_plan_use_source (self, "reduce/sequential.cl");
+  launch_trees (self, "reduce_sequential");
+}
+
+void
+cls_plan_reduce_atomic (ClsPlan *self)
+{
+  const Terms terms = describe_operand (self);
+  const guint group = choose_group (self, &terms);
+  const gsize width = MIN (terms.count, group * cls_divide_up (ATOMIC_GROUPS, terms.lines));
+
+  cls_plan_use_source (self, "reduce/atomic.cl");
+  cls_plan_define (self, "ELEMENT_BITS", 8 * cls_type_get_size (self->request->type));
+
+  cls_plan_launch (self, "start_results", CLS_RANGE_2D (1, terms.lines), CLS_RANGE_2D (1, 1), "start");
+  cls_plan_pass_ints (self, self->request->reduction);
+  cls_plan_pass_buffer (self, terms.buffer);
+  cls_plan_pass_ints (self, terms.line_step);
+  pass_target (self, get_result (self));
+
+  cls_plan_launch (self, "reduce_atomic", CLS_RANGE_2D (width, terms.lines), CLS_RANGE_2D (group, 1),
+                   "reduce");
+  pass_terms (self, &terms, get_result (self));
+  cls_plan_pass_local (self, group);
+}
+
+void
+cls_plan_reduce_compensated (ClsPlan *self)
+{
+  const guint group = cls_plan_limit_group (self->device, SMALL_GROUP);
+  Terms terms = describe_operand (self);
+
+  cls_plan_use_source (self, "reduce/compensated.cl");
+  for (guint pass = 1; terms.buffer != self->result; pass++)
+    {
+      const gsize n_parts = cls_divide_up (terms.count, COMPENSATED_SHARE);
+      const Target target =
+          n_parts > 1 ? add_partials (self, pass, terms.lines, 2 * n_parts) : get_result (self);
+
+      cls_plan_launch (self, "reduce_compensated", CLS_RANGE_2D (n_parts, terms.lines),
+                       CLS_RANGE_2D (group, 1), "pass %u", pass);
+      pass_terms (self, &terms, target);
+      cls_plan_pass_ints (self, COMPENSATED_SHARE);
+      terms = describe_stored_lines (self, target.buffer);
+    }
+}
+
+/* Short lines would leave most of a group, or of a vector, with nothing to do. */
+static gboolean
+goes_along (const Terms *terms)
+{
+  return terms->run == terms->count && (terms->count >= SMALL_GROUP || terms->lines == 1);
+}
+
+static void
+launch_stage (ClsPlan *self, guint stage, const Terms *terms, gsize share, Target target)
+{
+  const gsize n_parts = cls_divide_up (terms->count, share);
+  const guint group =
+      goes_along (terms) ? self->tuning.group : cls_plan_limit_group (self->device, 2 * SMALL_GROUP);
+
+  if (goes_along (terms))
+    cls_plan_launch (self, "reduce_along", CLS_RANGE_2D (n_parts * group, terms->lines),
+                     CLS_RANGE_2D (group, 1), "stage %u", stage);
+  else
+    cls_plan_launch (self, "reduce_across", CLS_RANGE_2D (terms->lines, n_parts), CLS_RANGE_2D (group, 1),
+                     "stage %u", stage);
+
+  cls_plan_pass_ints (self, self->request->reduction, terms->count, share);
+  cls_plan_pass_buffer (self, terms->buffer);
+  cls_plan_pass_ints (self, terms->line_step);
+  pass_target (self, target);
+  if (goes_along (terms))
+    cls_plan_pass_local (self, group);
+  else
+    cls_plan_pass_ints (self, terms->lines, terms->run == terms->count ? 1 : terms->run_step);
+}
+
+static gsize
+choose_share (const ClsPlan *self, const Terms *terms)
+{
+  const ClsTuning *tuning = &self->tuning;
+  gsize share = goes_along (terms)
+                    ? (gsize) tuning->depth * tuning->group * tuning->block_vectors * tuning->vector
+                    : 2 * SMALL_GROUP;
+
+  while (share / 2 >= MIN_SHARE && terms->lines * cls_divide_up (terms->count, share) < MIN_PARTS)
+    share /= 2;
+  return share;
+}
+
+void
+cls_plan_reduce_two_stage (ClsPlan *self)
+{
+  Terms terms = describe_operand (self);
+
+  /* Where padding breaks up the whole, the first stage takes it a stored line at a time. */
+  if (self->request->axis == CLS_AXIS_ALL && terms.run != terms.count)
+    terms = describe_stored_lines (self, terms.buffer);
+
+  const gsize share = choose_share (self, &terms);
+  const Target partials = add_partials (self, 1, terms.lines, cls_divide_up (terms.count, share));
+
+  cls_plan_use_source (self, "reduce/two-stage.cl");
+  cls_plan_define (self, "VECTOR", self->tuning.vector);
+  cls_plan_define (self, "BLOCK_VECTORS", self->tuning.block_vectors);
+  launch_stage (self, 1, &terms, share, partials);
+
+  terms = describe_stored_lines (self, partials.buffer);
+  if (self->request->axis == CLS_AXIS_ALL)
+    terms = join_lines (terms);
+  launch_stage (self, 2, &terms, terms.count, get_result (self));
+}

@@ -1,0 +1,74 @@
+/* A case in the making. A variant's whole host side is one function that adds launches to it. */
+#pragma once
+
+#include "operation/cls-tuning.h"
+
+/* A variant finds the operands and the result already in the case. */
+struct ClsPlan
+{
+  const ClsRequest *request;
+  const ClsDevice *device;
+  ClsTuning tuning;
+  ClsCase *kase;
+  guint operands[2], result; /* buffers */
+
+  guint source;
+  GString *options;
+  ClsLaunch *launch; /* the last one, which takes the arguments */
+};
+
+#define CLS_RANGE_1D(x) ((ClsRange){ 1, { (x) } })
+#define CLS_RANGE_2D(x, y) ((ClsRange){ 2, { (x), (y) } })
+
+static inline gsize
+cls_divide_up (gsize value, gsize divisor)
+{
+  return (value + divisor - 1) / divisor;
+}
+
+static inline gsize
+cls_round_up (gsize value, gsize multiple)
+{
+  return cls_divide_up (value, multiple) * multiple;
+}
+
+/* @wanted, a power of two, halved until @device takes it as a group's size. */
+guint cls_plan_limit_group (const ClsDevice *device, guint wanted);
+
+/* The side of a square group: 16 where @device allows. */
+guint cls_plan_choose_group_side (const ClsDevice *device);
+
+/* Takes the kernels from @path under kernels/. Included files are pasted in, so that the case stands alone.
+ */
+void cls_plan_use_source (ClsPlan *self, const char *path);
+void cls_plan_define (ClsPlan *self, const char *name, guint value);
+void cls_plan_define_block (ClsPlan *self); /* the tuning's vector, block and depth */
+
+const ClsLayout *cls_plan_get_layout (const ClsPlan *self, guint buffer);
+
+/* A buffer in the request's type that starts out uninitialised. */
+guint cls_plan_add_scratch (ClsPlan *self, const char *name, ClsLayout layout);
+
+/* Adds a launch of at least @work, in whole groups. Its arguments follow. */
+void cls_plan_launch (ClsPlan *self, const char *kernel, ClsRange work, ClsRange group,
+                      const char *label_format, ...) G_GNUC_PRINTF (5, 6);
+
+#define cls_plan_pass_ints(self, ...)                                                                        \
+  cls_plan_pass_int_array (self, (const gsize[]){ __VA_ARGS__ },                                             \
+                           G_N_ELEMENTS (((const gsize[]){ __VA_ARGS__ })))
+
+void cls_plan_pass_int_array (ClsPlan *self, const gsize *values, gsize n_values);
+void cls_plan_pass_buffer (ClsPlan *self, guint buffer);
+void cls_plan_pass_lines (ClsPlan *self, guint buffer);  /* and the step between its stored rows or columns */
+void cls_plan_pass_matrix (ClsPlan *self, guint buffer); /* and its row step and column step */
+void cls_plan_pass_local (ClsPlan *self, gsize n_elements);
+
+/* The variants. */
+typedef void ClsPlanner (ClsPlan *self);
+
+ClsPlanner cls_plan_multiply_naive, cls_plan_multiply_coalesced, cls_plan_multiply_tiled,
+    cls_plan_multiply_tuned;
+ClsPlanner cls_plan_invert_gauss_jordan, cls_plan_invert_blocked_lu;
+ClsPlanner cls_plan_reduce_serial, cls_plan_reduce_interleaved, cls_plan_reduce_sequential;
+ClsPlanner cls_plan_reduce_two_stage, cls_plan_reduce_atomic, cls_plan_reduce_compensated;
+ClsPlanner cls_plan_add, cls_plan_transpose_naive, cls_plan_transpose_tiled;

@@ -1,0 +1,220 @@
+#include "operation/cls-tuning.h"
+
+#include "base/cls-file.h"
+#include "operation/cls-plan.h"
+
+#include <glib/gstdio.h>
+
+#define MAX_SIZE 4096
+#define MAX_BLOCK_ELEMENTS 512
+
+static const struct
+{
+  const char *name;
+  gsize offset;
+} sizes[CLS_N_TUNING_SIZES] = {
+  { "vector", offsetof (ClsTuning, vector) },
+  { "block-rows", offsetof (ClsTuning, block_rows) },
+  { "block-vectors", offsetof (ClsTuning, block_vectors) },
+  { "tile-down", offsetof (ClsTuning, tile_down) },
+  { "tile-across", offsetof (ClsTuning, tile_across) },
+  { "depth", offsetof (ClsTuning, depth) },
+  { "group", offsetof (ClsTuning, group) },
+};
+
+const char *
+cls_tuning_get_size_name (guint index)
+{
+  return sizes[index].name;
+}
+
+guint
+cls_tuning_get_size (const ClsTuning *self, guint index)
+{
+  return G_STRUCT_MEMBER (guint, self, sizes[index].offset);
+}
+
+void
+cls_tuning_set_size (ClsTuning *self, guint index, guint value)
+{
+  G_STRUCT_MEMBER (guint, self, sizes[index].offset) = value;
+}
+
+char *
+cls_tuning_to_string (const ClsTuning *self)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < CLS_N_TUNING_SIZES; i++)
+    if (cls_tuning_get_size (self, i) != 0)
+      g_string_append_printf (text, "%s%s %u", text->len > 0 ? ", " : "", sizes[i].name,
+                              cls_tuning_get_size (self, i));
+  return g_string_free (text, FALSE);
+}
+
+gboolean
+cls_tuning_applies (ClsOperationKind operation)
+{
+  return operation == CLS_OPERATION_MULTIPLY || operation == CLS_OPERATION_INVERT
+         || operation == CLS_OPERATION_REDUCE;
+}
+
+static ClsTuning
+get_shipped_for_cpu (ClsOperationKind operation, gsize element_size, const ClsDevice *device)
+{
+  const guint floats = device->float_vector_width >= 16 ? 16 : device->float_vector_width >= 8 ? 8 : 4;
+  const guint vector = floats * sizeof (float) / element_size;
+
+  /* Twelve sums, two vectors and one factor fill all but one of sixteen registers. */
+  if (operation == CLS_OPERATION_MULTIPLY)
+    return (ClsTuning){
+      vector, 6, 2, .tile_down = 43, .tile_across = 128 / floats, .depth = 1024 / element_size
+    };
+  if (operation == CLS_OPERATION_INVERT)
+    return (ClsTuning){ vector,           6,           vector < 16 ? 2 : 1, .tile_down = 16,
+                        .tile_across = 8, .depth = 48, .group = 1 };
+  return (ClsTuning){ vector, .block_vectors = 4, .depth = 2048, .group = 1 };
+}
+
+static ClsTuning
+get_shipped_for_gpu (ClsOperationKind operation, gsize element_size, const ClsDevice *device)
+{
+  const guint vector = 16 / element_size;
+  const guint side = cls_plan_choose_group_side (device);
+
+  if (operation == CLS_OPERATION_MULTIPLY)
+    return (ClsTuning){ vector, 8, 2, .tile_down = side, .tile_across = side, .depth = 8 };
+  if (operation == CLS_OPERATION_INVERT)
+    return (ClsTuning){ vector,
+                        8,
+                        2,
+                        .tile_down = side / 2,
+                        .tile_across = side,
+                        .depth = 32,
+                        .group = cls_plan_limit_group (device, 512) };
+  return (ClsTuning){ vector, .block_vectors = 4, .depth = 16, .group = side * side };
+}
+
+ClsTuning
+cls_tuning_get_shipped (ClsOperationKind operation, ClsType type, const ClsDevice *device)
+{
+  if (!cls_tuning_applies (operation))
+    return (ClsTuning){ 0 };
+  return device->kind == CLS_DEVICE_CPU ? get_shipped_for_cpu (operation, cls_type_get_size (type), device)
+                                        : get_shipped_for_gpu (operation, cls_type_get_size (type), device);
+}
+
+static gboolean
+is_power_of_two (guint value)
+{
+  return (value & (value - 1)) == 0;
+}
+
+static gboolean
+is_valid_gpu_product (const ClsTuning *self, gsize element_size, const ClsDevice *device)
+{
+  const gsize tile_rows = self->tile_down * self->block_rows;
+  const gsize tile_columns = self->tile_across * self->block_vectors * self->vector;
+  const gsize fetched = self->tile_down * self->tile_across * self->vector;
+
+  return self->block_rows % self->vector == 0 && self->depth * tile_rows % fetched == 0
+         && self->depth * tile_columns % fetched == 0
+         && self->tile_down * self->tile_across <= device->max_group_size
+         && 2 * self->depth * (tile_rows + tile_columns) * element_size <= device->local_memory;
+}
+
+static gboolean
+is_valid_inverse (const ClsTuning *self, gsize element_size, const ClsDevice *device)
+{
+  const gsize local_cells = self->depth * (self->depth + 1) + 2 * self->group;
+
+  return self->block_rows % 2 == 0 && self->depth % self->block_rows == 0
+         && self->depth % (self->block_vectors * self->vector) == 0
+         && self->tile_down * self->tile_across <= device->max_group_size
+         && local_cells * element_size <= device->local_memory;
+}
+
+gboolean
+cls_tuning_is_valid (const ClsTuning *self, ClsOperationKind operation, ClsType type, const ClsDevice *device)
+{
+  const ClsTuning shipped = cls_tuning_get_shipped (operation, type, device);
+
+  for (guint i = 0; i < CLS_N_TUNING_SIZES; i++)
+    if (cls_tuning_get_size (self, i) > MAX_SIZE
+        || (cls_tuning_get_size (self, i) == 0) != (cls_tuning_get_size (&shipped, i) == 0))
+      return FALSE;
+
+  if (self->vector < 2 || self->vector > 16 || !is_power_of_two (self->vector)
+      || MAX (self->block_rows, 1) * self->block_vectors * self->vector > MAX_BLOCK_ELEMENTS
+      || self->group > device->max_group_size || !is_power_of_two (self->group))
+    return FALSE;
+
+  if (operation == CLS_OPERATION_INVERT)
+    return is_valid_inverse (self, cls_type_get_size (type), device);
+  if (operation == CLS_OPERATION_MULTIPLY)
+    return device->kind == CLS_DEVICE_CPU ? self->depth % self->vector == 0
+                                          : is_valid_gpu_product (self, cls_type_get_size (type), device);
+  return TRUE;
+}
+
+char *
+cls_tuning_dup_path (void)
+{
+  return g_build_filename (g_get_user_config_dir (), "clscope", "tuning.ini", NULL);
+}
+
+/* A missing or broken file counts as empty: it holds nothing that cannot be found again. */
+static GKeyFile *
+load_file (void)
+{
+  g_autofree char *path = cls_tuning_dup_path ();
+  GKeyFile *file = g_key_file_new ();
+
+  g_key_file_load_from_file (file, path, G_KEY_FILE_KEEP_COMMENTS, NULL);
+  return file;
+}
+
+static char *
+dup_group_name (ClsOperationKind operation, ClsType type, const ClsDevice *device)
+{
+  char *name = g_strdup_printf ("%s %s on %s", cls_operation_get (operation)->name, cls_type_get_name (type),
+                                device->name);
+
+  return g_strdelimit (name, "[]\t\r\n", ' ');
+}
+
+ClsTuning
+cls_tuning_recall (ClsOperationKind operation, ClsType type, const ClsDevice *device)
+{
+  g_autoptr (GKeyFile) file = load_file ();
+  g_autofree char *group = dup_group_name (operation, type, device);
+  ClsTuning tuning = { 0 };
+
+  for (guint i = 0; i < CLS_N_TUNING_SIZES; i++)
+    cls_tuning_set_size (&tuning, i, g_key_file_get_integer (file, group, sizes[i].name, NULL));
+  return cls_tuning_is_valid (&tuning, operation, type, device)
+             ? tuning
+             : cls_tuning_get_shipped (operation, type, device);
+}
+
+gboolean
+cls_tuning_remember (const ClsTuning *self, ClsOperationKind operation, ClsType type, const ClsDevice *device,
+                     GError **error)
+{
+  g_autoptr (GKeyFile) file = load_file ();
+  g_autofree char *group = dup_group_name (operation, type, device);
+  g_autofree char *path = cls_tuning_dup_path ();
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *text = NULL;
+
+  if (!g_key_file_remove_group (file, group, NULL) && self == NULL)
+    return TRUE;
+  for (guint i = 0; self != NULL && i < CLS_N_TUNING_SIZES; i++)
+    if (cls_tuning_get_size (self, i) != 0)
+      g_key_file_set_integer (file, group, sizes[i].name, cls_tuning_get_size (self, i));
+
+  text = g_key_file_to_data (file, NULL, NULL);
+  if (g_mkdir_with_parents (folder, 0700) != 0)
+    return cls_file_fail (error, "create", folder);
+  return cls_file_write_text (path, text, error);
+}
