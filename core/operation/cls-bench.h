@@ -11,6 +11,7 @@ typedef struct
   const gsize *sizes; /* the sides of square matrices; with none, a ladder that suits the device */
   guint n_sizes;
   const ClsVariant *variant; /* this one alone, however slow; NULL for all */
+  gboolean is_patient; /* skips nothing for being slow */
   ClsProgress progress;
 } ClsBenchOptions;
 
@@ -39,7 +40,7 @@ typedef struct
   ClsType type;
   const ClsDevice *device;
   const char *unit; /* "GFLOP/s" or "GB/s" */
-  char *host;       /* "OpenBLAS 0.3.21 on its Haswell core, 2 threads" */
+  char *host;       /* "OpenBLAS 0.3.21 on its Haswell core, 2 threads", or NULL */
   GArray *results;  /* of ClsBenchResult: by size, then variants in their order, then peers */
   GArray *skipped;  /* of ClsBenchSkip */
 } ClsBench;

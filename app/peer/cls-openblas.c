@@ -1,0 +1,110 @@
+#include "cls-job.h"
+
+#include <cblas.h>
+#include <lapacke.h>
+#include <unistd.h>
+
+void
+cls_openblas_choose_core (char **argv G_GNUC_UNUSED)
+{
+#ifdef __x86_64__
+  static const char *const modern[] = { "haswell", "zen", "excavator", "skylakex", "cooperlake", "sapphirerapids", NULL };
+  g_autofree char *core = g_ascii_strdown (openblas_get_corename (), -1);
+
+  if (g_getenv ("OPENBLAS_CORETYPE") != NULL || g_strv_contains (modern, core) || !__builtin_cpu_supports ("avx2"))
+    return;
+
+  g_setenv ("OPENBLAS_CORETYPE", __builtin_cpu_supports ("avx512vl") ? "SkylakeX" : "Haswell", TRUE);
+  execv (argv[0], argv);
+#endif
+}
+
+static void
+multiply (ClsJob *job, gpointer user_data G_GNUC_UNUSED)
+{
+  const int n = job->size;
+
+  if (job->is_double)
+    cblas_dgemm (CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, job->a, n, job->b, n, 0, job->result, n);
+  else
+    cblas_sgemm (CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, job->a, n, job->b, n, 0, job->result, n);
+}
+
+/* Solves A X = I, as NumPy does. Read in column order both are transposed, which comes to the same. */
+static void
+invert (ClsJob *job, gpointer factors)
+{
+  const int n = job->size;
+  g_autofree lapack_int *pivots = g_new (lapack_int, n);
+
+  memcpy (factors, job->a, job->matrix_bytes);
+  if (job->is_double)
+    {
+      LAPACKE_dlaset_work (LAPACK_COL_MAJOR, 'A', n, n, 0, 1, job->result, n);
+      LAPACKE_dgesv_work (LAPACK_COL_MAJOR, n, n, factors, n, pivots, job->result, n);
+    }
+  else
+    {
+      LAPACKE_slaset_work (LAPACK_COL_MAJOR, 'A', n, n, 0, 1, job->result, n);
+      LAPACKE_sgesv_work (LAPACK_COL_MAJOR, n, n, factors, n, pivots, job->result, n);
+    }
+}
+
+/* OpenBLAS's own sum is a scalar loop. A product with a vector of ones is its fast way. */
+static void
+reduce (ClsJob *job, gpointer ones)
+{
+  const int n = job->size;
+  g_autofree void *sums = g_new0 (double, n);
+
+  if (job->is_double)
+    {
+      cblas_dgemv (CblasRowMajor, CblasNoTrans, n, n, 1, job->a, n, ones, 1, 0, sums, 1);
+      *(double *) job->result = cblas_ddot (n, sums, 1, ones, 1);
+    }
+  else
+    {
+      cblas_sgemv (CblasRowMajor, CblasNoTrans, n, n, 1, job->a, n, ones, 1, 0, sums, 1);
+      *(float *) job->result = cblas_sdot (n, sums, 1, ones, 1);
+    }
+}
+
+static void
+transpose (ClsJob *job, gpointer user_data G_GNUC_UNUSED)
+{
+  const int n = job->size;
+
+  if (job->is_double)
+    cblas_domatcopy (CblasRowMajor, CblasTrans, n, n, 1, job->a, n, job->result, n);
+  else
+    cblas_somatcopy (CblasRowMajor, CblasTrans, n, n, 1, job->a, n, job->result, n);
+}
+
+static void *
+make_ones (const ClsJob *job)
+{
+  void *ones = g_new (double, job->size);
+
+  if (job->is_double)
+    LAPACKE_dlaset_work (LAPACK_COL_MAJOR, 'A', 1, job->size, 1, 1, ones, 1);
+  else
+    LAPACKE_slaset_work (LAPACK_COL_MAJOR, 'A', 1, job->size, 1, 1, ones, 1);
+  return ones;
+}
+
+void
+cls_openblas_run (ClsJob *job)
+{
+  g_auto (GStrv) name = g_strsplit (openblas_get_config (), " ", 3);
+  g_autofree void *scratch = NULL;
+
+  if (g_str_equal (job->operation, "invert"))
+    cls_job_time (job, invert, scratch = g_malloc (job->matrix_bytes));
+  else if (g_str_equal (job->operation, "reduce"))
+    cls_job_time (job, reduce, scratch = make_ones (job));
+  else
+    cls_job_time (job, g_str_equal (job->operation, "multiply") ? multiply : transpose, NULL);
+
+  job->description = g_strdup_printf ("%s %s on its %s core, %d threads", name[0], name[1], openblas_get_corename (),
+                                      openblas_get_num_threads ());
+}

@@ -1,0 +1,110 @@
+#include "operation/cls-peer.h"
+
+#include "base/cls-paths.h"
+
+#include <signal.h>
+
+static const ClsPeer peers[CLS_N_PEERS] = {
+  { "openblas", "OpenBLAS",
+    1 << CLS_OPERATION_MULTIPLY | 1 << CLS_OPERATION_INVERT | 1 << CLS_OPERATION_REDUCE | 1 << CLS_OPERATION_TRANSPOSE },
+  { "clblast", "CLBlast", 1 << CLS_OPERATION_MULTIPLY },
+};
+
+const ClsPeer *
+cls_peer_get (guint index)
+{
+  return &peers[index];
+}
+
+static GSubprocess *
+spawn (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint patience, GError **error)
+{
+  static const char *const restraints[] = { "OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_CORETYPE" };
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
+      G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+  g_autofree char *program = cls_paths_find_peer ();
+  g_autofree char *size = g_strdup_printf ("%zu", workload->size);
+  g_autofree char *seconds = g_strdup_printf ("%u", patience);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (restraints); i++)
+    g_subprocess_launcher_unsetenv (launcher, restraints[i]);
+  return g_subprocess_launcher_spawn (launcher, error, program, self->name,
+                                      cls_operation_get (workload->request.operation)->name,
+                                      cls_type_get_name (workload->request.type), size, device->name, seconds, NULL);
+}
+
+static GBytes *
+join_operands (const ClsWorkload *workload)
+{
+  GBytes *first = cls_matrix_get_bytes (workload->operands[0]);
+  const gsize size = g_bytes_get_size (first);
+
+  if (workload->operands[1] == NULL)
+    return g_bytes_ref (first);
+
+  char *both = g_malloc_n (2, size);
+
+  memcpy (both, g_bytes_get_data (first, NULL), size);
+  memcpy (both + size, g_bytes_get_data (cls_matrix_get_bytes (workload->operands[1]), NULL), size);
+  return g_bytes_new_take (both, 2 * size);
+}
+
+static char *
+dup_text (GBytes *bytes, gsize offset)
+{
+  const gsize length = g_bytes_get_size (bytes) - offset;
+
+  return length > 0 ? g_strstrip (g_utf8_make_valid ((const char *) g_bytes_get_data (bytes, NULL) + offset, length))
+                    : g_strdup ("");
+}
+
+static gboolean
+check_exit (GSubprocess *process, GBytes *complaint, guint patience, GError **error)
+{
+  g_autofree char *text = dup_text (complaint, 0);
+
+  if (g_subprocess_get_successful (process))
+    return TRUE;
+  if (g_subprocess_get_if_signaled (process) && g_subprocess_get_term_sig (process) == SIGALRM)
+    return cls_fail (error, CLS_ERROR_TIMEOUT, "was not done after %u s", patience);
+  return cls_fail (error, CLS_ERROR_UNSUPPORTED, "%s", *text != '\0' ? text : "crashed");
+}
+
+/* The answer is the time as a double, the result's cells, and the description. */
+static ClsMatrix *
+read_answer (GBytes *answer, const ClsWorkload *workload, double *seconds, char **description, GError **error)
+{
+  const ClsBuffer *result = cls_case_get_buffer (workload->kase, cls_case_get_expectation (workload->kase, 0)->buffer);
+  const gsize size = cls_buffer_get_size (result);
+  g_autoptr (GBytes) cells = NULL;
+
+  if (g_bytes_get_size (answer) < sizeof *seconds + size)
+    {
+      cls_fail (error, CLS_ERROR_CRASH, "gave no result");
+      return NULL;
+    }
+
+  memcpy (seconds, g_bytes_get_data (answer, NULL), sizeof *seconds);
+  *description = dup_text (answer, sizeof *seconds + size);
+  cells = g_bytes_new_from_bytes (answer, sizeof *seconds, size);
+  return cls_matrix_new (result->type, &result->layout, cells);
+}
+
+ClsMatrix *
+cls_peer_run (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint patience,
+              double *seconds, char **description, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GSubprocess) process = spawn (self, workload, device, patience, error);
+  g_autoptr (GBytes) operands = join_operands (workload);
+  g_autoptr (GBytes) answer = NULL;
+  g_autoptr (GBytes) complaint = NULL;
+
+  if (process == NULL)
+    return NULL;
+  if (!g_subprocess_communicate (process, operands, cancellable, &answer, &complaint, error))
+    {
+      g_subprocess_force_exit (process);
+      return NULL;
+    }
+  return check_exit (process, complaint, patience, error) ? read_answer (answer, workload, seconds, description, error) : NULL;
+}

@@ -1,0 +1,19 @@
+/* The libraries that the variants are timed against. Each runs in a process of its own, clscope-peer, where it
+ * starts from a clean environment and can be stopped. */
+#pragma once
+
+#include "operation/cls-workload.h"
+
+typedef struct
+{
+  const char *name, *title;
+  guint operations; /* a bit for each ClsOperationKind */
+} ClsPeer;
+
+#define CLS_N_PEERS 2
+const ClsPeer *cls_peer_get (guint index);
+
+/* Returns the result, and gives the best time and the library's account of itself. Fails with
+ * CLS_ERROR_TIMEOUT after @patience seconds, and with the reason where the library is missing. */
+ClsMatrix *cls_peer_run (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint patience,
+                         double *seconds, char **description, GCancellable *cancellable, GError **error);

@@ -1,0 +1,34 @@
+/* An operation on generated square matrices, on which one contender after another is timed and verified. */
+#pragma once
+
+#include "case/cls-comparison.h"
+#include "operation/cls-bench.h"
+
+typedef struct
+{
+  ClsRequest request; /* its variant and tuning are the caller's to set */
+  gsize size;
+  ClsMatrix *operands[2];
+  ClsCase *kase;           /* the default variant's */
+  ClsReference *reference; /* made when first needed */
+} ClsWorkload;
+
+/* Operations, or else bytes, for matrices of @size x @size. */
+double cls_workload_count_work (ClsOperationKind operation, ClsType type, gsize size);
+const char *cls_workload_get_unit (ClsOperationKind operation);
+
+/* A size that keeps @device busy, and the host not too long. */
+gsize cls_workload_choose_size (ClsOperationKind operation, const ClsDevice *device);
+
+ClsWorkload *cls_workload_new (ClsOperationKind operation, ClsType type, gsize size, const ClsDevice *device,
+                               GError **error);
+void cls_workload_free (ClsWorkload *self);
+
+/* Runs the request @repeats times, and gives the best time. Returns the result. */
+ClsMatrix *cls_workload_run (const ClsWorkload *self, ClsEngine *engine, guint repeats, double *seconds,
+                             GCancellable *cancellable, GError **error);
+
+/* Fills in the rest of @result, which has its names and seconds, from the @matrix that was computed. */
+gboolean cls_workload_judge (ClsWorkload *self, const ClsMatrix *matrix, ClsBenchResult *result, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsWorkload, cls_workload_free)
