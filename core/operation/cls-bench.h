@@ -3,6 +3,7 @@
 
 #include "device/cls-engine.h"
 #include "operation/cls-request.h"
+#include "paint/cls-chart.h"
 
 typedef struct
 {
@@ -11,7 +12,7 @@ typedef struct
   const gsize *sizes; /* the sides of square matrices; with none, a ladder that suits the device */
   guint n_sizes;
   const ClsVariant *variant; /* this one alone, however slow; NULL for all */
-  gboolean is_patient; /* skips nothing for being slow */
+  gboolean is_patient;       /* skips nothing for being slow */
   ClsProgress progress;
 } ClsBenchOptions;
 
@@ -53,5 +54,6 @@ void cls_bench_free (ClsBench *self);
 char *cls_bench_to_text (const ClsBench *self);
 char *cls_bench_to_csv (const ClsBench *self);
 char *cls_bench_to_json (const ClsBench *self);
+ClsChart *cls_bench_to_chart (const ClsBench *self); /* of the verified results */
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsBench, cls_bench_free)

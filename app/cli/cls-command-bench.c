@@ -1,0 +1,110 @@
+#include "base/cls-file.h"
+#include "cls-operation-options.h"
+#include "operation/cls-bench.h"
+
+#include <stdio.h>
+
+static gboolean
+read_sizes (char **texts, GArray *sizes, GError **error)
+{
+  for (gsize size; texts != NULL && *texts != NULL; texts++)
+    {
+      if (!cls_option_parse_size (*texts, &size, error))
+        return FALSE;
+      g_array_append_val (sizes, size);
+    }
+  return TRUE;
+}
+
+static gboolean
+has_ending (const char *path, const char *endings)
+{
+  g_autofree char *pattern = g_strdup_printf ("\\.(%s)$", endings);
+
+  return g_regex_match_simple (pattern, path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static gboolean
+check_outputs (char **paths, GError **error)
+{
+  for (; paths != NULL && *paths != NULL; paths++)
+    if (!has_ending (*paths, "csv|json|png|svg|pdf"))
+      return cls_fail (error, CLS_ERROR_INVALID,
+                       "cannot tell a format from the name %s: end it in .csv, .json, .png, .svg or .pdf",
+                       *paths);
+  return TRUE;
+}
+
+static gboolean
+save (const ClsBench *bench, const char *path, GError **error)
+{
+  g_autoptr (ClsChart) chart = NULL;
+  g_autofree char *text = NULL;
+
+  if (has_ending (path, "csv|json"))
+    {
+      text = has_ending (path, "csv") ? cls_bench_to_csv (bench) : cls_bench_to_json (bench);
+      return cls_file_write_text (path, text, error);
+    }
+  chart = cls_bench_to_chart (bench);
+  return cls_chart_save (chart, path, error);
+}
+
+static ClsExit
+report (const ClsBench *bench, gboolean as_json, char **paths, GError **error)
+{
+  g_autofree char *text = as_json ? cls_bench_to_json (bench) : cls_bench_to_text (bench);
+
+  puts (g_strchomp (text));
+  for (; paths != NULL && *paths != NULL; paths++)
+    if (!save (bench, *paths, error))
+      return CLS_EXIT_FAILED;
+
+  for (guint i = 0; i < bench->results->len; i++)
+    {
+      const ClsBenchResult *result = &g_array_index (bench->results, ClsBenchResult, i);
+
+      if (!result->is_verified && !result->is_peer)
+        return CLS_EXIT_FOUND;
+    }
+  return CLS_EXIT_CLEAN;
+}
+
+ClsExit
+cls_command_bench (ClsInvocation *invocation, GError **error)
+{
+  ClsBenchOptions options = { .type = CLS_TYPE_FLOAT, .progress = { cls_show_progress, NULL } };
+  g_auto (GStrv) size_texts = NULL;
+  g_auto (GStrv) outputs = NULL;
+  g_autofree char *type = NULL;
+  g_autofree char *variant = NULL;
+  const GOptionEntry entries[] = {
+    { "size", 0, 0, G_OPTION_ARG_STRING_ARRAY, &size_texts, "The side of the matrices; may be repeated",
+      "N" },
+    { "type", 0, 0, G_OPTION_ARG_STRING, &type, "int, float (default) or double", "TYPE" },
+    { "variant", 0, 0, G_OPTION_ARG_STRING, &variant, "Time this variant alone", "NAME" },
+    { "all", 0, 0, G_OPTION_ARG_NONE, &options.is_patient, "Skip nothing for being slow", NULL },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &outputs,
+      "Save as .csv or .json, or a chart as .png, .svg or .pdf", "FILE" },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GArray) sizes = g_array_new (FALSE, FALSE, sizeof (gsize));
+  g_autoptr (ClsEngine) engine = NULL;
+  g_autoptr (ClsBench) bench = NULL;
+  const ClsOperation *operation;
+
+  if (!cls_invocation_parse (invocation, entries, 1, 1, error)
+      || (operation = cls_operation_find (invocation->argv[0], error)) == NULL
+      || (variant != NULL
+          && (options.variant = cls_operation_find_variant (operation, variant, error)) == NULL)
+      || !cls_option_parse_type (type, &options.type, error) || !read_sizes (size_texts, sizes, error)
+      || !check_outputs (outputs, error) || (engine = cls_invocation_new_engine (invocation, error)) == NULL)
+    return CLS_EXIT_FAILED;
+
+  options.operation = operation->kind;
+  options.sizes = (const gsize *) sizes->data;
+  options.n_sizes = sizes->len;
+  bench = cls_bench_run (engine, &options, NULL, error);
+  cls_show_progress (1, NULL, NULL);
+  return bench != NULL ? report (bench, invocation->json, outputs, error) : CLS_EXIT_FAILED;
+}
