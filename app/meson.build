@@ -12,3 +12,12 @@ cli = executable('clscope-cli',
   dependencies: core_dep,
   install: true,
 )
+
+executable('clscope-peer',
+  'peer/main.c',
+  'peer/cls-clblast.c',
+  'peer/cls-openblas.c',
+  dependencies: [gio_dep, blas_deps, opencl_dep],
+  install: true,
+  install_dir: get_option('libexecdir'),
+)

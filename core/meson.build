@@ -2,6 +2,7 @@ core_sources = []
 subdir('base')
 subdir('matrix')
 subdir('case')
+subdir('operation')
 subdir('rewrite')
 subdir('device')
 subdir('diagnose')

@@ -1,4 +1,3 @@
-#include "base/cls-json.h"
 #include "case/cls-case-file.h"
 #include "cls-operation-options.h"
 #include "matrix/cls-matrix-file.h"

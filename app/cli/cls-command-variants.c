@@ -1,4 +1,3 @@
-#include "base/cls-json.h"
 #include "cls-operation-options.h"
 
 #include <stdio.h>

@@ -1,6 +1,7 @@
 /* What the commands for built-in operations share. */
 #pragma once
 
+#include "base/cls-json.h"
 #include "cls-command.h"
 #include "operation/cls-operation.h"
 
@@ -9,6 +10,8 @@ gboolean cls_option_parse_type (const char *name, ClsType *type, GError **error)
 
 /* Reads the side of a square matrix. */
 gboolean cls_option_parse_size (const char *text, gsize *size, GError **error);
+
+void cls_print_json (JsonObject *object);
 
 /* Shows steps on one line of standard error, if that is a terminal. A step of NULL clears the line. */
 void cls_show_progress (double fraction, const char *step, gpointer user_data);

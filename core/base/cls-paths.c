@@ -66,6 +66,12 @@ cls_paths_find_worker (void)
 }
 
 char *
+cls_paths_find_peer (void)
+{
+  return find_part ("app", CLS_LIBEXECDIR, "clscope-peer");
+}
+
+char *
 cls_paths_find_locale_folder (void)
 {
   return find_part ("po", CLS_LOCALEDIR, NULL);

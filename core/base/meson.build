@@ -1,6 +1,7 @@
 core_sources += files(
   'cls-error.c',
   'cls-file.c',
+  'cls-json.c',
   'cls-kernel-text.c',
   'cls-memory.c',
   'cls-paths.c',

@@ -1,11 +1,16 @@
 core_sources += files(
+  'cls-bench-report.c',
+  'cls-bench.c',
   'cls-operation.c',
   'cls-outcome.c',
+  'cls-peer.c',
   'cls-plan-elementwise.c',
   'cls-plan-invert.c',
   'cls-plan-multiply.c',
   'cls-plan-reduce.c',
   'cls-plan.c',
   'cls-request.c',
+  'cls-tuner.c',
   'cls-tuning.c',
+  'cls-workload.c',
 )

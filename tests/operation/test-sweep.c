@@ -116,7 +116,7 @@ run_traced (const ClsCase *kase, guint round)
 
   g_assert_no_error (error);
   for (guint i = 0; i < report->findings->len; i++)
-    if (cls_report_get_finding (report, i)->kind != CLS_FINDING_ROUNDING)
+    if (cls_report_get_finding (report, i)->kind != CLS_KIND_ROUNDING)
       fail_with_case (kase, round, cls_report_get_finding (report, i)->message);
   g_assert_cmpuint (report->comparisons->len, ==, 1);
 }

@@ -1,0 +1,10 @@
+/* What json-glib leaves to its callers. */
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+/* JSON has no NaN or infinity, so those become null. */
+void cls_json_set_number (JsonObject *object, const char *name, double value);
+
+/* Indented, without a final newline. */
+char *cls_json_to_text (JsonObject *object);
