@@ -6,7 +6,6 @@
 
 /* -I and its folder, which may be in quotes. */
 #define INCLUDE_OPTION "(?<!\\S)-I\\s*(?|\"([^\"]*)\"|'([^']*)'|(\\S+))"
-#define INCLUDE_LINE "^[ \\t]*#[ \\t]*include[ \\t]*[\"<]([^\">\\n/][^\">\\n]*)[\">]"
 
 /* One walk through the includes, under one launch's options. */
 typedef struct
@@ -87,26 +86,34 @@ follow_includes (Walk *walk, const char *path, guint depth, GError **error)
   return TRUE;
 }
 
-static gboolean
-follow_launch (ClsSourceTree *self, const ClsCase *kase, const ClsLaunch *launch, GError **error)
+GPtrArray *
+cls_source_tree_dup_include_folders (const ClsSourceTree *self, const char *path, const char *options)
 {
-  g_autofree char *path =
-      g_canonicalize_filename (cls_case_get_source (kase, launch->source)->path, self->folder);
-  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GHashTable) visited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GRegex) include_line = g_regex_new (INCLUDE_LINE, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  GPtrArray *folders = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GRegex) option = g_regex_new (INCLUDE_OPTION, G_REGEX_RAW, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
-  Walk walk = { self, kase->folder != NULL, folders, visited, include_line };
 
   g_ptr_array_add (folders, g_path_get_dirname (path));
-  g_regex_match (option, launch->options != NULL ? launch->options : "", 0, &match);
+  g_regex_match (option, options != NULL ? options : "", 0, &match);
   for (; g_match_info_matches (match); g_match_info_next (match, NULL))
     {
       g_autofree char *folder = g_match_info_fetch (match, 1);
 
       g_ptr_array_add (folders, g_canonicalize_filename (folder, self->folder));
     }
+  return folders;
+}
+
+static gboolean
+follow_launch (ClsSourceTree *self, const ClsCase *kase, const ClsLaunch *launch, GError **error)
+{
+  g_autofree char *path =
+      g_canonicalize_filename (cls_case_get_source (kase, launch->source)->path, self->folder);
+  g_autoptr (GPtrArray) folders = cls_source_tree_dup_include_folders (self, path, launch->options);
+  g_autoptr (GHashTable) visited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GRegex) include_line = g_regex_new (CLS_INCLUDE_LINE, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  Walk walk = { self, kase->folder != NULL, folders, visited, include_line };
+
   return follow_includes (&walk, path, 0, error);
 }
 

@@ -3,6 +3,9 @@
 
 #include "case/cls-case.h"
 
+/* A pattern whose one group is the relative path that is included. */
+#define CLS_INCLUDE_LINE "^[ \\t]*#[ \\t]*include[ \\t]*[\"<]([^\">\\n/][^\">\\n]*)[\">]"
+
 typedef struct
 {
   char *folder;      /* absolute: the case's, or a made-up one for a case never stored */
@@ -13,6 +16,10 @@ typedef struct
  * -I options. One that is not found is left for the compiler to report. */
 ClsSourceTree *cls_source_tree_new (const ClsCase *kase, GError **error);
 void cls_source_tree_free (ClsSourceTree *self);
+
+/* Where a build of the file @path under @options looks for what is not beside its includer. */
+GPtrArray *cls_source_tree_dup_include_folders (const ClsSourceTree *self, const char *path,
+                                                const char *options);
 
 /* The deepest folder that holds all the files. */
 char *cls_source_tree_dup_root (const ClsSourceTree *self);
