@@ -16,7 +16,8 @@ find_own_folder (void)
 
   /* The loader has no name for the main program. */
   const gboolean is_library = dladdr1 (&anchor, &info, (void **) &map, RTLD_DL_LINKMAP) && *map->l_name;
-  g_autofree char *file = realpath (is_library ? map->l_name : "/proc/self/exe", NULL);
+  g_autofree char *file =
+      is_library ? realpath (map->l_name, NULL) : g_file_read_link ("/proc/self/exe", NULL);
 
   return g_path_get_dirname (file != NULL ? file : "/");
 }
