@@ -8,6 +8,7 @@ subdir('device')
 subdir('diagnose')
 subdir('paint')
 subdir('lesson')
+subdir('export')
 
 core_includes = include_directories('.', '..')
 core_deps = [gio_dep, json_dep, pangocairo_dep, blas_deps, libclang_dep, zlib_dep, math_dep]

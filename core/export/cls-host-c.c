@@ -1,0 +1,318 @@
+/* Writes a host program in C99. */
+#include "export/cls-host-text.h"
+
+#include <math.h>
+
+#define TEMPLATE "host.c.in"
+
+static void
+append_float (GString *out, ClsType type, ClsNumber value)
+{
+  char text[CLS_NUMBER_TEXT_SIZE];
+
+  if (isnan (value))
+    g_string_append (out, "NAN");
+  else if (isinf (value))
+    g_string_append (out, value < 0 ? "-INFINITY" : "INFINITY");
+  else
+    {
+      cls_type_format (type, value, text);
+      g_string_append_printf (out, "%s%s%s", text, strpbrk (text, ".e") == NULL ? ".0" : "",
+                              type == CLS_TYPE_FLOAT ? "f" : "");
+    }
+}
+
+static void
+append_cell (GString *out, ClsType type, const void *cell)
+{
+  const ClsNumber value = cls_type_load (type, cell);
+  char text[CLS_NUMBER_TEXT_SIZE];
+
+  /* C has no literal for a half, nor for the lowest long. */
+  if (type == CLS_TYPE_HALF)
+    g_string_append_printf (out, "0x%04x", (guint) cls_type_load (CLS_TYPE_USHORT, cell));
+  else if (cls_type_is_float (type))
+    append_float (out, type, value);
+  else if (value == G_MININT64)
+    g_string_append (out, "CL_LONG_MIN");
+  else
+    g_string_append_printf (out, "%s%s", cls_type_format (type, value, text), value > G_MAXINT64 ? "u" : "");
+}
+
+static void
+append_opening (GString *out, const ClsHostPlan *plan)
+{
+  g_autofree char *file = g_shell_quote (plan->file_name);
+
+  g_string_append (out, "/* ");
+  cls_host_append_remark (out, plan->kase->title != NULL ? plan->kase->title : plan->stem);
+  g_string_append (out, "\n *\n * Build and run it with: cc ");
+  cls_host_append_remark (out, file);
+  g_string_append (out, " -lOpenCL && ./a.out [PART OF A DEVICE'S NAME] */\n");
+  cls_host_append_part (out, TEMPLATE, "includes");
+
+  for (guint i = 0; i < plan->buffers->len; i++)
+    if (cls_case_get_buffer (plan->kase, i)->type == CLS_TYPE_HALF)
+      {
+        cls_host_append_part (out, TEMPLATE, "half");
+        break;
+      }
+}
+
+static void
+append_source (GString *out, const ClsHostProgram *program, guint number)
+{
+  g_string_append (out, "\n/* ");
+  cls_host_append_remark (out, program->path);
+  g_string_append_printf (out, " */\nstatic const char source_%u[] =", number);
+  cls_host_append_text (out, program->text);
+  g_string_append (out, ";\n");
+}
+
+static void
+append_data (GString *out, const ClsHostBuffer *buffer)
+{
+  g_autofree char *description = cls_host_buffer_describe (buffer);
+
+  g_string_append_printf (out, "\n/* %s */\nstatic const cl_%s data_%s[%zu][%zu] = {\n", description,
+                          cls_type_get_name (buffer->buffer->type), buffer->id, buffer->n_lines,
+                          buffer->line_length);
+  cls_host_append_lines (out, buffer, "{}", append_cell);
+  g_string_append (out, "};\n");
+}
+
+static gboolean
+has_sub_buffer (const ClsCase *kase)
+{
+  for (guint i = 0; i < kase->launches->len; i++)
+    {
+      const GArray *arguments = cls_case_get_launch (kase, i)->arguments;
+
+      for (guint a = 0; a < arguments->len; a++)
+        if (cls_host_is_sub_buffer (&g_array_index (arguments, ClsArgument, a)))
+          return TRUE;
+    }
+  return FALSE;
+}
+
+/* Only the helpers that are called, so that the program compiles without a warning. */
+static void
+append_helpers (GString *out, const ClsHostPlan *plan)
+{
+  cls_host_append_part (out, TEMPLATE, "set-up");
+  if (plan->buffers->len > 0)
+    cls_host_append_part (out, TEMPLATE, "create-buffer");
+  if (cls_host_plan_has_data (plan, CLS_HOST_DATA_ZEROS))
+    cls_host_append_part (out, TEMPLATE, "create-zeros");
+  if (cls_host_plan_has_data (plan, CLS_HOST_DATA_FILE))
+    cls_host_append_part (out, TEMPLATE, "load-buffer");
+  if (has_sub_buffer (plan->kase))
+    cls_host_append_part (out, TEMPLATE, "create-sub-buffer");
+}
+
+static void
+append_size (GString *out, const ClsHostBuffer *buffer)
+{
+  const ClsType type = buffer->buffer->type;
+
+  if (buffer->size == buffer->n_lines * buffer->line_length * cls_type_get_size (type))
+    g_string_append_printf (out, "sizeof(cl_%s) * %zu * %zu", cls_type_get_name (type), buffer->n_lines,
+                            buffer->line_length);
+  else
+    g_string_append_printf (out, "%zu", buffer->size);
+}
+
+static void
+append_creation (GString *out, const ClsHostBuffer *buffer)
+{
+  static const char *const creators[] = {
+    [CLS_HOST_DATA_UNSET] = "create_buffer",
+    [CLS_HOST_DATA_ZEROS] = "create_zeros",
+    [CLS_HOST_DATA_SPELT] = "create_buffer",
+    [CLS_HOST_DATA_FILE] = "load_buffer",
+  };
+
+  g_string_append_printf (out, "    cl_mem buffer_%s = %s(CL_MEM_%s, ", buffer->id, creators[buffer->data],
+                          cls_host_buffer_get_flag (buffer));
+  append_size (out, buffer);
+  if (buffer->data == CLS_HOST_DATA_UNSET)
+    g_string_append (out, ", NULL");
+  else if (buffer->data == CLS_HOST_DATA_SPELT)
+    g_string_append_printf (out, ", data_%s", buffer->id);
+  else if (buffer->data == CLS_HOST_DATA_FILE)
+    cls_host_append_string (g_string_append (out, ", "), buffer->file);
+  g_string_append (out, ");\n");
+}
+
+/* Appends the last two arguments of clSetKernelArg. */
+static void
+append_size_and_value (GString *out, const ClsHostPlan *plan, const ClsArgument *argument)
+{
+  guint8 cell[sizeof (double)];
+  const guint8 *bytes;
+  gsize size;
+
+  switch (argument->kind)
+    {
+    case CLS_ARGUMENT_BUFFER:
+      g_string_append_printf (out, "sizeof(cl_mem), &buffer_%s",
+                              cls_host_plan_get_buffer (plan, argument->buffer)->id);
+      break;
+    case CLS_ARGUMENT_SCALAR:
+    case CLS_ARGUMENT_NUMBER:
+      g_string_append_printf (out, "sizeof(cl_%s), &(cl_%s){", cls_type_get_name (argument->type),
+                              cls_type_get_name (argument->type));
+      cls_type_store (argument->type, argument->value, cell);
+      append_cell (out, argument->type, cell);
+      g_string_append_c (out, '}');
+      break;
+    case CLS_ARGUMENT_LOCAL:
+      g_string_append_printf (out, "%zu, NULL", argument->size);
+      break;
+    case CLS_ARGUMENT_BYTES:
+      bytes = g_bytes_get_data (argument->bytes, &size);
+      g_string_append_printf (out, "%zu, \"", size);
+      for (gsize i = 0; i < size; i++)
+        g_string_append_printf (out, "\\x%02x", bytes[i]);
+      g_string_append_c (out, '"');
+      break;
+    case CLS_ARGUMENT_NULL:
+      g_string_append (out, "sizeof(cl_mem), NULL");
+      break;
+    }
+}
+
+static void
+append_range (GString *out, const ClsRange *range, guint dimensions, gsize missing)
+{
+  if (range->dimensions == 0)
+    {
+      g_string_append (out, "NULL");
+      return;
+    }
+  cls_host_append_sizes (g_string_append (out, "(size_t[]){"), range, dimensions, missing);
+  g_string_append_c (out, '}');
+}
+
+static void
+append_launch (GString *out, const ClsHostPlan *plan, guint index)
+{
+  const ClsLaunch *launch = cls_case_get_launch (plan->kase, index);
+  const guint dimensions = launch->global.dimensions;
+  g_autoptr (GString) releases = g_string_new ("    CHECK(clReleaseKernel(kernel));\n");
+
+  cls_host_append_remark (g_string_append (out, "\n    /* "), launch->label);
+  g_string_append_printf (out, " */\n    kernel = create_kernel(program_%d, ",
+                          cls_host_plan_find_program (plan, launch) + 1);
+  cls_host_append_string (out, launch->kernel);
+  g_string_append (out, ");\n");
+
+  for (guint i = 0; i < launch->arguments->len; i++)
+    {
+      const ClsArgument *argument = &g_array_index (launch->arguments, ClsArgument, i);
+      g_autofree char *part =
+          cls_host_is_sub_buffer (argument) ? g_strdup_printf ("part_%u_%u", index + 1, i) : NULL;
+
+      if (part != NULL)
+        {
+          g_string_append_printf (out, "    cl_mem %s = create_sub_buffer(buffer_%s, %zu, %zu);\n", part,
+                                  cls_host_plan_get_buffer (plan, argument->buffer)->id, argument->offset,
+                                  cls_host_plan_get_sub_buffer_size (plan, argument));
+          g_string_append_printf (releases, "    CHECK(clReleaseMemObject(%s));\n", part);
+        }
+      g_string_append_printf (out, "    CHECK(clSetKernelArg(kernel, %u, ", i);
+      if (part != NULL)
+        g_string_append_printf (out, "sizeof(cl_mem), &%s", part);
+      else
+        append_size_and_value (out, plan, argument);
+      g_string_append (out, "));\n");
+    }
+
+  g_string_append_printf (out, "    CHECK(clEnqueueNDRangeKernel(queue, kernel, %u, ", dimensions);
+  append_range (out, &launch->offset, dimensions, 0);
+  append_range (g_string_append (out, ", "), &launch->global, dimensions, 1);
+  append_range (g_string_append (out, ", "), &launch->local, dimensions, 1);
+  g_string_append_printf (out, ", 0, NULL, NULL));\n    CHECK(clFinish(queue));\n%s", releases->str);
+}
+
+/* The conversion that prints @type without loss, and the function or cast that suits it. */
+static const char *
+choose_format (ClsType type, const char **adapter)
+{
+  if (cls_type_is_float (type))
+    {
+      *adapter = type == CLS_TYPE_HALF ? "cl_half_to_float" : "(double)";
+      return type == CLS_TYPE_DOUBLE ? "%.17g" : "%.9g";
+    }
+  *adapter = cls_type_is_signed (type) ? "(long long)" : "(unsigned long long)";
+  return cls_type_is_signed (type) ? "%lld" : "%llu";
+}
+
+static void
+append_printing (GString *out, const ClsHostBuffer *buffer)
+{
+  const ClsLayout *layout = &buffer->buffer->layout;
+  const char *type = cls_type_get_name (buffer->buffer->type), *adapter;
+  const char *format = choose_format (buffer->buffer->type, &adapter);
+  const gboolean by_rows = layout->order == CLS_ORDER_ROW;
+  g_autofree char *heading = g_strconcat (buffer->buffer->name, " =", NULL);
+
+  g_string_append_printf (out, "\n    cl_%s *result_%s = allocate(sizeof(cl_%s) * %zu * %zu);\n", type,
+                          buffer->id, type, buffer->n_lines, buffer->line_length);
+  g_string_append_printf (out, "    CHECK(clEnqueueReadBuffer(queue, buffer_%s, CL_TRUE, 0, ", buffer->id);
+  append_size (out, buffer);
+  g_string_append_printf (out, ", result_%s, 0, NULL, NULL));\n    puts(", buffer->id);
+  cls_host_append_string (out, heading);
+  g_string_append_printf (
+      out,
+      ");\n"
+      "    for (size_t row = 0; row < %zu; row++)\n"
+      "        for (size_t column = 0; column < %zu; column++)\n"
+      "            printf(\"%s%%c\", %s(result_%s[%s * %zu + %s]), column == %zu ? '\\n' : ' ');\n"
+      "    free(result_%s);\n",
+      layout->rows, layout->columns, format, adapter, buffer->id, by_rows ? "row" : "column",
+      buffer->line_length, by_rows ? "column" : "row", layout->columns - 1, buffer->id);
+}
+
+static void
+append_main (GString *out, const ClsHostPlan *plan)
+{
+  cls_host_append_part (out, TEMPLATE, "main");
+  for (guint i = 0; i < plan->programs->len; i++)
+    {
+      g_string_append_printf (out, "    cl_program program_%u = build_program(source_%u, ", i + 1, i + 1);
+      cls_host_append_string (out, cls_host_plan_get_program (plan, i)->options);
+      g_string_append (out, ");\n");
+    }
+  for (guint i = 0; i < plan->buffers->len; i++)
+    append_creation (out, cls_host_plan_get_buffer (plan, i));
+  for (guint i = 0; i < plan->kase->launches->len; i++)
+    append_launch (out, plan, i);
+  for (guint i = 0; i < plan->buffers->len; i++)
+    if (cls_host_plan_get_buffer (plan, i)->is_printed)
+      append_printing (out, cls_host_plan_get_buffer (plan, i));
+
+  g_string_append_c (out, '\n');
+  for (guint i = 0; i < plan->buffers->len; i++)
+    g_string_append_printf (out, "    CHECK(clReleaseMemObject(buffer_%s));\n",
+                            cls_host_plan_get_buffer (plan, i)->id);
+  for (guint i = 0; i < plan->programs->len; i++)
+    g_string_append_printf (out, "    CHECK(clReleaseProgram(program_%u));\n", i + 1);
+  cls_host_append_part (out, TEMPLATE, "end");
+}
+
+char *
+cls_host_write_c (const ClsHostPlan *plan)
+{
+  GString *out = g_string_new (NULL);
+
+  append_opening (out, plan);
+  for (guint i = 0; i < plan->programs->len; i++)
+    append_source (out, cls_host_plan_get_program (plan, i), i + 1);
+  for (guint i = 0; i < plan->buffers->len; i++)
+    if (cls_host_plan_get_buffer (plan, i)->data == CLS_HOST_DATA_SPELT)
+      append_data (out, cls_host_plan_get_buffer (plan, i));
+  append_helpers (out, plan);
+  append_main (out, plan);
+  return g_string_free (out, FALSE);
+}

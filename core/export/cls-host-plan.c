@@ -1,0 +1,309 @@
+#include "export/cls-host-plan.h"
+
+#include "base/cls-memory.h"
+#include "device/cls-engine.h"
+#include "export/cls-host-source.h"
+
+#include <math.h>
+
+/* More numbers than this would bury the program that they are part of. */
+#define MAX_SPELT_CELLS 4096
+
+const ClsHostBuffer *
+cls_host_plan_get_buffer (const ClsHostPlan *self, guint index)
+{
+  return &g_array_index (self->buffers, ClsHostBuffer, index);
+}
+
+const ClsHostProgram *
+cls_host_plan_get_program (const ClsHostPlan *self, guint index)
+{
+  return &g_array_index (self->programs, ClsHostProgram, index);
+}
+
+gboolean
+cls_host_plan_has_data (const ClsHostPlan *self, ClsHostData data)
+{
+  for (guint i = 0; i < self->buffers->len; i++)
+    if (cls_host_plan_get_buffer (self, i)->data == data)
+      return TRUE;
+  return FALSE;
+}
+
+static const char *
+get_options (const ClsLaunch *launch)
+{
+  return launch->options != NULL ? launch->options : "";
+}
+
+int
+cls_host_plan_find_program (const ClsHostPlan *self, const ClsLaunch *launch)
+{
+  for (guint i = 0; i < self->programs->len; i++)
+    {
+      const ClsHostProgram *program = cls_host_plan_get_program (self, i);
+
+      if (program->source == launch->source && g_str_equal (program->options, get_options (launch)))
+        return (int) i;
+    }
+  return -1;
+}
+
+gboolean
+cls_host_is_sub_buffer (const ClsArgument *argument)
+{
+  return argument->kind == CLS_ARGUMENT_BUFFER && (argument->offset > 0 || argument->size > 0);
+}
+
+gsize
+cls_host_plan_get_sub_buffer_size (const ClsHostPlan *self, const ClsArgument *argument)
+{
+  return argument->size > 0 ? argument->size
+                            : cls_host_plan_get_buffer (self, argument->buffer)->size - argument->offset;
+}
+
+const char *
+cls_host_buffer_get_flag (const ClsHostBuffer *self)
+{
+  static const char *const flags[] = {
+    [CLS_BUFFER_READ_WRITE] = "READ_WRITE",
+    [CLS_BUFFER_READ_ONLY] = "READ_ONLY",
+    [CLS_BUFFER_WRITE_ONLY] = "WRITE_ONLY",
+  };
+
+  return flags[self->buffer->access];
+}
+
+const void *
+cls_host_buffer_get_cell (const ClsHostBuffer *self, gsize line, gsize place)
+{
+  return self->cells + (line * self->line_length + place) * cls_type_get_size (self->buffer->type);
+}
+
+char *
+cls_host_buffer_describe (const ClsHostBuffer *self)
+{
+  const ClsLayout *layout = &self->buffer->layout;
+  GString *text = g_string_new (NULL);
+
+  g_string_append_printf (text, "%s: %zux%zu", self->id, layout->rows, layout->columns);
+  if (cls_layout_is_padded (layout))
+    g_string_append_printf (text, ", stored as %zux%zu", layout->stored_rows, layout->stored_columns);
+  if (layout->order == CLS_ORDER_COLUMN)
+    g_string_append (text, ", column by column");
+  return g_string_free (text, FALSE);
+}
+
+/* Finds how much of the buffer holds anything but zeros, and from that how to write it down. */
+static ClsHostData
+measure_cells (ClsHostBuffer *self)
+{
+  static const guint8 zeros[sizeof (double)];
+  const ClsType type = self->buffer->type;
+  const ClsLayout *layout = &self->buffer->layout;
+
+  for (gsize line = 0; line < self->n_lines; line++)
+    for (gsize place = 0; place < self->line_length; place++)
+      {
+        const void *cell = cls_host_buffer_get_cell (self, line, place);
+
+        if (memcmp (cell, zeros, cls_type_get_size (type)) == 0)
+          continue;
+        self->used_lines = line + 1;
+        self->used_length = MAX (self->used_length, place + 1);
+
+        /* No literal keeps a NaN's bits, and in a captured buffer they may be a struct's integer. */
+        if (self->used_lines * self->used_length > MAX_SPELT_CELLS || isnan (cls_type_load (type, cell)))
+          return CLS_HOST_DATA_FILE;
+      }
+  if (self->used_lines == 0)
+    return CLS_HOST_DATA_ZEROS;
+
+  /* A small matrix reads better whole, with the zeros at its edge. */
+  if (layout->rows * layout->columns <= MAX_SPELT_CELLS)
+    {
+      self->used_lines =
+          MAX (self->used_lines, layout->order == CLS_ORDER_ROW ? layout->rows : layout->columns);
+      self->used_length =
+          MAX (self->used_length, layout->order == CLS_ORDER_ROW ? layout->columns : layout->rows);
+    }
+  return CLS_HOST_DATA_SPELT;
+}
+
+static gboolean
+plan_cells (ClsHostBuffer *self, GError **error)
+{
+  const ClsBuffer *buffer = self->buffer;
+  const ClsLayout *layout = &buffer->layout;
+  g_autoptr (GBytes) bytes = NULL;
+  gsize line_size;
+
+  self->size = cls_buffer_get_size (buffer);
+  self->line_length = layout->order == CLS_ORDER_ROW ? layout->stored_columns : layout->stored_rows;
+  line_size = self->line_length * cls_type_get_size (buffer->type);
+  self->n_lines =
+      MAX (cls_layout_get_length (layout) / self->line_length, (self->size + line_size - 1) / line_size);
+  if (buffer->data == CLS_DATA_NONE && buffer->raw == NULL)
+    return TRUE;
+
+  bytes = cls_buffer_dup_bytes (buffer, error);
+  self->cells = bytes != NULL ? cls_allocate (self->n_lines, line_size, error) : NULL;
+  if (self->cells == NULL)
+    return FALSE;
+  memcpy (self->cells, g_bytes_get_data (bytes, NULL), self->size);
+  self->data = measure_cells (self);
+  return TRUE;
+}
+
+static char *
+make_id (const char *name, GHashTable *taken)
+{
+  GString *id = g_string_new (name);
+
+  g_strcanon (id->str, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+  while (g_hash_table_contains (taken, id->str))
+    g_string_append_c (id, '_');
+  g_hash_table_add (taken, g_strdup (id->str));
+  return g_string_free (id, FALSE);
+}
+
+/* What is expected or, in a case that expects nothing, all that a kernel may have written. */
+static gboolean
+is_result (const ClsCase *kase, guint buffer)
+{
+  for (guint i = 0; i < kase->expectations->len; i++)
+    if (cls_case_get_expectation (kase, i)->buffer == buffer)
+      return TRUE;
+  return kase->expectations->len == 0 && cls_case_get_buffer (kase, buffer)->access != CLS_BUFFER_READ_ONLY;
+}
+
+static gboolean
+plan_buffers (ClsHostPlan *self, GError **error)
+{
+  g_autoptr (GHashTable) ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  g_array_set_size (self->buffers, self->kase->buffers->len);
+  for (guint i = 0; i < self->buffers->len; i++)
+    {
+      ClsHostBuffer *buffer = &g_array_index (self->buffers, ClsHostBuffer, i);
+
+      buffer->buffer = cls_case_get_buffer (self->kase, i);
+      buffer->id = make_id (buffer->buffer->name, ids);
+      buffer->file = g_strdup_printf ("%s-%s.bin", self->stem, buffer->id);
+      buffer->is_printed = is_result (self->kase, i);
+      if (!plan_cells (buffer, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Only the source can tell the type of a bare number, and reading it takes a device: @engine is made
+ * when the first is met. */
+static gboolean
+type_number (const ClsCase *kase, const ClsLaunch *launch, guint place, ClsEngine **engine, GError **error)
+{
+  ClsArgument *argument = &g_array_index (launch->arguments, ClsArgument, place);
+  const ClsDevice *device = cls_device_choose (NULL, error);
+  g_autoptr (ClsProgram) program = NULL;
+  const ClsParameter *parameter = NULL;
+  const ClsKernel *kernel;
+
+  if (device == NULL)
+    return FALSE;
+  if (*engine == NULL)
+    *engine = cls_engine_new (device);
+  program = cls_engine_read_source (*engine, kase, launch->source, launch->options, NULL, error);
+  if (program == NULL)
+    return FALSE;
+
+  kernel = cls_program_find_kernel (program, launch->kernel);
+  if (kernel != NULL && place < kernel->parameters->len)
+    parameter = &g_array_index (kernel->parameters, ClsParameter, place);
+  if (parameter == NULL || parameter->kind != CLS_PARAMETER_VALUE || !parameter->type.is_numeric
+      || parameter->type.lanes != 1)
+    return cls_fail (
+        error, CLS_ERROR_INVALID,
+        "launch %s: the kernel gives no type for argument %u. Check the case, or write the type, "
+        "as in \"int 3\"",
+        launch->label, place + 1);
+
+  argument->kind = CLS_ARGUMENT_SCALAR;
+  argument->type = parameter->type.element;
+  return TRUE;
+}
+
+static gboolean
+plan_launches (ClsHostPlan *self, GError **error)
+{
+  g_autoptr (ClsEngine) engine = NULL;
+
+  for (guint i = 0; i < self->kase->launches->len; i++)
+    {
+      const ClsLaunch *launch = cls_case_get_launch (self->kase, i);
+
+      if (cls_host_plan_find_program (self, launch) < 0)
+        {
+          ClsHostProgram program = {
+            .source = launch->source,
+            .path = cls_case_get_source (self->kase, launch->source)->path,
+            .options = get_options (launch),
+            .text = cls_host_source_flatten (self->kase, launch, error),
+          };
+
+          if (program.text == NULL)
+            return FALSE;
+          g_array_append_val (self->programs, program);
+        }
+
+      for (guint a = 0; a < launch->arguments->len; a++)
+        if (g_array_index (launch->arguments, ClsArgument, a).kind == CLS_ARGUMENT_NUMBER
+            && !type_number (self->kase, launch, a, &engine, error))
+          return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+clear_buffer (gpointer data)
+{
+  ClsHostBuffer *buffer = data;
+
+  g_free (buffer->id);
+  g_free (buffer->cells);
+  g_free (buffer->file);
+}
+
+static void
+clear_program (gpointer data)
+{
+  g_free (((ClsHostProgram *) data)->text);
+}
+
+ClsHostPlan *
+cls_host_plan_new (const ClsCase *kase, const char *path, GError **error)
+{
+  g_autoptr (ClsHostPlan) self = g_new0 (ClsHostPlan, 1);
+
+  self->kase = cls_case_copy (kase);
+  self->file_name = g_path_get_basename (path);
+  self->stem = g_strndup (self->file_name, strrchr (self->file_name, '.') - self->file_name);
+  self->buffers = g_array_new (FALSE, TRUE, sizeof (ClsHostBuffer));
+  self->programs = g_array_new (FALSE, TRUE, sizeof (ClsHostProgram));
+  g_array_set_clear_func (self->buffers, clear_buffer);
+  g_array_set_clear_func (self->programs, clear_program);
+
+  if (!cls_case_validate (kase, error) || !plan_launches (self, error) || !plan_buffers (self, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+void
+cls_host_plan_free (ClsHostPlan *self)
+{
+  cls_case_unref (self->kase);
+  g_free (self->file_name);
+  g_free (self->stem);
+  g_array_unref (self->buffers);
+  g_array_unref (self->programs);
+  g_free (self);
+}

@@ -1,0 +1,64 @@
+/* What a host program has to do for a case, in no language yet. The writers for C and Python share it. */
+#pragma once
+
+#include "case/cls-case.h"
+
+typedef enum
+{
+  CLS_HOST_DATA_UNSET,
+  CLS_HOST_DATA_ZEROS,
+  CLS_HOST_DATA_SPELT, /* as numbers in the program */
+  CLS_HOST_DATA_FILE,  /* as bytes in a file beside it */
+} ClsHostData;
+
+/* An allocation, seen as lines of cells: a line is a stored row, or in column order a stored column. */
+typedef struct
+{
+  const ClsBuffer *buffer;
+  char *id; /* its name, fit to end an identifier, and unique */
+  gsize size;
+  gsize n_lines, line_length;    /* enough to hold both the layout and the allocation */
+  gsize used_lines, used_length; /* SPELT: all cells beyond are zero */
+  ClsHostData data;
+  guint8 *cells; /* SPELT, FILE: all the lines */
+  char *file;    /* where FILE goes */
+  gboolean is_printed;
+} ClsHostBuffer;
+
+/* One build: a source with one set of options. */
+typedef struct
+{
+  guint source;
+  const char *path, *options;
+  char *text; /* with its includes in place */
+} ClsHostProgram;
+
+typedef struct
+{
+  ClsCase *kase;   /* a copy, in which every number has a type */
+  char *file_name; /* of the program, and without its ending: */
+  char *stem;
+  GArray *buffers;  /* of ClsHostBuffer, as in the case */
+  GArray *programs; /* of ClsHostProgram */
+} ClsHostPlan;
+
+ClsHostPlan *cls_host_plan_new (const ClsCase *kase, const char *path, GError **error);
+void cls_host_plan_free (ClsHostPlan *self);
+
+const ClsHostBuffer *cls_host_plan_get_buffer (const ClsHostPlan *self, guint index);
+const ClsHostProgram *cls_host_plan_get_program (const ClsHostPlan *self, guint index);
+gboolean cls_host_plan_has_data (const ClsHostPlan *self, ClsHostData data);
+
+/* The place of the program that @launch runs, or -1. */
+int cls_host_plan_find_program (const ClsHostPlan *self, const ClsLaunch *launch);
+
+gboolean cls_host_is_sub_buffer (const ClsArgument *argument);
+gsize cls_host_plan_get_sub_buffer_size (const ClsHostPlan *self, const ClsArgument *argument);
+
+const char *cls_host_buffer_get_flag (const ClsHostBuffer *self); /* "READ_ONLY" */
+const void *cls_host_buffer_get_cell (const ClsHostBuffer *self, gsize line, gsize place);
+
+/* "A: 3x3, stored as 128x128" */
+char *cls_host_buffer_describe (const ClsHostBuffer *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsHostPlan, cls_host_plan_free)

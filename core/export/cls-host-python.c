@@ -1,0 +1,220 @@
+/* Writes a host program in Python, for PyOpenCL. */
+#include "export/cls-host-text.h"
+
+#include <math.h>
+
+#define TEMPLATE "host.py.in"
+
+static void
+append_type (GString *out, ClsType type)
+{
+  const char *family = cls_type_is_signed (type) ? "int" : "uint";
+
+  g_string_append_printf (out, "np.%s%zu", cls_type_is_float (type) ? "float" : family,
+                          cls_type_get_size (type) * CHAR_BIT);
+}
+
+static void
+append_cell (GString *out, ClsType type, const void *cell)
+{
+  const ClsNumber value = cls_type_load (type, cell);
+  char text[CLS_NUMBER_TEXT_SIZE];
+
+  if (isnan (value))
+    g_string_append (out, "np.nan");
+  else if (isinf (value))
+    g_string_append (out, value < 0 ? "-np.inf" : "np.inf");
+  else if (value == 0 && signbit (value))
+    g_string_append (out, "-0.0");
+  else
+    g_string_append (out, cls_type_format (type, value, text));
+}
+
+/* Appends "(3, 4), np.int32". */
+static void
+append_shape_and_type (GString *out, const ClsHostBuffer *buffer)
+{
+  g_string_append_printf (out, "(%zu, %zu), ", buffer->n_lines, buffer->line_length);
+  append_type (out, buffer->buffer->type);
+}
+
+static void
+append_opening (GString *out, const ClsHostPlan *plan)
+{
+  g_autofree char *file = g_shell_quote (plan->file_name);
+
+  /* The title stays off the first two lines, where Python would obey a "coding:" in it. */
+  g_string_append (out, "#!/usr/bin/env python3\n#\n# ");
+  cls_host_append_remark (out, plan->kase->title != NULL ? plan->kase->title : plan->stem);
+  cls_host_append_remark (g_string_append (out, "\n#\n# Run it with: python3 "), file);
+  g_string_append (out, " [PART OF A DEVICE'S NAME]\n");
+  cls_host_append_part (out, TEMPLATE, "imports");
+}
+
+static void
+append_source (GString *out, const ClsHostProgram *program, guint number)
+{
+  cls_host_append_remark (g_string_append (out, "\n# "), program->path);
+  g_string_append_printf (out, "\nSOURCE_%u = ", number);
+  if (strstr (program->text, "\"\"\"") == NULL && g_str_has_suffix (program->text, "\n"))
+    g_string_append_printf (out, "r\"\"\"%s\"\"\"\n", program->text);
+  else
+    {
+      cls_host_append_text (g_string_append_c (out, '('), program->text);
+      g_string_append (out, ")\n");
+    }
+}
+
+static void
+append_data (GString *out, const ClsHostBuffer *buffer)
+{
+  g_autofree char *description = cls_host_buffer_describe (buffer);
+
+  g_string_append_printf (out, "\n# %s\ndata_%s = np.zeros(", description, buffer->id);
+  append_shape_and_type (out, buffer);
+  g_string_append_printf (out, ")\ndata_%s[:%zu, :%zu] = [\n", buffer->id, buffer->used_lines,
+                          buffer->used_length);
+  cls_host_append_lines (out, buffer, "[]", append_cell);
+  g_string_append (out, "]\n");
+}
+
+static void
+append_creation (GString *out, const ClsHostBuffer *buffer)
+{
+  g_string_append_printf (out, "buffer_%s = create_buffer(cl.mem_flags.%s, %zu", buffer->id,
+                          cls_host_buffer_get_flag (buffer), buffer->size);
+  switch (buffer->data)
+    {
+    case CLS_HOST_DATA_UNSET:
+      break;
+    case CLS_HOST_DATA_ZEROS:
+      append_shape_and_type (g_string_append (out, ", np.zeros("), buffer);
+      g_string_append_c (out, ')');
+      break;
+    case CLS_HOST_DATA_SPELT:
+      g_string_append_printf (out, ", data_%s", buffer->id);
+      break;
+    case CLS_HOST_DATA_FILE:
+      cls_host_append_string (g_string_append (out, ", load("), buffer->file);
+      g_string_append_c (out, ')');
+      break;
+    }
+  g_string_append (out, ")\n");
+}
+
+static void
+append_argument (GString *out, const ClsHostPlan *plan, const ClsArgument *argument)
+{
+  guint8 cell[sizeof (double)];
+  const guint8 *bytes;
+  gsize size;
+
+  switch (argument->kind)
+    {
+    case CLS_ARGUMENT_BUFFER:
+      g_string_append_printf (out, "buffer_%s", cls_host_plan_get_buffer (plan, argument->buffer)->id);
+      if (cls_host_is_sub_buffer (argument))
+        g_string_append_printf (out, ".get_sub_region(%zu, %zu)", argument->offset,
+                                cls_host_plan_get_sub_buffer_size (plan, argument));
+      break;
+    case CLS_ARGUMENT_SCALAR:
+    case CLS_ARGUMENT_NUMBER:
+      append_type (out, argument->type);
+      cls_type_store (argument->type, argument->value, cell);
+      append_cell (g_string_append_c (out, '('), argument->type, cell);
+      g_string_append_c (out, ')');
+      break;
+    case CLS_ARGUMENT_LOCAL:
+      g_string_append_printf (out, "cl.LocalMemory(%zu)", argument->size);
+      break;
+    case CLS_ARGUMENT_BYTES:
+      bytes = g_bytes_get_data (argument->bytes, &size);
+      g_string_append (out, "bytes.fromhex(\"");
+      for (gsize i = 0; i < size; i++)
+        g_string_append_printf (out, "%02x", bytes[i]);
+      g_string_append (out, "\")");
+      break;
+    case CLS_ARGUMENT_NULL:
+      g_string_append (out, "None");
+      break;
+    }
+}
+
+static void
+append_range (GString *out, const ClsRange *range, guint dimensions, gsize missing)
+{
+  if (range->dimensions == 0)
+    {
+      g_string_append (out, "None");
+      return;
+    }
+  cls_host_append_sizes (g_string_append_c (out, '('), range, dimensions, missing);
+  g_string_append (out, dimensions == 1 ? ",)" : ")");
+}
+
+static void
+append_launch (GString *out, const ClsHostPlan *plan, const ClsLaunch *launch)
+{
+  const guint dimensions = launch->global.dimensions;
+
+  cls_host_append_remark (g_string_append (out, "\n# "), launch->label);
+  g_string_append_printf (out, "\nkernel = cl.Kernel(program_%d, ",
+                          cls_host_plan_find_program (plan, launch) + 1);
+  cls_host_append_string (out, launch->kernel);
+  append_range (g_string_append (out, ")\nkernel(queue, "), &launch->global, dimensions, 1);
+  append_range (g_string_append (out, ", "), &launch->local, dimensions, 1);
+  for (guint i = 0; i < launch->arguments->len; i++)
+    append_argument (g_string_append (out, ", "), plan, &g_array_index (launch->arguments, ClsArgument, i));
+  if (launch->offset.dimensions > 0)
+    append_range (g_string_append (out, ", global_offset="), &launch->offset, dimensions, 0);
+  g_string_append (out, ").wait()\n");
+}
+
+static void
+append_printing (GString *out, const ClsHostBuffer *buffer)
+{
+  const ClsLayout *layout = &buffer->buffer->layout;
+
+  cls_host_append_string (g_string_append (out, "\nshow("), buffer->buffer->name);
+  g_string_append_printf (out, ", read_buffer(buffer_%s, ", buffer->id);
+  append_shape_and_type (out, buffer);
+  g_string_append_printf (out, ")%s[:%zu, :%zu])\n", layout->order == CLS_ORDER_ROW ? "" : ".T", layout->rows,
+                          layout->columns);
+}
+
+static void
+append_main (GString *out, const ClsHostPlan *plan)
+{
+  cls_host_append_part (out, TEMPLATE, "main");
+  for (guint i = 0; i < plan->programs->len; i++)
+    {
+      g_string_append_printf (out, "program_%u = cl.Program(context, SOURCE_%u).build(", i + 1, i + 1);
+      cls_host_append_string (out, cls_host_plan_get_program (plan, i)->options);
+      g_string_append (out, ")\n");
+    }
+  for (guint i = 0; i < plan->buffers->len; i++)
+    append_creation (out, cls_host_plan_get_buffer (plan, i));
+  for (guint i = 0; i < plan->kase->launches->len; i++)
+    append_launch (out, plan, cls_case_get_launch (plan->kase, i));
+  for (guint i = 0; i < plan->buffers->len; i++)
+    if (cls_host_plan_get_buffer (plan, i)->is_printed)
+      append_printing (out, cls_host_plan_get_buffer (plan, i));
+}
+
+char *
+cls_host_write_python (const ClsHostPlan *plan)
+{
+  GString *out = g_string_new (NULL);
+
+  append_opening (out, plan);
+  for (guint i = 0; i < plan->programs->len; i++)
+    append_source (out, cls_host_plan_get_program (plan, i), i + 1);
+  for (guint i = 0; i < plan->buffers->len; i++)
+    if (cls_host_plan_get_buffer (plan, i)->data == CLS_HOST_DATA_SPELT)
+      append_data (out, cls_host_plan_get_buffer (plan, i));
+  cls_host_append_part (out, TEMPLATE, "set-up");
+  if (cls_host_plan_has_data (plan, CLS_HOST_DATA_FILE))
+    cls_host_append_part (out, TEMPLATE, "load");
+  append_main (out, plan);
+  return g_string_free (out, FALSE);
+}

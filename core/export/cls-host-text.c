@@ -1,0 +1,97 @@
+#include "export/cls-host-text.h"
+
+#include "core/export/cls-export-resources.h"
+
+#define WRAP_COLUMN 96
+
+void
+cls_host_append_part (GString *out, const char *file, const char *part)
+{
+  g_autofree char *path = g_strconcat ("/org/clscope/export/", file, NULL);
+  g_autoptr (GBytes) bytes = g_resource_lookup_data (cls_export_get_resource (), path, 0, NULL);
+  g_autofree char *heading = g_strdup_printf ("@@ %s\n", part);
+  const char *start = strstr (g_bytes_get_data (bytes, NULL), heading);
+  const char *end;
+
+  g_return_if_fail (start != NULL);
+
+  start += strlen (heading);
+  end = strstr (start, "@@ ");
+  g_string_append_len (out, start, end != NULL ? end - start : -1);
+}
+
+void
+cls_host_append_string (GString *out, const char *text)
+{
+  g_string_append_c (out, '"');
+  for (const char *c = text; *c != '\0'; c++)
+    {
+      const gboolean may_start_trigraph = c[0] == '?' && c[1] == '?';
+
+      if (*c == '"' || *c == '\\')
+        g_string_append_printf (out, "\\%c", *c);
+      else if (*c == '\n')
+        g_string_append (out, "\\n");
+      else if (*c == '\t')
+        g_string_append (out, "\\t");
+      else if (g_ascii_iscntrl (*c) || may_start_trigraph)
+        g_string_append_printf (out, "\\%03o", *c);
+      else
+        g_string_append_c (out, *c);
+    }
+  g_string_append_c (out, '"');
+}
+
+void
+cls_host_append_text (GString *out, const char *text)
+{
+  do
+    {
+      const char *end = strchr (text, '\n');
+      g_autofree char *line = end != NULL ? g_strndup (text, end + 1 - text) : g_strdup (text);
+
+      cls_host_append_string (g_string_append (out, "\n    "), line);
+      text += strlen (line);
+    }
+  while (*text != '\0');
+}
+
+void
+cls_host_append_remark (GString *out, const char *text)
+{
+  for (const char *c = text; *c != '\0'; c++)
+    {
+      g_string_append_c (out, g_ascii_iscntrl (*c) ? ' ' : *c);
+      if (g_str_has_prefix (c, "*/") || g_str_has_prefix (c, "/*") || g_str_has_prefix (c, "??"))
+        g_string_append_c (out, ' ');
+    }
+}
+
+void
+cls_host_append_sizes (GString *out, const ClsRange *range, guint dimensions, gsize missing)
+{
+  for (guint d = 0; d < dimensions; d++)
+    g_string_append_printf (out, "%s%zu", d > 0 ? ", " : "",
+                            d < range->dimensions ? range->size[d] : missing);
+}
+
+void
+cls_host_append_lines (GString *out, const ClsHostBuffer *buffer, const char *brackets,
+                       ClsHostCellWriter *write_cell)
+{
+  for (gsize line = 0; line < buffer->used_lines; line++)
+    {
+      gsize margin = out->len;
+
+      g_string_append_printf (out, "    %c", brackets[0]);
+      for (gsize place = 0; place < buffer->used_length; place++)
+        {
+          if (out->len - margin > WRAP_COLUMN)
+            margin = g_string_append (out, ",\n     ")->len - 5;
+          else if (place > 0)
+            g_string_append (out, ", ");
+          write_cell (out, buffer->buffer->type, cls_host_buffer_get_cell (buffer, line, place));
+        }
+      g_string_append_printf (out, "%c,\n", brackets[1]);
+    }
+}

@@ -1,0 +1,28 @@
+/* Writing a host program: the two languages, and the pieces of text that both need. */
+#pragma once
+
+#include "export/cls-host-plan.h"
+
+char *cls_host_write_c (const ClsHostPlan *plan);
+char *cls_host_write_python (const ClsHostPlan *plan);
+
+/* Appends the part of the template @file that follows the line "@@ @part". */
+void cls_host_append_part (GString *out, const char *file, const char *part);
+
+/* Appends @text as a string literal that reads the same in C and in Python. */
+void cls_host_append_string (GString *out, const char *text);
+
+/* Appends @text as such literals, each on a new line, for the language to join. */
+void cls_host_append_text (GString *out, const char *text);
+
+/* Appends a user's @text so that it cannot end a comment of either language. */
+void cls_host_append_remark (GString *out, const char *text);
+
+/* Appends "16, 16": @range's sizes in @dimensions, with @missing for those that it lacks. */
+void cls_host_append_sizes (GString *out, const ClsRange *range, guint dimensions, gsize missing);
+
+typedef void ClsHostCellWriter (GString *out, ClsType type, const void *cell);
+
+/* Appends the used cells of @buffer, a line of them at a time, each within the two @brackets. */
+void cls_host_append_lines (GString *out, const ClsHostBuffer *buffer, const char *brackets,
+                            ClsHostCellWriter *write_cell);
