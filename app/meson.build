@@ -9,6 +9,7 @@ cli = executable('clscope-cli',
   'cli/cls-command-convert.c',
 
   # Learning and setting up
+  'cli/cls-command-lessons.c',
   dependencies: core_dep,
   install: true,
 )

@@ -1,6 +1,10 @@
 # Each folder adds its programs to `tests`: a name, and the keys `sources`, and optionally
 # `dependencies` and `timeout`.
 tests = {}
+shell_dep = declare_dependency(
+  link_with: static_library('cls-test-shell', 'cls-test-shell.c', dependencies: gio_dep),
+  include_directories: '.',
+)
 foreach folder : ['matrix', 'case', 'operation', 'trace', 'cause', 'capture', 'paint', 'window', 'lesson']
   if import('fs').exists(folder / 'meson.build')
     subdir(folder)

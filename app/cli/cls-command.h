@@ -3,6 +3,8 @@
 
 #include "diagnose/cls-report.h"
 
+#include <json-glib/json-glib.h>
+
 typedef enum
 {
   CLS_EXIT_CLEAN = 0,
@@ -30,6 +32,11 @@ ClsEngine *cls_invocation_new_engine (const ClsInvocation *self, GError **error)
 
 /* Prints @report as --json asks, and returns the status that it calls for. */
 ClsExit cls_invocation_print_report (const ClsInvocation *self, const ClsReport *report);
+
+/* Loads a CASE operand: a file or, where there is none, the lesson of that name. */
+ClsCase *cls_invocation_load_case (const char *operand, GError **error);
+
+void cls_invocation_print_json (JsonObject *object);
 
 /* A command that returns CLS_EXIT_FAILED has set @error. */
 typedef ClsExit ClsCommand (ClsInvocation *invocation, GError **error);

@@ -1,5 +1,9 @@
 #include "cls-command.h"
 
+#include "lesson/cls-lesson.h"
+
+#include <stdio.h>
+
 gboolean
 cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries, int min_operands, int max_operands,
                       GError **error)
@@ -32,4 +36,32 @@ cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries, int min_
     return cls_fail (error, CLS_ERROR_INVALID, "too %s operands. Usage: clscope-cli %s",
                      self->argc < min_operands ? "few" : "many", usage);
   return TRUE;
+}
+
+ClsCase *
+cls_invocation_load_case (const char *operand, GError **error)
+{
+  const gboolean is_bare_name = strpbrk (operand, "./") == NULL;
+  ClsCase *kase;
+
+  if (is_bare_name && !g_file_test (operand, G_FILE_TEST_EXISTS) && cls_lessons_find (operand, NULL) == NULL)
+    {
+      cls_fail (error, CLS_ERROR_INVALID,
+                "there is no file or lesson \"%s\". \"clscope-cli lessons\" lists the lessons", operand);
+      return NULL;
+    }
+
+  kase = cls_case_or_lesson_load (operand, error);
+  if (kase != NULL && kase->remarks != NULL)
+    fprintf (stderr, "%s\n", g_strchomp (kase->remarks));
+  return kase;
+}
+
+void
+cls_invocation_print_json (JsonObject *object)
+{
+  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
+  g_autofree char *text = json_to_string (root, TRUE);
+
+  puts (text);
 }

@@ -17,9 +17,11 @@ static const struct
   /* Built-in operations */
 
   /* Files and pictures */
-  { "convert", "IN OUT", "Read any matrix file, and write the format that OUT's ending names", cls_command_convert },
+  { "convert", "IN OUT", "Read any matrix file, and write the format that OUT's ending names",
+    cls_command_convert },
 
   /* Learning and setting up */
+  { "lessons", "[NAME]", "List the lessons, read one, or copy one out", cls_command_lessons },
 };
 
 static void

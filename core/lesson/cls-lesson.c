@@ -1,10 +1,9 @@
 #include "lesson/cls-lesson.h"
 
+#include "base/cls-file.h"
 #include "case/cls-case-file.h"
 #include "cls-config.h"
 #include "data/lessons/cls-lesson-resources.h"
-
-#include <errno.h>
 
 static const char *const side_names[] = { [CLS_LESSON_BROKEN] = "broken", [CLS_LESSON_MENDED] = "mended" };
 
@@ -59,6 +58,26 @@ cls_lesson_load (const ClsLesson *self, ClsLessonSide side, GError **error)
   return kase;
 }
 
+ClsCase *
+cls_case_or_lesson_load (const char *name, GError **error)
+{
+  ClsLessonSide side;
+  const ClsLesson *lesson = cls_lessons_find (name, &side);
+
+  if (lesson != NULL && !g_file_test (name, G_FILE_TEST_EXISTS))
+    return cls_lesson_load (lesson, side, error);
+
+  /* Whoever copied a lesson out and edited it must not get the original unawares. */
+  if (lesson != NULL && g_file_test (name, G_FILE_TEST_IS_DIR))
+    {
+      cls_fail (error, CLS_ERROR_INVALID,
+                "%s is both a folder and a lesson. Name a case in the folder, or %s:broken for the lesson",
+                name, lesson->name);
+      return NULL;
+    }
+  return cls_case_load (name, error);
+}
+
 static gboolean
 copy_file (const ClsLesson *self, const char *file, const char *folder, GError **error)
 {
@@ -66,8 +85,7 @@ copy_file (const ClsLesson *self, const char *file, const char *folder, GError *
   g_autofree char *path = g_build_filename (folder, file, NULL);
 
   return bytes != NULL
-         && g_file_set_contents (path, g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes),
-                                 error);
+         && cls_file_write (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
 }
 
 gboolean
@@ -88,7 +106,7 @@ cls_lesson_copy (const ClsLesson *self, const char *folder, GError **error)
         return cls_fail (error, CLS_ERROR_INVALID, "%s exists already. Choose another folder", path);
     }
   if (g_mkdir_with_parents (folder, 0777) != 0)
-    return cls_fail (error, CLS_ERROR_INVALID, "cannot make the folder %s: %s", folder, g_strerror (errno));
+    return cls_file_fail (error, "make the folder", folder);
 
   for (char **file = files; *file != NULL; file++)
     if (!copy_file (self, *file, folder, error))

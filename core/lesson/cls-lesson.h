@@ -34,6 +34,9 @@ const ClsLesson *cls_lessons_find (const char *name, ClsLessonSide *side);
 /* The case, with the lesson's title, and that side's prose for its note. It has no folder. */
 ClsCase *cls_lesson_load (const ClsLesson *self, ClsLessonSide side, GError **error);
 
+/* Loads the case file @name or, where there is none, the lesson of that name. */
+ClsCase *cls_case_or_lesson_load (const char *name, GError **error);
+
 /* Writes broken.clcase, mended.clcase and their sources into @folder, which is made if need be.
  * Writes nothing where that would replace a file. */
 gboolean cls_lesson_copy (const ClsLesson *self, const char *folder, GError **error);
