@@ -41,6 +41,9 @@ static const struct
   ClsFormatTest *test;
   ClsFormatReader *read;
 } text_formats[] = {
+  { cls_is_matrix_market, cls_read_matrix_market },
+  { cls_is_octave_text, cls_read_octave_text },
+  { cls_is_console_print, cls_read_console_print },
   { cls_is_literal, cls_read_literal },
 };
 
@@ -50,7 +53,7 @@ read_text (ClsReader *reader, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (text_formats); i++)
     if (text_formats[i].test (reader))
       return text_formats[i].read (reader, error);
-  return cls_read_values (reader, error);
+  return cls_read_table (reader, error);
 }
 
 /* Takes @input over. */

@@ -156,26 +156,46 @@ cls_cells_add_word (ClsCells *self, ClsSpan word, GError **error)
   return cls_cells_add (self, &numeral, error);
 }
 
-gboolean
-cls_cells_widen (ClsCells *self, gsize columns, gsize new_columns, GError **error)
+static void
+move_cells (ClsCells *self, gsize to, gsize from, gsize count)
 {
-  gsize rows = self->count / columns, size;
+  gsize size = cls_type_get_size (self->type);
 
-  if (!reserve (self, rows * new_columns, error))
+  memmove (self->elements + to * size, self->elements + from * size, count * size);
+}
+
+static gboolean
+widen_rows (ClsCells *self, gsize rows, gsize columns, gsize new_columns, GError **error)
+{
+  gsize n_after = self->count - rows * columns, count = rows * new_columns + n_after;
+
+  if (!reserve (self, count, error))
     return FALSE;
-  while (self->count < rows * new_columns)
+  while (self->count < count)
     if (!cls_cells_add_missing (self, error))
       return FALSE;
 
-  size = cls_type_get_size (self->type);
+  move_cells (self, rows * new_columns, rows * columns, n_after);
   for (gsize row = rows; row-- > 0;)
     {
-      char *moved = self->elements + row * new_columns * size;
-
-      memmove (moved, self->elements + row * columns * size, columns * size);
-      for (gsize column = columns; column < new_columns; column++)
-        cls_type_store (self->type, NAN, moved + column * size);
+      move_cells (self, row * new_columns, row * columns, columns);
+      for (gsize index = row * new_columns + columns; index < (row + 1) * new_columns; index++)
+        cls_type_store (self->type, NAN, self->elements + index * cls_type_get_size (self->type));
     }
+  return TRUE;
+}
+
+gboolean
+cls_cells_change_width (ClsCells *self, gsize rows, gsize columns, gsize new_columns, GError **error)
+{
+  if (new_columns >= columns)
+    return new_columns == columns || widen_rows (self, rows, columns, new_columns, error);
+
+  for (gsize row = 0; row < rows; row++)
+    move_cells (self, row * new_columns, row * columns, new_columns);
+  move_cells (self, rows * new_columns, rows * columns, self->count - rows * columns);
+  self->count -= rows * (columns - new_columns);
+  self->missing.count -= rows * (columns - new_columns);
   return TRUE;
 }
 

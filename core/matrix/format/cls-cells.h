@@ -32,8 +32,10 @@ gboolean cls_cells_add (ClsCells *self, const ClsNumeral *numeral, GError **erro
 gboolean cls_cells_add_missing (ClsCells *self, GError **error);
 gboolean cls_cells_add_word (ClsCells *self, ClsSpan word, GError **error);
 
-/* Lengthens the rows so far, of @columns cells each, to @new_columns, with missing values. */
-gboolean cls_cells_widen (ClsCells *self, gsize columns, gsize new_columns, GError **error);
+/* Adds missing values to the end of each of the first @rows, or takes them off. Any cells after those rows
+ * stay after them. */
+gboolean cls_cells_change_width (ClsCells *self, gsize rows, gsize columns, gsize new_columns,
+                                 GError **error);
 
 /* Makes the matrix, in row order, of cells that came in @order. */
 ClsMatrix *cls_cells_finish (ClsCells *self, gsize rows, gsize columns, ClsOrder order, GError **error);

@@ -1,0 +1,159 @@
+#include "matrix/format/cls-entries.h"
+
+#include "base/cls-limits.h"
+#include "base/cls-memory.h"
+
+G_STATIC_ASSERT (CLS_MAX_CELLS <= G_MAXUINT32);
+
+/* The dense matrix being filled. */
+typedef struct
+{
+  ClsType type;
+  char *elements;
+  guint8 *filled; /* a bit for each cell */
+  gsize n_repeats;
+} Dense;
+
+void
+cls_entries_clear (ClsEntries *self)
+{
+  cls_cells_clear (&self->cells);
+  g_free (self->places);
+}
+
+gboolean
+cls_entries_place (ClsEntries *self, gsize row, gsize column, GError **error)
+{
+  if (self->cells.count == self->capacity)
+    {
+      if (!cls_reallocate ((gpointer *) &self->places, 2 * self->capacity + 64, sizeof *self->places, error))
+        return FALSE;
+      self->capacity = 2 * self->capacity + 64;
+    }
+
+  self->has_upper |= column > row;
+  self->has_lower |= column < row;
+  self->places[self->cells.count] = (guint32) cls_layout_get_index (&self->layout, row, column);
+  return TRUE;
+}
+
+static gboolean
+read_index (ClsReader *reader, ClsSpan *line, const char *noun, gsize most, gsize *index, GError **error)
+{
+  g_autofree char *quoted = NULL;
+  ClsSpan word;
+
+  reader->column++;
+  if (!cls_span_take_word (line, &word))
+    return cls_reader_fail (reader, error, "the entry has no %s", noun);
+  if (!cls_numeral_parse_count (word, index))
+    return cls_reader_fail (reader, error, "%s is not a %s's number", quoted = cls_span_quote (word), noun);
+  if (*index == 0 || *index > most)
+    return cls_reader_fail (reader, error, "%s %zu is out of range: the matrix has %ss 1 to %zu", noun,
+                            *index, noun, most);
+  --*index;
+  return TRUE;
+}
+
+gboolean
+cls_entries_read_place (ClsEntries *self, ClsSpan *line, gboolean is_vector, GError **error)
+{
+  gsize row = 0, column = 0;
+
+  return (is_vector || read_index (self->cells.reader, line, "row", self->layout.rows, &row, error))
+         && read_index (self->cells.reader, line, "column", self->layout.columns, &column, error)
+         && cls_entries_place (self, row, column, error);
+}
+
+gboolean
+cls_entries_read_value (ClsEntries *self, ClsSpan line, GError **error)
+{
+  ClsReader *reader = self->cells.reader;
+  ClsSpan word;
+
+  reader->column++;
+  if (!cls_span_take_word (&line, &word))
+    return cls_reader_fail (reader, error, "the entry has no value");
+  return cls_cells_add_word (&self->cells, word, error)
+         && (cls_line_is_comment (line)
+             || cls_reader_fail (reader, error, "the entry has more than one value"));
+}
+
+static gboolean
+add_to_cell (Dense *dense, const ClsLayout *layout, gsize row, gsize column, ClsNumber value, GError **error)
+{
+  gsize index = cls_layout_get_index (layout, row, column);
+  char *element = dense->elements + index * cls_type_get_size (dense->type);
+  char text[CLS_NUMBER_TEXT_SIZE];
+
+  if (dense->filled[index / 8] & (1 << index % 8))
+    {
+      value += cls_type_load (dense->type, element);
+      dense->n_repeats++;
+    }
+  if (!cls_type_holds (dense->type, value))
+    return cls_fail (error, CLS_ERROR_INVALID,
+                     "row %zu, column %zu comes to %s, which does not fit the type %s", row + 1, column + 1,
+                     cls_type_format (CLS_TYPE_DOUBLE, value, text), cls_type_get_name (dense->type));
+
+  dense->filled[index / 8] |= 1 << index % 8;
+  cls_type_store (dense->type, value, element);
+  return TRUE;
+}
+
+static gboolean
+scatter (const ClsEntries *self, const ClsMatrix *values, Dense *dense, GError **error)
+{
+  gsize n_repeats = 0;
+
+  for (gsize i = 0; i < self->cells.count; i++)
+    {
+      gsize row = self->places[i] / self->layout.columns, column = self->places[i] % self->layout.columns;
+      ClsNumber value = cls_matrix_get (values, 0, i);
+
+      if (self->symmetry == CLS_SYMMETRY_SKEW && row == column && value != 0)
+        return cls_fail (error, CLS_ERROR_INVALID,
+                         "row %zu has a value on the diagonal, which a skew-symmetric matrix cannot",
+                         row + 1);
+
+      dense->n_repeats = 0;
+      if (!add_to_cell (dense, &self->layout, row, column, value, error))
+        return FALSE;
+      n_repeats += dense->n_repeats;
+      if (self->symmetry == CLS_SYMMETRY_GENERAL || row == column)
+        continue;
+
+      if (dense->n_repeats > 0 && self->has_upper && self->has_lower)
+        return cls_fail (error, CLS_ERROR_INVALID,
+                         "row %zu, column %zu is given on both sides of the diagonal; a symmetric file lists "
+                         "one side only",
+                         row + 1, column + 1);
+      if (!add_to_cell (dense, &self->layout, column, row,
+                        self->symmetry == CLS_SYMMETRY_SKEW ? 0 - value : value, error))
+        return FALSE;
+    }
+
+  if (n_repeats > 0)
+    cls_reader_remark (self->cells.reader, "%zu value%s for a cell already given added to it", n_repeats,
+                       cls_plural (n_repeats));
+  return TRUE;
+}
+
+ClsMatrix *
+cls_entries_finish (ClsEntries *self, GError **error)
+{
+  gsize length = cls_layout_get_length (&self->layout);
+  g_autoptr (ClsMatrix) values = NULL;
+  g_autofree char *elements = NULL;
+  g_autofree guint8 *filled = NULL;
+
+  if (self->cells.count > 0
+      && (values = cls_cells_finish (&self->cells, 1, self->cells.count, CLS_ORDER_ROW, error)) == NULL)
+    return NULL;
+  if ((elements = cls_allocate (length, cls_type_get_size (self->cells.type), error)) == NULL
+      || (filled = cls_allocate (length / 8 + 1, 1, error)) == NULL)
+    return NULL;
+  if (!scatter (self, values, &(Dense){ self->cells.type, elements, filled, 0 }, error))
+    return NULL;
+  return cls_matrix_new_take (self->cells.type, &self->layout, g_steal_pointer (&elements));
+}

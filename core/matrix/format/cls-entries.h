@@ -1,0 +1,39 @@
+/* A matrix given entry by entry, as Matrix Market and Octave do. Nothing large is allocated before all
+ * the entries have been read, so a header's claim alone costs nothing. */
+#pragma once
+
+#include "matrix/format/cls-cells.h"
+
+typedef enum
+{
+  CLS_SYMMETRY_GENERAL,
+  CLS_SYMMETRY_SYMMETRIC,
+  CLS_SYMMETRY_SKEW,
+} ClsSymmetry;
+
+/* Start with zeros, and cls_cells_init() on @cells. */
+typedef struct
+{
+  ClsCells cells;
+  ClsLayout layout;
+  ClsSymmetry symmetry;
+  guint32 *places; /* for each cell, its index in @layout */
+  gsize capacity;
+  gboolean has_upper, has_lower;
+} ClsEntries;
+
+void cls_entries_clear (ClsEntries *self);
+
+/* Says where the next cell goes. Both count from 0. */
+gboolean cls_entries_place (ClsEntries *self, gsize row, gsize column, GError **error);
+
+/* Takes the row and column, counted from 1, off @line, and places the next cell there. A vector's entries
+ * have only a column. */
+gboolean cls_entries_read_place (ClsEntries *self, ClsSpan *line, gboolean is_vector, GError **error);
+
+/* Takes the value, which must be all that is left of @line. */
+gboolean cls_entries_read_value (ClsEntries *self, ClsSpan line, GError **error);
+
+ClsMatrix *cls_entries_finish (ClsEntries *self, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClsEntries, cls_entries_clear)

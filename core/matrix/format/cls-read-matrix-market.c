@@ -1,0 +1,198 @@
+/* Matrix Market: a banner, comments, a size line, and then entries, or all the values column by column. */
+#include "matrix/format/cls-entries.h"
+
+static const char banner_pattern[] = "(?i)\\s*%+\\s*MatrixMarket";
+
+typedef struct
+{
+  gboolean is_vector, is_coordinate, is_pattern;
+  gsize count; /* of the entries or values that must follow */
+} Header;
+
+gboolean
+cls_is_matrix_market (ClsReader *reader)
+{
+  gboolean found = FALSE;
+  ClsSpan line;
+
+  cls_input_mark (reader->input);
+  for (int i = 0; i < 100 && !found && cls_reader_next_line (reader, &line) && cls_line_is_comment (line);
+       i++)
+    found = cls_span_match (line, banner_pattern, NULL, 0);
+  cls_input_rewind (reader->input);
+  return found;
+}
+
+/* A word that is left out at the end is the first of @words. */
+static int
+take_choice (ClsReader *reader, ClsSpan *banner, const char *const *words, const char *noun, GError **error)
+{
+  g_autoptr (GError) unknown = NULL;
+  g_autofree char *text = NULL;
+  ClsSpan word;
+  int chosen;
+
+  if (!cls_span_take_word (banner, &word))
+    return 0;
+  text = cls_span_dup (word);
+  if ((chosen = cls_text_choose (text, words, noun, &unknown)) < 0)
+    cls_reader_fail (reader, error, "%s", unknown->message);
+  return chosen;
+}
+
+static gboolean
+read_banner (ClsReader *reader, Header *header, ClsEntries *entries, GError **error)
+{
+  static const char *const objects[] = { "matrix", "vector", NULL }, *const formats[] = { "coordinate",
+                                                                                          "array", NULL };
+  static const char *const fields[] = { "real",    "double",  "integer", "unsigned-integer",
+                                        "pattern", "complex", NULL };
+  static const char *const symmetries[] = { "general", "symmetric", "skew-symmetric", "hermitian", NULL };
+  ClsSpan line = cls_span_of (""), mark = line;
+  int object, format, field, symmetry;
+
+  while (cls_reader_next_line (reader, &line) && !cls_span_match (line, banner_pattern, &mark, 1))
+    ;
+  line.start = cls_span_is_empty (mark) ? line.end : mark.end;
+  if ((object = take_choice (reader, &line, objects, "object", error)) < 0
+      || (format = take_choice (reader, &line, formats, "format", error)) < 0
+      || (field = take_choice (reader, &line, fields, "field", error)) < 0
+      || (symmetry = take_choice (reader, &line, symmetries, "symmetry", error)) < 0)
+    return FALSE;
+  if (g_str_equal (fields[field], "complex"))
+    return cls_reader_fail (reader, error, "the matrix holds complex values; only real matrices are read");
+
+  header->is_vector = g_str_equal (objects[object], "vector");
+  header->is_coordinate = g_str_equal (formats[format], "coordinate");
+  header->is_pattern = g_str_equal (fields[field], "pattern");
+  entries->symmetry =
+      g_str_equal (symmetries[symmetry], "hermitian") ? CLS_SYMMETRY_SYMMETRIC : (ClsSymmetry) symmetry;
+  if (g_str_equal (fields[field], "real") || g_str_equal (fields[field], "double"))
+    cls_cells_declare_type (&entries->cells, CLS_TYPE_DOUBLE);
+  return header->is_coordinate || !header->is_pattern
+         || cls_reader_fail (reader, error, "an array cannot be a pattern");
+}
+
+/* Reads up to the size line. The format has no place for the element type, so our own files note it in a
+ * comment. */
+static gboolean
+skip_comments (ClsReader *reader, ClsCells *cells, ClsSpan *line)
+{
+  while (cls_reader_next_line (reader, line))
+    {
+      g_autofree char *name = NULL;
+      ClsSpan parts[2];
+      ClsType type;
+
+      if (!cls_line_is_comment (*line))
+        return TRUE;
+      if (cls_span_match (*line, "% clscope type (\\w+)", parts, 2)
+          && cls_type_from_name (name = cls_span_dup (parts[1]), &type))
+        cls_cells_declare_type (cells, type);
+    }
+  return FALSE;
+}
+
+static gboolean
+read_size (ClsReader *reader, Header *header, ClsEntries *entries, GError **error)
+{
+  gsize sizes[3] = { 1, 1, 0 }, n;
+  guint count = header->is_vector, wanted = header->is_coordinate ? 3 : 2;
+  ClsSpan line, word;
+
+  if (!skip_comments (reader, &entries->cells, &line))
+    return cls_reader_fail (reader, error, "the file ends before the matrix's size");
+  while (count < wanted && cls_span_take_word (&line, &word) && cls_numeral_parse_count (word, &sizes[count]))
+    count++;
+  if (count < wanted || !cls_line_is_comment (line))
+    return cls_reader_fail (reader, error, "the size line must be \"%s%s\"",
+                            header->is_vector ? "LENGTH" : "ROWS COLUMNS",
+                            header->is_coordinate ? " ENTRIES" : "");
+
+  entries->layout = cls_layout_dense (sizes[0], sizes[1]);
+  if (!cls_layout_validate (&entries->layout, error))
+    return FALSE;
+  if (entries->symmetry != CLS_SYMMETRY_GENERAL && sizes[0] != sizes[1])
+    return cls_reader_fail (reader, error, "a symmetric matrix must be square, and %zux%zu is not", sizes[0],
+                            sizes[1]);
+
+  n = sizes[0];
+  header->count = header->is_coordinate                       ? sizes[2]
+                  : entries->symmetry == CLS_SYMMETRY_GENERAL ? n * sizes[1]
+                  : entries->symmetry == CLS_SYMMETRY_SKEW    ? n * (n - 1) / 2
+                                                              : n * (n + 1) / 2;
+  return TRUE;
+}
+
+static gboolean
+check_room (ClsReader *reader, const Header *header, const ClsEntries *entries, GError **error)
+{
+  return entries->cells.count < header->count
+         || cls_reader_fail (reader, error, "there are more values than the %zu that the size line calls for",
+                             header->count);
+}
+
+static gboolean
+read_entry (ClsReader *reader, const Header *header, ClsEntries *entries, ClsSpan line, GError **error)
+{
+  if (!check_room (reader, header, entries, error)
+      || !cls_entries_read_place (entries, &line, header->is_vector, error))
+    return FALSE;
+  if (header->is_pattern && !cls_line_is_comment (line))
+    return cls_reader_fail (reader, error, "the banner says \"pattern\", but the entry has a value");
+  return cls_entries_read_value (entries, header->is_pattern ? cls_span_of ("1") : line, error);
+}
+
+/* Of a symmetric matrix, an array holds the lower triangle. @row and @column are where it has got to. */
+static gboolean
+read_array_line (ClsReader *reader, const Header *header, ClsEntries *entries, ClsSpan line, gsize *row,
+                 gsize *column, GError **error)
+{
+  ClsSpan word;
+
+  while (!cls_line_is_comment (line) && cls_span_take_word (&line, &word))
+    {
+      reader->column++;
+      if (!check_room (reader, header, entries, error)
+          || (entries->symmetry != CLS_SYMMETRY_GENERAL && !cls_entries_place (entries, *row, *column, error))
+          || !cls_cells_add_word (&entries->cells, word, error))
+        return FALSE;
+      if (++*row == entries->layout.rows)
+        *row = ++*column + (entries->symmetry == CLS_SYMMETRY_SKEW);
+    }
+  return TRUE;
+}
+
+static gboolean
+read_body (ClsReader *reader, const Header *header, ClsEntries *entries, GError **error)
+{
+  gsize row = entries->symmetry == CLS_SYMMETRY_SKEW, column = 0;
+  ClsSpan line;
+
+  while (cls_reader_next_line (reader, &line))
+    if (!cls_line_is_comment (line)
+        && !(header->is_coordinate ? read_entry (reader, header, entries, line, error)
+                                   : read_array_line (reader, header, entries, line, &row, &column, error)))
+      return FALSE;
+
+  return entries->cells.count == header->count
+         || cls_fail (error, CLS_ERROR_INVALID,
+                      "the file is truncated: it holds %zu of the %zu values that its size line calls for",
+                      entries->cells.count, header->count);
+}
+
+ClsMatrix *
+cls_read_matrix_market (ClsReader *reader, GError **error)
+{
+  g_auto (ClsEntries) entries = { 0 };
+  Header header = { 0 };
+
+  cls_cells_init (&entries.cells, reader);
+  if (!read_banner (reader, &header, &entries, error) || !read_size (reader, &header, &entries, error)
+      || !read_body (reader, &header, &entries, error))
+    return NULL;
+  if (!header.is_coordinate && entries.symmetry == CLS_SYMMETRY_GENERAL)
+    return cls_cells_finish (&entries.cells, entries.layout.rows, entries.layout.columns, CLS_ORDER_COLUMN,
+                             error);
+  return cls_entries_finish (&entries, error);
+}

@@ -1,0 +1,267 @@
+/* Delimited text. The first rows decide the dialect and what is data; then all rows stream through. */
+#include "matrix/format/cls-cells.h"
+#include "matrix/format/cls-table-plan.h"
+
+typedef struct
+{
+  ClsReader *reader;
+  ClsSurvey survey;
+  ClsTablePlan plan;
+  ClsCells cells;
+  gsize rows;
+  gsize widest; /* the columns that hold anything; the cells may have more */
+
+  /* Text after the data is a note if it is the end of the file, and otherwise this error. */
+  gsize n_notes;
+  GError *note_error;
+} Table;
+
+static void
+clear_table (Table *self)
+{
+  cls_survey_clear (&self->survey);
+  cls_cells_clear (&self->cells);
+  g_clear_error (&self->note_error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Table, clear_table)
+
+static gboolean
+refuse_ragged (Table *self, gsize count, GError **error)
+{
+  gsize expected =
+      count > self->plan.columns ? self->plan.n_fields - self->plan.n_skipped : self->plan.columns;
+
+  self->reader->column = 0;
+  return cls_reader_fail (self->reader, error, "the row has %zu value%s, but the others have %zu%s", count,
+                          cls_plural (count), expected,
+                          self->survey.could_be_decimals
+                              ? "; if commas are decimal marks, use \"clscope-cli convert --decimal comma\""
+                              : "");
+}
+
+/* Returns FALSE at the end of the line, else gives the first field of data. */
+static gboolean
+skip_labels (Table *self, ClsFields *fields, ClsField *field, gboolean *has_label)
+{
+  ClsReader *reader = self->reader;
+
+  for (reader->column = 1; cls_fields_next (fields, field); reader->column++)
+    {
+      gboolean is_label = self->plan.has_word_labels ? field->kind == CLS_FIELD_TEXT || reader->column == 1
+                                                     : reader->column <= self->plan.n_skipped;
+
+      if (!is_label || (field->kind != CLS_FIELD_EMPTY && reader->column <= self->plan.n_empty))
+        return TRUE;
+      *has_label |= field->kind != CLS_FIELD_EMPTY;
+    }
+  return FALSE;
+}
+
+static gboolean
+add_missing (Table *self, gsize *length, gsize new_length, gsize first_column, GError **error)
+{
+  for (; *length < new_length; ++*length)
+    {
+      self->reader->column = first_column + *length;
+      if (!cls_cells_add_missing (&self->cells, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* A column that was empty in the first rows has a value after all. */
+static gboolean
+widen (Table *self, GError **error)
+{
+  gsize columns = self->plan.columns;
+
+  self->plan.columns = self->plan.n_fields - self->plan.n_skipped;
+  return cls_cells_change_width (&self->cells, self->rows, columns, self->plan.columns, error);
+}
+
+static gsize
+count_rest (ClsFields *fields)
+{
+  gsize count = 0;
+
+  for (ClsField field; cls_fields_next (fields, &field);)
+    count++;
+  return count;
+}
+
+static gboolean
+read_row (Table *self, ClsSpan line, GError **error)
+{
+  ClsFields fields = { &self->survey.dialect, line, FALSE };
+  gboolean has_label = FALSE;
+  ClsField field;
+  gboolean more = skip_labels (self, &fields, &field, &has_label);
+  gsize first_column = self->reader->column, length = 0, count = 0;
+
+  if (more && first_column <= self->plan.n_empty)
+    return cls_reader_fail (self->reader, error,
+                            "the column is empty in the first rows, but not here; use \"clscope-cli convert "
+                            "--labels no\" to keep it");
+
+  for (; more; more = cls_fields_next (&fields, &field))
+    {
+      count++;
+      if (field.kind == CLS_FIELD_EMPTY)
+        continue;
+
+      self->reader->column = first_column + count - 1;
+      if (field.kind == CLS_FIELD_TEXT)
+        return cls_reader_refuse_word (self->reader, field.text, error);
+      if (count + self->plan.n_skipped > self->plan.n_fields)
+        return refuse_ragged (self, count + count_rest (&fields), error);
+      if ((count > self->plan.columns && !widen (self, error))
+          || !add_missing (self, &length, count - 1, first_column, error))
+        return FALSE;
+
+      self->reader->column = first_column + length++;
+      if (!cls_cells_add (&self->cells, &field.numeral, error))
+        return FALSE;
+    }
+
+  /* A row of empty cells is a blank one, but for the "" that pandas writes for a lone missing value. */
+  if (length == 0 && !has_label && !(self->plan.n_fields == 1 && cls_span_has_prefix (line, "\"\"")))
+    return TRUE;
+  if (count < MAX (self->widest, length))
+    return refuse_ragged (self, count, error);
+
+  self->widest = MAX (self->widest, length);
+  self->rows++;
+  return add_missing (self, &length, self->plan.columns, first_column, error);
+}
+
+static gboolean
+could_be_note (const Table *self, ClsSpan line)
+{
+  ClsFields fields = { &self->survey.dialect, line, FALSE };
+  gsize n_filled = 0, n_numbers = 0;
+
+  for (ClsField field; cls_fields_next (&fields, &field);)
+    {
+      n_filled += field.kind != CLS_FIELD_EMPTY;
+      n_numbers += field.kind == CLS_FIELD_NUMBER;
+    }
+
+  /* pandas ends a Series with its dtype, and prints the index as if it were a column. */
+  if (self->rows == 0 || self->plan.columns == 1 || cls_span_contains (line, "dtype:")
+      || !cls_span_match (line, "[\\s\"*(]*[A-Za-z\\xc3-\\xdf]|\\[\\d+ rows x", NULL, 0))
+    return FALSE;
+  if (self->survey.dialect.separator == ' ')
+    return 2 * n_numbers < n_filled && n_filled != self->plan.n_fields;
+  return n_numbers == 0 && n_filled < self->plan.columns;
+}
+
+static gboolean
+read_rows (Table *self, GError **error)
+{
+  ClsSpan line;
+
+  while (cls_read_table_line (self->reader, &line))
+    {
+      g_autoptr (GError) row_error = NULL;
+      gsize rows = self->rows, count = self->cells.count;
+
+      if (self->reader->line < self->plan.first_line
+          || (read_row (self, line, &row_error) && (self->n_notes == 0 || self->rows == rows)))
+        continue;
+
+      if (self->note_error == NULL)
+        self->note_error = g_error_copy (row_error);
+      if (row_error == NULL || self->cells.count != count || !could_be_note (self, line))
+        {
+          g_propagate_error (error, g_steal_pointer (&self->note_error));
+          return FALSE;
+        }
+      self->n_notes++;
+    }
+
+  if (self->plan.stated_rows != 0 && self->plan.stated_rows != self->rows)
+    return cls_fail (
+        error, CLS_ERROR_INVALID,
+        "the first row is shorter than the others; as a size it would mean %zu rows, but %zu follow",
+        self->plan.stated_rows, self->rows);
+  return cls_cells_change_width (&self->cells, self->rows, self->plan.columns, self->widest, error);
+}
+
+static void
+make_remarks (const Table *self)
+{
+  const ClsTablePlan *plan = &self->plan;
+
+  cls_reader_remark_left_out (self->reader, plan->n_titles, plan->has_header,
+                              plan->n_skipped - plan->n_empty + plan->has_word_labels);
+  if (plan->n_empty > 0 && self->survey.dialect.separator != '|')
+    cls_reader_remark (self->reader, "%zu empty column%s at the left left out", plan->n_empty,
+                       cls_plural (plan->n_empty));
+  if (plan->stated_rows != 0)
+    cls_reader_remark (self->reader, "the first row read as the size");
+  if (self->n_notes > 0)
+    cls_reader_remark (self->reader, "%zu line%s of text below the data left out", self->n_notes,
+                       cls_plural (self->n_notes));
+  if (plan->first_is_doubtful)
+    cls_reader_remark (self->reader, "line %zu counts from 0 like a header, but was read as data",
+                       plan->first_line);
+  if (self->survey.could_be_decimals && self->widest == 2)
+    cls_reader_remark (self->reader, "commas read as separators, though they could be decimal marks");
+}
+
+/* "1 2; 3 4" is no table, but a MATLAB literal without its brackets. */
+static gboolean
+is_bare_literal (Table *self)
+{
+  ClsSpan line;
+  gboolean found;
+
+  cls_input_mark (self->reader->input);
+  found = !cls_survey_get_row (&self->survey, 0)->is_clean && cls_read_table_line (self->reader, &line)
+          && cls_span_match (line, "\\s*+[-+.\\d][-+.\\deE]*+(?:[ ,]++[-+.\\deE]++)++\\s*;", NULL, 0)
+          && (self->survey.dialect.separator != ';' || self->survey.n_numbers == 0);
+  cls_input_rewind (self->reader->input);
+  return found;
+}
+
+static void
+refuse_wordy (Table *self, GError **error)
+{
+  ClsSpan line;
+  g_autofree char *quoted = cls_read_table_line (self->reader, &line) ? cls_span_quote (line) : NULL;
+
+  if (self->survey.rows->len == 0 || quoted == NULL)
+    cls_fail (error, CLS_ERROR_INVALID, "the file is empty, but for blank lines and comments");
+  else
+    cls_fail (error, CLS_ERROR_INVALID, "there is no row of numbers; line %zu is %s", self->reader->line,
+              quoted);
+}
+
+ClsMatrix *
+cls_read_table (ClsReader *reader, GError **error)
+{
+  g_auto (Table) table = { .reader = reader };
+
+  if (!cls_survey_take (&table.survey, reader, error))
+    return NULL;
+  if (table.survey.rows->len > 0 && is_bare_literal (&table))
+    {
+      g_string_truncate (reader->remarks, 0);
+      return cls_read_values (reader, error);
+    }
+
+  table.plan = cls_table_plan_make (&table.survey, reader->options);
+  if (table.plan.first_line == 0)
+    {
+      refuse_wordy (&table, error);
+      return NULL;
+    }
+
+  table.widest = table.plan.columns;
+  cls_cells_init (&table.cells, reader);
+  if (!read_rows (&table, error))
+    return NULL;
+  make_remarks (&table);
+  return cls_cells_finish (&table.cells, table.rows, table.widest, CLS_ORDER_ROW, error);
+}

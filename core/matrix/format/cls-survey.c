@@ -1,0 +1,305 @@
+/* Each separator is tried with each decimal mark on the first rows. The pair that makes the most rows of
+ * one size out of numbers wins. */
+#include "matrix/format/cls-survey.h"
+
+#include <math.h>
+
+/* The earlier wins a tie. */
+static const char separators[] = ",;\t| ";
+
+gboolean
+cls_read_table_line (ClsReader *reader, ClsSpan *line)
+{
+  while (cls_reader_next_line (reader, line))
+    {
+      ClsSpan text = cls_span_trim (*line);
+
+      if (cls_line_is_comment (text))
+        continue;
+      if (g_ascii_isdigit (text.end[-1])
+          || !cls_span_match (text, "[|+: ]*+[-=_]{2}[-=_|+: \\t]*+$|```", NULL, 0))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+looks_like_number (ClsSpan text)
+{
+  return cls_word_is_ellipsis (text) || cls_word_is_complex (text)
+         || cls_span_match (
+             text,
+             "\\*{3}|#[A-Z/0]+[!?]$|\\(\\d+,\\d+\\)$|[-+(]?(\\$|€|£|¥) ?[-\\d.,]+\\)?$|[-+]?[\\d.,]+ ?(%|€)$",
+             NULL, 0);
+}
+
+static void
+note_field (ClsRowSummary *row, const ClsField *field)
+{
+  gsize index = row->n_fields++;
+  guint bit = index < CLS_MOST_LABEL_COLUMNS ? 1u << index : 0;
+  gboolean is_number = field->kind == CLS_FIELD_NUMBER;
+  gboolean is_integer = is_number && field->numeral.kind == CLS_NUMERAL_INTEGER;
+
+  if (field->kind == CLS_FIELD_EMPTY)
+    {
+      row->n_leading_empty += row->extent == 0;
+      return;
+    }
+
+  if (index < 2)
+    *(index == 0 ? &row->first : &row->second) = is_number ? field->numeral.real : NAN;
+  if (index > 0 && !(is_integer && field->numeral.real == row->second + (double) (index - 1)))
+    row->counts_up = FALSE;
+  row->extent = index + 1;
+  row->n_quoted += field->quoted;
+  row->n_integers += is_integer;
+  row->n_numbers += is_number;
+
+  if (is_number)
+    row->numbers |= field->numeral.kind != CLS_NUMERAL_MISSING ? bit : 0;
+  else
+    {
+      row->looks_wrong |= row->n_texts++ == 0 && looks_like_number (field->text);
+      row->texts |= bit;
+    }
+}
+
+static ClsRowSummary
+summarize (ClsSurvey *self, ClsSpan line, gsize line_number)
+{
+  ClsRowSummary row = { .line = line_number, .counts_up = TRUE, .first = NAN, .second = NAN };
+  ClsFields fields = { &self->dialect, line, FALSE };
+  gsize n_leading_texts = 0;
+  ClsField field;
+
+  while (cls_fields_next (&fields, &field))
+    {
+      note_field (&row, &field);
+
+      /* One number may come before the labels: the index that pandas and R write. */
+      if (field.kind == CLS_FIELD_TEXT
+          && (row.n_numbers == 0
+              || (row.n_numbers == 1 && row.first == floor (row.first) && self->dialect.separator != ' ')))
+        n_leading_texts++;
+      if (field.kind != CLS_FIELD_NUMBER)
+        continue;
+
+      self->n_fractions +=
+          memchr (field.text.start, self->dialect.point, cls_span_get_length (field.text)) != NULL;
+      if (field.grouped && self->grouped_line == 0)
+        {
+          self->grouped_line = line_number;
+          self->grouped_column = row.n_fields;
+        }
+    }
+
+  row.is_clean = row.n_numbers > (row.n_texts > 0 && !isnan (row.first)) && row.n_texts == n_leading_texts;
+  row.size = row.n_fields - (self->dialect.separator == ' ' ? n_leading_texts : 0);
+  return row;
+}
+
+/* Rows without text weigh a little more, since "Run 12" is clean too. Of equals, the first wins. */
+static gsize
+find_common_size (const ClsSurvey *self)
+{
+  g_autoptr (GHashTable) weights = g_hash_table_new (NULL, NULL);
+  gsize common = 0, most = 0;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      const ClsRowSummary *row = cls_survey_get_row (self, i);
+      gsize weight = GPOINTER_TO_SIZE (g_hash_table_lookup (weights, GSIZE_TO_POINTER (row->size)));
+
+      weight += !row->is_clean ? 0 : row->n_texts > 0 ? 2 : 3;
+      g_hash_table_insert (weights, GSIZE_TO_POINTER (row->size), GSIZE_TO_POINTER (weight));
+      if (weight > most)
+        {
+          most = weight;
+          common = row->size;
+        }
+    }
+  return common;
+}
+
+static void
+survey_dialect (ClsSurvey *self, ClsReader *reader, ClsDialect dialect)
+{
+  ClsSpan line;
+
+  *self = (ClsSurvey){ .dialect = dialect,
+                       .rows = g_array_new (FALSE, FALSE, sizeof (ClsRowSummary)),
+                       .could_be_decimals = dialect.separator == ',' };
+  cls_input_mark (reader->input);
+  while (!cls_input_has_sample (reader->input, self->rows->len) && cls_read_table_line (reader, &line))
+    {
+      ClsRowSummary row = summarize (self, line, reader->line);
+
+      if (row.extent > 0)
+        g_array_append_val (self->rows, row);
+      if (self->could_be_decimals && row.extent > 0)
+        self->could_be_decimals =
+            row.n_numbers == 0 ? row.n_fields == 1
+                               : cls_span_match (line, "\\s*-?\\d+(,\\d+([eE][-+]?\\d+)?)?\\s*$", NULL, 0);
+    }
+  cls_input_rewind (reader->input);
+
+  self->size = find_common_size (self);
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      const ClsRowSummary *row = cls_survey_get_row (self, i);
+
+      self->n_numbers += row->n_numbers;
+      self->n_regular += cls_survey_is_regular (self, row);
+      self->n_texts += cls_survey_is_regular (self, row) ? row->n_texts : 0;
+    }
+}
+
+/* Positive where @a explains the text better. With no clean row, the one that gives the best error does. */
+static int
+compare (const ClsSurvey *a, const ClsSurvey *b)
+{
+  if (a->n_regular != b->n_regular)
+    return a->n_regular > b->n_regular ? 1 : -1;
+  if (a->n_regular == 0)
+    return (a->n_numbers > b->n_numbers) - (a->n_numbers < b->n_numbers);
+  return (a->n_texts < b->n_texts) - (a->n_texts > b->n_texts);
+}
+
+static void
+swap (ClsSurvey *a, ClsSurvey *b)
+{
+  ClsSurvey kept = *a;
+
+  *a = *b;
+  *b = kept;
+}
+
+/* Surveys with the better decimal mark. Returns whether the other does as well, with other values. */
+static gboolean
+survey_separator (ClsSurvey *self, ClsReader *reader, char separator)
+{
+  char given = reader->options->decimal_mark;
+  g_auto (ClsSurvey) commas = { 0 };
+  int order;
+
+  survey_dialect (self, reader, (ClsDialect){ separator, given != '\0' ? given : '.', TRUE });
+  if (given != '\0')
+    return FALSE;
+
+  survey_dialect (&commas, reader, (ClsDialect){ separator, ',', TRUE });
+  order = compare (&commas, self);
+
+  /* One column of "1,5" is left to the comma as a separator. */
+  if (separator != ',' && commas.size == 1 && self->n_fractions == 0
+      && cls_survey_get_row (&commas, commas.rows->len - 1)->n_quoted == 0)
+    return FALSE;
+
+  /* Semicolons go with decimal commas. */
+  if (order > 0 || (order == 0 && separator == ';' && self->grouped_line != 0 && commas.grouped_line == 0))
+    swap (self, &commas);
+  return order == 0 && (self->grouped_line != 0 || (separator == ';' && commas.grouped_line != 0));
+}
+
+/* Excel's "sep=;" on the first line. Gives the separators to try. */
+static const char *
+take_separator_hint (ClsReader *reader, char hint[2])
+{
+  ClsSpan line, parts[2];
+  gboolean found;
+
+  cls_input_mark (reader->input);
+  found = cls_reader_next_line (reader, &line)
+          && cls_span_match (line, "\"?(?i)sep=([,;:|\\t ])\"?[,;]*$", parts, 2);
+  if (found)
+    hint[0] = *parts[1].start;
+  cls_input_rewind (reader->input);
+  return found && cls_reader_next_line (reader, &line) ? hint : separators;
+}
+
+/* Saves trying a separator that is not there at all. */
+static gboolean
+sample_has (ClsReader *reader, char separator)
+{
+  gboolean found = FALSE;
+  ClsSpan line;
+
+  cls_input_mark (reader->input);
+  for (gsize n_rows = 0;
+       !found && !cls_input_has_sample (reader->input, n_rows) && cls_read_table_line (reader, &line);
+       n_rows++)
+    found = memchr (line.start, separator, cls_span_get_length (line)) != NULL;
+  cls_input_rewind (reader->input);
+  return found;
+}
+
+static gboolean
+report_marks (ClsSurvey *self, ClsReader *reader, gboolean is_ambiguous, GError **error)
+{
+  if (is_ambiguous && self->grouped_line != 0)
+    {
+      reader->line = self->grouped_line;
+      reader->column = self->grouped_column;
+      return cls_reader_fail (
+          reader, error,
+          "the comma may be a decimal mark or group thousands; "
+          "say which with \"clscope-cli convert --decimal comma\" or \"--decimal point\"");
+    }
+
+  self->dialect.grouped = self->grouped_line != 0 || reader->options->decimal_mark != '\0';
+  if (self->n_fractions > 0 && (is_ambiguous || self->dialect.point == ','))
+    cls_reader_remark (reader, "%s read as decimal marks%s", self->dialect.point == ',' ? "commas" : "points",
+                       is_ambiguous ? ", though they could group thousands" : "");
+  if (self->grouped_line != 0)
+    cls_reader_remark (reader, "%s read as grouping thousands (first at line %zu, column %zu)",
+                       self->dialect.point == ',' ? "points" : "commas", self->grouped_line,
+                       self->grouped_column);
+  return TRUE;
+}
+
+gboolean
+cls_survey_take (ClsSurvey *self, ClsReader *reader, GError **error)
+{
+  char hint[2] = "";
+  gboolean is_ambiguous = FALSE;
+
+  for (const char *separator = take_separator_hint (reader, hint); *separator != '\0'; separator++)
+    {
+      g_auto (ClsSurvey) candidate = { 0 };
+      gboolean is_last = separator[1] == '\0', has_two_readings;
+
+      if (!is_last && !sample_has (reader, *separator))
+        continue;
+      has_two_readings = survey_separator (&candidate, reader, *separator);
+
+      /* Where commas are said to be decimal marks, they divide only quoted fields. */
+      if (self->rows == NULL
+          || compare (&candidate, self)
+                 >= (self->dialect.separator == ',' && reader->options->decimal_mark == ',' ? 0 : 1))
+        {
+          swap (self, &candidate);
+          is_ambiguous = has_two_readings;
+        }
+    }
+
+  self->could_be_decimals &= reader->options->decimal_mark == '\0';
+  return report_marks (self, reader, is_ambiguous, error);
+}
+
+void
+cls_survey_clear (ClsSurvey *self)
+{
+  g_clear_pointer (&self->rows, g_array_unref);
+}
+
+ClsRowSummary *
+cls_survey_get_row (const ClsSurvey *self, guint index)
+{
+  return &g_array_index (self->rows, ClsRowSummary, index);
+}
+
+gboolean
+cls_survey_is_regular (const ClsSurvey *self, const ClsRowSummary *row)
+{
+  return row->is_clean && row->size == self->size;
+}

@@ -1,0 +1,48 @@
+/* A first look at delimited text: which dialect it is in, and what its first rows are made of. */
+#pragma once
+
+#include "matrix/format/cls-fields.h"
+#include "matrix/format/cls-reader.h"
+
+#define CLS_MOST_LABEL_COLUMNS 16
+
+typedef struct
+{
+  gsize line;
+  gsize n_fields;
+  gsize size;   /* what must agree between rows: the fields, less the words of a label among blanks */
+  gsize extent; /* the fields up to the last that is not empty */
+  gsize n_numbers, n_texts, n_quoted;
+  gsize n_integers; /* numbers written without a fraction or an exponent */
+  gsize n_leading_empty;
+  guint texts, numbers; /* a bit for each of the first fields; NA is neither */
+
+  gboolean is_clean;    /* it has numbers, and no text after the first of them */
+  gboolean counts_up;   /* from the second field on, each is an integer one above the last */
+  gboolean looks_wrong; /* its text is a number of a kind that is not read: 12%, 1+2i, ... */
+  double first, second; /* those fields' values, or NaN */
+} ClsRowSummary;
+
+typedef struct
+{
+  ClsDialect dialect;
+  GArray *rows; /* of ClsRowSummary, for rows that hold anything */
+  gsize size;   /* the most common among clean rows */
+
+  gsize n_regular, n_texts, n_numbers; /* clean rows of that size; their texts; the numbers of all rows */
+  gsize n_fractions;                   /* numbers with a decimal mark */
+  gsize grouped_line, grouped_column;  /* the first number with grouped thousands, or 0 */
+  gboolean could_be_decimals;          /* each row is one number if its comma is a decimal mark */
+} ClsSurvey;
+
+/* Leaves the input at the first line of the table. Fails where the decimal mark is ambiguous. */
+gboolean cls_survey_take (ClsSurvey *self, ClsReader *reader, GError **error);
+void cls_survey_clear (ClsSurvey *self);
+
+ClsRowSummary *cls_survey_get_row (const ClsSurvey *self, guint index);
+gboolean cls_survey_is_regular (const ClsSurvey *self, const ClsRowSummary *row);
+
+/* Reads the next line that is not blank, a comment or a ruled line. */
+gboolean cls_read_table_line (ClsReader *reader, ClsSpan *line);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClsSurvey, cls_survey_clear)
