@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/clscope/kernels">
+    <file>gather.clh</file>
     <file>vector.clh</file>
     <file>elementwise/add.cl</file>
     <file>elementwise/transpose-naive.cl</file>
@@ -11,7 +12,6 @@
     <file>invert/largest.clh</file>
     <file>multiply/coalesced.cl</file>
     <file>multiply/naive.cl</file>
-    <file>multiply/pack.clh</file>
     <file>multiply/tiled.cl</file>
     <file>multiply/tuned-cpu.cl</file>
     <file>multiply/tuned-gpu.cl</file>

@@ -175,6 +175,7 @@ cls_plan_invert_blocked_lu (ClsPlan *plan)
   cls_plan_use_source (plan, "invert/blocked-lu.cl");
   cls_plan_define_block (plan);
   cls_plan_define (plan, "GROUP", tuning->group);
+  cls_plan_define (plan, "INTERLEAVED", plan->device->kind != CLS_DEVICE_CPU);
 
   Inversion self = start_inversion (plan, tuning->depth, skew);
   const gsize panel_rows = self.side + tuning->vector;

@@ -5,6 +5,11 @@
 #define SMALL_PRODUCT 16
 #define SMALL_GROUP_SIDE 4
 
+#define PARTS_PER_CORE 4
+
+/* How fast a GPU gets through tiles of half the side, against full ones. */
+#define SMALL_TILE_SPEED 0.86
+
 /* One factor as the tuned kernels see it: @width cells for each term of the inner product. */
 typedef struct
 {
@@ -91,9 +96,8 @@ pack (ClsPlan *self, const Factor *factor, gsize depth, gsize panel_depth, gsize
   const guint panels =
       cls_plan_add_scratch (self, name, cls_layout_dense (n_panels * panel_depth, panel_width));
   const guint side = cls_plan_choose_group_side (self->device);
-  const ClsRange group = self->device->kind == CLS_DEVICE_CPU
-                             ? CLS_RANGE_2D (side, side)
-                             : CLS_RANGE_2D (MIN (side, 4), MIN (side * side / 4, 64));
+  const gsize across = MIN (side, 4); /* 32 neighbours then use whole sectors, in either order */
+  const ClsRange group = CLS_RANGE_2D (across, side * side / across);
 
   cls_plan_launch (self, "pack", CLS_RANGE_2D (n_panels * panel_vectors, panel_depth), group, "pack %s",
                    factor_name);
@@ -111,40 +115,98 @@ split_evenly (gsize length, gsize n_parts, gsize block)
   return cls_round_up (cls_divide_up (length, n_parts), block);
 }
 
+/* Returns the numbers of parts across and down. Every part copies its own rows of A and columns of B, so they
+ * are kept large and near to square; but a few for each core even out a core that is busy with something
+ * else. */
+static ClsRange
+count_parts (const ClsPlan *self, gsize rows, gsize columns)
+{
+  const ClsTuning *tuning = &self->tuning;
+  const gsize cores = MAX (self->device->compute_units, 1);
+  const gsize tile_rows = tuning->tile_down * tuning->block_rows;
+  const gsize tile_columns = tuning->tile_across * tuning->block_vectors * tuning->vector;
+  const gsize n_tiles = cls_divide_up (rows, tile_rows) * cls_divide_up (columns, tile_columns);
+  const gsize n_parts = cores * CLAMP (n_tiles / cores, 1, PARTS_PER_CORE);
+  gsize best = 1;
+  double least = G_MAXDOUBLE;
+
+  for (gsize across = 1; across <= n_parts; across++)
+    {
+      const gsize down = n_parts / across;
+      const gsize n_slices = across * cls_divide_up (cls_divide_up (columns, across), tile_columns);
+      const double copied = (double) rows * n_slices + (double) columns * down;
+
+      if (across * down == n_parts && copied < least)
+        {
+          least = copied;
+          best = across;
+        }
+    }
+  return CLS_RANGE_2D (best, n_parts / best);
+}
+
+static void
+pass_factor (ClsPlan *self, guint buffer, gsize row_step, gsize column_step)
+{
+  cls_plan_pass_buffer (self, buffer);
+  cls_plan_pass_ints (self, row_step, column_step);
+}
+
 static void
 plan_for_cpu (ClsPlan *self, const Product *product)
 {
   const ClsTuning *tuning = &self->tuning;
   const gsize rows = product->left.width, columns = product->right.width;
   const gsize block_columns = tuning->block_vectors * tuning->vector;
-  const gsize cores = MAX (self->device->compute_units, 1);
-  gsize across = cls_divide_up (columns, block_columns * tuning->tile_across);
-  gsize down = cls_divide_up (rows, tuning->block_rows * tuning->tile_down);
-
-  /* Every core gets as many tiles as the next. */
-  while (across * down % cores != 0)
-    if (rows / down >= columns / across / 2)
-      down++;
-    else
-      across++;
-
-  const gsize tile_rows = split_evenly (rows, down, tuning->block_rows);
-  const gsize tile_columns = split_evenly (columns, across, block_columns);
+  const ClsRange wanted = count_parts (self, rows, columns);
+  const gsize part_rows = split_evenly (rows, wanted.size[1], tuning->block_rows);
+  const gsize part_columns = split_evenly (columns, wanted.size[0], block_columns);
+  const gsize n_slices =
+      MAX (1, (part_columns / block_columns + tuning->tile_across * 3 / 4) / tuning->tile_across);
+  const gsize slice_columns = split_evenly (part_columns, n_slices, block_columns);
+  const ClsRange parts =
+      CLS_RANGE_2D (cls_divide_up (columns, part_columns), cls_divide_up (rows, part_rows));
+  const gsize n_panels = cls_range_get_total (&parts) * slice_columns / block_columns;
+  const gsize terms = MIN (tuning->depth, product->depth);
+  const guint slices =
+      cls_plan_add_scratch (self, "slices", cls_layout_dense (n_panels * terms, block_columns));
 
   cls_plan_use_source (self, "multiply/tuned-cpu.cl");
   cls_plan_define_block (self);
-
-  const guint panels = pack (self, &product->right, product->depth, product->depth, block_columns);
-
-  cls_plan_launch (self, "multiply_tuned",
-                   CLS_RANGE_2D (cls_divide_up (columns, tile_columns), cls_divide_up (rows, tile_rows)),
-                   CLS_RANGE_2D (1, 1), "multiply");
-  cls_plan_pass_ints (self, rows, columns, product->depth, tile_rows, tile_columns);
-  cls_plan_pass_buffer (self, product->left.buffer);
-  cls_plan_pass_ints (self, product->left.width_step, product->left.depth_step);
-  cls_plan_pass_buffer (self, panels);
-  cls_plan_pass_ints (self, product->depth);
+  cls_plan_launch (self, "multiply_tuned", parts, CLS_RANGE_2D (1, 1), "multiply");
+  cls_plan_pass_ints (self, rows, columns, product->depth, part_rows, part_columns, slice_columns);
+  pass_factor (self, product->left.buffer, product->left.width_step, product->left.depth_step);
+  pass_factor (self, product->right.buffer, product->right.depth_step, product->right.width_step);
+  cls_plan_pass_buffer (self, slices);
   cls_plan_pass_lines (self, self->result);
+}
+
+/* The cells that a compute unit goes through, when it takes tiles @at_once. */
+static double
+estimate_load (const ClsPlan *self, const ClsTuning *tuning, const Product *product, gsize at_once)
+{
+  const gsize tile_rows = tuning->tile_down * tuning->block_rows;
+  const gsize tile_columns = tuning->tile_across * tuning->block_vectors * tuning->vector;
+  const gsize n_tiles =
+      cls_divide_up (product->left.width, tile_rows) * cls_divide_up (product->right.width, tile_columns);
+
+  return cls_round_up (cls_divide_up (n_tiles, MAX (self->device->compute_units, 1)), at_once) * tile_rows
+         * tile_columns;
+}
+
+/* Large tiles are the faster ones only where they fill the device evenly, two to a compute unit. */
+static void
+fit_tiles (ClsPlan *self, const Product *product)
+{
+  ClsTuning small = self->tuning;
+
+  small.block_rows /= 2;
+  small.block_vectors /= 2;
+  small.depth *= 2;
+  if (cls_tuning_is_valid (&small, CLS_OPERATION_MULTIPLY, self->request->type, self->device)
+      && estimate_load (self, &small, product, 1)
+             < SMALL_TILE_SPEED * estimate_load (self, &self->tuning, product, 2))
+    self->tuning = small;
 }
 
 static void
@@ -181,7 +243,10 @@ cls_plan_multiply_tuned (ClsPlan *self)
   const Product product = orient_product (self);
 
   if (self->device->kind == CLS_DEVICE_CPU)
-    plan_for_cpu (self, &product);
-  else
-    plan_for_gpu (self, &product);
+    {
+      plan_for_cpu (self, &product);
+      return;
+    }
+  fit_tiles (self, &product);
+  plan_for_gpu (self, &product);
 }

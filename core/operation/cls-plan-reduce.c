@@ -48,6 +48,13 @@ join_lines (Terms terms)
   return (Terms){ terms.buffer, 1, count, 0, terms.count, terms.line_step };
 }
 
+/* Makes lines of the first terms of all lines, of the second ones, and so on. */
+static Terms
+cross_lines (Terms terms)
+{
+  return (Terms){ terms.buffer, terms.count, terms.lines, 1, 1, terms.line_step };
+}
+
 static Terms
 describe_operand (const ClsPlan *self)
 {
@@ -58,7 +65,7 @@ describe_operand (const ClsPlan *self)
     return join_lines (stored);
   if ((self->request->axis == CLS_AXIS_ROWS) == is_row_order)
     return stored;
-  return (Terms){ stored.buffer, stored.count, stored.lines, 1, 1, stored.line_step };
+  return cross_lines (stored);
 }
 
 static Target
@@ -205,8 +212,9 @@ launch_stage (ClsPlan *self, guint stage, const Terms *terms, gsize share, Targe
     cls_plan_launch (self, "reduce_along", CLS_RANGE_2D (n_parts * group, terms->lines),
                      CLS_RANGE_2D (group, 1), "stage %u", stage);
   else
-    cls_plan_launch (self, "reduce_across", CLS_RANGE_2D (terms->lines, n_parts), CLS_RANGE_2D (group, 1),
-                     "stage %u", stage);
+    cls_plan_launch (self, "reduce_across",
+                     CLS_RANGE_2D (cls_divide_up (terms->lines, self->tuning.vector), n_parts),
+                     CLS_RANGE_2D (group, 1), "stage %u", stage);
 
   cls_plan_pass_ints (self, self->request->reduction, terms->count, share);
   cls_plan_pass_buffer (self, terms->buffer);
@@ -241,7 +249,12 @@ cls_plan_reduce_two_stage (ClsPlan *self)
     terms = describe_stored_lines (self, terms.buffer);
 
   const gsize share = choose_share (self, &terms);
-  const Target partials = add_partials (self, 1, terms.lines, cls_divide_up (terms.count, share));
+  const gsize n_parts = cls_divide_up (terms.count, share);
+
+  /* Partial results lie side by side where the work-items that write them do. */
+  const gboolean is_along = goes_along (&terms);
+  const Target partials = is_along ? add_partials (self, 1, terms.lines, n_parts)
+                                   : (Target){ add_partials (self, 1, n_parts, terms.lines).buffer, 1 };
 
   cls_plan_use_source (self, "reduce/two-stage.cl");
   cls_plan_define (self, "VECTOR", self->tuning.vector);
@@ -251,5 +264,7 @@ cls_plan_reduce_two_stage (ClsPlan *self)
   terms = describe_stored_lines (self, partials.buffer);
   if (self->request->axis == CLS_AXIS_ALL)
     terms = join_lines (terms);
+  else if (!is_along)
+    terms = cross_lines (terms);
   launch_stage (self, 2, &terms, terms.count, get_result (self));
 }

@@ -64,35 +64,63 @@ get_shipped_for_cpu (ClsOperationKind operation, gsize element_size, const ClsDe
 {
   const guint floats = device->float_vector_width >= 16 ? 16 : device->float_vector_width >= 8 ? 8 : 4;
   const guint vector = floats * sizeof (float) / element_size;
+  ClsTuning self = { .vector = vector, .block_vectors = 2 };
 
-  /* Twelve sums, two vectors and one factor fill all but one of sixteen registers. */
   if (operation == CLS_OPERATION_MULTIPLY)
-    return (ClsTuning){
-      vector, 6, 2, .tile_down = 43, .tile_across = 128 / floats, .depth = 1024 / element_size
-    };
-  if (operation == CLS_OPERATION_INVERT)
-    return (ClsTuning){ vector,           6,           vector < 16 ? 2 : 1, .tile_down = 16,
-                        .tile_across = 8, .depth = 48, .group = 1 };
-  return (ClsTuning){ vector, .block_vectors = 4, .depth = 2048, .group = 1 };
+    {
+      /* Twelve sums and their three inputs fit sixteen registers; a slice of B is about an L2 cache. */
+      self.block_rows = 6;
+      self.tile_down = 192;
+      self.tile_across = 16;
+      self.depth = floats == 16 ? 384 : 512;
+    }
+  else if (operation == CLS_OPERATION_INVERT)
+    {
+      self.block_rows = 4;
+      self.tile_down = 32;
+      self.tile_across = 8;
+      self.depth = 32;
+      self.group = 1;
+    }
+  else
+    {
+      self.block_vectors = 4;
+      self.depth = 2048;
+      self.group = 1;
+    }
+  return self;
 }
 
 static ClsTuning
 get_shipped_for_gpu (ClsOperationKind operation, gsize element_size, const ClsDevice *device)
 {
-  const guint vector = 16 / element_size;
   const guint side = cls_plan_choose_group_side (device);
 
-  if (operation == CLS_OPERATION_MULTIPLY)
-    return (ClsTuning){ vector, 8, 2, .tile_down = side, .tile_across = side, .depth = 8 };
+  /* The largest blocks are known to fit NVIDIA's registers. Other GPUs start lower, and may be tuned. */
+  const gboolean is_roomy = strstr (device->vendor, "NVIDIA") != NULL;
+  ClsTuning self = { 16 / element_size, 8, 2, .tile_down = side, .tile_across = side, .depth = 8 };
+
+  if (operation == CLS_OPERATION_REDUCE)
+    return (ClsTuning){ self.vector, .block_vectors = 4, .depth = 8, .group = side * side };
+
+  if (is_roomy && operation == CLS_OPERATION_MULTIPLY && element_size == sizeof (float))
+    {
+      self.block_rows *= 2;
+      self.tile_down /= 2;
+    }
+  else if (is_roomy)
+    {
+      self.block_vectors *= 2;
+      self.tile_down /= 2;
+      self.tile_across /= 2;
+    }
+
   if (operation == CLS_OPERATION_INVERT)
-    return (ClsTuning){ vector,
-                        8,
-                        2,
-                        .tile_down = side / 2,
-                        .tile_across = side,
-                        .depth = 32,
-                        .group = cls_plan_limit_group (device, 512) };
-  return (ClsTuning){ vector, .block_vectors = 4, .depth = 16, .group = side * side };
+    {
+      self.depth = 32;
+      self.group = cls_plan_limit_group (device, is_roomy ? 1024 : 256);
+    }
+  return self;
 }
 
 ClsTuning
@@ -128,7 +156,7 @@ is_valid_inverse (const ClsTuning *self, gsize element_size, const ClsDevice *de
 {
   const gsize local_cells = self->depth * (self->depth + 1) + 2 * self->group;
 
-  return self->block_rows % 2 == 0 && self->depth % self->block_rows == 0
+  return self->depth % 4 == 0 && self->depth % self->block_rows == 0
          && self->depth % (self->block_vectors * self->vector) == 0
          && self->tile_down * self->tile_across <= device->max_group_size
          && local_cells * element_size <= device->local_memory;
@@ -151,9 +179,8 @@ cls_tuning_is_valid (const ClsTuning *self, ClsOperationKind operation, ClsType 
 
   if (operation == CLS_OPERATION_INVERT)
     return is_valid_inverse (self, cls_type_get_size (type), device);
-  if (operation == CLS_OPERATION_MULTIPLY)
-    return device->kind == CLS_DEVICE_CPU ? self->depth % self->vector == 0
-                                          : is_valid_gpu_product (self, cls_type_get_size (type), device);
+  if (operation == CLS_OPERATION_MULTIPLY && device->kind != CLS_DEVICE_CPU)
+    return is_valid_gpu_product (self, cls_type_get_size (type), device);
   return TRUE;
 }
 

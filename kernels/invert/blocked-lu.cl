@@ -21,12 +21,13 @@
 #ifndef BLOCK_VECTORS
 #define BLOCK_VECTORS 2
 #endif
+#ifndef INTERLEAVED
+#define INTERLEAVED 1
+#endif
 
 #include "../vector.clh"
 #include "augment.clh"
 #include "largest.clh"
-
-typedef WIDEN (ELEMENT, 2) Pair;
 
 /* The cell of the panel, which holds DEPTH columns of the work matrix in column order. */
 #define PANEL(row, column) panel[(column) * panel_step + (row)]
@@ -72,7 +73,6 @@ __kernel void factor_panel (int side, int k, __global ELEMENT *panel, int panel_
         {
           Vector cells = load_vector (0, &PANEL (row, j));
           ELEMENT lanes[VECTOR];
-#pragma unroll 8
           for (int p = 0; p < j; p++)
             cells -= load_vector (0, &PANEL (row, p)) * upper[p][j];
           store_vector (cells, 0, &PANEL (row, j));
@@ -130,35 +130,54 @@ __kernel void swap_rows (int side, int k, __global ELEMENT *work, int work_row_s
     }
 }
 
-/* Divides rows k to k + DEPTH by the triangle at the panel's diagonal: by L's, whose diagonal is all ones, or by
- * U's. They are `side` long, from column `left`. Launch at least side / VECTOR. */
+/* Divides rows k to k + DEPTH, which are `side` long from column `left`, by the triangle at the panel's diagonal:
+ * by L's, whose diagonal is all ones, or by U's. Turned upside down, U's is a lower triangle too, so one loop
+ * serves both. Launch at least side / VECTOR. */
 __kernel void solve (int side, int k, int left, __global ELEMENT *work, int work_row_step,
                      __global const ELEMENT *panel, int panel_step, int is_upper)
 {
+  __local ELEMENT triangle[DEPTH][DEPTH];
+  const int first = is_upper ? DEPTH - 1 : 0, direction = is_upper ? -1 : 1;
   const int column = get_global_id (0) * VECTOR;
+
+  for (int i = get_local_id (0); i < DEPTH; i += get_local_size (0))
+#pragma unroll 16
+    for (int p = 0; p < DEPTH; p++)
+      triangle[p][i] = PANEL (k + first + direction * i, first + direction * p);
+  barrier (CLK_LOCAL_MEM_FENCE); /* the triangle is whole */
   if (column >= side)
     return;
 
-  __global Vector *cells = (__global Vector *) &work[k * work_row_step + left + column];
-  const int step = work_row_step / VECTOR;
+  __global Vector *cells = (__global Vector *) &work[(k + first) * work_row_step + left + column];
+  const int step = direction * work_row_step / VECTOR;
   Vector solved[DEPTH];
 
-#pragma unroll 8
+#pragma unroll 16
   for (int i = 0; i < DEPTH; i++)
     solved[i] = cells[i * step];
 
-  for (int turn = 0; turn < DEPTH; turn++)
+  /* Four rows at a time, since one row's sum would keep waiting for itself. */
+  for (int top = 0; top < DEPTH; top += 4)
     {
-      const int i = is_upper ? DEPTH - 1 - turn : turn;
-      Vector cell = solved[i];
+      Vector four[4];
+#pragma unroll
+      for (int i = 0; i < 4; i++)
+        four[i] = solved[top + i];
 #pragma unroll 4
-      for (int earlier = 0; earlier < turn; earlier++)
+      for (int p = 0; p < top; p++)
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+          four[i] -= triangle[p][top + i] * solved[p];
+#pragma unroll
+      for (int i = 0; i < 4; i++)
         {
-          const int p = is_upper ? DEPTH - 1 - earlier : earlier;
-          cell -= PANEL (k + i, p) * solved[p];
+          for (int p = 0; p < i; p++)
+            four[i] -= triangle[top + p][top + i] * four[p];
+          if (is_upper)
+            four[i] /= triangle[top + i][top + i];
+          solved[top + i] = four[i];
+          cells[(top + i) * step] = four[i];
         }
-      solved[i] = is_upper ? cell / PANEL (k + i, i) : cell;
-      cells[i * step] = solved[i];
     }
 }
 
@@ -167,10 +186,14 @@ __kernel void solve (int side, int k, int left, __global ELEMENT *work, int work
 __kernel void update (int side, int k, int left, __global ELEMENT *work, int work_row_step,
                       __global const ELEMENT *restrict panel, int panel_step, int top, int bottom)
 {
-  const int column = get_global_id (0) * BLOCK_VECTORS * VECTOR, row = top + get_global_id (1) * BLOCK_ROWS;
-  if (column >= side || row >= bottom)
+  const int block = get_global_id (0), n_blocks = side / (BLOCK_VECTORS * VECTOR);
+  const int row = top + get_global_id (1) * BLOCK_ROWS;
+  if (block >= n_blocks || row >= bottom)
     return;
 
+  /* A CPU wants one work-item's vectors side by side, and a GPU those of neighbouring work-items. */
+  const int spread = INTERLEAVED ? n_blocks : 1;
+  const int column = (INTERLEAVED ? block : block * BLOCK_VECTORS) * VECTOR;
   __global const Vector *solved = (__global const Vector *) &work[k * work_row_step + left + column];
   __global Vector *cells = (__global Vector *) &work[row * work_row_step + left + column];
   const int step = work_row_step / VECTOR;
@@ -180,31 +203,21 @@ __kernel void update (int side, int k, int left, __global ELEMENT *work, int wor
   for (int i = 0; i < BLOCK_ROWS; i++)
 #pragma unroll
     for (int j = 0; j < BLOCK_VECTORS; j++)
-      sums[i][j] = cells[i * step + j];
+      sums[i][j] = cells[i * step + j * spread];
 
 #pragma unroll 4
   for (int p = 0; p < DEPTH; p++)
-    {
-      /* Read as pairs, which a GPU fetches at the price of one cell. */
-      __global const Pair *factors = (__global const Pair *) &PANEL (row, p);
+#pragma unroll
+    for (int i = 0; i < BLOCK_ROWS; i++)
 #pragma unroll
       for (int j = 0; j < BLOCK_VECTORS; j++)
-        {
-          const Vector right = solved[p * step + j];
-#pragma unroll
-          for (int i = 0; i < BLOCK_ROWS / 2; i++)
-            {
-              sums[2 * i][j] -= factors[i].x * right;
-              sums[2 * i + 1][j] -= factors[i].y * right;
-            }
-        }
-    }
+        sums[i][j] -= PANEL (row + i, p) * solved[p * step + j * spread];
 
 #pragma unroll
   for (int i = 0; i < BLOCK_ROWS; i++)
 #pragma unroll
     for (int j = 0; j < BLOCK_VECTORS; j++)
-      cells[i * step + j] = sums[i][j];
+      cells[i * step + j * spread] = sums[i][j];
 }
 
 /* Follows each row through the swaps: the inverse's column of that number is found where the row ended up. Launch

@@ -25,7 +25,25 @@
 #endif
 
 #include "../vector.clh"
-#include "pack.clh"
+#include "../gather.clh"
+
+/* Cuts a matrix of depth x width cells into upright panels, `panel_vectors` wide, and stacks them. The product
+ * then reads each panel from its first byte to its last, whatever the operand's order and padding, and needs
+ * no guards: panels are filled up with zeros. One work-item for each vector; launch at least
+ * (n_panels * panel_vectors) x panel_depth. */
+__kernel void pack (int depth, int width, __global const ELEMENT *matrix, int depth_step, int width_step,
+                    int n_panels, int panel_depth, int panel_vectors, __global Vector *panels)
+{
+  const int vector = get_global_id (0), k = get_global_id (1);
+  const int panel = vector / panel_vectors, first = vector * VECTOR;
+  if (panel >= n_panels || k >= panel_depth)
+    return;
+
+  Vector cells = 0;
+  if (k < depth && first < width)
+    cells = gather (matrix + k * depth_step + first * width_step, width_step, width - first);
+  panels[(panel * panel_depth + k) * panel_vectors + vector % panel_vectors] = cells;
+}
 
 #define GROUP (TILE_DOWN * TILE_ACROSS)
 

@@ -38,7 +38,7 @@ __kernel void reduce_compensated (int op, int count, __global const ELEMENT *in,
       if (op == SUM)
         lost += find_loss (before, value, result);
     }
-  if (lost != lost) /* an infinite sum has no loss to speak of */
+  if (isnan ((float) lost)) /* an infinite sum has no loss to speak of */
     lost = 0;
 
   if (count <= share)

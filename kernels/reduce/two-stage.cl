@@ -11,6 +11,7 @@
 #endif
 
 #include "../vector.clh"
+#include "../gather.clh"
 #include "combine.clh"
 #include "fold.clh"
 
@@ -56,19 +57,26 @@ __kernel void reduce_along (int op, int count, int share, __global const ELEMENT
     out[line * out_step + part] = result;
 }
 
-/* For lines that lie side by side, or are short. Launch at least lines x parts, in groups of any width. */
+/* For lines that lie side by side, or are short: each lane of a vector follows a line of its own. Launch at least
+ * (lines / VECTOR) x parts, in groups of any width. */
 __kernel void reduce_across (int op, int count, int share, __global const ELEMENT *in, int line_step,
                              __global ELEMENT *out, int out_step, int lines, int term_step)
 {
-  const int line = get_global_id (0), part = get_global_id (1);
+  const int line = get_global_id (0) * VECTOR, part = get_global_id (1);
   if (line >= lines)
     return;
 
-  const int end = min (count, (part + 1) * share);
+  const int first = part * share, end = min (count, first + share);
   __global const ELEMENT *terms = in + line * line_step;
-  ELEMENT result = neutral (op, terms);
+  Vector results = gather (terms + first * term_step, line_step, lines - line);
+  ELEMENT lanes[VECTOR];
 
-  for (int term = part * share; term < end; term++)
-    result = combine (op, result, terms[term * term_step]);
-  out[line * out_step + part] = result;
+  for (int term = first + 1; term < end; term++)
+    results = combine_vectors (op, results, gather (terms + term * term_step, line_step, lines - line));
+
+  store_vector (results, 0, lanes);
+#pragma unroll
+  for (int lane = 0; lane < VECTOR; lane++)
+    if (line + lane < lines)
+      out[part * lines + (line + lane) * out_step] = lanes[lane];
 }
