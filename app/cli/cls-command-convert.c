@@ -106,17 +106,14 @@ parse_read_options (const Flags *flags, ClsReadOptions *options, GError **error)
 static void
 print_json (const ClsMatrix *matrix, const char *remarks)
 {
-  g_autoptr (JsonNode) node = json_node_alloc ();
   g_autoptr (JsonObject) object = json_object_new ();
-  g_autofree char *text = NULL;
 
   json_object_set_int_member (object, "rows", (gint64) cls_matrix_get_layout (matrix)->rows);
   json_object_set_int_member (object, "columns", (gint64) cls_matrix_get_layout (matrix)->columns);
   json_object_set_string_member (object, "type", cls_type_get_name (cls_matrix_get_element_type (matrix)));
   if (remarks != NULL)
     json_object_set_string_member (object, "remarks", remarks);
-  text = json_to_string (json_node_init_object (node, object), TRUE);
-  g_print ("%s\n", text);
+  cls_invocation_print_json (object);
 }
 
 static gboolean

@@ -153,7 +153,8 @@ scan_decimal (const char *start, const char *end, char point, ClsNumeral *numera
 {
   Decimal decimal = { 0 };
   const char *mantissa_end = scan_digits (start, end, FALSE, &decimal), *at;
-  gboolean has_point = mantissa_end < end && *mantissa_end == point;
+  gboolean has_point =
+      mantissa_end < end && *mantissa_end == point && (point == '.' || is_digit (mantissa_end + 1, end));
   gint64 exponent = 0;
 
   if (has_point)

@@ -181,11 +181,12 @@ cls_fields_next (ClsFields *self, ClsField *field)
   if (take_plain_number (self, field))
     return TRUE;
 
-  /* A comment may follow the last separator: "1, 2, # note". */
-  if (self->dialect->separator == ' '
-          ? starts_comment (self->rest)
-          : starts_comment (self->rest) && cls_span_match (self->rest, "(#|//) [^,;|\\t]*$", NULL, 0))
+  /* A comment may follow the last separator: "1, 2, # note". A header's "# of runs" has more fields after it.
+   */
+  if (starts_comment (self->rest) && self->dialect->separator == ' ')
     return FALSE;
+  if (starts_comment (self->rest) && cls_span_match (self->rest, "(#|//) [^,;|\\t]*$", NULL, 0))
+    self->rest.end = self->rest.start;
 
   if (!take_quoted (self, field))
     take_unquoted (self, field);

@@ -12,7 +12,7 @@
 /* A line up to the first bracket of the data: a prompt, a declaration, and calls that change no value. */
 static const char opening_pattern[] =
     "\\s*(?:>>>?|>|Out ?\\[\\d+\\]:)?\\s*"
-    "([A-Za-z_][^={]*?(?:=|<-|(?=\\{)))?\\s*"
+    "([A-Za-z_](?:[^={(]|\\([^()]*\\))*?(?:=|<-|(?=\\{)))?\\s*"
     "((?:new "
     "\\w+(?:\\[\\w*\\])+\\s*|(?:\\w+\\.)*(?:(?:as)?[aA]rray|[mM]atrix|mat|[tT]ensor|DataFrame|structure"
     "|single|double|u?int\\d+)\\(\\s*(?:data ?= ?)?)*c?)"

@@ -60,6 +60,8 @@ cls_reader_refuse_word (const ClsReader *self, ClsSpan word, GError **error)
                             "%s stands for values that were left out of the print; print all of them, or "
                             "save the matrix to a file",
                             quoted);
+  if (cls_span_match (word, "[-+]$", NULL, 0))
+    return cls_reader_fail (self, error, "%s is not a number; sums and complex values are not read", quoted);
   if (cls_word_is_complex (word))
     return cls_reader_fail (self, error, "%s is a complex number; only real matrices are read", quoted);
   if (cls_span_has_prefix (word, "***"))

@@ -60,7 +60,7 @@ note_field (ClsRowSummary *row, const ClsField *field)
     row->numbers |= field->numeral.kind != CLS_NUMERAL_MISSING ? bit : 0;
   else
     {
-      row->looks_wrong |= row->n_texts++ == 0 && looks_like_number (field->text);
+      row->looks_wrong |= row->n_texts++ < 2 && looks_like_number (field->text);
       row->texts |= bit;
     }
 }

@@ -120,8 +120,9 @@ is_numbered_header (const ClsSurvey *survey, const ClsRowSummary *row, const Bod
 
   if (below->n_rows == 0 || !cls_survey_is_regular (survey, row))
     return FALSE;
-  if (row->n_quoted >= row->n_numbers && below->n_quoted <= below->n_rows
-      && below->n_quoted < below->n_numbers)
+  if (row->n_quoted >= row->n_numbers && row->n_integers == row->n_numbers
+      && below->n_quoted == (row->n_leading_empty == 1 || has_labels ? below->n_rows : 0)
+      && below->n_quoted < below->n_numbers && row->texts == 0)
     return TRUE;
   if (row->n_leading_empty == 1 && below->n_leading_empty == 0)
     return (counts && row->second == 0) || are_years || has_labels

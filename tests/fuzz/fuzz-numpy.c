@@ -1,0 +1,9 @@
+/* .npy and .npz. An input that is no zip archive is what follows the magic of an .npy file. */
+#include "cls-fuzz.h"
+
+int
+LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
+{
+  fuzz_matrix (size > 0 && data[0] == 'P' ? "" : "\x93NUMPY", data, size);
+  return 0;
+}

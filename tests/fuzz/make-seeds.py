@@ -1,0 +1,44 @@
+"""Usage: make-seeds.py TARGET FOLDER. Fills FOLDER with inputs for a fuzz target to start from."""
+import io
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+
+TESTS = Path(__file__).resolve().parent.parent
+BANNER = b"%%MatrixMarket "
+
+
+def samples():
+    text = (TESTS / "matrix" / "samples.txt").read_bytes()
+    for body in re.findall(rb"(?ms)^=== [^\n]*\n(.*?)^--- ", text):
+        yield body.decode("unicode_escape").encode("latin-1")
+
+
+def saved(save, *arrays, **named):
+    stream = io.BytesIO()
+    save(stream, *arrays, **named)
+    return stream.getvalue()
+
+
+def arrays():
+    for dtype in ["?", "i1", ">u2", "<i4", ">i8", "<f2", ">f4", "<f8", "c8"]:
+        array = np.arange(6).reshape(2, 3).astype(dtype)
+        yield saved(np.save, array.T)[len(b"\x93NUMPY"):]
+        yield saved(np.savez, array)
+        yield saved(np.savez_compressed, a=array, b=array[0])
+
+
+def seeds(target):
+    if target == "numpy":
+        return arrays()
+    if target == "case":
+        return (path.read_bytes() for path in TESTS.parent.glob("[td]*/**/*.clcase"))
+    if target == "market":
+        return (sample[len(BANNER):] for sample in samples() if sample.startswith(BANNER))
+    return samples()
+
+
+for number, seed in enumerate(seeds(sys.argv[1])):
+    Path(sys.argv[2], f"seed-{number}").write_bytes(seed)

@@ -1,0 +1,3 @@
+tests += {
+  'matrix-samples': {'sources': files('test-samples.c')},
+}
