@@ -40,7 +40,7 @@ inspect_path (const Target *target, const char *path)
   GStatBuf status;
 
   /* A stranger's .bashrc or .git/config is no kernel. */
-  if (within == NULL || *within == '\0' || *within == '.' || strstr (within, "/.") != NULL)
+  if (within == NULL || *within == '\0' || *within == '.')
     return SPOT_BARRED;
 
   for (char *slash = walked + (within - path); (slash = strchr (slash, '/')) != NULL; *slash++ = '/')

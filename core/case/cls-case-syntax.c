@@ -199,7 +199,7 @@ cls_quote_value (const char *text)
   GString *quoted;
 
   if (*text != '\0' && *text != '"' && cls_span_get_length (trimmed) == strlen (text)
-      && strpbrk (text, "#\n\r") == NULL && strstr (text, "\\n") == NULL)
+      && strpbrk (text, "#;\n\r") == NULL && strstr (text, "//") == NULL && strstr (text, "\\n") == NULL)
     return g_strdup (text);
 
   quoted = g_string_new ("\"");

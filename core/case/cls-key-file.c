@@ -69,19 +69,10 @@ strip_comment (ClsSpan text, const char *key, const char *whole)
 static gboolean
 add_section (GPtrArray *sections, ClsSpan text, guint line, GError **error)
 {
-  ClsSpan inside = { text.start + 1, NULL }, kind;
+  ClsSpan inside = { text.start + 1, text.end - 1 }, kind;
   ClsSection *section;
 
-  for (const char *at = inside.start; at < text.end && inside.end == NULL; at++)
-    if (*at == ']')
-      {
-        ClsSpan after = { at + 1, text.end };
-
-        cls_span_skip_blanks (&after);
-        if (cls_span_is_empty (after) || starts_comment (after))
-          inside.end = at;
-      }
-  if (inside.end == NULL)
+  if (*inside.end != ']')
     return cls_fail (error, CLS_ERROR_INVALID, "a section's line must end with \"]\"");
   if (sections->len == MOST_SECTIONS)
     return cls_fail (error, CLS_ERROR_LIMIT,
@@ -137,7 +128,7 @@ parse_line (GPtrArray *sections, ClsSpan whole, guint line, GError **error)
   if (cls_span_is_empty (code))
     return TRUE;
   if (*text.start == '[')
-    return add_section (sections, text, line, error);
+    return add_section (sections, code, line, error);
   if (section != NULL && equals != NULL)
     return add_entry (section, text, equals, line, error);
 

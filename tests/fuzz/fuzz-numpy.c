@@ -4,6 +4,6 @@
 int
 LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
-  fuzz_matrix (size > 0 && data[0] == 'P' ? "" : "\x93NUMPY", data, size);
+  fuzz_matrix (size > 4 && memcmp (data, "PK\3\4", 4) == 0 ? "" : "\x93NUMPY", data, size);
   return 0;
 }

@@ -1,3 +1,6 @@
 tests += {
+  'matrix': {'sources': files('test-matrix.c')},
   'matrix-samples': {'sources': files('test-samples.c')},
+  'matrix-round-trip': {'sources': files('test-round-trip.c'), 'dependencies': shell_dep},
+  'convert': {'sources': files('test-convert.c'), 'dependencies': shell_dep},
 }

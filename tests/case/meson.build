@@ -1,0 +1,4 @@
+tests += {
+  'case-file': {'sources': files('test-case-file.c')},
+  'case-save': {'sources': files('test-case-save.c'), 'dependencies': shell_dep},
+}
