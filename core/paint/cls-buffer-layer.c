@@ -521,3 +521,30 @@ cls_layer_source_find_result (const ClsLayerSource *self)
       return buffer;
   return MAX (n_buffers, 1) - 1;
 }
+
+ClsLayerSource *
+cls_layer_source_copy (const ClsLayerSource *self)
+{
+  ClsLayerSource *copy = g_new (ClsLayerSource, 1);
+
+  *copy = (ClsLayerSource){
+    .kase = cls_case_ref (self->kase),
+    .report = self->report != NULL ? cls_report_ref (self->report) : NULL,
+    .step = self->step != NULL ? cls_run_ref (self->step) : NULL,
+    .last_launch = self->last_launch,
+    .counts = self->counts != NULL ? cls_counts_ref (self->counts) : NULL,
+    .waste = self->waste != NULL ? cls_matrix_ref (self->waste) : NULL,
+  };
+  return copy;
+}
+
+void
+cls_layer_source_free (ClsLayerSource *self)
+{
+  g_clear_pointer ((ClsMatrix **) &self->waste, cls_matrix_unref);
+  g_clear_pointer ((ClsCounts **) &self->counts, cls_counts_unref);
+  g_clear_pointer ((ClsRun **) &self->step, cls_run_unref);
+  g_clear_pointer ((ClsReport **) &self->report, cls_report_unref);
+  cls_case_unref ((ClsCase *) self->kase);
+  g_free (self);
+}

@@ -34,6 +34,10 @@ typedef struct
   const ClsMatrix *waste;  /* for TRANSACTIONS: this buffer's, from a profile */
 } ClsLayerSource;
 
+/* A source that holds references, to be taken to another thread. */
+ClsLayerSource *cls_layer_source_copy (const ClsLayerSource *self);
+void cls_layer_source_free (ClsLayerSource *self);
+
 /* Whether the layer can be had, given the counts or the profile that it needs. The error says why not. */
 gboolean cls_layer_source_offers (const ClsLayerSource *self, guint buffer, ClsLayerKind kind,
                                   GError **error);

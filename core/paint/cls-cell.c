@@ -12,6 +12,8 @@ cls_touch_get_colour (ClsTouch touch, const ClsTheme *theme)
 {
   if (touch & CLS_TOUCH_FAULT)
     return theme->fault;
+  if (touch == CLS_TOUCH_MEMBER)
+    return cls_colour_mix (theme->read, theme->background, 45);
   return touch & CLS_TOUCH_WRITE ? theme->write : theme->read;
 }
 

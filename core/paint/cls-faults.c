@@ -16,6 +16,12 @@ cls_memory_holds (const ClsMemory *self, const ClsAccess *access)
                            : access->launch == self->launch && access->object == self->object;
 }
 
+ClsTouch
+cls_access_get_touch (const ClsAccess *access, gboolean is_faulty)
+{
+  return (access->is_write ? CLS_TOUCH_WRITE : CLS_TOUCH_READ) | (is_faulty ? CLS_TOUCH_FAULT : 0);
+}
+
 gboolean
 cls_run_is_quick (const ClsRun *run)
 {
@@ -140,8 +146,7 @@ static void
 mark (GPtrArray *marks, const ClsAccess *access, gint64 index)
 {
   if (access->buffer >= 0)
-    cls_marks_add (marks->pdata[access->buffer], index,
-                   CLS_TOUCH_FAULT | (access->is_write ? CLS_TOUCH_WRITE : CLS_TOUCH_READ), 0);
+    cls_marks_add (marks->pdata[access->buffer], index, cls_access_get_touch (access, TRUE), 0);
 }
 
 static void

@@ -15,6 +15,8 @@ typedef struct
 
 gboolean cls_memory_holds (const ClsMemory *self, const ClsAccess *access);
 
+ClsTouch cls_access_get_touch (const ClsAccess *access, gboolean is_faulty);
+
 /* Whether the report has any stray access. */
 gboolean cls_faults_exist (const ClsReport *report);
 

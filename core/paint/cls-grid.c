@@ -1,5 +1,8 @@
 #include "paint/cls-grid.h"
 
+#include <glib/gi18n.h>
+
+#define MOST_CELLS_AS_TEXT (1 << 22)
 #define LONGEST_UNFOLDED 12
 #define FOLDING_ASPECT 6
 #define PADDING_IN_VIEW 2
@@ -174,4 +177,36 @@ cls_grid_read (const ClsGrid *self, const ClsLayer *layer, ClsSpot start, gsize 
   cls_layer_read (layer, index + first * step, step, end - first, values + first);
   for (gint64 i = first; i < end; i++)
     states[i] = layer->states[index + i * step];
+}
+
+char *
+cls_grid_format_block (const ClsGrid *self, const ClsLayer *layer, ClsSpot first, ClsSpot last,
+                       GError **error)
+{
+  GString *text;
+
+  if ((last.x - first.x + 1) * (last.y - first.y + 1) > MOST_CELLS_AS_TEXT)
+    {
+      cls_fail (error, CLS_ERROR_LIMIT, _ ("At most %d cells can be copied at once"), MOST_CELLS_AS_TEXT);
+      return NULL;
+    }
+
+  text = g_string_new (NULL);
+  for (ClsSpot spot = first; spot.y <= last.y; spot.y++)
+    for (spot.x = first.x; spot.x <= last.x; spot.x++)
+      {
+        char cell[CLS_NUMBER_TEXT_SIZE] = "";
+        gint64 index;
+
+        if (cls_grid_get_index (self, spot, &index) && cls_layer_contains (layer, index)
+            && !(layer->states[index] & (CLS_STATE_UNSET | CLS_STATE_ABSENT)))
+          {
+            if (layer->words != NULL)
+              layer->words->label (layer, index, cell);
+            else
+              cls_type_format (layer->type, cls_layer_get_number (layer, index), cell);
+          }
+        g_string_append_printf (text, "%s%s", spot.x > first.x ? "\t" : spot.y > first.y ? "\n" : "", cell);
+      }
+  return g_string_free (text, FALSE);
 }

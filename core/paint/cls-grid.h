@@ -41,3 +41,7 @@ gboolean cls_grid_locate (const ClsGrid *self, gint64 index, ClsSpot *spot);
  * CLS_STATE_ABSENT. */
 void cls_grid_read (const ClsGrid *self, const ClsLayer *layer, ClsSpot start, gsize count, double *values,
                     guint8 *states);
+
+/* The block from @first to @last, with every digit, tabs between cells and a line for each row. */
+char *cls_grid_format_block (const ClsGrid *self, const ClsLayer *layer, ClsSpot first, ClsSpot last,
+                             GError **error);

@@ -350,8 +350,7 @@ count_path_so_far (const ClsHeatmap *self)
 {
   guint end = self->marks != NULL ? self->marks->path->len : 0;
 
-  while (end > 0
-         && g_array_index (self->marks->path, ClsMark, end - 1).turn >= cls_heatmap_get_end_turn (self))
+  while (end > 0 && g_array_index (self->marks->path, ClsMark, end - 1).turn > cls_heatmap_get_turn (self))
     end--;
   return end;
 }
@@ -360,7 +359,7 @@ void
 cls_heatmap_paint (const ClsHeatmap *self, cairo_t *cr)
 {
   const guint path_end = count_path_so_far (self);
-  const ClsMark *latest = path_end > 0 ? &g_array_index (self->marks->path, ClsMark, path_end - 1) : NULL;
+  const ClsMark *step = cls_heatmap_find_step (self);
   g_auto (ClsTile) tile = { 0 };
 
   cls_tile_init (&tile, self);
@@ -371,7 +370,7 @@ cls_heatmap_paint (const ClsHeatmap *self, cairo_t *cr)
   if (!tile.palette.is_tiny)
     {
       paint_decorations (&tile, cr);
-      if (latest != NULL)
+      if (path_end > 0)
         paint_path (&tile, self->marks->path, path_end, cr);
       paint_labels (&tile, cr);
     }
@@ -382,8 +381,8 @@ cls_heatmap_paint (const ClsHeatmap *self, cairo_t *cr)
   if (tile.palette.is_tiny)
     paint_beacons (&tile, cr);
   paint_cursor (&tile, cr);
-  if (self->is_stepping && latest != NULL && latest->turn == self->turn)
-    paint_halo_at (&tile, latest->index, cls_touch_get_colour (latest->touch, self->theme), cr);
+  if (step != NULL)
+    paint_halo_at (&tile, step->index, cls_touch_get_colour (step->touch, self->theme), cr);
   cairo_restore (cr);
 
   if (self->is_bare)

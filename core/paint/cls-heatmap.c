@@ -229,7 +229,18 @@ cls_heatmap_get_scale (const ClsHeatmap *self)
 }
 
 guint
-cls_heatmap_get_end_turn (const ClsHeatmap *self)
+cls_heatmap_get_turn (const ClsHeatmap *self)
 {
-  return self->is_stepping ? self->turn + 1 : G_MAXUINT;
+  return self->is_stepping ? self->turn : CLS_EVERY_TURN;
+}
+
+const ClsMark *
+cls_heatmap_find_step (const ClsHeatmap *self)
+{
+  const GArray *path = self->is_stepping && self->marks != NULL ? self->marks->path : NULL;
+
+  for (guint i = 0; path != NULL && i < path->len; i++)
+    if (g_array_index (path, ClsMark, i).turn == self->turn)
+      return &g_array_index (path, ClsMark, i);
+  return NULL;
 }

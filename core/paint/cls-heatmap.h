@@ -61,7 +61,10 @@ void cls_heatmap_reveal (ClsHeatmap *self, gint64 index, gboolean up_close);
 gboolean cls_heatmap_get_block (const ClsHeatmap *self, ClsSpot *first, ClsSpot *last);
 
 ClsScale cls_heatmap_get_scale (const ClsHeatmap *self);
-guint cls_heatmap_get_end_turn (const ClsHeatmap *self);
+guint cls_heatmap_get_turn (const ClsHeatmap *self);
+
+/* Lends the access stepped to, where it lies in this heatmap; else NULL. */
+const ClsMark *cls_heatmap_find_step (const ClsHeatmap *self);
 
 /* The room that rulers take on the left and at the top. */
 double cls_heatmap_get_ruler_width (const ClsHeatmap *self);

@@ -10,6 +10,12 @@ ClsWorkItem cls_launch_get_work_item (const ClsLaunch *launch, gsize number);
 
 gboolean cls_launch_has_work_item (const ClsLaunch *launch, const ClsWorkItem *work_item);
 
+static inline gboolean
+cls_work_items_match (const ClsWorkItem *a, const ClsWorkItem *b)
+{
+  return memcmp (a, b, sizeof *a) == 0;
+}
+
 /* "2,0", for a cell. Returns its length. */
 int cls_work_item_abbreviate (const ClsWorkItem *work_item, guint dimensions,
                               char text[CLS_NUMBER_TEXT_SIZE]);

@@ -254,6 +254,17 @@ cls_format_shape (ClsType type, const ClsLayout *layout)
   return g_string_free (text, FALSE);
 }
 
+const char *
+cls_comparison_format_expected (const ClsComparison *comparison, ClsType type, gsize row, gsize column,
+                                char text[CLS_NUMBER_TEXT_SIZE])
+{
+  const ClsNumber expected = cls_matrix_get (comparison->expected, row, column);
+
+  return cls_type_format (
+      cls_type_holds (type, expected) ? type : cls_matrix_get_element_type (comparison->expected), expected,
+      text);
+}
+
 static void
 append_contents (GString *text, const ClsLayer *self, gsize index)
 {
@@ -274,7 +285,7 @@ cls_layer_describe (const ClsLayer *self, gint64 index)
   g_autofree char *cell = self->is_total ? g_strdup_printf (_ ("The sum of %s"), self->name)
                                          : cls_format_cell (self->name, &self->layout, index);
   char number[CLS_NUMBER_TEXT_SIZE];
-  ClsNumber expected;
+  gint64 row, column;
   GString *text;
 
   if (index < 0)
@@ -286,10 +297,11 @@ cls_layer_describe (const ClsLayer *self, gint64 index)
 
   text = g_string_new (cell);
   append_contents (text, self, index);
-  if (cls_layer_get_expected (self, index, &expected))
+  cls_layout_locate (&self->layout, index, &row, &column);
+  if (self->states[index] & CLS_STATE_WRONG && self->comparison != NULL)
     g_string_append_printf (
         text, _ (", expected %s"),
-        cls_type_format (cls_matrix_get_element_type (self->comparison->expected), expected, number));
+        cls_comparison_format_expected (self->comparison, self->type, row, column, number));
   else if (self->states[index] & CLS_STATE_WRONG)
     g_string_append_printf (text, ", %s", self->wrong_meaning);
   if (self->states[index] & CLS_STATE_PADDING)

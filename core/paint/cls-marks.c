@@ -3,7 +3,7 @@
 ClsMarks *
 cls_marks_new (void)
 {
-  ClsMarks *self = g_atomic_rc_box_new (ClsMarks);
+  ClsMarks *self = g_atomic_rc_box_new0 (ClsMarks);
 
   self->cells = g_array_new (FALSE, FALSE, sizeof (ClsMark));
   self->path = g_array_new (FALSE, FALSE, sizeof (ClsMark));
@@ -42,7 +42,8 @@ cls_marks_seal (ClsMarks *self)
 
   g_array_sort (self->cells, compare_marks);
   for (guint i = 0; i < self->cells->len; i++)
-    if (n_kept == 0 || marks[i].index != marks[n_kept - 1].index || marks[i].touch != marks[n_kept - 1].touch)
+    if (n_kept == 0 || marks[i].index != marks[n_kept - 1].index || marks[i].touch != marks[n_kept - 1].touch
+        || (self->is_momentary && marks[i].turn != marks[n_kept - 1].turn))
       marks[n_kept++] = marks[i];
   g_array_set_size (self->cells, n_kept);
   return self;
@@ -70,7 +71,7 @@ cls_marks_unref (ClsMarks *self)
 }
 
 ClsTouch
-cls_marks_get_touch (const ClsMarks *self, gint64 index, guint end_turn)
+cls_marks_get_touch (const ClsMarks *self, gint64 index, guint turn)
 {
   ClsTouch touch = 0;
   const ClsMark *marks;
@@ -91,7 +92,7 @@ cls_marks_get_touch (const ClsMarks *self, gint64 index, guint end_turn)
     }
 
   for (; low < self->cells->len && marks[low].index == index; low++)
-    if (marks[low].turn < end_turn)
+    if (cls_marks_shows (self, &marks[low], turn))
       touch |= marks[low].touch;
   return touch;
 }

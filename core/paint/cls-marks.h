@@ -9,7 +9,8 @@ typedef enum
   CLS_TOUCH_READ = 1 << 0,
   CLS_TOUCH_WRITE = 1 << 1,
   CLS_TOUCH_FAULT = 1 << 2,
-  CLS_TOUCH_MEMBER = 1 << 3, /* part of what is selected, though neither read nor written */
+  CLS_TOUCH_MEMBER =
+      1 << 3, /* a work-item of the selection; a cell fetched only because it shares a cache line */
 } ClsTouch;
 
 typedef struct
@@ -21,9 +22,13 @@ typedef struct
 
 typedef struct
 {
-  GArray *cells; /* of ClsMark: by index, and each way of touching a cell once, at its first turn */
-  GArray *path;  /* of ClsMark: one work-item's accesses, by turn */
+  GArray *cells;         /* of ClsMark: by index, and each way of touching a cell once, at its first turn */
+  GArray *path;          /* of ClsMark: one work-item's accesses, by turn */
+  gboolean is_momentary; /* a step lights its own turn alone, so every turn is kept */
 } ClsMarks;
+
+/* In place of a turn: all of them. */
+#define CLS_EVERY_TURN G_MAXUINT
 
 ClsMarks *cls_marks_new (void);
 void cls_marks_add (ClsMarks *self, gint64 index, ClsTouch touch, guint turn);
@@ -35,7 +40,13 @@ ClsMarks *cls_marks_seal (ClsMarks *self);
 ClsMarks *cls_marks_ref (const ClsMarks *self);
 void cls_marks_unref (ClsMarks *self);
 
-/* How @index was touched before @end_turn. @self may be NULL. */
-ClsTouch cls_marks_get_touch (const ClsMarks *self, gint64 index, guint end_turn);
+static inline gboolean
+cls_marks_shows (const ClsMarks *self, const ClsMark *mark, guint turn)
+{
+  return turn == CLS_EVERY_TURN || mark->turn == turn || (mark->turn < turn && !self->is_momentary);
+}
+
+/* How @index is lit at @turn. @self may be NULL. */
+ClsTouch cls_marks_get_touch (const ClsMarks *self, gint64 index, guint turn);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsMarks, cls_marks_unref)

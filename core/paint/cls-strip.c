@@ -84,9 +84,8 @@ paint_cells (const ClsStrip *self, cairo_t *cr)
     {
       const gboolean exists = cls_layer_contains (layer, index);
       const guint8 state = exists ? layer->states[index] : CLS_STATE_ABSENT;
-      const ClsTouch touch =
-          cls_marks_get_touch (heatmap->faults, index, G_MAXUINT)
-          | cls_marks_get_touch (heatmap->marks, index, cls_heatmap_get_end_turn (heatmap));
+      const ClsTouch touch = cls_marks_get_touch (heatmap->faults, index, CLS_EVERY_TURN)
+                             | cls_marks_get_touch (heatmap->marks, index, cls_heatmap_get_turn (heatmap));
       const ClsLook look = cls_palette_get_look (
           &palette, exists ? (double) cls_layer_get_number (layer, index) : 0, state, touch);
 

@@ -16,7 +16,7 @@ touch_cell (ClsTile *self, gint64 x, gint64 y, ClsTouch touch)
 }
 
 static void
-gather_touches (ClsTile *self, const ClsMarks *marks, guint end_turn)
+gather_touches (ClsTile *self, const ClsMarks *marks, guint turn)
 {
   const ClsLevel *level = self->level;
   const int spread_x = ldexp (self->place.cell_width, level->shift_x) < THINNEST_MARK;
@@ -27,7 +27,8 @@ gather_touches (ClsTile *self, const ClsMarks *marks, guint end_turn)
       const ClsMark *mark = &g_array_index (marks->cells, ClsMark, i);
       ClsSpot spot;
 
-      if (mark->turn >= end_turn || !cls_grid_locate (&self->heatmap->mosaic->grid, mark->index, &spot))
+      if (!cls_marks_shows (marks, mark, turn)
+          || !cls_grid_locate (&self->heatmap->mosaic->grid, mark->index, &spot))
         continue;
       for (int dy = -spread_y; dy <= spread_y; dy++)
         for (int dx = -spread_x; dx <= spread_x; dx++)
@@ -59,8 +60,8 @@ cls_tile_init (ClsTile *self, const ClsHeatmap *heatmap)
   self->width = (int) MAX (((place.end.x - 1) >> level->shift_x) + 1 - self->start.x, 1);
   self->height = (int) MAX (((place.end.y - 1) >> level->shift_y) + 1 - self->start.y, 1);
   self->touches = g_malloc0_n (self->width, self->height);
-  gather_touches (self, heatmap->faults, G_MAXUINT);
-  gather_touches (self, heatmap->marks, cls_heatmap_get_end_turn (heatmap));
+  gather_touches (self, heatmap->faults, CLS_EVERY_TURN);
+  gather_touches (self, heatmap->marks, cls_heatmap_get_turn (heatmap));
 }
 
 void

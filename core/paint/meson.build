@@ -12,6 +12,7 @@ core_sources += files(
   'cls-launch-layer.c',
   'cls-layer.c',
   'cls-legend.c',
+  'cls-local-layer.c',
   'cls-marks.c',
   'cls-mosaic.c',
   'cls-ruler.c',

@@ -1,5 +1,7 @@
 #include "views/cls-selection.h"
 
+#include "common/cls-signal.h"
+
 struct _ClsSelection
 {
   GObject parent_instance;
@@ -14,10 +16,8 @@ static guint changed_signal, stepped_signal;
 static void
 cls_selection_class_init (ClsSelectionClass *klass)
 {
-  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
-  stepped_signal = g_signal_new ("stepped", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  changed_signal = cls_signal_new (klass, "changed", G_TYPE_NONE);
+  stepped_signal = cls_signal_new (klass, "stepped", G_TYPE_NONE);
 }
 
 static void

@@ -13,9 +13,7 @@
  *   Escape                                  select nothing */
 #pragma once
 
-#include "views/cls-inspection.h"
-
-#include <adwaita.h>
+#include "views/cls-board-view.h"
 
 /* Registers the types for templates and loads the views' style sheet. Call it after adw_init(). */
 void cls_views_init (void);
@@ -33,7 +31,7 @@ void cls_views_init (void);
  *   export-requested ()   ask for a file's name, then call cls_buffers_view_export()
  *   message (const char *text)   plain text, worth a toast */
 #define CLS_TYPE_BUFFERS_VIEW (cls_buffers_view_get_type ())
-G_DECLARE_FINAL_TYPE (ClsBuffersView, cls_buffers_view, CLS, BUFFERS_VIEW, AdwBin)
+G_DECLARE_FINAL_TYPE (ClsBuffersView, cls_buffers_view, CLS, BUFFERS_VIEW, ClsBoardView)
 
 /* "C-values": a name, without an ending, for the heatmap last used. */
 char *cls_buffers_view_dup_export_name (ClsBuffersView *self);
@@ -47,25 +45,25 @@ gboolean cls_buffers_view_locate_cell (ClsBuffersView *self, guint buffer, gint6
 
 /* The work-items and groups of the launch on view. At ease from 260x180. */
 #define CLS_TYPE_LAUNCH_GRID (cls_launch_grid_get_type ())
-G_DECLARE_FINAL_TYPE (ClsLaunchGrid, cls_launch_grid, CLS, LAUNCH_GRID, AdwBin)
+G_DECLARE_FINAL_TYPE (ClsLaunchGrid, cls_launch_grid, CLS, LAUNCH_GRID, ClsView)
 
 /* The selection in words: a cell's history, a work-item's accesses to step or play through, a race as
  * two lanes. A column, at ease from 300x240.
  *
  * Actions: accesses.next  accesses.previous  accesses.play */
 #define CLS_TYPE_SELECTION_PANEL (cls_selection_panel_get_type ())
-G_DECLARE_FINAL_TYPE (ClsSelectionPanel, cls_selection_panel, CLS, SELECTION_PANEL, AdwBin)
+G_DECLARE_FINAL_TYPE (ClsSelectionPanel, cls_selection_panel, CLS, SELECTION_PANEL, ClsView)
 
 /* The selected group's local arrays as heatmaps, above a scrubber over its barriers. It fetches only
  * while it is mapped. At ease from 320x200.
  *
  * Actions: local.next-barrier  local.previous-barrier */
 #define CLS_TYPE_LOCAL_VIEW (cls_local_view_get_type ())
-G_DECLARE_FINAL_TYPE (ClsLocalView, cls_local_view, CLS, LOCAL_VIEW, AdwBin)
+G_DECLARE_FINAL_TYPE (ClsLocalView, cls_local_view, CLS, LOCAL_VIEW, ClsBoardView)
 
 /* Three heatmaps with linked zoom. With an inspection alone: its result, expectation and error. */
 #define CLS_TYPE_SIDE_BY_SIDE (cls_side_by_side_get_type ())
-G_DECLARE_FINAL_TYPE (ClsSideBySide, cls_side_by_side, CLS, SIDE_BY_SIDE, AdwBin)
+G_DECLARE_FINAL_TYPE (ClsSideBySide, cls_side_by_side, CLS, SIDE_BY_SIDE, ClsBoardView)
 
 /* Shows instead the results of two reports and their difference: before and after a fix, two variants,
  * two devices. It needs no inspection for that. With NULL reports it goes back. */

@@ -1,0 +1,54 @@
+#include "views/cls-board-view.h"
+
+typedef struct
+{
+  GtkWidget *notice, *scroller;
+  ClsBoard *board;
+  ClsScrubber *scrubber;
+} ClsBoardViewPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (ClsBoardView, cls_board_view, CLS_TYPE_VIEW)
+
+ClsBoard *
+cls_board_view_get_board (gpointer self)
+{
+  return ((ClsBoardViewPrivate *) cls_board_view_get_instance_private (self))->board;
+}
+
+ClsScrubber *
+cls_board_view_get_scrubber (gpointer self)
+{
+  return ((ClsBoardViewPrivate *) cls_board_view_get_instance_private (self))->scrubber;
+}
+
+void
+cls_board_view_set_notice (gpointer self, const char *notice)
+{
+  ClsBoardViewPrivate *priv = cls_board_view_get_instance_private (self);
+  const gboolean is_alone = notice != NULL && cls_board_get_length (priv->board) == 0;
+
+  gtk_label_set_text (GTK_LABEL (priv->notice), notice != NULL ? notice : "");
+  gtk_widget_set_visible (priv->notice, notice != NULL);
+  gtk_widget_set_vexpand (priv->notice, is_alone);
+  gtk_widget_set_visible (priv->scroller, !is_alone);
+}
+
+static void
+cls_board_view_class_init (ClsBoardViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  g_type_ensure (CLS_TYPE_BOARD);
+  g_type_ensure (CLS_TYPE_SCRUBBER);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/clscope/views/cls-board-view.ui");
+  gtk_widget_class_bind_template_child_private (widget_class, ClsBoardView, notice);
+  gtk_widget_class_bind_template_child_private (widget_class, ClsBoardView, scroller);
+  gtk_widget_class_bind_template_child_private (widget_class, ClsBoardView, board);
+  gtk_widget_class_bind_template_child_private (widget_class, ClsBoardView, scrubber);
+}
+
+static void
+cls_board_view_init (ClsBoardView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,204 @@
+#include "views/cls-board.h"
+
+#include "paint/cls-legend.h"
+#include "views/cls-pane.h"
+
+#define SPACING 8
+#define KEY_HEIGHT (CLS_KEY_LINE_HEIGHT + 4)
+
+/* About what a pane spends on other things than cells. */
+#define PANE_TRIM_WIDTH 40
+#define PANE_TRIM_HEIGHT 110
+
+struct _ClsBoard
+{
+  GtkWidget parent_instance;
+  GPtrArray *children, *views;
+  ClsKey key;
+};
+
+G_DEFINE_FINAL_TYPE (ClsBoard, cls_board, GTK_TYPE_WIDGET)
+
+static void
+update_key (ClsBoard *self)
+{
+  ClsKey key = { 0 };
+
+  for (guint i = 0; i < self->views->len; i++)
+    if (cls_heatmap_view_get_heatmap (self->views->pdata[i]) != NULL)
+      cls_key_add (&key, cls_heatmap_view_get_heatmap (self->views->pdata[i]));
+  self->key = key;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static int
+count_rows (ClsBoard *self, int columns)
+{
+  return ((int) self->children->len + columns - 1) / columns;
+}
+
+static int
+get_least_pane_width (ClsBoard *self)
+{
+  int widest = CLS_PANE_MIN_WIDTH, minimum;
+
+  for (guint i = 0; i < self->children->len; i++)
+    {
+      gtk_widget_measure (self->children->pdata[i], GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL, NULL,
+                          NULL);
+      widest = MAX (widest, minimum);
+    }
+  return widest;
+}
+
+static int
+count_most_columns (ClsBoard *self, int width)
+{
+  const int fitting = (width + SPACING) / (get_least_pane_width (self) + SPACING);
+
+  return MAX (MIN (fitting, (int) self->children->len), 1);
+}
+
+static int
+choose_columns (ClsBoard *self, int width, int height)
+{
+  int best = count_most_columns (self, width), best_side = G_MININT;
+
+  for (int columns = best; columns > 0; columns--)
+    {
+      const int pane_height = (height + SPACING) / count_rows (self, columns) - SPACING;
+      const int side = MIN (width / columns - PANE_TRIM_WIDTH, pane_height - PANE_TRIM_HEIGHT);
+
+      /* At a tie the fewer columns leave the fewer holes. */
+      if (pane_height >= CLS_PANE_MIN_HEIGHT && side >= best_side)
+        {
+          best = columns;
+          best_side = side;
+        }
+    }
+  return best;
+}
+
+static void
+cls_board_size_allocate (GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
+{
+  ClsBoard *self = CLS_BOARD (widget);
+  const int count = (int) self->children->len;
+  int columns, rows;
+
+  if (count == 0)
+    return;
+
+  height -= KEY_HEIGHT;
+  columns = choose_columns (self, width, height);
+  rows = count_rows (self, columns);
+  for (int i = 0; i < count; i++)
+    {
+      const int row = i / columns, column = i % columns, in_row = MIN (columns, count - row * columns);
+      const int x = (width + SPACING) * column / in_row, y = (height + SPACING) * row / rows;
+
+      gtk_widget_size_allocate (self->children->pdata[i],
+                                &(GtkAllocation){ x, y,
+                                                  (width + SPACING) * (column + 1) / in_row - SPACING - x,
+                                                  (height + SPACING) * (row + 1) / rows - SPACING - y },
+                                -1);
+    }
+}
+
+static GtkSizeRequestMode
+cls_board_get_request_mode (G_GNUC_UNUSED GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+cls_board_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+                   G_GNUC_UNUSED int *minimum_baseline, G_GNUC_UNUSED int *natural_baseline)
+{
+  ClsBoard *self = CLS_BOARD (widget);
+  const int rows = for_size < 0 ? 1 : MAX (count_rows (self, count_most_columns (self, for_size)), 1);
+
+  *natural = *minimum = orientation == GTK_ORIENTATION_HORIZONTAL
+                            ? get_least_pane_width (self)
+                            : rows * (CLS_PANE_MIN_HEIGHT + SPACING) - SPACING + KEY_HEIGHT;
+}
+
+static void
+cls_board_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  const ClsBox box = { 4, gtk_widget_get_height (widget) - CLS_KEY_LINE_HEIGHT,
+                       gtk_widget_get_width (widget) - 8, CLS_KEY_LINE_HEIGHT };
+  cairo_t *cr;
+
+  GTK_WIDGET_CLASS (cls_board_parent_class)->snapshot (widget, snapshot);
+  cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (box.x, box.y, box.width, box.height));
+  cls_key_paint (&CLS_BOARD (widget)->key, cr, cls_theme_get_current (), box);
+  cairo_destroy (cr);
+}
+
+void
+cls_board_append (ClsBoard *self, gpointer child, ClsHeatmapView *view)
+{
+  g_ptr_array_add (self->children, child);
+  g_ptr_array_add (self->views, view);
+  gtk_widget_set_parent (child, GTK_WIDGET (self));
+  g_signal_connect_object (view, "changed", G_CALLBACK (update_key), self, G_CONNECT_SWAPPED);
+}
+
+void
+cls_board_truncate (ClsBoard *self, guint count)
+{
+  if (count >= self->children->len)
+    return;
+  g_ptr_array_set_size (self->views, (int) count);
+  g_ptr_array_set_size (self->children, (int) count);
+  update_key (self);
+}
+
+guint
+cls_board_get_length (ClsBoard *self)
+{
+  return self->children->len;
+}
+
+gpointer
+cls_board_get_child (ClsBoard *self, guint index)
+{
+  return self->children->pdata[index];
+}
+
+static void
+cls_board_dispose (GObject *object)
+{
+  cls_board_truncate (CLS_BOARD (object), 0);
+  G_OBJECT_CLASS (cls_board_parent_class)->dispose (object);
+}
+
+static void
+cls_board_finalize (GObject *object)
+{
+  g_ptr_array_unref (CLS_BOARD (object)->children);
+  g_ptr_array_unref (CLS_BOARD (object)->views);
+  G_OBJECT_CLASS (cls_board_parent_class)->finalize (object);
+}
+
+static void
+cls_board_class_init (ClsBoardClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = cls_board_dispose;
+  G_OBJECT_CLASS (klass)->finalize = cls_board_finalize;
+  widget_class->get_request_mode = cls_board_get_request_mode;
+  widget_class->measure = cls_board_measure;
+  widget_class->size_allocate = cls_board_size_allocate;
+  widget_class->snapshot = cls_board_snapshot;
+  gtk_widget_class_set_css_name (widget_class, "board");
+}
+
+static void
+cls_board_init (ClsBoard *self)
+{
+  self->children = g_ptr_array_new_with_free_func ((GDestroyNotify) gtk_widget_unparent);
+  self->views = g_ptr_array_new ();
+}

@@ -1,0 +1,17 @@
+/* Lays out panes in whichever number of columns makes their heatmaps largest, above one key for them all.
+ * Inside a scrolled window it grows when the panes can shrink no further. */
+#pragma once
+
+#include "views/cls-heatmap-view.h"
+
+#define CLS_TYPE_BOARD (cls_board_get_type ())
+G_DECLARE_FINAL_TYPE (ClsBoard, cls_board, CLS, BOARD, GtkWidget)
+
+/* @view is the heatmap within @child, for the key. */
+void cls_board_append (ClsBoard *self, gpointer child, ClsHeatmapView *view);
+
+/* Removes children from the end until @count are left. */
+void cls_board_truncate (ClsBoard *self, guint count);
+
+guint cls_board_get_length (ClsBoard *self);
+gpointer cls_board_get_child (ClsBoard *self, guint index);

@@ -1,0 +1,456 @@
+#include "views/cls-buffer-pane.h"
+
+#include "common/cls-signal.h"
+#include "views/cls-inspection-private.h"
+#include "views/cls-prompt.h"
+
+#include <glib/gi18n.h>
+
+struct _ClsBufferPane
+{
+  ClsView parent_instance;
+
+  ClsPane *pane;
+  GtkMenuButton *layer_button;
+  GtkWidget *wrap_button;
+  GMenuModel *menu;
+
+  guint buffer;
+  char *name; /* the buffer's, to tell when its place has gone to another */
+  ClsLayerKind chosen;
+  gboolean hides_marks;
+  gsize stride;      /* 0 for the buffer's own */
+  gboolean is_stale; /* the layer is yet to be loaded: it waits for a fetch, or for the pane to be shown */
+};
+
+G_DEFINE_FINAL_TYPE (ClsBufferPane, cls_buffer_pane, CLS_TYPE_VIEW)
+
+enum
+{
+  PROP_LAYER = 1,
+  PROP_WRAPPED,
+};
+
+static guint edited_signal;
+
+ClsHeatmapView *
+cls_buffer_pane_get_view (ClsBufferPane *self)
+{
+  return cls_pane_get_view (self->pane);
+}
+
+/* NULL where the case has no such buffer. */
+static const ClsBuffer *
+get_buffer (ClsBufferPane *self)
+{
+  const ClsCase *kase = cls_view_get_inspection (self) != NULL
+                            ? cls_inspection_get_case (cls_view_get_inspection (self))
+                            : NULL;
+
+  return kase != NULL && self->buffer < kase->buffers->len ? cls_case_get_buffer (kase, self->buffer) : NULL;
+}
+
+static gboolean
+offers (ClsBufferPane *self, ClsLayerKind kind)
+{
+  const ClsLayerSource source = cls_inspection_get_source (cls_view_get_inspection (self));
+
+  return cls_layer_source_offers (&source, self->buffer, kind, NULL)
+         && (kind != CLS_LAYER_BEFORE || source.report != NULL);
+}
+
+ClsLayerKind
+cls_buffer_pane_get_layer (ClsBufferPane *self)
+{
+  return get_buffer (self) != NULL && offers (self, self->chosen) ? self->chosen : CLS_LAYER_VALUES;
+}
+
+static void
+load_if_stale (ClsBufferPane *self)
+{
+  const ClsLayerKind kind = cls_buffer_pane_get_layer (self);
+  ClsLayerSource source;
+
+  if (!self->is_stale || get_buffer (self) == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  source = cls_inspection_get_source (cls_view_get_inspection (self));
+  if (!cls_inspection_provide (cls_view_get_inspection (self), self->buffer, kind, &source))
+    {
+      cls_heatmap_view_show_message (cls_buffer_pane_get_view (self),
+                                     cls_inspection_get_busy (cls_view_get_inspection (self))
+                                         ? _ ("Counting…")
+                                         : _ ("This layer could not be had"));
+      return;
+    }
+  self->is_stale = FALSE;
+  cls_heatmap_view_load_buffer (cls_buffer_pane_get_view (self), &source, self->buffer, kind, self->stride);
+}
+
+static void
+update_layer_menu (ClsBufferPane *self)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenu) contents = g_menu_new ();
+  g_autoptr (GMenu) accesses = g_menu_new ();
+
+  for (ClsLayerKind kind = 0; kind < CLS_N_LAYERS; kind++)
+    if (offers (self, kind))
+      {
+        g_autofree char *action = g_strconcat ("buffer.layer::", cls_layer_kind_get_name (kind), NULL);
+
+        g_menu_append (kind < CLS_LAYER_READS ? contents : accesses, cls_layer_kind_get_title (kind), action);
+      }
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (contents));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (accesses));
+  gtk_menu_button_set_menu_model (self->layer_button, G_MENU_MODEL (menu));
+}
+
+static gsize
+get_wrong_stride (ClsBufferPane *self, const char **sentence)
+{
+  return get_buffer (self) != NULL
+             ? cls_inspection_get_wrong_stride (cls_view_get_inspection (self), self->buffer, sentence)
+             : 0;
+}
+
+static void
+update_wrap_button (ClsBufferPane *self)
+{
+  const char *sentence = "";
+  const gsize offered = get_wrong_stride (self, &sentence),
+              stride = self->stride > 0 ? self->stride : offered;
+  g_autofree char *label = g_strdup_printf (_ ("Wrap at %zu"), stride);
+  g_autofree char *tooltip =
+      g_strjoin (" ", sentence, _ ("See the buffer with the kernel’s row length (W)"), NULL);
+
+  gtk_button_set_label (GTK_BUTTON (self->wrap_button), label);
+  gtk_widget_set_tooltip_text (self->wrap_button, stride == offered ? tooltip : NULL);
+  gtk_widget_set_visible (self->wrap_button, stride > 0);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "buffer.wrap", stride > 0);
+}
+
+static void
+reload (ClsBufferPane *self)
+{
+  gtk_menu_button_set_label (self->layer_button, cls_layer_kind_get_title (cls_buffer_pane_get_layer (self)));
+  update_wrap_button (self);
+  g_object_notify (G_OBJECT (self), "layer");
+  g_object_notify (G_OBJECT (self), "wrapped");
+  self->is_stale = TRUE;
+  load_if_stale (self);
+}
+
+static void
+update_marks (ClsView *view)
+{
+  ClsBufferPane *self = CLS_BUFFER_PANE (view);
+  ClsInspection *inspection = cls_view_get_inspection (self);
+  const ClsAnswer *answer = cls_inspection_get_answer (inspection);
+  const ClsSubject *subject = cls_selection_get_subject (cls_view_get_selection (self));
+  const ClsLayer *layer = cls_heatmap_view_get_layer (cls_buffer_pane_get_view (self));
+  const gboolean has_cells = get_buffer (self) != NULL && (layer == NULL || !layer->is_total);
+  const gint64 *cursor = NULL;
+
+  /* The cursor follows the selection itself, since the answer may lag behind. */
+  if (has_cells && subject->kind == CLS_SUBJECT_CELL)
+    cursor = subject->buffer == self->buffer ? &subject->index : NULL;
+  else if (has_cells && answer != NULL && answer->has_cell && answer->buffer == self->buffer)
+    cursor = &answer->index;
+
+  cls_heatmap_view_set_cursor (cls_buffer_pane_get_view (self), cursor);
+  cls_heatmap_view_set_marks (cls_buffer_pane_get_view (self),
+                              has_cells ? cls_inspection_get_faults (inspection, self->buffer) : NULL,
+                              has_cells && !self->hides_marks && answer != NULL && answer->marks != NULL
+                                  ? answer->marks->pdata[self->buffer]
+                                  : NULL,
+                              cls_selection_get_step (cls_view_get_selection (self), CLS_STEP_ACCESS));
+}
+
+static void
+on_changed (ClsView *view)
+{
+  ClsBufferPane *self = CLS_BUFFER_PANE (view);
+  const ClsBuffer *buffer = get_buffer (self);
+  const ClsLayer *shown = cls_heatmap_view_get_layer (cls_buffer_pane_get_view (self));
+
+  if (buffer == NULL)
+    return;
+
+  if (g_strcmp0 (buffer->name, self->name) != 0
+      || (shown != NULL && !shown->is_total && !cls_layout_equal (&shown->layout, &buffer->layout)))
+    {
+      g_free (self->name);
+      self->name = g_strdup (buffer->name);
+      self->stride = 0;
+      cls_heatmap_view_set_range (cls_buffer_pane_get_view (self), NULL);
+      cls_heatmap_view_show_message (cls_buffer_pane_get_view (self), "");
+    }
+  cls_pane_set_title (self->pane, buffer->name, NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->layer_button),
+                          cls_inspection_get_report (cls_view_get_inspection (self)) != NULL);
+  update_layer_menu (self);
+  reload (self);
+  update_marks (view);
+}
+
+static void
+on_fetched (ClsView *view)
+{
+  update_wrap_button (CLS_BUFFER_PANE (view));
+  load_if_stale (CLS_BUFFER_PANE (view));
+  update_marks (view);
+}
+
+static void
+choose_layer (ClsBufferPane *self, ClsLayerKind kind)
+{
+  self->chosen = kind;
+  cls_heatmap_view_set_range (cls_buffer_pane_get_view (self), NULL);
+  reload (self);
+}
+
+static void
+cycle_layer (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  ClsBufferPane *self = CLS_BUFFER_PANE (widget);
+  ClsLayerKind kind = cls_buffer_pane_get_layer (self);
+
+  if (get_buffer (self) == NULL)
+    return;
+  do
+    kind = (kind + (g_str_equal (action, "buffer.next-layer") ? 1 : CLS_N_LAYERS - 1)) % CLS_N_LAYERS;
+  while (!offers (self, kind));
+  choose_layer (self, kind);
+}
+
+static gboolean
+accept_stride (gpointer owner, const char *text, GError **error)
+{
+  ClsBufferPane *self = owner;
+  const gsize length = get_buffer (self) != NULL ? cls_layout_get_length (&get_buffer (self)->layout) : 0;
+  guint64 stride = 0;
+
+  if (text[0] != '\0' && !g_ascii_string_to_unsigned (text, 10, 1, MAX (length, 1), &stride, NULL))
+    return cls_fail (error, CLS_ERROR_INVALID,
+                     _ ("Give a whole number from 1 to %zu, or nothing for the buffer’s own."), length);
+  self->stride = stride;
+  reload (self);
+  return TRUE;
+}
+
+static void
+choose_stride (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  ClsHeatmapView *view = cls_buffer_pane_get_view (CLS_BUFFER_PANE (widget));
+
+  if (cls_heatmap_view_get_heatmap (view) != NULL)
+    cls_prompt_show (view, _ ("Elements in each row"), "", accept_stride, widget);
+}
+
+/* Lends the buffer's first contents, or says why the cursor's cell is not one of them. */
+static const ClsMatrix *
+get_editable (ClsBufferPane *self, GError **error)
+{
+  const ClsHeatmap *heatmap = cls_heatmap_view_get_heatmap (cls_buffer_pane_get_view (self));
+  const ClsReport *report = cls_inspection_get_report (cls_view_get_inspection (self));
+  const ClsBuffer *buffer = get_buffer (self);
+  gint64 row, column;
+
+  if (heatmap == NULL || buffer == NULL || !heatmap->has_cursor
+      || cls_layout_locate (&buffer->layout, heatmap->cursor, &row, &column) != CLS_PLACE_LOGICAL)
+    cls_fail (error, CLS_ERROR_INVALID, _ ("Select a cell of the matrix itself to edit it"));
+  else if (buffer->data == CLS_DATA_NONE && buffer->raw == NULL)
+    cls_fail (error, CLS_ERROR_INVALID, _ ("%s is given no data, so there is nothing to edit"), buffer->name);
+  else
+    return report != NULL ? report->run->buffers[self->buffer].before : heatmap->mosaic->layer->matrix;
+  return NULL;
+}
+
+static gboolean
+accept_value (gpointer owner, const char *text, GError **error)
+{
+  ClsBufferPane *self = owner;
+  const ClsMatrix *before = get_editable (self, error);
+  g_autoptr (ClsMatrix) edited = NULL;
+  ClsNumber value;
+  GBytes *bytes;
+  char *elements;
+  ClsType type;
+
+  if (before == NULL)
+    return FALSE;
+  type = cls_matrix_get_element_type (before);
+  if (cls_prompt_parse_numbers (text, &value, 1) != 1 || !cls_type_holds (type, value))
+    return cls_fail (error, CLS_ERROR_INVALID, _ ("That is not a number that the type %s holds."),
+                     cls_type_get_name (type));
+
+  bytes = cls_matrix_get_bytes (before);
+  elements = g_memdup2 (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  cls_type_store (type, value,
+                  elements
+                      + cls_heatmap_view_get_heatmap (cls_buffer_pane_get_view (self))->cursor
+                            * cls_type_get_size (type));
+  edited = cls_matrix_new_take (type, cls_matrix_get_layout (before), elements);
+  g_signal_emit (self, edited_signal, 0, edited);
+  return TRUE;
+}
+
+static void
+edit_cell (ClsBufferPane *self)
+{
+  g_autoptr (GError) error = NULL;
+  const ClsMatrix *before = get_editable (self, &error);
+  g_autofree char *cell = NULL;
+  g_autofree char *question = NULL;
+  char value[CLS_NUMBER_TEXT_SIZE];
+  gint64 index, row, column;
+
+  if (before == NULL)
+    {
+      cls_view_tell (self, error->message);
+      return;
+    }
+
+  index = cls_heatmap_view_get_heatmap (cls_buffer_pane_get_view (self))->cursor;
+  cls_layout_locate (cls_matrix_get_layout (before), index, &row, &column);
+  cell = cls_format_cell (self->name, cls_matrix_get_layout (before), index);
+  question = g_strdup_printf (_ ("%s before the run"), cell);
+  cls_type_format (cls_matrix_get_element_type (before), cls_matrix_get (before, row, column), value);
+  cls_prompt_show (cls_buffer_pane_get_view (self), question, value, accept_value, self);
+}
+
+static void
+edit (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  edit_cell (CLS_BUFFER_PANE (widget));
+}
+
+static void
+on_picked (ClsBufferPane *self, gint64 index)
+{
+  if (!cls_heatmap_view_get_layer (cls_buffer_pane_get_view (self))->is_total)
+    cls_selection_select_cell (cls_view_get_selection (self), self->buffer, index);
+}
+
+static void
+cls_buffer_pane_get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec)
+{
+  ClsBufferPane *self = CLS_BUFFER_PANE (object);
+
+  if (id == PROP_LAYER)
+    g_value_set_string (value, cls_layer_kind_get_name (cls_buffer_pane_get_layer (self)));
+  else
+    g_value_set_boolean (value, self->stride > 0);
+}
+
+static void
+cls_buffer_pane_set_property (GObject *object, guint id, const GValue *value, G_GNUC_UNUSED GParamSpec *spec)
+{
+  ClsBufferPane *self = CLS_BUFFER_PANE (object);
+  const char *sentence;
+  ClsLayerKind kind;
+
+  if (id == PROP_WRAPPED)
+    {
+      self->stride = g_value_get_boolean (value) ? get_wrong_stride (self, &sentence) : 0;
+      reload (self);
+    }
+  else if (cls_layer_kind_from_name (g_value_get_string (value), &kind, NULL))
+    choose_layer (self, kind);
+}
+
+static void
+cls_buffer_pane_finalize (GObject *object)
+{
+  g_free (CLS_BUFFER_PANE (object)->name);
+  G_OBJECT_CLASS (cls_buffer_pane_parent_class)->finalize (object);
+}
+
+static void
+cls_buffer_pane_class_init (ClsBufferPaneClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
+
+  object_class->get_property = cls_buffer_pane_get_property;
+  object_class->set_property = cls_buffer_pane_set_property;
+  object_class->finalize = cls_buffer_pane_finalize;
+  CLS_VIEW_CLASS (klass)->changed = on_changed;
+  CLS_VIEW_CLASS (klass)->answered = update_marks;
+  CLS_VIEW_CLASS (klass)->fetched = on_fetched;
+
+  g_object_class_install_property (object_class, PROP_LAYER,
+                                   g_param_spec_string ("layer", NULL, NULL, "values", flags));
+  g_object_class_install_property (object_class, PROP_WRAPPED,
+                                   g_param_spec_boolean ("wrapped", NULL, NULL, FALSE, flags));
+  edited_signal = cls_signal_new (klass, "edited", G_TYPE_POINTER);
+
+  gtk_widget_class_install_property_action (widget_class, "buffer.layer", "layer");
+  gtk_widget_class_install_property_action (widget_class, "buffer.wrap", "wrapped");
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_w, 0, "buffer.wrap", NULL);
+  cls_widget_class_install_command (widget_class, "buffer.wrap-at", choose_stride, "<Shift>w");
+  cls_widget_class_install_command (widget_class, "buffer.next-layer", cycle_layer, "l");
+  cls_widget_class_install_command (widget_class, "buffer.previous-layer", cycle_layer, "<Shift>l");
+  cls_widget_class_install_command (widget_class, "buffer.edit", edit, "F2|Return|KP_Enter");
+
+  g_type_ensure (CLS_TYPE_PANE);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/clscope/views/cls-buffer-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, ClsBufferPane, pane);
+  gtk_widget_class_bind_template_child (widget_class, ClsBufferPane, layer_button);
+  gtk_widget_class_bind_template_child (widget_class, ClsBufferPane, wrap_button);
+  gtk_widget_class_bind_template_child (widget_class, ClsBufferPane, menu);
+}
+
+static void
+cls_buffer_pane_init (ClsBufferPane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  cls_pane_add_tool (self->pane, GTK_WIDGET (self->layer_button), FALSE);
+  cls_pane_add_tool (self->pane, self->wrap_button, TRUE);
+  cls_pane_extend_menu (self->pane, self->menu);
+  g_signal_connect_swapped (cls_buffer_pane_get_view (self), "picked", G_CALLBACK (on_picked), self);
+  g_signal_connect_swapped (cls_buffer_pane_get_view (self), "activated", G_CALLBACK (edit_cell), self);
+  g_signal_connect_swapped (cls_buffer_pane_get_view (self), "loaded", G_CALLBACK (update_marks), self);
+  g_signal_connect_after (self, "map", G_CALLBACK (load_if_stale), NULL);
+}
+
+ClsBufferPane *
+cls_buffer_pane_new (ClsInspection *inspection, guint buffer, ClsLayerKind layer)
+{
+  ClsBufferPane *self = g_object_new (CLS_TYPE_BUFFER_PANE, NULL);
+
+  self->buffer = buffer;
+  self->chosen = layer;
+  g_object_set (self, "inspection", inspection, NULL);
+  return self;
+}
+
+guint
+cls_buffer_pane_get_buffer (ClsBufferPane *self)
+{
+  return self->buffer;
+}
+
+void
+cls_buffer_pane_set_buffer (ClsBufferPane *self, guint buffer)
+{
+  if (self->buffer == buffer)
+    return;
+  self->buffer = buffer;
+  on_changed (CLS_VIEW (self));
+}
+
+ClsPane *
+cls_buffer_pane_get_pane (ClsBufferPane *self)
+{
+  return self->pane;
+}
+
+void
+cls_buffer_pane_show_cursor_alone (ClsBufferPane *self)
+{
+  self->hides_marks = TRUE;
+  update_marks (CLS_VIEW (self));
+}

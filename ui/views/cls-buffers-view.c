@@ -1,0 +1,238 @@
+#include "common/cls-signal.h"
+#include "paint/cls-figure.h"
+#include "views/cls-buffer-pane.h"
+#include "views/cls-inspection-private.h"
+#include "views/cls-views.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_PANES 64
+
+struct _ClsBuffersView
+{
+  ClsBoardView parent_instance;
+  int active; /* the pane last used, or -1 for the result's */
+};
+
+G_DEFINE_FINAL_TYPE (ClsBuffersView, cls_buffers_view, CLS_TYPE_BOARD_VIEW)
+
+static guint cell_edited_signal, file_dropped_signal, export_requested_signal;
+
+static ClsBufferPane *
+get_pane (ClsBuffersView *self, guint buffer)
+{
+  ClsBoard *board = cls_board_view_get_board (self);
+
+  return buffer < cls_board_get_length (board) ? cls_board_get_child (board, buffer) : NULL;
+}
+
+static ClsBufferPane *
+get_active_pane (ClsBuffersView *self)
+{
+  ClsLayerSource source;
+
+  if (get_pane (self, self->active) != NULL || get_pane (self, 0) == NULL)
+    return get_pane (self, self->active);
+
+  source = cls_inspection_get_source (cls_view_get_inspection (self));
+  return get_pane (self, MIN (cls_layer_source_find_result (&source), MOST_PANES - 1));
+}
+
+static void
+on_pane_used (GtkEventController *controller)
+{
+  GtkWidget *pane = gtk_event_controller_get_widget (controller);
+
+  CLS_BUFFERS_VIEW (gtk_widget_get_ancestor (pane, CLS_TYPE_BUFFERS_VIEW))->active =
+      (int) cls_buffer_pane_get_buffer (CLS_BUFFER_PANE (pane));
+}
+
+static void
+on_edited (ClsBuffersView *self, gpointer contents, ClsBufferPane *pane)
+{
+  g_signal_emit (self, cell_edited_signal, 0, cls_buffer_pane_get_buffer (pane), contents);
+}
+
+static gboolean
+on_drop (ClsBuffersView *self, const GValue *file, G_GNUC_UNUSED double x, G_GNUC_UNUSED double y,
+         GtkEventController *target)
+{
+  g_signal_emit (self, file_dropped_signal, 0,
+                 cls_buffer_pane_get_buffer (CLS_BUFFER_PANE (gtk_event_controller_get_widget (target))),
+                 g_value_get_object (file));
+  return TRUE;
+}
+
+static void
+add_pane (ClsBuffersView *self, guint buffer)
+{
+  ClsBufferPane *pane = cls_buffer_pane_new (cls_view_get_inspection (self), buffer, CLS_LAYER_VALUES);
+  GtkEventController *focus = gtk_event_controller_focus_new ();
+  GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
+
+  g_signal_connect (focus, "enter", G_CALLBACK (on_pane_used), NULL);
+  g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
+  g_signal_connect_swapped (pane, "edited", G_CALLBACK (on_edited), self);
+  gtk_widget_add_controller (GTK_WIDGET (pane), focus);
+  gtk_widget_add_controller (GTK_WIDGET (pane), GTK_EVENT_CONTROLLER (drop));
+  cls_board_append (cls_board_view_get_board (self), pane, cls_buffer_pane_get_view (pane));
+}
+
+static void
+update_caption (ClsView *self)
+{
+  const ClsCase *kase = cls_inspection_get_case (cls_view_get_inspection (self));
+  const guint launch = cls_selection_get_step (cls_view_get_selection (self), CLS_STEP_LAUNCH);
+  g_autofree char *caption = NULL;
+
+  if (kase == NULL)
+    return;
+  if (launch < kase->launches->len)
+    caption = g_strdup_printf (_ ("After launch %u of %u: %s"), launch + 1, kase->launches->len,
+                               cls_case_get_launch (kase, launch)->label);
+  else
+    caption = g_strdup_printf (_ ("After all %u launches"), kase->launches->len);
+  cls_scrubber_set_caption (cls_board_view_get_scrubber (self), caption);
+}
+
+static void
+on_changed (ClsView *view)
+{
+  ClsBuffersView *self = CLS_BUFFERS_VIEW (view);
+  const ClsLayerSource source = cls_inspection_get_source (cls_view_get_inspection (self));
+  ClsBoard *board = cls_board_view_get_board (self);
+  ClsScrubber *scrubber = cls_board_view_get_scrubber (self);
+  const guint n_buffers = source.kase != NULL ? source.kase->buffers->len : 0;
+  const int failure = source.report != NULL ? cls_run_find_failure (source.report->run) : 0;
+  const guint n_launches = failure >= 0 ? (guint) failure : source.kase->launches->len;
+  g_autofree char *notice = NULL;
+
+  cls_board_truncate (board, MIN (n_buffers, MOST_PANES));
+  for (guint buffer = cls_board_get_length (board); buffer < MIN (n_buffers, MOST_PANES); buffer++)
+    add_pane (self, buffer);
+
+  if (n_buffers > MOST_PANES)
+    notice = g_strdup_printf (_ ("These are the first %d of %u buffers."), MOST_PANES, n_buffers);
+  cls_board_view_set_notice (self,
+                             source.kase != NULL && n_buffers == 0 ? _ ("The case has no buffers.") : notice);
+
+  cls_scrubber_set_length (scrubber, n_launches > 1 ? n_launches : 0);
+  gtk_widget_set_visible (GTK_WIDGET (scrubber), n_launches > 1);
+  update_caption (view);
+}
+
+static void
+on_attached (ClsView *self)
+{
+  cls_board_truncate (cls_board_view_get_board (self), 0);
+  g_signal_connect_object (cls_view_get_inspection (self), "failed", G_CALLBACK (cls_view_tell), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+pass_to_heatmap (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  ClsBufferPane *pane = get_active_pane (CLS_BUFFERS_VIEW (widget));
+  g_autofree char *own_action = g_strconcat ("heatmap", strchr (action, '.'), NULL);
+
+  if (pane != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (cls_buffer_pane_get_view (pane)), own_action, NULL);
+}
+
+static void
+choose_layer (GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *name)
+{
+  ClsBufferPane *pane = get_active_pane (CLS_BUFFERS_VIEW (widget));
+
+  if (pane != NULL)
+    g_object_set (pane, "layer", g_variant_get_string (name, NULL), NULL);
+}
+
+static void
+request_export (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  g_signal_emit (widget, export_requested_signal, 0);
+}
+
+static void
+step_launch (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  cls_scrubber_move (cls_board_view_get_scrubber (widget),
+                     g_str_equal (action, "buffers.next-launch") ? 1 : -1);
+}
+
+char *
+cls_buffers_view_dup_export_name (ClsBuffersView *self)
+{
+  ClsBufferPane *pane = get_active_pane (self);
+  const ClsCase *kase = cls_inspection_get_case (cls_view_get_inspection (self));
+
+  if (pane == NULL)
+    return g_strdup (_ ("heatmap"));
+  return g_strjoin ("-", cls_case_get_buffer (kase, cls_buffer_pane_get_buffer (pane))->name,
+                    cls_layer_kind_get_name (cls_buffer_pane_get_layer (pane)), NULL);
+}
+
+gboolean
+cls_buffers_view_export (ClsBuffersView *self, const char *path, GError **error)
+{
+  ClsBufferPane *pane = get_active_pane (self);
+  const ClsHeatmap *heatmap =
+      pane != NULL ? cls_heatmap_view_get_heatmap (cls_buffer_pane_get_view (pane)) : NULL;
+
+  if (heatmap == NULL)
+    return cls_fail (error, CLS_ERROR_INVALID, _ ("There is no heatmap to export yet"));
+  return cls_figure_save (heatmap, cls_layer_kind_get_title (cls_buffer_pane_get_layer (pane)), path, error);
+}
+
+gboolean
+cls_buffers_view_locate_cell (ClsBuffersView *self, guint buffer, gint64 index, graphene_rect_t *bounds)
+{
+  ClsHeatmapView *view =
+      get_pane (self, buffer) != NULL ? cls_buffer_pane_get_view (get_pane (self, buffer)) : NULL;
+  const ClsHeatmap *heatmap = view != NULL ? cls_heatmap_view_get_heatmap (view) : NULL;
+  ClsBox box;
+
+  if (heatmap == NULL || !cls_heatmap_locate (heatmap, index, &box))
+    return FALSE;
+  graphene_size_init (&bounds->size, box.width, box.height);
+  return gtk_widget_compute_point (GTK_WIDGET (view), GTK_WIDGET (self), &GRAPHENE_POINT_INIT (box.x, box.y),
+                                   &bounds->origin);
+}
+
+static guint
+declare_buffer_signal (gpointer klass, const char *name, GType argument)
+{
+  return g_signal_new (name, G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                       2, G_TYPE_UINT, argument);
+}
+
+static void
+cls_buffers_view_class_init (ClsBuffersViewClass *klass)
+{
+  static const char *const passed_on[] = { "buffers.zoom-in",    "buffers.zoom-out",       "buffers.zoom-fit",
+                                           "buffers.next-wrong", "buffers.previous-wrong", "buffers.go-to" };
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  CLS_VIEW_CLASS (klass)->attached = on_attached;
+  CLS_VIEW_CLASS (klass)->changed = on_changed;
+  CLS_VIEW_CLASS (klass)->stepped = update_caption;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (passed_on); i++)
+    cls_widget_class_install_command (widget_class, passed_on[i], pass_to_heatmap, NULL);
+  gtk_widget_class_install_action (widget_class, "buffers.layer", "s", choose_layer);
+  cls_widget_class_install_command (widget_class, "buffers.export", request_export, NULL);
+  cls_widget_class_install_command (widget_class, "buffers.next-launch", step_launch, "bracketright");
+  cls_widget_class_install_command (widget_class, "buffers.previous-launch", step_launch, "bracketleft");
+
+  cell_edited_signal = declare_buffer_signal (klass, "cell-edited", G_TYPE_POINTER);
+  file_dropped_signal = declare_buffer_signal (klass, "file-dropped", G_TYPE_FILE);
+  export_requested_signal = cls_signal_new (klass, "export-requested", G_TYPE_NONE);
+}
+
+static void
+cls_buffers_view_init (ClsBuffersView *self)
+{
+  self->active = -1;
+  cls_scrubber_set_step (cls_board_view_get_scrubber (self), CLS_STEP_LAUNCH);
+}

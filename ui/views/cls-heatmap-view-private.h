@@ -1,0 +1,28 @@
+#pragma once
+
+#include "common/cls-job.h"
+#include "views/cls-heatmap-view.h"
+
+struct _ClsHeatmapView
+{
+  GtkWidget parent_instance;
+
+  ClsHeatmap heatmap; /* borrows the next three */
+  ClsMosaic *mosaic;
+  ClsMarks *faults, *marks;
+  char *message; /* shown where there is no mosaic */
+  ClsJob *loading;
+  GdkTexture *picture; /* NULL when stale */
+
+  gboolean is_hovering;
+  gint64 hover;
+
+  gboolean is_dragging;
+  double pointer_x, pointer_y, pinch_scale;
+};
+
+/* To be called after changing the viewport, and after changing the cursor or anchor, on the user's behalf. */
+void cls_heatmap_view_announce_move (ClsHeatmapView *self);
+void cls_heatmap_view_announce_pick (ClsHeatmapView *self);
+
+void cls_heatmap_view_add_controllers (ClsHeatmapView *self);

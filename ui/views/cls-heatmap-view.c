@@ -1,0 +1,489 @@
+#include "common/cls-signal.h"
+#include "views/cls-heatmap-view-private.h"
+
+#include <glib/gi18n.h>
+
+#define BUBBLE_PADDING 6
+
+G_DEFINE_FINAL_TYPE (ClsHeatmapView, cls_heatmap_view, GTK_TYPE_WIDGET)
+
+static guint loaded_signal, changed_signal, moved_signal, hovered_signal, picked_signal;
+
+const ClsTheme *
+cls_theme_get_current (void)
+{
+  return cls_theme_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+}
+
+const ClsHeatmap *
+cls_heatmap_view_get_heatmap (ClsHeatmapView *self)
+{
+  return self->mosaic != NULL ? &self->heatmap : NULL;
+}
+
+const ClsLayer *
+cls_heatmap_view_get_layer (ClsHeatmapView *self)
+{
+  return self->mosaic != NULL ? self->mosaic->layer : NULL;
+}
+
+static void
+invalidate (ClsHeatmapView *self)
+{
+  self->heatmap.theme = cls_theme_get_current ();
+  g_clear_object (&self->picture);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  g_signal_emit (self, changed_signal, 0);
+}
+
+/* Screen readers speak a change of name in the widget that has the focus, so the cell is the name. */
+static void
+update_label (ClsHeatmapView *self)
+{
+  g_autofree char *label = NULL;
+
+  if (self->mosaic == NULL)
+    label = g_strdup (self->message != NULL ? self->message : _ ("Heatmap"));
+  else if (self->heatmap.has_cursor)
+    label = cls_layer_describe (self->mosaic->layer, self->heatmap.cursor);
+  else
+    label = g_strdup_printf (_ ("Heatmap of %s, %s"), self->mosaic->layer->name, self->mosaic->layer->shape);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+}
+
+static void
+replace_mosaic (ClsHeatmapView *self, ClsMosaic *mosaic, const char *message)
+{
+  g_autoptr (ClsMosaic) old = self->mosaic;
+
+  if (old == NULL || mosaic == NULL || old->grid.stride != mosaic->grid.stride
+      || !cls_layout_equal (&old->layer->layout, &mosaic->layer->layout))
+    self->heatmap.viewport = (ClsViewport){ 0 };
+  self->heatmap.mosaic = self->mosaic = mosaic;
+  self->is_hovering &= mosaic != NULL;
+  g_free (self->message);
+  self->message = g_strdup (message);
+
+  update_label (self);
+  invalidate (self);
+  g_signal_emit (self, loaded_signal, 0);
+}
+
+typedef struct
+{
+  ClsLayerMaker make;
+  gpointer data;
+  GDestroyNotify free_data;
+  gsize stride;
+  ClsMosaic *mosaic;
+} Load;
+
+static void
+free_load (gpointer data)
+{
+  Load *load = data;
+
+  g_clear_pointer (&load->mosaic, cls_mosaic_free);
+  load->free_data (load->data);
+  g_free (load);
+}
+
+static gboolean
+build_mosaic (gpointer data, G_GNUC_UNUSED const ClsJobContext *context, GError **error)
+{
+  Load *load = data;
+  g_autoptr (ClsLayer) layer = load->make (load->data, error);
+
+  load->mosaic = layer != NULL ? cls_mosaic_new (layer, load->stride) : NULL;
+  return layer != NULL;
+}
+
+static void
+on_built (gpointer self, gpointer data, const GError *error)
+{
+  replace_mosaic (self, g_steal_pointer (&((Load *) data)->mosaic), error != NULL ? error->message : NULL);
+}
+
+void
+cls_heatmap_view_load (ClsHeatmapView *self, ClsLayerMaker make, gpointer data, GDestroyNotify free_data,
+                       gsize stride)
+{
+  cls_job_queue (self->loading, _ ("Drawing"), build_mosaic, on_built,
+                 g_memdup2 (&(Load){ make, data, free_data, stride, NULL }, sizeof (Load)), free_load);
+}
+
+typedef struct
+{
+  ClsLayerSource *source;
+  guint buffer;
+  ClsLayerKind kind;
+} Order;
+
+static void
+free_order (gpointer order)
+{
+  cls_layer_source_free (((Order *) order)->source);
+  g_free (order);
+}
+
+static ClsLayer *
+fill_order (gpointer data, GError **error)
+{
+  const Order *order = data;
+
+  return cls_layer_new_for_buffer (order->source, order->buffer, order->kind, error);
+}
+
+void
+cls_heatmap_view_load_buffer (ClsHeatmapView *self, const ClsLayerSource *source, guint buffer,
+                              ClsLayerKind kind, gsize stride)
+{
+  const Order order = { cls_layer_source_copy (source), buffer, kind };
+
+  cls_heatmap_view_load (self, fill_order, g_memdup2 (&order, sizeof order), free_order, stride);
+}
+
+static ClsLayer *
+hand_over (gpointer layer, G_GNUC_UNUSED GError **error)
+{
+  return cls_layer_ref (layer);
+}
+
+void
+cls_heatmap_view_show (ClsHeatmapView *self, const ClsLayer *layer, gsize stride)
+{
+  cls_heatmap_view_load (self, hand_over, cls_layer_ref (layer), (GDestroyNotify) cls_layer_unref, stride);
+}
+
+void
+cls_heatmap_view_show_message (ClsHeatmapView *self, const char *message)
+{
+  cls_job_cancel (self->loading);
+  replace_mosaic (self, NULL, message);
+}
+
+static void
+set_marks (ClsMarks **owned, const ClsMarks *marks)
+{
+  g_autoptr (ClsMarks) old = *owned;
+
+  *owned = marks != NULL ? cls_marks_ref (marks) : NULL;
+}
+
+/* The access stepped to must be seen; of a whole selection, at least something. */
+static void
+reveal_marks (ClsHeatmapView *self)
+{
+  const GArray *marks = self->marks->path->len > 0 ? self->marks->path : self->marks->cells;
+  ClsBox box;
+
+  if (self->heatmap.is_stepping)
+    {
+      for (guint i = 0; i < marks->len; i++)
+        if (g_array_index (marks, ClsMark, i).turn == self->heatmap.turn)
+          {
+            cls_heatmap_reveal (&self->heatmap, g_array_index (marks, ClsMark, i).index, FALSE);
+            return;
+          }
+      return;
+    }
+
+  for (guint i = 0; i < marks->len; i += 1 + marks->len / 1024)
+    if (cls_heatmap_locate (&self->heatmap, g_array_index (marks, ClsMark, i).index, &box))
+      return;
+  if (marks->len > 0 && !self->heatmap.has_cursor)
+    cls_heatmap_reveal (&self->heatmap, g_array_index (marks, ClsMark, 0).index, FALSE);
+}
+
+void
+cls_heatmap_view_set_marks (ClsHeatmapView *self, const ClsMarks *faults, const ClsMarks *marks, int turn)
+{
+  const gboolean is_new = marks != self->marks || (guint) turn != cls_heatmap_get_turn (&self->heatmap);
+
+  if (!is_new && faults == self->faults)
+    return;
+
+  set_marks (&self->faults, faults);
+  set_marks (&self->marks, marks);
+  self->heatmap.faults = faults;
+  self->heatmap.marks = marks;
+  self->heatmap.is_stepping = turn >= 0;
+  self->heatmap.turn = turn;
+  if (is_new && marks != NULL && self->mosaic != NULL && self->heatmap.width > 0)
+    reveal_marks (self);
+  invalidate (self);
+}
+
+void
+cls_heatmap_view_set_cursor (ClsHeatmapView *self, const gint64 *index)
+{
+  if (index == NULL ? !self->heatmap.has_cursor : self->heatmap.has_cursor && self->heatmap.cursor == *index)
+    return;
+
+  self->heatmap.has_cursor = index != NULL;
+  if (index != NULL)
+    self->heatmap.cursor = self->heatmap.anchor = *index;
+  if (index != NULL && self->mosaic != NULL && self->heatmap.width > 0)
+    cls_heatmap_reveal (&self->heatmap, *index, FALSE);
+  update_label (self);
+  invalidate (self);
+}
+
+void
+cls_heatmap_view_set_range (ClsHeatmapView *self, const ClsInterval *range)
+{
+  self->heatmap.has_range = range != NULL;
+  if (range != NULL)
+    self->heatmap.range = *range;
+  invalidate (self);
+}
+
+void
+cls_heatmap_view_follow (ClsHeatmapView *self, ClsHeatmapView *leader)
+{
+  self->heatmap.viewport = leader->heatmap.viewport;
+  invalidate (self);
+}
+
+void
+cls_heatmap_view_announce_move (ClsHeatmapView *self)
+{
+  invalidate (self);
+  g_signal_emit (self, moved_signal, 0);
+}
+
+void
+cls_heatmap_view_announce_pick (ClsHeatmapView *self)
+{
+  self->heatmap.has_cursor = TRUE;
+  update_label (self);
+  cls_heatmap_view_announce_move (self);
+  g_signal_emit (self, picked_signal, 0, self->heatmap.cursor);
+}
+
+void
+cls_heatmap_view_zoom (ClsHeatmapView *self, double factor)
+{
+  ClsBox box = { 0, 0, self->heatmap.width, self->heatmap.height }, cursor;
+
+  if (self->mosaic == NULL)
+    return;
+
+  if (self->heatmap.has_cursor && cls_heatmap_locate (&self->heatmap, self->heatmap.cursor, &cursor))
+    box = cursor;
+  if (factor > 0)
+    cls_heatmap_zoom (&self->heatmap, factor, box.x + box.width / 2, box.y + box.height / 2);
+  else
+    self->heatmap.viewport = (ClsViewport){ 0 };
+  cls_heatmap_view_announce_move (self);
+}
+
+void
+cls_heatmap_view_pan (ClsHeatmapView *self, double dx, double dy)
+{
+  if (self->mosaic == NULL)
+    return;
+  cls_heatmap_pan (&self->heatmap, dx, dy);
+  cls_heatmap_view_announce_move (self);
+}
+
+void
+cls_heatmap_view_pick (ClsHeatmapView *self, gint64 index, gboolean up_close)
+{
+  self->heatmap.cursor = self->heatmap.anchor = index;
+  cls_heatmap_reveal (&self->heatmap, index, up_close);
+  cls_heatmap_view_announce_pick (self);
+}
+
+gboolean
+cls_heatmap_view_get_hover (ClsHeatmapView *self, gint64 *index)
+{
+  *index = self->hover;
+  return self->is_hovering;
+}
+
+void
+cls_heatmap_view_set_hover (ClsHeatmapView *self, const gint64 *index)
+{
+  if (index == NULL ? !self->is_hovering : self->is_hovering && self->hover == *index)
+    return;
+
+  self->is_hovering = index != NULL;
+  self->hover = index != NULL ? *index : 0;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  g_signal_emit (self, hovered_signal, 0);
+}
+
+static GdkTexture *
+paint_picture (const ClsHeatmap *heatmap, int scale)
+{
+  const int width = (int) heatmap->width * scale, height = (int) heatmap->height * scale;
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, height);
+  g_autoptr (GBytes) pixels = NULL;
+  cairo_t *cr;
+
+  cairo_surface_set_device_scale (image, scale, scale);
+  cr = cairo_create (image);
+  cls_canvas_set_colour (cr, heatmap->theme->background);
+  cairo_paint (cr);
+  cls_heatmap_paint (heatmap, cr);
+  cairo_destroy (cr);
+  cairo_surface_flush (image);
+
+  pixels = g_bytes_new_with_free_func (cairo_image_surface_get_data (image),
+                                       (gsize) height * cairo_image_surface_get_stride (image),
+                                       (GDestroyNotify) cairo_surface_destroy, image);
+  return gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, pixels,
+                                 cairo_image_surface_get_stride (image));
+}
+
+static GdkRGBA
+to_rgba (ClsColour colour, float alpha)
+{
+  return (GdkRGBA){ (colour >> 16) / 255.0f, (colour >> 8 & 0xff) / 255.0f, (colour & 0xff) / 255.0f, alpha };
+}
+
+static PangoLayout *
+lay_out_text (ClsHeatmapView *self, const char *text, int *width, int *height)
+{
+  PangoLayout *layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
+
+  pango_layout_set_width (layout, MAX ((int) self->heatmap.width - 2 * BUBBLE_PADDING, 1) * PANGO_SCALE);
+  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
+  pango_layout_get_pixel_size (layout, width, height);
+  return layout;
+}
+
+static void
+append_text (GtkSnapshot *snapshot, PangoLayout *layout, float x, float y, ClsColour colour)
+{
+  const GdkRGBA rgba = to_rgba (colour, 1);
+
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (floorf (x), floorf (y)));
+  gtk_snapshot_append_layout (snapshot, layout, &rgba);
+  gtk_snapshot_restore (snapshot);
+}
+
+/* A frame around the cell and, at once, its exact value: a tooltip would come too late to sweep with. */
+static void
+append_hover (ClsHeatmapView *self, GtkSnapshot *snapshot, ClsBox cell)
+{
+  const ClsTheme *theme = self->heatmap.theme;
+  const GdkRGBA ink = to_rgba (theme->foreground, 0.92f);
+  g_autofree char *text = cls_layer_describe (self->mosaic->layer, self->hover);
+  int width, height;
+  g_autoptr (PangoLayout) layout = lay_out_text (self, text, &width, &height);
+  const ClsBox frame = cls_box_inset (cell, cell.width < 5 ? -3 : 0);
+  graphene_rect_t bubble = GRAPHENE_RECT_INIT (0, 0, width + 2 * BUBBLE_PADDING, height + BUBBLE_PADDING);
+  GskRoundedRect rounded;
+
+  gsk_rounded_rect_init_from_rect (
+      &rounded,
+      &GRAPHENE_RECT_INIT (floor (frame.x) - 1, floor (frame.y) - 1, ceil (frame.width), ceil (frame.height)),
+      0);
+  gtk_snapshot_append_border (snapshot, &rounded, (float[]){ 1, 1, 1, 1 }, (GdkRGBA[]){ ink, ink, ink, ink });
+
+  bubble.origin.x = floor (
+      MAX (MIN (cell.x + (cell.width - bubble.size.width) / 2, self->heatmap.width - bubble.size.width), 0));
+  bubble.origin.y = floor (frame.y - bubble.size.height - 5 >= 0 ? frame.y - bubble.size.height - 5
+                                                                 : frame.y + frame.height + 16);
+  gtk_snapshot_push_rounded_clip (snapshot,
+                                  gsk_rounded_rect_init_from_rect (&rounded, &bubble, BUBBLE_PADDING));
+  gtk_snapshot_append_color (snapshot, &ink, &bubble);
+  gtk_snapshot_pop (snapshot);
+  append_text (snapshot, layout, bubble.origin.x + BUBBLE_PADDING, bubble.origin.y + BUBBLE_PADDING / 2.0f,
+               theme->background);
+}
+
+static void
+cls_heatmap_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  ClsHeatmapView *self = CLS_HEATMAP_VIEW (widget);
+  const ClsHeatmap *heatmap = &self->heatmap;
+  ClsBox cell;
+
+  if (self->mosaic == NULL)
+    {
+      int width, height;
+      g_autoptr (PangoLayout) layout = lay_out_text (self, self->message, &width, &height);
+
+      append_text (snapshot, layout, (heatmap->width - width) / 2, (heatmap->height - height) / 2,
+                   heatmap->theme->dim);
+      return;
+    }
+  if (heatmap->width < 1 || heatmap->height < 1)
+    return;
+
+  if (self->picture == NULL)
+    self->picture = paint_picture (heatmap, gtk_widget_get_scale_factor (widget));
+  gtk_snapshot_append_texture (snapshot, self->picture,
+                               &GRAPHENE_RECT_INIT (0, 0, heatmap->width, heatmap->height));
+  if (self->is_hovering && cls_heatmap_locate (heatmap, self->hover, &cell))
+    append_hover (self, snapshot, cell);
+}
+
+static void
+cls_heatmap_view_size_allocate (GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
+{
+  ClsHeatmapView *self = CLS_HEATMAP_VIEW (widget);
+
+  if (width != self->heatmap.width || height != self->heatmap.height)
+    g_clear_object (&self->picture);
+  self->heatmap.width = width;
+  self->heatmap.height = height;
+  for (GtkWidget *popover = gtk_widget_get_first_child (widget); popover != NULL;
+       popover = gtk_widget_get_next_sibling (popover))
+    gtk_popover_present (GTK_POPOVER (popover));
+}
+
+static void
+cls_heatmap_view_dispose (GObject *object)
+{
+  ClsHeatmapView *self = CLS_HEATMAP_VIEW (object);
+  GtkWidget *popover;
+
+  while ((popover = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL)
+    gtk_widget_unparent (popover);
+  cls_job_clear (&self->loading);
+  g_clear_object (&self->picture);
+  g_clear_pointer (&self->mosaic, cls_mosaic_free);
+  g_clear_pointer (&self->faults, cls_marks_unref);
+  g_clear_pointer (&self->marks, cls_marks_unref);
+  g_clear_pointer (&self->message, g_free);
+  G_OBJECT_CLASS (cls_heatmap_view_parent_class)->dispose (object);
+}
+
+static void
+cls_heatmap_view_class_init (ClsHeatmapViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = cls_heatmap_view_dispose;
+  widget_class->snapshot = cls_heatmap_view_snapshot;
+  widget_class->size_allocate = cls_heatmap_view_size_allocate;
+  gtk_widget_class_set_css_name (widget_class, "heatmap");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+
+  loaded_signal = cls_signal_new (klass, "loaded", G_TYPE_NONE);
+  changed_signal = cls_signal_new (klass, "changed", G_TYPE_NONE);
+  moved_signal = cls_signal_new (klass, "moved", G_TYPE_NONE);
+  hovered_signal = cls_signal_new (klass, "hovered", G_TYPE_NONE);
+  picked_signal = cls_signal_new (klass, "picked", G_TYPE_INT64);
+  cls_signal_new (klass, "activated", G_TYPE_NONE);
+}
+
+static void
+cls_heatmap_view_init (ClsHeatmapView *self)
+{
+  self->loading = cls_job_new (self);
+  self->heatmap.theme = cls_theme_get_current ();
+  gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  _ ("The arrow keys move from cell to cell"), -1);
+  update_label (self);
+  cls_heatmap_view_add_controllers (self);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (invalidate), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (invalidate), NULL);
+}

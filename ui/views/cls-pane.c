@@ -1,0 +1,396 @@
+#include "views/cls-pane.h"
+
+#include "common/cls-job.h"
+#include "views/cls-heatmap-footer.h"
+#include "views/cls-prompt.h"
+#include "views/cls-view.h"
+
+#include <glib/gi18n.h>
+
+#define ZOOM_STEP 1.5
+
+/* The heatmap keeps this height before the strip, and then the legend, get any. */
+#define HEIGHT_BEFORE_STRIP 130
+#define HEIGHT_BEFORE_LEGEND 90
+
+struct _ClsPane
+{
+  GtkWidget parent_instance;
+
+  GtkWidget *header, *menu_button, *badge;
+  GtkBox *tools, *minor_tools;
+  GtkLabel *title, *subtitle;
+  ClsHeatmapView *view;
+  ClsHeatmapFooter *footer;
+  GMenu *menu;
+
+  gboolean has_own_subtitle;
+  ClsJob *copying;
+};
+
+G_DEFINE_FINAL_TYPE (ClsPane, cls_pane, GTK_TYPE_WIDGET)
+
+static void
+update_actions (ClsPane *self)
+{
+  static const char *const need_layer[] = { "heatmap.zoom-in", "heatmap.zoom-out", "heatmap.zoom-fit",
+                                            "heatmap.go-to" };
+  GtkWidget *widget = GTK_WIDGET (self);
+  const ClsHeatmap *heatmap = cls_heatmap_view_get_heatmap (self->view);
+  const gboolean has_alarm = heatmap != NULL && heatmap->mosaic->layer->n_alarming > 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (need_layer); i++)
+    gtk_widget_action_set_enabled (widget, need_layer[i], heatmap != NULL);
+  gtk_widget_action_set_enabled (widget, "heatmap.next-wrong", has_alarm);
+  gtk_widget_action_set_enabled (widget, "heatmap.previous-wrong", has_alarm);
+  gtk_widget_action_set_enabled (widget, "heatmap.copy", heatmap != NULL && heatmap->has_cursor);
+  gtk_widget_action_set_enabled (widget, "heatmap.range",
+                                 heatmap != NULL && cls_heatmap_get_scale (heatmap).n_categories == 0);
+}
+
+static void
+on_loaded (ClsPane *self)
+{
+  const ClsLayer *layer = cls_heatmap_view_get_layer (self->view);
+  g_autofree char *count = NULL;
+
+  if (!self->has_own_subtitle)
+    gtk_label_set_text (self->subtitle, layer != NULL ? layer->shape : "");
+  gtk_widget_set_visible (self->badge, layer != NULL && layer->n_alarming > 0);
+  if (layer == NULL)
+    return;
+
+  count = layer->n_wrong > 0 ? g_strdup_printf ("%'zu %s", layer->n_wrong, layer->wrong_meaning)
+                             : g_strdup_printf (_ ("%'zu not finite"), layer->n_alarming);
+  gtk_button_set_label (GTK_BUTTON (self->badge), count);
+}
+
+static void
+zoom (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  cls_heatmap_view_zoom (CLS_PANE (widget)->view, g_str_has_suffix (action, "-in")    ? ZOOM_STEP
+                                                  : g_str_has_suffix (action, "-out") ? 1 / ZOOM_STEP
+                                                                                      : 0);
+}
+
+static void
+go_to_wrong (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  ClsPane *self = CLS_PANE (widget);
+  const ClsHeatmap *heatmap = cls_heatmap_view_get_heatmap (self->view);
+  gint64 index;
+
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
+  if (cls_layer_find_alarming (heatmap->mosaic->layer, heatmap->has_cursor ? heatmap->cursor : -1,
+                               g_str_equal (action, "heatmap.next-wrong") ? 1 : -1, &index))
+    cls_heatmap_view_pick (self->view, index, TRUE);
+}
+
+static gboolean
+is_place (ClsNumber number, gsize count)
+{
+  return number >= 0 && number < count && number == (gsize) number;
+}
+
+static gboolean
+accept_cell (gpointer owner, const char *text, GError **error)
+{
+  ClsPane *self = owner;
+  const ClsLayer *layer = cls_heatmap_view_get_layer (self->view);
+  ClsNumber numbers[2];
+  const int count = cls_prompt_parse_numbers (text, numbers, 2);
+
+  if (layer == NULL)
+    return TRUE;
+
+  /* Work-items are named across first, and cells down first. */
+  if (count == 2 && layer->scale == CLS_SCALE_CHECKER)
+    memcpy (numbers, (ClsNumber[]){ numbers[1], numbers[0] }, sizeof numbers);
+  if (count == 1 && is_place (numbers[0], layer->length))
+    cls_heatmap_view_pick (self->view, (gint64) numbers[0], TRUE);
+  else if (count == 2 && is_place (numbers[0], layer->layout.stored_rows)
+           && is_place (numbers[1], layer->layout.stored_columns))
+    cls_heatmap_view_pick (self->view, (gint64) cls_layout_get_index (&layer->layout, numbers[0], numbers[1]),
+                           TRUE);
+  else
+    return cls_fail (error, CLS_ERROR_INVALID,
+                     _ ("Rows run from 0 to %zu, columns to %zu, and indexes to %zu."),
+                     layer->layout.stored_rows - 1, layer->layout.stored_columns - 1, layer->length - 1);
+  return TRUE;
+}
+
+static void
+go_to (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  ClsPane *self = CLS_PANE (widget);
+  const gboolean is_launch = cls_heatmap_view_get_layer (self->view)->scale == CLS_SCALE_CHECKER;
+
+  cls_prompt_show (self->view,
+                   is_launch ? _ ("Go to work-item x, y") : _ ("Go to row, column or to an index"), "",
+                   accept_cell, self);
+}
+
+static gboolean
+accept_range (gpointer owner, const char *text, GError **error)
+{
+  ClsNumber ends[2];
+  const int count = cls_prompt_parse_numbers (text, ends, 2);
+
+  if (count != 0
+      && (count != 2 || !isfinite ((double) ends[0]) || !isfinite ((double) ends[1]) || ends[0] >= ends[1]))
+    return cls_fail (error, CLS_ERROR_INVALID,
+                     _ ("Give a low and a higher number, or nothing for the whole range."));
+  cls_heatmap_view_set_range (CLS_PANE (owner)->view, count == 2 ? &(ClsInterval){ ends[0], ends[1] } : NULL);
+  return TRUE;
+}
+
+static void
+choose_range (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  ClsPane *self = CLS_PANE (widget);
+  const ClsHeatmap *heatmap = cls_heatmap_view_get_heatmap (self->view);
+  const ClsInterval *range = heatmap->has_range ? &heatmap->range : &heatmap->mosaic->layer->range;
+  char low[G_ASCII_DTOSTR_BUF_SIZE], high[G_ASCII_DTOSTR_BUF_SIZE];
+  g_autofree char *text = g_strjoin (", ", g_ascii_formatd (low, sizeof low, "%g", range->low),
+                                     g_ascii_formatd (high, sizeof high, "%g", range->high), NULL);
+
+  cls_prompt_show (self->view, _ ("Colour from low, to high"), text, accept_range, self);
+}
+
+typedef struct
+{
+  ClsLayer *layer;
+  ClsGrid grid;
+  ClsSpot first, last;
+  char *text;
+} Copy;
+
+static void
+free_copy (gpointer data)
+{
+  Copy *copy = data;
+
+  cls_layer_unref (copy->layer);
+  g_free (copy->text);
+  g_free (copy);
+}
+
+static gboolean
+format_copy (gpointer data, G_GNUC_UNUSED const ClsJobContext *context, GError **error)
+{
+  Copy *copy = data;
+
+  return (copy->text = cls_grid_format_block (&copy->grid, copy->layer, copy->first, copy->last, error))
+         != NULL;
+}
+
+static void
+on_copied (gpointer self, gpointer data, const GError *error)
+{
+  if (error != NULL)
+    cls_view_tell (self, error->message);
+  else
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (self), ((Copy *) data)->text);
+}
+
+static void
+copy_block (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  ClsPane *self = CLS_PANE (widget);
+  const ClsHeatmap *heatmap = cls_heatmap_view_get_heatmap (self->view);
+  Copy copy = { .grid = heatmap->mosaic->grid };
+
+  if (!cls_heatmap_get_block (heatmap, &copy.first, &copy.last))
+    return;
+  copy.layer = cls_layer_ref (heatmap->mosaic->layer);
+  cls_job_start (self->copying, _ ("Copying"), format_copy, on_copied, g_memdup2 (&copy, sizeof copy),
+                 free_copy);
+}
+
+static void
+open_menu (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  gtk_menu_button_popup (GTK_MENU_BUTTON (CLS_PANE (widget)->menu_button));
+}
+
+static void
+on_secondary_click (ClsPane *self, G_GNUC_UNUSED int n_presses, double x, double y)
+{
+  const ClsHeatmap *heatmap = cls_heatmap_view_get_heatmap (self->view);
+  gint64 index;
+
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
+  if (heatmap != NULL && (!heatmap->has_cursor || heatmap->cursor == heatmap->anchor)
+      && cls_heatmap_hit (heatmap, x, y, &index))
+    cls_heatmap_view_pick (self->view, index, FALSE);
+  gtk_menu_button_popup (GTK_MENU_BUTTON (self->menu_button));
+}
+
+static void
+deselect (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  GtkWidget *view = gtk_widget_get_ancestor (widget, CLS_TYPE_VIEW);
+
+  cls_heatmap_view_set_cursor (CLS_PANE (widget)->view, NULL);
+  if (view != NULL && cls_view_get_selection (view) != NULL)
+    cls_selection_clear (cls_view_get_selection (view));
+}
+
+/* As into a prompt over the heatmap. */
+static gboolean
+is_typing (GtkWidget *widget)
+{
+  return GTK_IS_TEXT (gtk_root_get_focus (gtk_widget_get_root (widget)));
+}
+
+static gboolean
+on_escape (GtkWidget *widget, G_GNUC_UNUSED GVariant *arguments, G_GNUC_UNUSED gpointer user_data)
+{
+  /* The window still gets the key, to cancel a run with. */
+  if (!is_typing (widget))
+    gtk_widget_activate_action (widget, "heatmap.deselect", NULL);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static void
+cls_pane_measure (GtkWidget *widget, GtkOrientation orientation, G_GNUC_UNUSED int for_size, int *minimum,
+                  int *natural, G_GNUC_UNUSED int *minimum_baseline, G_GNUC_UNUSED int *natural_baseline)
+{
+  gtk_widget_measure (CLS_PANE (widget)->header, orientation, -1, minimum, NULL, NULL, NULL);
+  *natural = *minimum += orientation == GTK_ORIENTATION_VERTICAL ? 48 : 0;
+}
+
+static void
+cls_pane_size_allocate (GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
+{
+  ClsPane *self = CLS_PANE (widget);
+  int header_height, footer_height = 0, room;
+
+  gtk_widget_measure (self->header, GTK_ORIENTATION_VERTICAL, -1, &header_height, NULL, NULL, NULL);
+  room = height - header_height;
+  if (gtk_widget_get_visible (GTK_WIDGET (self->footer)) && room >= HEIGHT_BEFORE_LEGEND + CLS_LEGEND_HEIGHT)
+    footer_height =
+        room >= HEIGHT_BEFORE_STRIP + CLS_FOOTER_FULL_HEIGHT ? CLS_FOOTER_FULL_HEIGHT : CLS_LEGEND_HEIGHT;
+
+  gtk_widget_size_allocate (self->header, &(GtkAllocation){ 0, 0, width, header_height }, -1);
+  gtk_widget_size_allocate (GTK_WIDGET (self->view),
+                            &(GtkAllocation){ 0, header_height, width, MAX (room - footer_height - 2, 0) },
+                            -1);
+  gtk_widget_set_child_visible (GTK_WIDGET (self->footer), footer_height > 0);
+  if (footer_height > 0)
+    gtk_widget_size_allocate (GTK_WIDGET (self->footer),
+                              &(GtkAllocation){ 0, height - footer_height, width, footer_height }, -1);
+}
+
+static void
+cls_pane_dispose (GObject *object)
+{
+  cls_job_clear (&CLS_PANE (object)->copying);
+  gtk_widget_dispose_template (GTK_WIDGET (object), CLS_TYPE_PANE);
+  G_OBJECT_CLASS (cls_pane_parent_class)->dispose (object);
+}
+
+static void
+cls_pane_class_init (ClsPaneClass *klass)
+{
+  static const struct
+  {
+    const char *name;
+    GtkWidgetActionActivateFunc activate;
+    const char *keys;
+  } actions[] = {
+    { "heatmap.zoom-in", zoom, "plus|equal|KP_Add" },
+    { "heatmap.zoom-out", zoom, "minus|KP_Subtract" },
+    { "heatmap.zoom-fit", zoom, "0|KP_0" },
+    { "heatmap.next-wrong", go_to_wrong, "n" },
+    { "heatmap.previous-wrong", go_to_wrong, "<Shift>n" },
+    { "heatmap.go-to", go_to, "<Control>g" },
+    { "heatmap.copy", copy_block, "<Control>c" },
+    { "heatmap.range", choose_range, "r" },
+    { "heatmap.menu", open_menu, "Menu|<Shift>F10" },
+    { "heatmap.deselect", deselect, NULL },
+  };
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = cls_pane_dispose;
+  widget_class->measure = cls_pane_measure;
+  widget_class->size_allocate = cls_pane_size_allocate;
+  gtk_widget_class_set_css_name (widget_class, "pane");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    cls_widget_class_install_command (widget_class, actions[i].name, actions[i].activate, actions[i].keys);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, on_escape, NULL);
+
+  g_type_ensure (CLS_TYPE_HEATMAP_VIEW);
+  g_type_ensure (CLS_TYPE_HEATMAP_FOOTER);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/clscope/views/cls-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, ClsPane, header);
+  gtk_widget_class_bind_template_child (widget_class, ClsPane, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, ClsPane, badge);
+  gtk_widget_class_bind_template_child (widget_class, ClsPane, tools);
+  gtk_widget_class_bind_template_child (widget_class, ClsPane, minor_tools);
+  gtk_widget_class_bind_template_child (widget_class, ClsPane, title);
+  gtk_widget_class_bind_template_child (widget_class, ClsPane, subtitle);
+  gtk_widget_class_bind_template_child (widget_class, ClsPane, view);
+  gtk_widget_class_bind_template_child (widget_class, ClsPane, footer);
+  gtk_widget_class_bind_template_child (widget_class, ClsPane, menu);
+}
+
+static void
+cls_pane_init (ClsPane *self)
+{
+  GtkGesture *secondary = gtk_gesture_click_new ();
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->copying = cls_job_new (self);
+  cls_heatmap_footer_watch (self->footer, self->view);
+  g_signal_connect_swapped (self->view, "loaded", G_CALLBACK (on_loaded), self);
+  g_signal_connect_object (self->view, "changed", G_CALLBACK (update_actions), self, G_CONNECT_SWAPPED);
+  update_actions (self);
+
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (secondary), GDK_BUTTON_SECONDARY);
+  g_signal_connect_swapped (secondary, "released", G_CALLBACK (on_secondary_click), self);
+  gtk_widget_add_controller (GTK_WIDGET (self->view), GTK_EVENT_CONTROLLER (secondary));
+}
+
+ClsPane *
+cls_pane_new (void)
+{
+  return g_object_new (CLS_TYPE_PANE, NULL);
+}
+
+ClsHeatmapView *
+cls_pane_get_view (ClsPane *self)
+{
+  return self->view;
+}
+
+void
+cls_pane_set_title (ClsPane *self, const char *title, const char *subtitle)
+{
+  gtk_label_set_text (self->title, title);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+  self->has_own_subtitle = subtitle != NULL;
+  if (subtitle != NULL)
+    gtk_label_set_text (self->subtitle, subtitle);
+}
+
+void
+cls_pane_add_tool (ClsPane *self, GtkWidget *tool, gboolean is_minor)
+{
+  gtk_box_insert_child_after (is_minor ? self->minor_tools : self->tools, tool,
+                              GTK_WIDGET (is_minor ? self->subtitle : self->title));
+}
+
+void
+cls_pane_extend_menu (ClsPane *self, GMenuModel *section)
+{
+  g_menu_append_section (self->menu, NULL, section);
+}
+
+void
+cls_pane_drop_footer (ClsPane *self)
+{
+  gtk_widget_hide (GTK_WIDGET (self->footer));
+}

@@ -1,0 +1,155 @@
+#include "views/cls-access-list.h"
+#include "views/cls-inspection-private.h"
+#include "views/cls-race-lanes.h"
+#include "views/cls-views.h"
+
+#include <glib/gi18n.h>
+
+struct _ClsSelectionPanel
+{
+  ClsView parent_instance;
+
+  GtkLabel *title, *detail, *caveat;
+  GtkWidget *switcher, *fetch_button, *untouched;
+  GtkStack *pages;
+  GtkStackPage *race_page, *accesses_page, *history_page;
+  ClsScrubber *scrubber;
+  ClsAccessList *history;
+
+  guint64 serial; /* of the answer shown */
+  gboolean prefers_history, is_updating;
+};
+
+G_DEFINE_FINAL_TYPE (ClsSelectionPanel, cls_selection_panel, CLS_TYPE_VIEW)
+
+static void
+show_text (GtkLabel *label, const char *text)
+{
+  gtk_label_set_text (label, text != NULL ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL);
+}
+
+static void
+update_pages (ClsSelectionPanel *self, const ClsAnswer *answer)
+{
+  const gboolean has_race = cls_race_lanes_can_show (answer);
+  const gboolean has_accesses = answer != NULL && cls_answer_count_turns (answer) > 0;
+  const gboolean has_history = answer != NULL && answer->has_cell && answer->marks != NULL;
+
+  self->is_updating = TRUE;
+  gtk_stack_page_set_visible (self->race_page, has_race);
+  gtk_stack_page_set_visible (self->accesses_page, has_accesses);
+  gtk_stack_page_set_visible (self->history_page, has_history);
+  gtk_widget_set_visible (self->switcher, has_race + has_accesses + has_history > 1);
+  gtk_widget_set_visible (GTK_WIDGET (self->pages), has_race || has_accesses || has_history);
+  if (has_race || has_accesses || has_history)
+    gtk_stack_set_visible_child_name (self->pages, has_race ? "race"
+                                                   : has_history && (self->prefers_history || !has_accesses)
+                                                       ? "history"
+                                                       : "accesses");
+  self->is_updating = FALSE;
+
+  gtk_widget_set_visible (self->fetch_button, has_history && answer->history == NULL);
+  gtk_widget_set_visible (self->untouched,
+                          has_history && answer->history != NULL && answer->history->accesses->len == 0);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "accesses.fetch-history",
+                                 has_history && answer->history == NULL);
+}
+
+static void
+on_answered (ClsView *view)
+{
+  ClsSelectionPanel *self = CLS_SELECTION_PANEL (view);
+  const ClsAnswer *answer = cls_inspection_get_answer (cls_view_get_inspection (self));
+  const gboolean has_subject = answer != NULL && answer->title != NULL;
+  g_autofree char *accesses_title = NULL;
+
+  if (answer != NULL && answer->serial == self->serial)
+    return;
+  self->serial = answer != NULL ? answer->serial : 0;
+
+  show_text (self->title, has_subject ? answer->title : _ ("Nothing Selected"));
+  show_text (self->detail,
+             has_subject ? answer->detail
+                         : _ ("Pick a cell, a work-item or a line, and all that it touches lights up."));
+  show_text (self->caveat, has_subject ? answer->caveat : NULL);
+
+  if (has_subject && answer->has_cell && answer->trace != NULL)
+    {
+      g_autofree char *id =
+          cls_run_format_work_item (cls_answer_get_run (answer), answer->launch, &answer->work_item);
+
+      accesses_title = g_strdup_printf (cls_race_lanes_can_show (answer) ? "%s" : _ ("Work-Item %s"), id);
+    }
+  gtk_stack_page_set_title (self->accesses_page, accesses_title != NULL ? accesses_title : _ ("Accesses"));
+  cls_scrubber_set_length (self->scrubber, answer != NULL ? cls_answer_count_turns (answer) : 0);
+  update_pages (self, answer);
+}
+
+static void
+on_page_chosen (ClsSelectionPanel *self)
+{
+  if (!self->is_updating)
+    self->prefers_history = g_strcmp0 (gtk_stack_get_visible_child_name (self->pages), "history") == 0;
+}
+
+static void
+step (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  ClsSelectionPanel *self = CLS_SELECTION_PANEL (widget);
+
+  if (!gtk_stack_page_get_visible (self->accesses_page))
+    return;
+  gtk_stack_set_visible_child_name (self->pages, "accesses");
+  if (g_str_equal (action, "accesses.play"))
+    cls_scrubber_toggle_playing (self->scrubber);
+  else
+    cls_scrubber_move (self->scrubber, g_str_equal (action, "accesses.next") ? 1 : -1);
+}
+
+static void
+fetch_history (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  CLS_SELECTION_PANEL (widget)->prefers_history = TRUE;
+  gtk_widget_action_set_enabled (widget, action, FALSE);
+  cls_inspection_fetch_history (cls_view_get_inspection (widget));
+}
+
+static void
+cls_selection_panel_class_init (ClsSelectionPanelClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  CLS_VIEW_CLASS (klass)->answered = on_answered;
+  cls_widget_class_install_command (widget_class, "accesses.next", step, "bracketright");
+  cls_widget_class_install_command (widget_class, "accesses.previous", step, "bracketleft");
+  cls_widget_class_install_command (widget_class, "accesses.play", step, NULL);
+  cls_widget_class_install_command (widget_class, "accesses.fetch-history", fetch_history, NULL);
+
+  g_type_ensure (CLS_TYPE_ACCESS_LIST);
+  g_type_ensure (CLS_TYPE_RACE_LANES);
+  g_type_ensure (CLS_TYPE_SCRUBBER);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/clscope/views/cls-selection-panel.ui");
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, title);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, detail);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, caveat);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, switcher);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, fetch_button);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, untouched);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, pages);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, race_page);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, accesses_page);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, history_page);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, scrubber);
+  gtk_widget_class_bind_template_child (widget_class, ClsSelectionPanel, history);
+}
+
+static void
+cls_selection_panel_init (ClsSelectionPanel *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  cls_scrubber_set_step (self->scrubber, CLS_STEP_ACCESS);
+  cls_access_list_show_history (self->history);
+  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_chosen), self,
+                           G_CONNECT_SWAPPED);
+}

@@ -1,0 +1,218 @@
+#include "views/cls-buffer-pane.h"
+#include "views/cls-inspection-private.h"
+#include "views/cls-views.h"
+
+#include <glib/gi18n.h>
+
+#define N_PANES 3
+
+struct _ClsSideBySide
+{
+  ClsBoardView parent_instance;
+  ClsHeatmapView *views[N_PANES]; /* lent by the board's panes */
+  gboolean shows_reports;
+};
+
+G_DEFINE_FINAL_TYPE (ClsSideBySide, cls_side_by_side, CLS_TYPE_BOARD_VIEW)
+
+static void
+on_moved (ClsSideBySide *self, ClsHeatmapView *leader)
+{
+  for (int i = 0; i < N_PANES; i++)
+    if (self->views[i] != leader)
+      cls_heatmap_view_follow (self->views[i], leader);
+}
+
+/* The same row and column, which is another index where the two are laid out differently. */
+static gboolean
+find_twin (ClsHeatmapView *view, gint64 index, ClsHeatmapView *other, gint64 *twin)
+{
+  const ClsLayer *from = cls_heatmap_view_get_layer (view), *to = cls_heatmap_view_get_layer (other);
+  gint64 row, column;
+
+  if (from == NULL || to == NULL
+      || cls_layout_locate (&from->layout, index, &row, &column) == CLS_PLACE_OUTSIDE
+      || (gsize) row >= to->layout.stored_rows || (gsize) column >= to->layout.stored_columns)
+    return FALSE;
+  *twin = (gint64) cls_layout_get_index (&to->layout, row, column);
+  return TRUE;
+}
+
+static void
+on_picked (ClsSideBySide *self, gint64 index, ClsHeatmapView *leader)
+{
+  gint64 twin;
+
+  for (int i = 0; i < N_PANES; i++)
+    if (self->views[i] != leader)
+      cls_heatmap_view_set_cursor (self->views[i],
+                                   find_twin (leader, index, self->views[i], &twin) ? &twin : NULL);
+}
+
+/* The first two panes share a scale, or equal colours would hide unequal numbers. */
+static void
+on_loaded (ClsSideBySide *self)
+{
+  const ClsLayer *left = cls_heatmap_view_get_layer (self->views[0]),
+                 *right = cls_heatmap_view_get_layer (self->views[1]);
+  const gboolean are_alike = left != NULL && right != NULL && left->scale == CLS_SCALE_VALUES
+                             && right->scale == CLS_SCALE_VALUES && left->words == right->words
+                             && left->starts_at_zero == right->starts_at_zero;
+
+  for (int i = 0; i < 2; i++)
+    cls_heatmap_view_set_range (self->views[i],
+                                are_alike ? &(ClsInterval){ MIN (left->range.low, right->range.low),
+                                                            MAX (left->range.high, right->range.high) }
+                                          : NULL);
+}
+
+static void
+link_views (ClsSideBySide *self, gpointer panes[N_PANES])
+{
+  for (int i = 0; i < N_PANES; i++)
+    {
+      cls_board_append (cls_board_view_get_board (self), panes[i], self->views[i]);
+      g_signal_connect_swapped (self->views[i], "moved", G_CALLBACK (on_moved), self);
+      g_signal_connect_swapped (self->views[i], "loaded", G_CALLBACK (on_loaded), self);
+    }
+  cls_board_view_set_notice (self, NULL);
+}
+
+static const char *
+explain_absence (const ClsLayerSource *source)
+{
+  if (source->kase != NULL && source->kase->expectations->len == 0)
+    return _ ("Say what the result should be, and it is held against that here.");
+  return source->step != NULL ? _ ("Only the result of all the launches can be held against the expectation.")
+                              : _ ("After a run, the result is held against the expectation here.");
+}
+
+static void
+show_inspection (ClsView *view)
+{
+  static const ClsLayerKind layers[N_PANES] = { CLS_LAYER_VALUES, CLS_LAYER_EXPECTED, CLS_LAYER_ERROR };
+  ClsSideBySide *self = CLS_SIDE_BY_SIDE (view);
+  ClsInspection *inspection = cls_view_get_inspection (self);
+  ClsBoard *board = cls_board_view_get_board (self);
+  gpointer panes[N_PANES];
+  ClsLayerSource source;
+  guint buffer;
+
+  if (self->shows_reports || inspection == NULL)
+    return;
+
+  source = cls_inspection_get_source (inspection);
+  if (source.report == NULL || source.report->comparisons->len == 0 || source.step != NULL)
+    {
+      cls_board_truncate (board, 0);
+      cls_board_view_set_notice (self, explain_absence (&source));
+      return;
+    }
+
+  buffer = cls_layer_source_find_result (&source);
+  for (guint i = 0; i < cls_board_get_length (board); i++)
+    cls_buffer_pane_set_buffer (cls_board_get_child (board, i), buffer);
+  if (cls_board_get_length (board) > 0)
+    return;
+
+  for (int i = 0; i < N_PANES; i++)
+    {
+      panes[i] = cls_buffer_pane_new (inspection, buffer, layers[i]);
+      self->views[i] = cls_buffer_pane_get_view (panes[i]);
+      cls_buffer_pane_show_cursor_alone (panes[i]);
+    }
+  link_views (self, panes);
+}
+
+typedef struct
+{
+  ClsLayerSource *source;
+  guint buffer;
+  ClsLayerKind kind;
+} Side;
+
+/* The result that its user would have got: the untraced one, where tracing changed it. */
+static Side
+make_side (const ClsReport *report, const char *name)
+{
+  const ClsLayerSource source = { .kase = report->run->kase, .report = report };
+  const int namesake = name != NULL ? cls_case_find_buffer (source.kase, name) : -1;
+
+  return (Side){ cls_layer_source_copy (&source),
+                 namesake >= 0 && source.kase->expectations->len == 0
+                     ? (guint) namesake
+                     : cls_layer_source_find_result (&source),
+                 report->plain != NULL ? CLS_LAYER_UNTRACED : CLS_LAYER_VALUES };
+}
+
+static void
+free_sides (gpointer data)
+{
+  Side *sides = data;
+
+  cls_layer_source_free (sides[0].source);
+  cls_layer_source_free (sides[1].source);
+  g_free (sides);
+}
+
+static ClsLayer *
+make_difference (gpointer data, GError **error)
+{
+  const Side *sides = data;
+  g_autoptr (ClsLayer) left =
+      cls_layer_new_for_buffer (sides[0].source, sides[0].buffer, sides[0].kind, error);
+  g_autoptr (ClsLayer) right =
+      left != NULL ? cls_layer_new_for_buffer (sides[1].source, sides[1].buffer, sides[1].kind, error) : NULL;
+
+  return right != NULL ? cls_layer_new_difference (left, right, error) : NULL;
+}
+
+static gboolean
+has_buffers (const ClsReport *report)
+{
+  return report != NULL && report->run != NULL && report->run->kase->buffers->len > 0;
+}
+
+void
+cls_side_by_side_set_reports (ClsSideBySide *self, const ClsReport *left, const char *left_title,
+                              const ClsReport *right, const char *right_title)
+{
+  const char *const titles[N_PANES] = { left_title, right_title, _ ("Difference") };
+  gpointer panes[N_PANES];
+  Side *sides;
+
+  cls_board_truncate (cls_board_view_get_board (self), 0);
+  self->shows_reports = has_buffers (left) && has_buffers (right);
+  if (!self->shows_reports)
+    {
+      show_inspection (CLS_VIEW (self));
+      return;
+    }
+
+  for (int i = 0; i < N_PANES; i++)
+    {
+      panes[i] = cls_pane_new ();
+      self->views[i] = cls_pane_get_view (panes[i]);
+      cls_pane_set_title (panes[i], titles[i], NULL);
+      g_signal_connect_swapped (self->views[i], "picked", G_CALLBACK (on_picked), self);
+    }
+  link_views (self, panes);
+
+  sides = g_new (Side, 2);
+  sides[1] = make_side (right, NULL);
+  sides[0] = make_side (left, cls_case_get_buffer (right->run->kase, sides[1].buffer)->name);
+  for (int i = 0; i < 2; i++)
+    cls_heatmap_view_load_buffer (self->views[i], sides[i].source, sides[i].buffer, sides[i].kind, 0);
+  cls_heatmap_view_load (self->views[2], make_difference, sides, free_sides, 0);
+}
+
+static void
+cls_side_by_side_class_init (ClsSideBySideClass *klass)
+{
+  CLS_VIEW_CLASS (klass)->changed = show_inspection;
+}
+
+static void
+cls_side_by_side_init (G_GNUC_UNUSED ClsSideBySide *self)
+{
+}

@@ -1,0 +1,35 @@
+/* The base of every view: a widget with an "inspection" property, whose signals it hears as methods.
+ *
+ * Signals:
+ *   message (const char *text)  plain text, worth a toast */
+#pragma once
+
+#include "views/cls-inspection.h"
+
+#include <adwaita.h>
+
+#define CLS_TYPE_VIEW (cls_view_get_type ())
+G_DECLARE_DERIVABLE_TYPE (ClsView, cls_view, CLS, VIEW, AdwBin)
+
+/* Each may be NULL. All but "fetched" are also called on being given an inspection. */
+struct _ClsViewClass
+{
+  AdwBinClass parent_class;
+
+  void (*attached) (ClsView *self);
+  void (*changed) (ClsView *self);
+  void (*answered) (ClsView *self);
+  void (*fetched) (ClsView *self);
+  void (*stepped) (ClsView *self);
+};
+
+/* NULL until one is set. */
+ClsInspection *cls_view_get_inspection (gpointer self);
+ClsSelection *cls_view_get_selection (gpointer self);
+
+/* Emits "message" on the outermost view around @widget. */
+void cls_view_tell (gpointer widget, const char *text);
+
+/* Installs an action without a parameter, with keys for it such as "plus|<Control>g", or NULL. */
+void cls_widget_class_install_command (GtkWidgetClass *widget_class, const char *action,
+                                       GtkWidgetActionActivateFunc activate, const char *keys);
