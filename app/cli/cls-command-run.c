@@ -203,7 +203,7 @@ print_json (const Job *self, const ClsOutcome *outcome, const ClsDevice *device)
       cls_json_set_number (root, "condition", outcome->condition);
     }
   json_object_set_string_member (root, "message", verdict);
-  cls_print_json (root);
+  cls_invocation_print_json (root);
 }
 
 ClsExit

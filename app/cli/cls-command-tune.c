@@ -43,7 +43,7 @@ print_json (const ClsTuneOptions *options, const ClsTuneResult *result, const Cl
   json_object_set_string_member (root, "unit", result->unit);
   cls_json_set_number (root, "rate", result->best_rate);
   cls_json_set_number (root, "shipped_rate", result->shipped_rate);
-  cls_print_json (root);
+  cls_invocation_print_json (root);
 }
 
 static gboolean

@@ -65,6 +65,6 @@ cls_command_variants (ClsInvocation *invocation, GError **error)
     }
 
   if (invocation->json)
-    cls_print_json (root);
+    cls_invocation_print_json (root);
   return CLS_EXIT_CLEAN;
 }

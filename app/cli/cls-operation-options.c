@@ -27,14 +27,6 @@ cls_option_parse_size (const char *text, gsize *size, GError **error)
 }
 
 void
-cls_print_json (JsonObject *object)
-{
-  g_autofree char *text = cls_json_to_text (object);
-
-  puts (text);
-}
-
-void
 cls_show_progress (double fraction, const char *step, gpointer user_data G_GNUC_UNUSED)
 {
   if (!isatty (STDERR_FILENO))

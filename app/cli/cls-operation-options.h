@@ -11,7 +11,5 @@ gboolean cls_option_parse_type (const char *name, ClsType *type, GError **error)
 /* Reads the side of a square matrix. */
 gboolean cls_option_parse_size (const char *text, gsize *size, GError **error);
 
-void cls_print_json (JsonObject *object);
-
 /* Shows steps on one line of standard error, if that is a terminal. A step of NULL clears the line. */
 void cls_show_progress (double fraction, const char *step, gpointer user_data);

@@ -4,13 +4,14 @@
 
 #include <math.h>
 
-/* In seconds: the longest single run of a variant that is not the default, the time to spend on the repeats of a
- * fast one, and when the peers have to be done. */
+/* In seconds: the longest single run of a variant that is not the default, the time to spend on the repeats
+ * of a fast one, and when the peers have to be done. */
 #define SLOWEST_RUN 0.6
 #define REPEAT_TIME 0.25
 #define DEADLINE 13
 
-#define MIN_PATIENCE 3
+#define MIN_PATIENCE 2
+#define SIZE_PATIENCE 60
 #define FULL_PATIENCE 3600
 
 /* Each repeat sends the data again, at about this many bytes a second. */
@@ -88,10 +89,12 @@ probe (Session *self, const ClsVariant *variant, Pace *pace, gsize size, GError 
       g_autoptr (ClsMatrix) result = NULL;
 
       /* Small runs are mostly overhead, and foretell nothing. */
-      if (pace->size > 0 && (foresee (self, pace, size) < SLOWEST_RUN / 8 || foresee (self, pace, trial) > SLOWEST_RUN / 4))
+      if (pace->size > 0
+          && (foresee (self, pace, size) < SLOWEST_RUN / 8 || foresee (self, pace, trial) > SLOWEST_RUN / 4))
         break;
 
-      workload = cls_workload_new (self->options->operation, self->options->type, trial, self->bench->device, error);
+      workload =
+          cls_workload_new (self->options->operation, self->options->type, trial, self->bench->device, error);
       if (workload == NULL)
         return FALSE;
       workload->request.variant = variant;
@@ -104,7 +107,8 @@ probe (Session *self, const ClsVariant *variant, Pace *pace, gsize size, GError 
 }
 
 static gboolean
-record (Session *self, ClsWorkload *workload, const ClsMatrix *matrix, ClsBenchResult *result, Pace *pace, GError **error)
+record (Session *self, ClsWorkload *workload, const ClsMatrix *matrix, ClsBenchResult *result, Pace *pace,
+        GError **error)
 {
   if (!cls_workload_judge (workload, matrix, result, error))
     return FALSE;
@@ -153,7 +157,8 @@ time_variants (Session *self, ClsWorkload *workload, GError **error)
         continue;
 
       /* One variant may ask too much of a device that the others can use. */
-      if (!g_error_matches (failure, CLS_ERROR, CLS_ERROR_UNSUPPORTED) && !g_error_matches (failure, CLS_ERROR, CLS_ERROR_LIMIT))
+      if (!g_error_matches (failure, CLS_ERROR, CLS_ERROR_UNSUPPORTED)
+          && !g_error_matches (failure, CLS_ERROR, CLS_ERROR_LIMIT))
         {
           g_propagate_error (error, g_steal_pointer (&failure));
           return FALSE;
@@ -163,11 +168,20 @@ time_variants (Session *self, ClsWorkload *workload, GError **error)
   return TRUE;
 }
 
+/* In seconds. Only the default ladder has a deadline. */
+static guint
+get_patience (const Session *self)
+{
+  if (self->options->is_patient)
+    return FULL_PATIENCE;
+  return self->options->n_sizes > 0 ? SIZE_PATIENCE
+                                    : MAX (DEADLINE - g_timer_elapsed (self->timer, NULL), MIN_PATIENCE);
+}
+
 static gboolean
 time_peer (Session *self, ClsWorkload *workload, guint index, GError **error)
 {
   const ClsPeer *peer = cls_peer_get (index);
-  const double time_left = MAX (DEADLINE - g_timer_elapsed (self->timer, NULL), MIN_PATIENCE);
   ClsBenchResult result = { .name = peer->name, .title = peer->title, .is_peer = TRUE };
   Pace *pace = &self->peer_paces[index];
   g_autoptr (ClsMatrix) matrix = NULL;
@@ -175,11 +189,11 @@ time_peer (Session *self, ClsWorkload *workload, guint index, GError **error)
   g_autofree char *description = NULL;
 
   start_step (self, peer->title, workload->size);
-  if ((peer->operations & 1 << self->options->operation) == 0 || !cls_type_is_float (self->options->type) || pace->has_failed)
+  if (pace->has_failed)
     return TRUE;
 
-  matrix = cls_peer_run (peer, workload, self->bench->device, self->options->is_patient ? FULL_PATIENCE : time_left,
-                         &result.seconds, &description, self->cancellable, &failure);
+  matrix = cls_peer_run (peer, workload, self->bench->device, get_patience (self), &result.seconds,
+                         &description, self->cancellable, &failure);
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
   if (matrix == NULL)
@@ -195,17 +209,43 @@ time_peer (Session *self, ClsWorkload *workload, guint index, GError **error)
 }
 
 static gboolean
-time_size (Session *self, gsize size, GError **error)
+has_peer (const Session *self, guint index)
 {
-  g_autoptr (ClsWorkload) workload
-      = cls_workload_new (self->options->operation, self->options->type, size, self->bench->device, error);
+  return (cls_peer_get (index)->operations & 1 << self->options->operation) != 0
+         && cls_type_is_float (self->options->type);
+}
 
-  if (workload == NULL || !time_variants (self, workload, error))
-    return FALSE;
+static int
+compare_sizes (gconstpointer a, gconstpointer b)
+{
+  const ClsBenchResult *first = a, *second = b;
 
-  for (guint i = 0; i < CLS_N_PEERS; i++)
-    if (!time_peer (self, workload, i, error))
+  return (first->size > second->size) - (first->size < second->size);
+}
+
+/* CLBlast goes last, since its first build alone can take all the time there is. */
+static gboolean
+time_sizes (Session *self, const gsize *sizes, guint n_sizes, GError **error)
+{
+  g_autoptr (GPtrArray) waiting = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_workload_free);
+
+  for (guint i = 0; i < n_sizes; i++)
+    {
+      g_autoptr (ClsWorkload) workload = cls_workload_new (self->options->operation, self->options->type,
+                                                           sizes[i], self->bench->device, error);
+
+      if (workload == NULL || !time_variants (self, workload, error)
+          || (has_peer (self, CLS_PEER_OPENBLAS) && !time_peer (self, workload, CLS_PEER_OPENBLAS, error)))
+        return FALSE;
+      if (has_peer (self, CLS_PEER_CLBLAST))
+        g_ptr_array_add (waiting, g_steal_pointer (&workload));
+    }
+
+  for (guint i = 0; i < waiting->len; i++)
+    if (!time_peer (self, waiting->pdata[i], CLS_PEER_CLBLAST, error))
       return FALSE;
+
+  g_array_sort (self->bench->results, compare_sizes);
   return TRUE;
 }
 
@@ -249,15 +289,14 @@ cls_bench_run (ClsEngine *engine, const ClsBenchOptions *options, GCancellable *
     .bench = bench,
     .timer = timer,
     .variant_paces = paces,
-    .n_steps = n_sizes * (bench->operation->n_variants + CLS_N_PEERS),
   };
 
-  if (!cls_operation_check_type (bench->operation, options->type, bench->device, error))
+  session.n_steps = n_sizes
+                    * (bench->operation->n_variants + has_peer (&session, CLS_PEER_OPENBLAS)
+                       + has_peer (&session, CLS_PEER_CLBLAST));
+  if (!cls_operation_check_type (bench->operation, options->type, bench->device, error)
+      || !time_sizes (&session, sizes, n_sizes, error))
     return NULL;
-
-  for (guint i = 0; i < n_sizes; i++)
-    if (!time_size (&session, sizes[i], error))
-      return NULL;
   return g_steal_pointer (&bench);
 }
 

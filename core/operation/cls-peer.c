@@ -6,7 +6,8 @@
 
 static const ClsPeer peers[CLS_N_PEERS] = {
   { "openblas", "OpenBLAS",
-    1 << CLS_OPERATION_MULTIPLY | 1 << CLS_OPERATION_INVERT | 1 << CLS_OPERATION_REDUCE | 1 << CLS_OPERATION_TRANSPOSE },
+    1 << CLS_OPERATION_MULTIPLY | 1 << CLS_OPERATION_INVERT | 1 << CLS_OPERATION_REDUCE
+        | 1 << CLS_OPERATION_TRANSPOSE },
   { "clblast", "CLBlast", 1 << CLS_OPERATION_MULTIPLY },
 };
 
@@ -17,9 +18,11 @@ cls_peer_get (guint index)
 }
 
 static GSubprocess *
-spawn (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint patience, GError **error)
+spawn (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint patience,
+       GError **error)
 {
-  static const char *const restraints[] = { "OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_CORETYPE" };
+  static const char *const restraints[] = { "OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS",
+                                            "OPENBLAS_CORETYPE" };
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
       G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
   g_autofree char *program = cls_paths_find_peer ();
@@ -28,9 +31,9 @@ spawn (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device
 
   for (gsize i = 0; i < G_N_ELEMENTS (restraints); i++)
     g_subprocess_launcher_unsetenv (launcher, restraints[i]);
-  return g_subprocess_launcher_spawn (launcher, error, program, self->name,
-                                      cls_operation_get (workload->request.operation)->name,
-                                      cls_type_get_name (workload->request.type), size, device->name, seconds, NULL);
+  return g_subprocess_launcher_spawn (
+      launcher, error, program, self->name, cls_operation_get (workload->request.operation)->name,
+      cls_type_get_name (workload->request.type), size, device->name, seconds, NULL);
 }
 
 static GBytes *
@@ -54,8 +57,9 @@ dup_text (GBytes *bytes, gsize offset)
 {
   const gsize length = g_bytes_get_size (bytes) - offset;
 
-  return length > 0 ? g_strstrip (g_utf8_make_valid ((const char *) g_bytes_get_data (bytes, NULL) + offset, length))
-                    : g_strdup ("");
+  return length > 0
+             ? g_strstrip (g_utf8_make_valid ((const char *) g_bytes_get_data (bytes, NULL) + offset, length))
+             : g_strdup ("");
 }
 
 static gboolean
@@ -66,7 +70,10 @@ check_exit (GSubprocess *process, GBytes *complaint, guint patience, GError **er
   if (g_subprocess_get_successful (process))
     return TRUE;
   if (g_subprocess_get_if_signaled (process) && g_subprocess_get_term_sig (process) == SIGALRM)
-    return cls_fail (error, CLS_ERROR_TIMEOUT, "was not done after %u s", patience);
+    return cls_fail (
+        error, CLS_ERROR_TIMEOUT,
+        "was stopped after %u s. A first run also builds its kernels; a run at a chosen size waits longer",
+        patience);
   return cls_fail (error, CLS_ERROR_UNSUPPORTED, "%s", *text != '\0' ? text : "crashed");
 }
 
@@ -74,7 +81,8 @@ check_exit (GSubprocess *process, GBytes *complaint, guint patience, GError **er
 static ClsMatrix *
 read_answer (GBytes *answer, const ClsWorkload *workload, double *seconds, char **description, GError **error)
 {
-  const ClsBuffer *result = cls_case_get_buffer (workload->kase, cls_case_get_expectation (workload->kase, 0)->buffer);
+  const ClsBuffer *result =
+      cls_case_get_buffer (workload->kase, cls_case_get_expectation (workload->kase, 0)->buffer);
   const gsize size = cls_buffer_get_size (result);
   g_autoptr (GBytes) cells = NULL;
 
@@ -106,5 +114,7 @@ cls_peer_run (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice 
       g_subprocess_force_exit (process);
       return NULL;
     }
-  return check_exit (process, complaint, patience, error) ? read_answer (answer, workload, seconds, description, error) : NULL;
+  return check_exit (process, complaint, patience, error)
+             ? read_answer (answer, workload, seconds, description, error)
+             : NULL;
 }

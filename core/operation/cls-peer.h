@@ -1,5 +1,5 @@
-/* The libraries that the variants are timed against. Each runs in a process of its own, clscope-peer, where it
- * starts from a clean environment and can be stopped. */
+/* The libraries that the variants are timed against. Each runs in a process of its own, clscope-peer, where
+ * it starts from a clean environment and can be stopped. */
 #pragma once
 
 #include "operation/cls-workload.h"
@@ -10,10 +10,17 @@ typedef struct
   guint operations; /* a bit for each ClsOperationKind */
 } ClsPeer;
 
-#define CLS_N_PEERS 2
+enum
+{
+  CLS_PEER_OPENBLAS,
+  CLS_PEER_CLBLAST,
+  CLS_N_PEERS,
+};
+
 const ClsPeer *cls_peer_get (guint index);
 
 /* Returns the result, and gives the best time and the library's account of itself. Fails with
  * CLS_ERROR_TIMEOUT after @patience seconds, and with the reason where the library is missing. */
-ClsMatrix *cls_peer_run (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint patience,
-                         double *seconds, char **description, GCancellable *cancellable, GError **error);
+ClsMatrix *cls_peer_run (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device,
+                         guint patience, double *seconds, char **description, GCancellable *cancellable,
+                         GError **error);

@@ -6,8 +6,8 @@
 #include "operation/cls-outcome.h"
 #include "operation/cls-tuning.h"
 
-#define PLAIN_ROUNDS 36
-#define TRACED_ROUNDS 9
+#define ROUNDS 36
+#define WATCHED_ROUNDS 9
 
 typedef struct
 {
@@ -19,6 +19,13 @@ typedef struct
 } Sweep;
 
 static ClsEngine *engine;
+
+/* Every access is looked at, by the tracer or by a simulator, so fewer and smaller matrices must do. */
+static gboolean
+is_watched (const Sweep *sweep)
+{
+  return sweep->is_traced || strstr (cls_engine_get_device (engine)->name, "Oclgrind") != NULL;
+}
 
 static gsize
 pick_side (GRand *random, gsize limit)
@@ -52,7 +59,7 @@ static ClsCase *
 make_case (const Sweep *sweep, GRand *random, guint round)
 {
   const ClsOperationKind kind = sweep->operation->kind;
-  const gsize limit = sweep->is_traced ? 65 : 300;
+  const gsize limit = is_watched (sweep) ? 65 : 300;
   const gsize rows = pick_side (random, limit);
   const gsize columns = kind == CLS_OPERATION_INVERT ? rows : pick_side (random, limit);
 
@@ -127,8 +134,7 @@ test_sweep (gconstpointer data)
   const Sweep *sweep = data;
   g_autoptr (GRand) random = g_rand_new_with_seed (g_str_hash (g_test_get_path ()));
 
-  for (guint round = 0; round < (sweep->is_traced ? TRACED_ROUNDS : PLAIN_ROUNDS) && !g_test_failed ();
-       round++)
+  for (guint round = 0; round < (is_watched (sweep) ? WATCHED_ROUNDS : ROUNDS) && !g_test_failed (); round++)
     {
       g_autoptr (ClsCase) kase = make_case (sweep, random, round);
 
