@@ -12,7 +12,7 @@ typedef struct
   ClsPlan *plan;
   gsize size, side; /* of A, and of each half of the work matrix */
   guint work, panel, swaps;
-  ClsRange square, line; /* groups */
+  ClsRange square, flat, line; /* groups */
 } Inversion;
 
 static Inversion
@@ -27,10 +27,12 @@ start_inversion (ClsPlan *plan, gsize multiple, gsize padding)
     .work = cls_plan_add_scratch (plan, "work",
                                   (ClsLayout){ side, 2 * side, side, 2 * side + padding, CLS_ORDER_ROW }),
     .square = CLS_RANGE_2D (group_side, group_side),
+    .flat = size <= SMALL_MATRIX ? CLS_RANGE_2D (group_side, group_side)
+                                 : cls_plan_choose_flat_group (plan->device),
     .line = CLS_RANGE_1D (cls_plan_limit_group (plan->device, 32)),
   };
 
-  cls_plan_launch (plan, "augment", CLS_RANGE_2D (side, side), self.square, "augment");
+  cls_plan_launch (plan, "augment", CLS_RANGE_2D (side, side), self.flat, "augment");
   cls_plan_pass_ints (plan, size, side);
   cls_plan_pass_matrix (plan, plan->operands[0]);
   cls_plan_pass_lines (plan, self.work);
@@ -55,14 +57,14 @@ cls_plan_invert_gauss_jordan (ClsPlan *plan)
       cls_plan_pass_lines (plan, self.work);
       cls_plan_pass_buffer (plan, factors);
 
-      cls_plan_launch (plan, "eliminate", CLS_RANGE_2D (2 * self.size - k, self.size), self.square,
+      cls_plan_launch (plan, "eliminate", CLS_RANGE_2D (2 * self.size - k, self.size), self.flat,
                        "eliminate %zu", k);
       cls_plan_pass_ints (plan, self.size, k);
       cls_plan_pass_lines (plan, self.work);
       cls_plan_pass_buffer (plan, factors);
     }
 
-  cls_plan_launch (plan, "extract", CLS_RANGE_2D (self.size, self.size), self.square, "extract");
+  cls_plan_launch (plan, "extract", CLS_RANGE_2D (self.size, self.size), self.flat, "extract");
   cls_plan_pass_ints (plan, self.size);
   cls_plan_pass_lines (plan, self.work);
   cls_plan_pass_matrix (plan, plan->result);
@@ -155,7 +157,7 @@ extract_inverse (const Inversion *self)
   cls_plan_pass_buffer (plan, self->swaps);
   cls_plan_pass_buffer (plan, places);
 
-  cls_plan_launch (plan, "extract", CLS_RANGE_2D (self->size, self->size), self->square, "extract");
+  cls_plan_launch (plan, "extract", CLS_RANGE_2D (self->size, self->size), self->flat, "extract");
   cls_plan_pass_ints (plan, self->size, self->side);
   cls_plan_pass_lines (plan, self->work);
   cls_plan_pass_buffer (plan, places);

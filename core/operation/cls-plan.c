@@ -20,6 +20,14 @@ cls_plan_choose_group_side (const ClsDevice *device)
   return side;
 }
 
+ClsRange
+cls_plan_choose_flat_group (const ClsDevice *device)
+{
+  const guint side = cls_plan_choose_group_side (device), height = MAX (side / 4, 1);
+
+  return CLS_RANGE_2D (side * side / height, height);
+}
+
 static gboolean
 paste_include (const GMatchInfo *match, GString *text, gpointer folder)
 {

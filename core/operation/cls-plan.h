@@ -38,6 +38,9 @@ guint cls_plan_limit_group (const ClsDevice *device, guint wanted);
 /* The side of a square group: 16 where @device allows. */
 guint cls_plan_choose_group_side (const ClsDevice *device);
 
+/* A group of as many work-items, but flat, for kernels that stream along rows. */
+ClsRange cls_plan_choose_flat_group (const ClsDevice *device);
+
 /* Takes the kernels from @path under kernels/. Included files are pasted in, so that the case stands alone.
  */
 void cls_plan_use_source (ClsPlan *self, const char *path);
