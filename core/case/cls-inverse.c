@@ -39,50 +39,67 @@ apply_scales (double *cells, gsize size, const double *row_scales, const double 
       cells[column * size + row] = cells[column * size + row] * row_scales[row] * column_scales[column];
 }
 
-/* Scaling, by powers of two, keeps a matrix such as diag (1, 1e-20) from being taken for singular. */
-static void
-factorize (Factors *self)
+/* Scaling, by powers of two, keeps a matrix such as diag (1, 1e-20) from being taken for singular. Returns
+ * FALSE for a row or column of zeros. */
+static gboolean
+equilibrate (Factors *self)
 {
   const lapack_int n = self->size;
-  double row_ratio, column_ratio, unused, reciprocal = 0;
+  double row_ratio, column_ratio, largest;
 
+  if (LAPACKE_dgeequb (LAPACK_COL_MAJOR, n, n, self->cells, n, self->row_scales, self->column_scales,
+                       &row_ratio, &column_ratio, &largest)
+      != 0)
+    return FALSE;
+  apply_scales (self->cells, n, self->row_scales, self->column_scales);
+  return TRUE;
+}
+
+static void
+factorize (Factors *self, const ClsMatrix *matrix, gboolean is_scaled)
+{
+  const lapack_int n = self->size;
+  double reciprocal = 0;
+
+  g_free (self->cells);
+  self->cells = cls_matrix_dup_doubles (matrix);
   self->condition = INFINITY;
   self->largest = LAPACKE_dlange (LAPACK_COL_MAJOR, 'M', n, n, self->cells, n);
-  if (LAPACKE_dgeequb (LAPACK_COL_MAJOR, n, n, self->cells, n, self->row_scales, self->column_scales,
-                       &row_ratio, &column_ratio, &unused)
-      != 0)
+  for (lapack_int i = 0; i < n; i++)
+    self->row_scales[i] = self->column_scales[i] = 1;
+  if (is_scaled && !equilibrate (self))
     return;
-  apply_scales (self->cells, n, self->row_scales, self->column_scales);
 
-  const double norm = LAPACKE_dlange (LAPACK_COL_MAJOR, '1', n, n, self->cells, n);
+  const double norm = LAPACKE_dlange (LAPACK_COL_MAJOR, 'I', n, n, self->cells, n);
   const double before = LAPACKE_dlange (LAPACK_COL_MAJOR, 'M', n, n, self->cells, n);
 
   if (LAPACKE_dgetrf (LAPACK_COL_MAJOR, n, n, self->cells, n, self->pivots) != 0)
     return;
   self->largest *= MAX (1, LAPACKE_dlange (LAPACK_COL_MAJOR, 'M', n, n, self->cells, n) / before);
-  LAPACKE_dgecon (LAPACK_COL_MAJOR, '1', n, self->cells, n, norm, &reciprocal);
+  LAPACKE_dgecon (LAPACK_COL_MAJOR, 'I', n, self->cells, n, norm, &reciprocal);
   self->condition = 1 / reciprocal;
 }
 
 static gboolean
-refuse_singular (const Factors *self, const char *name, ClsType type, GError **error)
+is_invertible (double condition, ClsType type)
 {
-  const double limit = 0.5 / cls_precision_of (type).roundoff;
-  const double double_limit = 0.5 / cls_precision_of (CLS_TYPE_DOUBLE).roundoff;
-
-  if (self->condition < limit)
-    return TRUE;
-  if (!isfinite (self->condition))
-    return cls_fail (error, CLS_ERROR_SINGULAR, "%s is singular: it has no inverse", name);
-  return cls_fail (error, CLS_ERROR_SINGULAR,
-                   "%s is singular to the precision of %s: its condition number is about %.0e, so no digit "
-                   "of an inverse would be right%s",
-                   name, cls_type_get_name (type), self->condition,
-                   self->condition < double_limit ? ". In double it can be inverted" : "");
+  return condition * 2 * cls_precision_of (type).roundoff < 1;
 }
 
 static gboolean
-factors_init (Factors *self, const ClsMatrix *matrix, const char *name, ClsType type, GError **error)
+refuse_singular (double condition, const char *name, ClsType type, GError **error)
+{
+  if (!isfinite (condition))
+    return cls_fail (error, CLS_ERROR_SINGULAR, "%s is singular: it has no inverse", name);
+  return cls_fail (error, CLS_ERROR_SINGULAR,
+                   "%s is singular to the precision of %s: its condition number is at least %.0e, so no "
+                   "digit of an inverse could be trusted%s",
+                   name, cls_type_get_name (type), condition,
+                   is_invertible (condition, CLS_TYPE_DOUBLE) ? ". In double it can be inverted" : "");
+}
+
+static gboolean
+check_operand (const ClsMatrix *matrix, const char *name, GError **error)
 {
   const ClsLayout *layout = cls_matrix_get_layout (matrix);
   const gsize size = layout->rows;
@@ -91,18 +108,34 @@ factors_init (Factors *self, const ClsMatrix *matrix, const char *name, ClsType 
     return cls_fail (error, CLS_ERROR_INVALID, "%s is %zux%zu, and only a square matrix has an inverse", name,
                      size, layout->columns);
 
-  self->size = size;
-  self->cells = cls_matrix_dup_doubles (matrix);
-  for (gsize i = 0; i < size * size; i++)
-    if (!isfinite (self->cells[i]))
-      return cls_fail (error, CLS_ERROR_INVALID, "%s has no inverse: %s[%zu, %zu] is %s", name, name,
-                       i / size, i % size, isnan (self->cells[i]) ? "NaN" : "infinite");
+  g_autofree double *cells = cls_matrix_dup_doubles (matrix);
 
-  self->row_scales = g_new (double, size);
-  self->column_scales = g_new (double, size);
-  self->pivots = g_new (lapack_int, size);
-  factorize (self);
-  return refuse_singular (self, name, type, error);
+  for (gsize i = 0; i < size * size; i++)
+    if (!isfinite (cells[i]))
+      return cls_fail (error, CLS_ERROR_INVALID, "%s has no inverse: %s[%zu, %zu] is %s", name, name,
+                       i / size, i % size, isnan (cells[i]) ? "NaN" : "infinite");
+  return TRUE;
+}
+
+static gboolean
+factors_init (Factors *self, const ClsMatrix *matrix, const char *name, ClsType type, GError **error)
+{
+  if (!check_operand (matrix, name, error))
+    return FALSE;
+
+  self->size = cls_matrix_get_layout (matrix)->rows;
+  self->row_scales = g_new (double, self->size);
+  self->column_scales = g_new (double, self->size);
+  self->pivots = g_new (lapack_int, self->size);
+  factorize (self, matrix, TRUE);
+
+  /* Scaling can also make the condition somewhat worse. */
+  const double scaled = self->condition;
+
+  if (isfinite (scaled) && !is_invertible (scaled, type))
+    factorize (self, matrix, FALSE);
+  return is_invertible (self->condition, type)
+         || refuse_singular (MIN (scaled, self->condition), name, type, error);
 }
 
 gboolean

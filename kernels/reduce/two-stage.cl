@@ -19,7 +19,7 @@ Vector combine_vectors (int op, Vector a, Vector b)
 {
   if (op == SUM)
     return a + b;
-  return (op == MIN ? b < a : b > a) || b != b ? b : a;
+  return (op == MIN ? b < a : b > a) || !(b <= 0 || b > 0) ? b : a; /* only a NaN is neither */
 }
 
 /* For terms that lie side by side. Launch one group for each part, by lines: a power of two wide on a GPU, and one
