@@ -78,24 +78,16 @@ dup_text (Parser *self, const char *key)
 {
   const char *value = get (self, key);
 
-  return value != NULL && *value != '\0' ? cls_unquote_value (value) : NULL;
+  return value != NULL && *value != '\0' ? g_strdup (value) : NULL;
 }
 
 static gboolean
 read_header (Parser *self, GError **error)
 {
   static const char *const keys[] = { "format", "title", "note", NULL };
-  const char *note = get (self, "note");
 
   self->kase->title = dup_text (self, "title");
-  if (note != NULL && *note != '"' && *note != '\0')
-    {
-      g_auto (GStrv) lines = g_strsplit (note, "\\n", -1);
-
-      self->kase->note = g_strjoinv ("\n", lines);
-    }
-  else
-    self->kase->note = dup_text (self, "note");
+  self->kase->note = dup_text (self, "note");
   return check_keys (self, keys, error);
 }
 
@@ -135,7 +127,7 @@ read_captured_keys (Parser *self, ClsBuffer *buffer, GError **error)
 
   if (buffer->data != CLS_DATA_NONE)
     return cls_fail (error, CLS_ERROR_INVALID, "a buffer has either \"raw\" or \"data\", not both");
-  buffer->path = cls_unquote_value (value);
+  buffer->path = g_strdup (value);
   buffer->raw = cls_case_files_read (&self->files, buffer->path, CLS_MAX_BUFFER_BYTES, error);
   return buffer->raw != NULL;
 }
@@ -179,9 +171,9 @@ read_buffer (Parser *self, GError **error)
 }
 
 static gboolean
-add_source (Parser *self, const char *value, guint *place, GError **error)
+add_source (Parser *self, const char *path, guint *place, GError **error)
 {
-  g_autofree char *path = cls_unquote_value (value), *text = NULL;
+  g_autofree char *text = NULL;
   g_autoptr (GBytes) bytes = NULL;
   gpointer known;
 
@@ -199,7 +191,7 @@ add_source (Parser *self, const char *value, guint *place, GError **error)
       return FALSE;
     }
   *place = cls_case_add_source (self->kase, path, text);
-  g_hash_table_insert (self->sources, g_steal_pointer (&path), GUINT_TO_POINTER (*place));
+  g_hash_table_insert (self->sources, g_strdup (path), GUINT_TO_POINTER (*place));
   return TRUE;
 }
 
@@ -217,8 +209,7 @@ read_launch (Parser *self, GError **error)
   static const char *const keys[] = {
     "source", "kernel", "options", "global", "local", "offset", "args", NULL
   };
-  const char *label = self->section->name, *value;
-  g_autofree char *kernel = NULL;
+  const char *label = self->section->name, *kernel, *value;
   ClsLaunch *launch;
   GArray *arguments;
   guint source;
@@ -230,13 +221,8 @@ read_launch (Parser *self, GError **error)
       || !require (self, "source", error) || !add_source (self, get (self, "source"), &source, error))
     return FALSE;
 
-  kernel = dup_text (self, "kernel");
-  launch = cls_case_add_launch (self->kase, kernel, source, kernel);
-  if (*label != '\0')
-    {
-      g_free (launch->label);
-      launch->label = cls_unquote_value (label);
-    }
+  kernel = get (self, "kernel");
+  launch = cls_case_add_launch (self->kase, *label != '\0' ? label : kernel, source, kernel);
   launch->options = dup_text (self, "options");
   if (!read_range (self, "local", &launch->local, error)
       || !read_range (self, "offset", &launch->offset, error)

@@ -256,9 +256,8 @@ save_contents (const Target *target, ClsCase *kase, GError **error)
 }
 
 static void
-add_own_source (const Target *target, const char *value)
+add_own_source (const Target *target, const char *source)
 {
-  g_autofree char *source = cls_unquote_value (value);
 
   g_hash_table_add (target->own_sources, g_canonicalize_filename (source, target->folder));
 }

@@ -2,6 +2,7 @@
 
 #include "base/cls-limits.h"
 #include "base/cls-text.h"
+#include "case/cls-case-syntax.h"
 
 #define MOST_SECTIONS (CLS_MAX_LAUNCHES + 2 * CLS_MAX_BUFFERS)
 
@@ -70,6 +71,7 @@ static gboolean
 add_section (GPtrArray *sections, ClsSpan text, guint line, GError **error)
 {
   ClsSpan inside = { text.start + 1, text.end - 1 }, kind;
+  g_autofree char *name = NULL;
   ClsSection *section;
 
   if (*inside.end != ']')
@@ -80,11 +82,24 @@ add_section (GPtrArray *sections, ClsSpan text, guint line, GError **error)
                      CLS_MAX_LAUNCHES, CLS_MAX_BUFFERS);
 
   cls_span_take_word (&inside, &kind);
+  name = cls_span_dup (cls_span_trim (inside));
   section = g_new (ClsSection, 1);
-  *section = (ClsSection){ line, cls_span_dup (kind), cls_span_dup (cls_span_trim (inside)),
+  *section = (ClsSection){ line, cls_span_dup (kind), cls_unquote_value (name),
                            g_ptr_array_new_with_free_func (free_entry) };
   g_ptr_array_add (sections, section);
   return TRUE;
+}
+
+/* A note breaks its lines with \n even without quotes, as in any key file. */
+static void
+unquote (ClsEntry *entry)
+{
+  g_autofree char *plain = cls_unquote_value (entry->value->str);
+
+  if (entry->value->str[0] == '"')
+    g_string_assign (entry->value, plain);
+  else if (starts_with_word (entry->key, "note"))
+    g_string_replace (entry->value, "\\n", "\n", 0);
 }
 
 static gboolean
@@ -102,6 +117,7 @@ add_entry (ClsSection *section, ClsSpan text, const char *equals, guint line, GE
   entry->key = cls_span_dup (cls_span_trim ((ClsSpan){ text.start, equals }));
   value = strip_comment (value, entry->key, value.start);
   entry->value = g_string_new_len (value.start, (gssize) cls_span_get_length (value));
+  unquote (entry);
   g_ptr_array_add (section->entries, entry);
   return TRUE;
 }

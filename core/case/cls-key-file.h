@@ -7,7 +7,7 @@ typedef struct
 {
   guint line;
   char *key;
-  GString *value; /* trimmed, without its comment; lines that continue it follow a \n */
+  GString *value; /* trimmed, without its quotes and comment; lines that continue it follow a \n */
 } ClsEntry;
 
 typedef struct

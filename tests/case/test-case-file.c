@@ -96,7 +96,7 @@ test_as_people_type (void)
                                     "[Expect]\r\n"
                                     "Größe = Row_Sums A  # first\r\n"
                                     "[ CASE ] # header\r\n"
-                                    "Format=1\r\n"
+                                    "Format=\"1\"\r\n"
                                     "Title = Bug #3; C# // stays  # goes\r\n"
                                     "[Buffer A]\r\n"
                                     "  TYPE = Float\t; a comment\r\n"

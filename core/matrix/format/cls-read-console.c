@@ -64,12 +64,14 @@ strip_end (ClsSpan line)
 }
 
 /* A data frame's row starts with a label under the header's blank corner, and its values end where the
- * columns' names do. */
+ * columns' names do. pandas pads numbered names to the length of the last, so those may end sooner. */
 static gboolean
 lies_under (ClsSpan header, ClsSpan row)
 {
   gsize indent = measure_indent (header), n_labels = 0, n_values = 0, name_end = 0;
   ClsSpan names = header, words = row, name = { header.start, header.start }, word;
+
+  gsize slack = cls_span_match (header, " +0  +1  +2 ", NULL, 0) ? 2 : 0;
 
   if (measure_indent (row) > 0 && !cls_span_match (row, r_label_pattern, NULL, 0))
     return FALSE;
@@ -83,9 +85,9 @@ lies_under (ClsSpan header, ClsSpan row)
           n_labels++;
           continue;
         }
-      while (name_end < end && cls_span_take_word (&names, &name))
+      while (name_end + slack < end && cls_span_take_word (&names, &name))
         name_end = count_characters (header.start, name.end);
-      if (name_end != end)
+      if (name_end > end || name_end + slack < end)
         return FALSE;
       n_values++;
     }

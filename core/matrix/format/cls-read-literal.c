@@ -118,6 +118,14 @@ find_opening (Literal *self, ClsSpan *line, ClsSpan *rest)
       if (starts_with_number (*rest))
         break;
 
+      /* ViennaCL and Boost print the shape first: [2,2]((1,2),(3,4)). */
+      if (cls_span_match (*rest, "\\[(?:(\\d+),)?(\\d+)\\](?=\\()", parts, 3))
+        {
+          cls_numeral_parse_count (parts[1], &self->declared_rows);
+          cls_numeral_parse_count (parts[2], &self->declared_columns);
+          rest->start = parts[0].end;
+          return n_skipped;
+        }
       if (cls_span_match (*rest, opening_pattern, parts, 3)
           && opens_data ((ClsSpan){ parts[0].end, rest->end }))
         {
@@ -229,7 +237,9 @@ read_punctuation (Literal *self, char mark, GError **error)
     return strchr (",;[{(", before) == NULL
            || cls_reader_fail (self->reader, error, "a value is missing before the comma");
   if (mark == ';')
-    return end_row (self, error);
+    return self->depth < 2 ? end_row (self, error)
+                           : cls_reader_fail (self->reader, error,
+                                              "a matrix made of blocks is not read; write it out row by row");
 
   if (self->depth == 0 || mark != self->closers[--self->depth])
     return cls_reader_fail (self->reader, error, "this \"%c\" closes nothing", mark);
@@ -332,6 +342,7 @@ read_tail_piece (ClsSpan *tail, gsize shape[2], ClsOrder *order, gboolean *trans
   ClsSpan parts[3];
 
   if (cls_span_match (*tail, "(?:\\.reshape\\(\\(?|(?:dim|\\.Dim)=c\\()(\\d+|-1)L?,(\\d+|-1)L?\\)", parts, 3)
+      || cls_span_match (*tail, "(?:dim|\\.Dim)=(\\d+):(\\d+)", parts, 3)
       || (*order == CLS_ORDER_COLUMN && cls_span_match (*tail, "(?:nrow=)?(\\d+)(?:,(\\d+))?", parts, 3))
       || (*order == CLS_ORDER_COLUMN && cls_span_match (*tail, "()ncol=(\\d+)", parts, 3)))
     {
@@ -342,9 +353,11 @@ read_tail_piece (ClsSpan *tail, gsize shape[2], ClsOrder *order, gboolean *trans
     *order = CLS_ORDER_ROW;
   else if (cls_span_match (*tail, "\\.?'|\\.T", parts, 1))
     *transposed = !*transposed;
-  else if (!cls_span_match (*tail,
-                            "[,;)]|byrow=F(ALSE)?|(dtype|device|requires_grad|grad_fn|order)=[^,()]+|>>>?$",
-                            parts, 1))
+  else if (!cls_span_match (
+               *tail,
+               "[,;)]|byrow=F(ALSE)?|(dtype|device|requires_grad|grad_fn|order)=[^,()]+|>>>?$|```$"
+               "|(dimnames|\\.Dimnames)=list(\\((?:[^()]++|(?-1))*+\\))",
+               parts, 1))
     return FALSE;
 
   tail->start = parts[0].end;

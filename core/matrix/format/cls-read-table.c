@@ -9,7 +9,8 @@ typedef struct
   ClsTablePlan plan;
   ClsCells cells;
   gsize rows;
-  gsize widest; /* the columns that hold anything; the cells may have more */
+  gsize total_line; /* of a row whose label says that it sums up the others, or 0 */
+  gsize widest;     /* the columns that hold anything; the cells may have more */
 
   /* Text after the data is a note if it is the end of the file, and otherwise this error. */
   gsize n_notes;
@@ -130,6 +131,8 @@ read_row (Table *self, ClsSpan line, GError **error)
   if (count < MAX (self->widest, length))
     return refuse_ragged (self, count, error);
 
+  if (has_label && cls_span_match (line, "(?i)\\W*(grand )?(totals?|sum|mean|average)\"?[,;\\t ]", NULL, 0))
+    self->total_line = self->reader->line;
   self->widest = MAX (self->widest, length);
   self->rows++;
   return add_missing (self, &length, self->plan.columns, first_column, error);
@@ -203,6 +206,9 @@ make_remarks (const Table *self)
   if (self->n_notes > 0)
     cls_reader_remark (self->reader, "%zu line%s of text below the data left out", self->n_notes,
                        cls_plural (self->n_notes));
+  if (self->total_line != 0)
+    cls_reader_remark (self->reader, "line %zu looks like a row of totals, but was read as data",
+                       self->total_line);
   if (plan->first_is_doubtful)
     cls_reader_remark (self->reader, "line %zu counts from 0 like a header, but was read as data",
                        plan->first_line);
@@ -225,17 +231,32 @@ is_bare_literal (Table *self)
   return found;
 }
 
+/* With no clean row to go by, the one with the most numbers shows best what is in the way. */
 static void
-refuse_wordy (Table *self, GError **error)
+refuse_unclean (Table *self, GError **error)
 {
-  ClsSpan line;
-  g_autofree char *quoted = cls_read_table_line (self->reader, &line) ? cls_span_quote (line) : NULL;
+  const ClsRowSummary *best = cls_survey_get_row (&self->survey, 0);
+  ClsFields fields = { &self->survey.dialect, cls_span_of (""), FALSE };
+  gboolean after_number = FALSE;
+  g_autofree char *quoted = NULL;
 
-  if (self->survey.rows->len == 0 || quoted == NULL)
-    cls_fail (error, CLS_ERROR_INVALID, "the file is empty, but for blank lines and comments");
-  else
-    cls_fail (error, CLS_ERROR_INVALID, "there is no row of numbers; line %zu is %s", self->reader->line,
-              quoted);
+  for (guint i = 1; i < self->survey.rows->len; i++)
+    if (cls_survey_get_row (&self->survey, i)->n_numbers > best->n_numbers)
+      best = cls_survey_get_row (&self->survey, i);
+  while (cls_read_table_line (self->reader, &fields.rest) && self->reader->line < best->line)
+    ;
+
+  quoted = cls_span_quote (fields.rest);
+  for (ClsField field; cls_fields_next (&fields, &field); after_number |= field.kind == CLS_FIELD_NUMBER)
+    {
+      self->reader->column++;
+      if (field.kind == CLS_FIELD_TEXT && (after_number || best->looks_wrong))
+        {
+          cls_reader_refuse_word (self->reader, field.text, error);
+          return;
+        }
+    }
+  cls_fail (error, CLS_ERROR_INVALID, "there is no row of numbers; line %zu is %s", best->line, quoted);
 }
 
 ClsMatrix *
@@ -245,16 +266,21 @@ cls_read_table (ClsReader *reader, GError **error)
 
   if (!cls_survey_take (&table.survey, reader, error))
     return NULL;
-  if (table.survey.rows->len > 0 && is_bare_literal (&table))
+  if (table.survey.rows->len == 0)
+    {
+      cls_fail (error, CLS_ERROR_INVALID, "the file is empty, but for blank lines and comments");
+      return NULL;
+    }
+  if (is_bare_literal (&table))
     {
       g_string_truncate (reader->remarks, 0);
       return cls_read_values (reader, error);
     }
 
   table.plan = cls_table_plan_make (&table.survey, reader->options);
-  if (table.plan.first_line == 0)
+  if (table.plan.first_line == 0 || table.survey.n_regular == 0)
     {
-      refuse_wordy (&table, error);
+      refuse_unclean (&table, error);
       return NULL;
     }
 

@@ -51,6 +51,7 @@ note_field (ClsRowSummary *row, const ClsField *field)
     *(index == 0 ? &row->first : &row->second) = is_number ? field->numeral.real : NAN;
   if (index > 0 && !(is_integer && field->numeral.real == row->second + (double) (index - 1)))
     row->counts_up = FALSE;
+  row->first_is_quoted |= index == 0 && field->quoted;
   row->extent = index + 1;
   row->n_quoted += field->quoted;
   row->n_integers += is_integer;
@@ -61,6 +62,8 @@ note_field (ClsRowSummary *row, const ClsField *field)
   else
     {
       row->looks_wrong |= row->n_texts++ < 2 && looks_like_number (field->text);
+      row->n_numbered_names += g_ascii_isalpha (*field->text.start) && g_ascii_isdigit (field->text.end[-1])
+                               && !cls_span_contains (field->text, " ");
       row->texts |= bit;
     }
 }
@@ -82,6 +85,8 @@ summarize (ClsSurvey *self, ClsSpan line, gsize line_number)
           && (row.n_numbers == 0
               || (row.n_numbers == 1 && row.first == floor (row.first) && self->dialect.separator != ' ')))
         n_leading_texts++;
+      if (field.kind == CLS_FIELD_TEXT && !field.quoted && row.n_fields == 1)
+        self->n_suspect_texts += cls_span_match (field.text, ".*[;|\\t]\\s*[-+]?\\d+$", NULL, 0);
       if (field.kind != CLS_FIELD_NUMBER)
         continue;
 
@@ -159,11 +164,13 @@ survey_dialect (ClsSurvey *self, ClsReader *reader, ClsDialect dialect)
 static int
 compare (const ClsSurvey *a, const ClsSurvey *b)
 {
+  gsize a_texts = a->n_texts + a->n_suspect_texts, b_texts = b->n_texts + b->n_suspect_texts;
+
   if (a->n_regular != b->n_regular)
     return a->n_regular > b->n_regular ? 1 : -1;
   if (a->n_regular == 0)
     return (a->n_numbers > b->n_numbers) - (a->n_numbers < b->n_numbers);
-  return (a->n_texts < b->n_texts) - (a->n_texts > b->n_texts);
+  return (a_texts < b_texts) - (a_texts > b_texts);
 }
 
 static void

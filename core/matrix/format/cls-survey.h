@@ -13,10 +13,12 @@ typedef struct
   gsize size;   /* what must agree between rows: the fields, less the words of a label among blanks */
   gsize extent; /* the fields up to the last that is not empty */
   gsize n_numbers, n_texts, n_quoted;
-  gsize n_integers; /* numbers written without a fraction or an exponent */
+  gsize n_integers;       /* numbers written without a fraction or an exponent */
+  gsize n_numbered_names; /* texts such as V1 */
   gsize n_leading_empty;
   guint texts, numbers; /* a bit for each of the first fields; NA is neither */
 
+  gboolean first_is_quoted;
   gboolean is_clean;    /* it has numbers, and no text after the first of them */
   gboolean counts_up;   /* from the second field on, each is an integer one above the last */
   gboolean looks_wrong; /* its text is a number of a kind that is not read: 12%, 1+2i, ... */
@@ -30,6 +32,7 @@ typedef struct
   gsize size;   /* the most common among clean rows */
 
   gsize n_regular, n_texts, n_numbers; /* clean rows of that size; their texts; the numbers of all rows */
+  gsize n_suspect_texts;               /* labels that end in another separator and a number: "a;1" */
   gsize n_fractions;                   /* numbers with a decimal mark */
   gsize grouped_line, grouped_column;  /* the first number with grouped thousands, or 0 */
   gboolean could_be_decimals;          /* each row is one number if its comma is a decimal mark */

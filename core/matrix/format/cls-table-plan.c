@@ -15,13 +15,14 @@ typedef struct
   gsize texts[CLS_MOST_LABEL_COLUMNS], numbers[CLS_MOST_LABEL_COLUMNS];
   gsize n_leading_empty; /* the least of any row */
   gboolean looks_wrong;
-  gboolean first_is_index; /* it counts up from 0 or 1 */
+  gboolean first_is_index;       /* it counts up from 0 or 1 */
+  gboolean only_first_is_quoted; /* as R writes the names of rows */
 } Body;
 
 static Body
 measure_body (const ClsSurvey *survey, guint start)
 {
-  Body body = { .n_leading_empty = G_MAXSIZE, .first_is_index = TRUE };
+  Body body = { .n_leading_empty = G_MAXSIZE, .first_is_index = TRUE, .only_first_is_quoted = TRUE };
   double first_index = 0;
 
   for (guint i = start; i < survey->rows->len; i++)
@@ -39,6 +40,8 @@ measure_body (const ClsSurvey *survey, guint start)
       body.n_integers += row->n_integers;
       body.n_quoted += row->n_quoted;
       body.looks_wrong |= row->looks_wrong;
+      body.only_first_is_quoted &=
+          row->first_is_quoted && row->n_quoted == 1 && row->extent > 1 && row->first == floor (row->first);
       for (guint column = 0; column < CLS_MOST_LABEL_COLUMNS; column++)
         {
           body.texts[column] += (row->texts >> column) & 1;
@@ -46,7 +49,7 @@ measure_body (const ClsSurvey *survey, guint start)
         }
     }
 
-  body.first_is_index &= body.n_rows >= 2;
+  body.only_first_is_quoted &= body.n_rows > 0;
   body.n_leading_empty = body.n_rows > 0 ? body.n_leading_empty : 0;
   return body;
 }
@@ -110,28 +113,35 @@ skip_headings (const ClsSurvey *survey, gboolean has_labels)
   return start;
 }
 
+static gboolean
+counts_from_zero (const ClsRowSummary *row)
+{
+  return row->first == 0 && row->n_integers == row->extent
+         && (row->extent == 1 || (row->counts_up && row->second == 1));
+}
+
 /* Whether @row's numbers name the columns of @below, as pandas' 0, 1, 2 or years do. */
 static gboolean
 is_numbered_header (const ClsSurvey *survey, const ClsRowSummary *row, const Body *below)
 {
   gboolean counts = row->counts_up && row->extent >= 2, has_labels = holds_labels (below, 0);
   gboolean are_years = counts && row->extent >= 3 && row->second >= FIRST_YEAR && row->second <= LAST_YEAR;
-  gboolean above_fractions = below->n_integers == 0;
+  gboolean are_integers = row->n_integers == row->n_numbers, above_fractions = below->n_integers == 0;
+  gboolean above_index = below->first_is_index && below->n_rows > 1;
 
-  if (below->n_rows == 0 || !cls_survey_is_regular (survey, row))
+  if (below->n_rows == 0)
     return FALSE;
-  if (row->n_quoted >= row->n_numbers && row->n_integers == row->n_numbers
-      && below->n_quoted == (row->n_leading_empty == 1 || has_labels ? below->n_rows : 0)
-      && below->n_quoted < below->n_numbers && row->texts == 0)
+  if (!cls_survey_is_regular (survey, row))
+    return counts_from_zero (row) && row->size + 1 == survey->size && above_index;
+  if (are_integers && row->n_quoted == row->extent - row->n_leading_empty && row->texts == 0
+      && (below->n_quoted == 0 || below->only_first_is_quoted))
     return TRUE;
   if (row->n_leading_empty == 1 && below->n_leading_empty == 0)
     return (counts && row->second == 0) || are_years || has_labels
-           || (below->first_is_index && row->n_integers == row->n_numbers
-               && below->n_integers < below->n_numbers);
+           || (above_index && are_integers && below->n_integers < below->n_numbers);
   if (row->texts == 1)
     return are_years || (counts && row->second == 0 && (!has_labels || above_fractions));
-  return counts && row->first == 0 && row->second == 1 && row->n_integers == row->n_numbers
-         && above_fractions;
+  return counts && counts_from_zero (row) && above_fractions;
 }
 
 /* "3 4", or "3" for a square, above the rows, as programs in courses read it. */
@@ -143,16 +153,28 @@ is_size_line (const ClsSurvey *survey, const ClsRowSummary *row, const Body *bel
          && (row->extent == 2 ? row->second : row->first) == (double) below->extent;
 }
 
+/* R and pandas may give the index no cell in the header. A title can have as many words by chance, so
+ * among blanks it takes more to be believed. */
+static gboolean
+is_header_without_index (const ClsSurvey *survey, const ClsRowSummary *heading, const Body *body)
+{
+  if (heading->n_fields + 1 != survey->size || heading->extent != heading->n_fields || !body->first_is_index)
+    return FALSE;
+  if (heading->n_numbered_names == heading->n_fields || heading->n_quoted == heading->n_fields
+      || counts_from_zero (heading))
+    return TRUE;
+  return heading->n_numbers == 0 && survey->size > 2
+         && body->n_rows > (survey->dialect.separator == ' ' ? 2 : 1);
+}
+
 /* How many columns @heading marks as labels, by leaving their cells empty or out. */
 static gsize
 count_unnamed_columns (const ClsSurvey *survey, const ClsRowSummary *heading, const Body *body)
 {
   gboolean is_full = heading->n_leading_empty + heading->n_texts + heading->n_numbers == heading->extent;
 
-  if (heading->n_fields + 1 == survey->size && heading->extent == heading->n_fields && body->texts[0] == 0)
-    return body->n_quoted == body->n_rows
-           || (body->first_is_index && heading->n_numbers == 0 && survey->size > 2
-               && (survey->dialect.separator == ' ' ? body->n_rows > 2 || heading->n_quoted > 0 : TRUE));
+  if (is_header_without_index (survey, heading, body))
+    return 1;
   return is_full && heading->extent >= body->extent && heading->n_leading_empty < body->extent
              ? heading->n_leading_empty
              : 0;
@@ -164,11 +186,11 @@ plan_columns (ClsTablePlan *plan, const ClsSurvey *survey, guint start, ClsChoic
   Body body = measure_body (survey, start);
   gboolean among_blanks = survey->dialect.separator == ' ';
 
-  /* With no regular row, the first will fail, and only needs a size to fail at the right field. */
-  plan->n_fields = body.n_rows > 0 ? survey->size : cls_survey_get_row (survey, start)->n_fields;
-  if (labels != CLS_CHOICE_NO && body.n_rows > 0)
+  plan->n_fields = survey->size;
+  if (labels != CLS_CHOICE_NO)
     {
-      plan->n_skipped = plan->n_empty = body.n_leading_empty;
+      plan->n_empty = body.n_leading_empty;
+      plan->n_skipped = MAX (plan->n_empty, (gsize) body.only_first_is_quoted);
       for (guint i = 0; i < start; i++)
         {
           gsize unnamed = count_unnamed_columns (survey, cls_survey_get_row (survey, i), &body);
@@ -184,7 +206,7 @@ plan_columns (ClsTablePlan *plan, const ClsSurvey *survey, guint start, ClsChoic
 
   if (labels == CLS_CHOICE_YES && plan->n_skipped == plan->n_empty && !plan->has_word_labels)
     plan->n_skipped++;
-  plan->columns = MAX (body.n_rows > 0 ? body.extent : plan->n_fields, plan->n_skipped + 1) - plan->n_skipped;
+  plan->columns = MAX (body.extent, plan->n_skipped + 1) - plan->n_skipped;
 }
 
 /* Returns the first row of data. */
@@ -209,10 +231,10 @@ plan_rows (ClsTablePlan *plan, const ClsSurvey *survey, ClsChoice header)
     plan->stated_rows = (gsize) row->first;
   else
     {
+      /* Where the next row counts up too, this is iota. */
       plan->first_is_doubtful =
-          !plan->has_header && row->counts_up && row->first == 0 && row->second == 1
-          && row->n_integers == row->n_numbers && below.n_rows > 0
-          && !(survey->rows->len > start + 1 && cls_survey_get_row (survey, start + 1)->counts_up);
+          !plan->has_header && counts_from_zero (row) && below.n_rows > 0
+          && (row->extent == 1 ? below.n_integers == 0 : !cls_survey_get_row (survey, start + 1)->counts_up);
       return start;
     }
   return start + 1;
