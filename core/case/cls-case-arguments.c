@@ -92,10 +92,15 @@ parse_buffer (const char *name, const char *rest, const ClsCase *kase, ClsArgume
 static gboolean
 parse_lone_word (const char *word, const ClsCase *kase, ClsArgument *argument, GError **error)
 {
+  int buffer = cls_case_find_buffer (kase, word);
+
   if (*word == '\0')
     return cls_fail (error, CLS_ERROR_INVALID, "there is nothing between two commas");
-  if (cls_case_find_buffer (kase, word) >= 0)
-    return parse_buffer (word, "", kase, argument, error);
+  if (buffer >= 0)
+    {
+      *argument = (ClsArgument){ .kind = CLS_ARGUMENT_BUFFER, .buffer = (guint) buffer };
+      return TRUE;
+    }
 
   argument->kind = g_ascii_strcasecmp (word, "null") == 0 ? CLS_ARGUMENT_NULL : CLS_ARGUMENT_NUMBER;
   if (argument->kind == CLS_ARGUMENT_NULL || scan_number (word, &argument->value))
@@ -124,7 +129,7 @@ parse_argument (const char *text, const ClsCase *kase, ClsArgument *argument, GE
     keywords[type] = cls_type_get_name (type);
   is_sub_buffer = g_ascii_strncasecmp (rest, "offset", 6) == 0 || g_ascii_strncasecmp (rest, "size", 4) == 0;
   if (is_sub_buffer
-      || (cls_case_find_buffer (kase, word) >= 0 && cls_text_choose (word, keywords, "type", NULL) < 0))
+      || (cls_text_choose (word, keywords, "type", NULL) < 0 && cls_case_find_buffer (kase, word) >= 0))
     return parse_buffer (word, rest, kase, argument, error);
 
   keyword = cls_text_choose (word, keywords, "type", error);

@@ -273,7 +273,7 @@ int
 cls_case_find_buffer (const ClsCase *self, const char *name)
 {
   for (guint i = 0; i < self->buffers->len; i++)
-    if (g_strcmp0 (cls_case_get_buffer (self, i)->name, name) == 0)
+    if (strcmp (((const ClsBuffer *) self->buffers->pdata[i])->name, name) == 0)
       return (int) i;
   return -1;
 }

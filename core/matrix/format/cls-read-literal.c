@@ -273,6 +273,16 @@ ends_data (const Literal *self, char next)
          && (self->is_call || self->value_depth != 1 || strchr ("[{(,", next) == NULL);
 }
 
+/* C's backslash, or MATLAB's "...". In NumPy's prints, which have no name, that means values left out. */
+static gboolean
+continues_line (const Literal *self, ClsSpan rest)
+{
+  if (*rest.start == '\\')
+    return rest.start + 1 == rest.end;
+  return *rest.start == '.' && self->is_named && !self->is_call && self->depth == 1 && self->value_depth < 2
+         && cls_span_match (rest, "\\.\\.\\.\\s*(%|$)", NULL, 0);
+}
+
 static gboolean
 read_line (Literal *self, ClsSpan line, ClsSpan rest, GError **error)
 {
@@ -301,9 +311,7 @@ read_line (Literal *self, ClsSpan line, ClsSpan rest, GError **error)
           if (!read_punctuation (self, *rest.start++, error))
             return FALSE;
         }
-      else if ((next == '\\' && rest.start + 1 == rest.end)
-               || (next == '.' && self->depth == 1 && self->is_named && self->length > 0
-                   && cls_span_match (rest, "\\.\\.\\.\\s*(%|$)", NULL, 0)))
+      else if (continues_line (self, rest))
         {
           self->continues = TRUE;
           break;

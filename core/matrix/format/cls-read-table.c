@@ -9,8 +9,9 @@ typedef struct
   ClsTablePlan plan;
   ClsCells cells;
   gsize rows;
-  gsize total_line; /* of a row whose label says that it sums up the others, or 0 */
-  gsize widest;     /* the columns that hold anything; the cells may have more */
+  gsize total_line;   /* of a row whose label says that it sums up the others, or 0 */
+  gsize comment_line; /* of the first comment that looks like a labelled row, or 0 */
+  gsize widest;       /* the columns that hold anything; the cells may have more */
 
   /* Text after the data is a note if it is the end of the file, and otherwise this error. */
   gsize n_notes;
@@ -41,6 +42,18 @@ refuse_ragged (Table *self, gsize count, GError **error)
                               : "");
 }
 
+static gboolean
+names_total (ClsSpan label)
+{
+  static const char *const names[] = { "total", "totals", "grand total", "sum" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (cls_span_get_length (label) == strlen (names[i])
+        && g_ascii_strncasecmp (label.start, names[i], strlen (names[i])) == 0)
+      return TRUE;
+  return FALSE;
+}
+
 /* Returns FALSE at the end of the line, else gives the first field of data. */
 static gboolean
 skip_labels (Table *self, ClsFields *fields, ClsField *field, gboolean *has_label)
@@ -55,6 +68,8 @@ skip_labels (Table *self, ClsFields *fields, ClsField *field, gboolean *has_labe
       if (!is_label || (field->kind != CLS_FIELD_EMPTY && reader->column <= self->plan.n_empty))
         return TRUE;
       *has_label |= field->kind != CLS_FIELD_EMPTY;
+      if (names_total (field->text))
+        self->total_line = reader->line;
     }
   return FALSE;
 }
@@ -131,8 +146,6 @@ read_row (Table *self, ClsSpan line, GError **error)
   if (count < MAX (self->widest, length))
     return refuse_ragged (self, count, error);
 
-  if (has_label && cls_span_match (line, "(?i)\\W*(grand )?(totals?|sum|mean|average)\"?[,;\\t ]", NULL, 0))
-    self->total_line = self->reader->line;
   self->widest = MAX (self->widest, length);
   self->rows++;
   return add_missing (self, &length, self->plan.columns, first_column, error);
@@ -159,15 +172,35 @@ could_be_note (const Table *self, ClsSpan line)
   return n_numbers == 0 && n_filled < self->plan.columns;
 }
 
+/* A label such as "% change" or "#1" makes a comment of its row. */
+static gboolean
+could_be_labelled_row (const Table *self, ClsSpan line)
+{
+  ClsFields fields = { &self->survey.dialect, cls_span_trim (line), FALSE };
+
+  if ((self->plan.n_skipped == self->plan.n_empty && !self->plan.has_word_labels)
+      || cls_span_is_empty (fields.rest) || !g_ascii_isdigit (fields.rest.end[-1]))
+    return FALSE;
+  fields.rest.start++;
+  return count_rest (&fields) >= self->plan.n_fields;
+}
+
 static gboolean
 read_rows (Table *self, GError **error)
 {
   ClsSpan line;
 
-  while (cls_read_table_line (self->reader, &line))
+  while (cls_reader_next_line (self->reader, &line))
     {
       g_autoptr (GError) row_error = NULL;
       gsize rows = self->rows, count = self->cells.count;
+
+      if (cls_line_is_filler (line))
+        {
+          if (self->comment_line == 0 && could_be_labelled_row (self, line))
+            self->comment_line = self->reader->line;
+          continue;
+        }
 
       if (self->reader->line < self->plan.first_line
           || (read_row (self, line, &row_error) && (self->n_notes == 0 || self->rows == rows)))
@@ -206,6 +239,11 @@ make_remarks (const Table *self)
   if (self->n_notes > 0)
     cls_reader_remark (self->reader, "%zu line%s of text below the data left out", self->n_notes,
                        cls_plural (self->n_notes));
+  if (plan->n_named > plan->n_skipped + self->widest && self->survey.dialect.separator != ' ')
+    cls_reader_remark (self->reader, "named columns with no values left out");
+  if (self->comment_line != 0)
+    cls_reader_remark (self->reader, "line %zu looks like a row, but starts like a comment and was left out",
+                       self->comment_line);
   if (self->total_line != 0)
     cls_reader_remark (self->reader, "line %zu looks like a row of totals, but was read as data",
                        self->total_line);
@@ -250,7 +288,7 @@ refuse_unclean (Table *self, GError **error)
   for (ClsField field; cls_fields_next (&fields, &field); after_number |= field.kind == CLS_FIELD_NUMBER)
     {
       self->reader->column++;
-      if (field.kind == CLS_FIELD_TEXT && (after_number || best->looks_wrong))
+      if (field.kind == CLS_FIELD_TEXT && (after_number || best->hides_numbers))
         {
           cls_reader_refuse_word (self->reader, field.text, error);
           return;

@@ -142,9 +142,11 @@ cls_line_is_comment (ClsSpan line)
 
   /* A spreadsheet's errors start like comments, but their row is data. */
   if (*line.start == '#')
-    return !cls_span_match (
-        line, "#(N/A|DIV/0!|NUM!|VALUE!|REF!|NAME\\?|NULL!|SPILL!|NV\\b|WERT!|ZAHL!|#+[,;\\t]\\s*-?\\d)",
-        NULL, 0);
+    return cls_span_has_prefix (line, "# ")
+           || !cls_span_match (
+               line,
+               "#(N/A|DIV/0!|NUM!|VALUE!|REF!|NAME\\?|NULL!|SPILL!|NV\\b|WERT!|ZAHL!|#+[,;\\t]\\s*-?\\d)",
+               NULL, 0);
   return *line.start == '%' || *line.start == '!' || cls_span_has_prefix (line, "//");
 }
 

@@ -8,29 +8,43 @@
 static const char separators[] = ",;\t| ";
 
 gboolean
+cls_line_is_filler (ClsSpan line)
+{
+  ClsSpan text = cls_span_trim (line);
+
+  return cls_line_is_comment (text)
+         || (!g_ascii_isdigit (text.end[-1])
+             && cls_span_match (text, "[|+: ]*+[-=_]{2}[-=_|+: \\t]*+$|```", NULL, 0));
+}
+
+gboolean
 cls_read_table_line (ClsReader *reader, ClsSpan *line)
 {
   while (cls_reader_next_line (reader, line))
-    {
-      ClsSpan text = cls_span_trim (*line);
-
-      if (cls_line_is_comment (text))
-        continue;
-      if (g_ascii_isdigit (text.end[-1])
-          || !cls_span_match (text, "[|+: ]*+[-=_]{2}[-=_|+: \\t]*+$|```", NULL, 0))
-        return TRUE;
-    }
+    if (!cls_line_is_filler (*line))
+      return TRUE;
   return FALSE;
 }
 
+/* Text that must not pass for a title or a label, since values would be lost with it. */
 static gboolean
-looks_like_number (ClsSpan text)
+hides_numbers (const ClsField *field)
 {
-  return cls_word_is_ellipsis (text) || cls_word_is_complex (text)
-         || cls_span_match (
-             text,
-             "\\*{3}|#[A-Z/0]+[!?]$|\\(\\d+,\\d+\\)$|[-+(]?(\\$|€|£|¥) ?[-\\d.,]+\\)?$|[-+]?[\\d.,]+ ?(%|€)$",
-             NULL, 0);
+  static const char *const patterns[] = {
+    "\\*{3}|#[A-Z/0]+[!?]$",                                   /* a failed cell */
+    "\\(\\d+,\\d+\\)$",                                        /* a place in a sparse listing */
+    "[-+(]?(\\$|€|£|¥) ?[-\\d.,]+\\)?$|[-+]?[\\d.,]+ ?(%|€)$", /* money, percentages */
+    "([-+]?[\\d.]++([eE][-+]?\\d+)?)([ ,;|\\t]++(?1))++$",     /* a row with another separator */
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
+    if (cls_span_match (field->text, patterns[i], NULL, 0))
+      return TRUE;
+
+  /* "a;1", before ",5". */
+  if (!field->quoted && cls_span_match (field->text, ".*[;|\\t]\\s*[-+]?\\d+$", NULL, 0))
+    return TRUE;
+  return cls_word_is_ellipsis (field->text) || cls_word_is_complex (field->text);
 }
 
 static void
@@ -61,7 +75,7 @@ note_field (ClsRowSummary *row, const ClsField *field)
     row->numbers |= field->numeral.kind != CLS_NUMERAL_MISSING ? bit : 0;
   else
     {
-      row->looks_wrong |= row->n_texts++ < 2 && looks_like_number (field->text);
+      row->hides_numbers |= row->n_texts++ < 2 && hides_numbers (field);
       row->n_numbered_names += g_ascii_isalpha (*field->text.start) && g_ascii_isdigit (field->text.end[-1])
                                && !cls_span_contains (field->text, " ");
       row->texts |= bit;
@@ -73,7 +87,7 @@ summarize (ClsSurvey *self, ClsSpan line, gsize line_number)
 {
   ClsRowSummary row = { .line = line_number, .counts_up = TRUE, .first = NAN, .second = NAN };
   ClsFields fields = { &self->dialect, line, FALSE };
-  gsize n_leading_texts = 0;
+  gsize n_leading_texts = 0, n_indexes;
   ClsField field;
 
   while (cls_fields_next (&fields, &field))
@@ -85,8 +99,6 @@ summarize (ClsSurvey *self, ClsSpan line, gsize line_number)
           && (row.n_numbers == 0
               || (row.n_numbers == 1 && row.first == floor (row.first) && self->dialect.separator != ' ')))
         n_leading_texts++;
-      if (field.kind == CLS_FIELD_TEXT && !field.quoted && row.n_fields == 1)
-        self->n_suspect_texts += cls_span_match (field.text, ".*[;|\\t]\\s*[-+]?\\d+$", NULL, 0);
       if (field.kind != CLS_FIELD_NUMBER)
         continue;
 
@@ -99,7 +111,8 @@ summarize (ClsSurvey *self, ClsSpan line, gsize line_number)
         }
     }
 
-  row.is_clean = row.n_numbers > (row.n_texts > 0 && !isnan (row.first)) && row.n_texts == n_leading_texts;
+  n_indexes = row.n_texts > 0 && !isnan (row.first);
+  row.is_clean = row.n_numbers > n_indexes && row.n_texts == n_leading_texts && !row.hides_numbers;
   row.size = row.n_fields - (self->dialect.separator == ' ' ? n_leading_texts : 0);
   return row;
 }
@@ -164,13 +177,11 @@ survey_dialect (ClsSurvey *self, ClsReader *reader, ClsDialect dialect)
 static int
 compare (const ClsSurvey *a, const ClsSurvey *b)
 {
-  gsize a_texts = a->n_texts + a->n_suspect_texts, b_texts = b->n_texts + b->n_suspect_texts;
-
   if (a->n_regular != b->n_regular)
     return a->n_regular > b->n_regular ? 1 : -1;
   if (a->n_regular == 0)
     return (a->n_numbers > b->n_numbers) - (a->n_numbers < b->n_numbers);
-  return (a_texts < b_texts) - (a_texts > b_texts);
+  return (a->n_texts < b->n_texts) - (a->n_texts > b->n_texts);
 }
 
 static void

@@ -19,10 +19,10 @@ typedef struct
   guint texts, numbers; /* a bit for each of the first fields; NA is neither */
 
   gboolean first_is_quoted;
-  gboolean is_clean;    /* it has numbers, and no text after the first of them */
-  gboolean counts_up;   /* from the second field on, each is an integer one above the last */
-  gboolean looks_wrong; /* its text is a number of a kind that is not read: 12%, 1+2i, ... */
-  double first, second; /* those fields' values, or NaN */
+  gboolean is_clean;      /* it has numbers, and no text after the first of them */
+  gboolean counts_up;     /* from the second field on, each is an integer one above the last */
+  gboolean hides_numbers; /* its text is numbers in a form that is not read: 12%, 1+2i */
+  double first, second;   /* those fields' values, or NaN */
 } ClsRowSummary;
 
 typedef struct
@@ -32,7 +32,6 @@ typedef struct
   gsize size;   /* the most common among clean rows */
 
   gsize n_regular, n_texts, n_numbers; /* clean rows of that size; their texts; the numbers of all rows */
-  gsize n_suspect_texts;               /* labels that end in another separator and a number: "a;1" */
   gsize n_fractions;                   /* numbers with a decimal mark */
   gsize grouped_line, grouped_column;  /* the first number with grouped thousands, or 0 */
   gboolean could_be_decimals;          /* each row is one number if its comma is a decimal mark */
@@ -45,7 +44,10 @@ void cls_survey_clear (ClsSurvey *self);
 ClsRowSummary *cls_survey_get_row (const ClsSurvey *self, guint index);
 gboolean cls_survey_is_regular (const ClsSurvey *self, const ClsRowSummary *row);
 
-/* Reads the next line that is not blank, a comment or a ruled line. */
+/* Whether @line is blank, a comment or a ruled line. */
+gboolean cls_line_is_filler (ClsSpan line);
+
+/* Reads the next line that is no filler. */
 gboolean cls_read_table_line (ClsReader *reader, ClsSpan *line);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClsSurvey, cls_survey_clear)

@@ -13,8 +13,7 @@ typedef struct
   gsize n_rows, extent;
   gsize n_numbers, n_integers, n_quoted;
   gsize texts[CLS_MOST_LABEL_COLUMNS], numbers[CLS_MOST_LABEL_COLUMNS];
-  gsize n_leading_empty; /* the least of any row */
-  gboolean looks_wrong;
+  gsize n_leading_empty;         /* the least of any row */
   gboolean first_is_index;       /* it counts up from 0 or 1 */
   gboolean only_first_is_quoted; /* as R writes the names of rows */
 } Body;
@@ -39,7 +38,6 @@ measure_body (const ClsSurvey *survey, guint start)
       body.n_numbers += row->n_numbers;
       body.n_integers += row->n_integers;
       body.n_quoted += row->n_quoted;
-      body.looks_wrong |= row->looks_wrong;
       body.only_first_is_quoted &=
           row->first_is_quoted && row->n_quoted == 1 && row->extent > 1 && row->first == floor (row->first);
       for (guint column = 0; column < CLS_MOST_LABEL_COLUMNS; column++)
@@ -58,8 +56,7 @@ measure_body (const ClsSurvey *survey, guint start)
 static gboolean
 holds_labels (const Body *body, gsize column)
 {
-  return column < CLS_MOST_LABEL_COLUMNS && !body->looks_wrong
-         && body->texts[column] > 3 * body->numbers[column];
+  return column < CLS_MOST_LABEL_COLUMNS && body->texts[column] > 3 * body->numbers[column];
 }
 
 static gboolean
@@ -76,15 +73,19 @@ is_header (const ClsSurvey *survey, const ClsRowSummary *row)
 static gboolean
 is_heading (const ClsSurvey *survey, const ClsRowSummary *row, gboolean has_labels, gboolean after_header)
 {
-  if (row->n_texts == 0 || row->looks_wrong)
+  if (row->n_texts == 0 || row->hides_numbers)
     return FALSE;
 
   /* A label with nothing but missing values. */
   if (row->n_numbers == 0)
     return !(has_labels && after_header && row->texts == 1 && row->n_texts == 1
              && row->n_fields == survey->size);
+
+  /* Above labelled rows, only a title among blanks can end in a number: "Run 12". */
   if (row->is_clean && has_labels)
     return survey->dialect.separator == ' ' && row->size != survey->size && !after_header;
+
+  /* What is left mixes words and numbers. It is data with a mistake if it has the size and look of data. */
   if (row->n_fields != survey->size)
     return row->n_numbers <= row->n_texts || isnan (row->first);
   return row->n_texts > row->n_numbers
@@ -105,7 +106,7 @@ skip_headings (const ClsSurvey *survey, gboolean has_labels)
 
       if (heading && (i == start || is_header (survey, row)))
         start = i + 1;
-      else if (after_header || row->n_texts == 0 || row->looks_wrong
+      else if (after_header || row->n_texts == 0 || row->hides_numbers
                || (cls_survey_is_regular (survey, row) && row->extent == row->n_fields))
         break;
       after_header |= heading && is_header (survey, row);
@@ -131,11 +132,17 @@ is_numbered_header (const ClsSurvey *survey, const ClsRowSummary *row, const Bod
 
   if (below->n_rows == 0)
     return FALSE;
+
+  /* "0 1" above "0 5 6". */
   if (!cls_survey_is_regular (survey, row))
     return counts_from_zero (row) && row->size + 1 == survey->size && above_index;
+
+  /* Quoted, where the values are not. */
   if (are_integers && row->n_quoted == row->extent - row->n_leading_empty && row->texts == 0
       && (below->n_quoted == 0 || below->only_first_is_quoted))
     return TRUE;
+
+  /* The corner is empty, a name, or the 0 itself. */
   if (row->n_leading_empty == 1 && below->n_leading_empty == 0)
     return (counts && row->second == 0) || are_years || has_labels
            || (above_index && are_integers && below->n_integers < below->n_numbers);
@@ -251,6 +258,7 @@ cls_table_plan_make (const ClsSurvey *survey, const ClsReadOptions *options)
 
   plan.first_line = cls_survey_get_row (survey, start)->line;
   plan_columns (&plan, survey, start, options->labels);
+  plan.n_named = plan.has_header ? cls_survey_get_row (survey, start - 1)->extent : 0;
   plan.n_titles = start - MIN (start, (guint) plan.has_header + (plan.stated_rows > 0));
   return plan;
 }

@@ -8,6 +8,7 @@ typedef struct
   gsize first_line; /* of the data; 0 where there is none */
   gsize n_titles;
   gboolean has_header;
+  gsize n_named; /* the fields up to the last that the header names */
 
   gsize n_skipped;          /* leading fields that are not data */
   gsize n_empty;            /* how many of those, from the left, hold nothing at all */
