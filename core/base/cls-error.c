@@ -1,6 +1,6 @@
 #include "base/cls-error.h"
 
-G_DEFINE_QUARK (cls-error-quark, cls_error)
+G_DEFINE_QUARK (cls - error - quark, cls_error)
 
 gboolean
 cls_fail (GError **error, ClsError code, const char *format, ...)

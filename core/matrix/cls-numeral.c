@@ -51,14 +51,10 @@ cls_number_scale (ClsNumber value, int exponent)
   return exponent < 0 ? value / powers_of_ten[-exponent] : value * powers_of_ten[exponent];
 }
 
-double
-cls_decimal_to_double (guint64 digits, int exponent)
+G_GNUC_NO_INLINE static double
+convert_wide (guint64 digits, int exponent)
 {
   char text[CLS_NUMBER_TEXT_SIZE];
-
-  if (digits < (guint64) 1 << 53 && ABS (exponent) <= 22)
-    return exponent < 0 ? (double) digits / (double) powers_of_ten[-exponent]
-                        : (double) digits * (double) powers_of_ten[exponent];
 
   if (ABS (exponent) <= LARGEST_EXACT_POWER)
     {
@@ -75,16 +71,32 @@ cls_decimal_to_double (guint64 digits, int exponent)
   return g_ascii_strtod (text, NULL);
 }
 
-/* Typeset text has a minus sign or a dash of its own. */
+double
+cls_decimal_to_double (guint64 digits, int exponent)
+{
+  static const double powers[] = { 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                   1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22 };
+
+  /* Where both are exact as doubles, one operation rounds correctly. */
+  if (digits >= (guint64) 1 << 53 || ABS (exponent) >= (int) G_N_ELEMENTS (powers))
+    return convert_wide (digits, exponent);
+  return exponent < 0 ? (double) digits / powers[-exponent] : (double) digits * powers[exponent];
+}
+
+/* Typeset text has a minus sign or a dash of its own. Signs come at random, so no branch hangs on a
+ * plain one. */
 static inline const char *
 scan_sign (const char *at, const char *end, gboolean *negative)
 {
-  *negative = at < end && *at == '-';
-  if (at < end && (*at == '-' || *at == '+'))
-    return at + 1;
+  char first = at < end ? *at : '\0';
 
-  *negative = end - at >= 3 && *at == '\xe2' && (memcmp (at, "−", 3) == 0 || memcmp (at, "–", 3) == 0);
-  return *negative ? at + 3 : at;
+  if (first == '\xe2' && end - at >= 3 && (memcmp (at, "−", 3) == 0 || memcmp (at, "–", 3) == 0))
+    {
+      *negative = TRUE;
+      return at + 3;
+    }
+  *negative = first == '-';
+  return at + ((first == '-') | (first == '+'));
 }
 
 static inline const char *
@@ -115,12 +127,16 @@ scan_exponent (const char *start, const char *end, char point, gboolean has_poin
 {
   char letter = start < end ? (char) (*start | 0x20) : '\0';
   gboolean has_letter = letter == 'e' || letter == 'd' || letter == 'q', negative;
-  const char *digits = scan_sign (start + has_letter, end, &negative), *at = digits;
+  const char *digits, *at;
   gint64 value = 0;
 
-  for (; is_digit (at, end); at++)
+  if (!has_letter && (!has_point || start == end || (*start != '-' && *start != '+')))
+    return start;
+
+  digits = scan_sign (start + has_letter, end, &negative);
+  for (at = digits; is_digit (at, end); at++)
     value = MIN (value * 10 + (*at - '0'), G_MAXINT32);
-  if (at == digits || !(has_letter || (has_point && at - digits == 3 && (at == end || *at != point))))
+  if (at == digits || (!has_letter && (at - digits != 3 || (at < end && *at == point))))
     return start;
 
   *exponent = negative ? -value : value;
@@ -223,14 +239,13 @@ cls_numeral_scan (ClsSpan text, char point, ClsNumeral *numeral)
            || (end = scan_decimal (start, text.end, point, numeral)) == NULL)
     end = scan_word (start, text.end, numeral);
 
-  if (end != NULL && negative)
-    {
-      numeral->real = -numeral->real;
+  if (end == NULL)
+    return NULL;
+  numeral->real = copysign (numeral->real, (double) -negative);
 
-      /* No integer type holds -0, or anything below the lowest long. */
-      if (numeral->kind == CLS_NUMERAL_INTEGER && numeral->magnitude - 1 > G_MAXINT64)
-        numeral->kind = CLS_NUMERAL_REAL;
-    }
+  /* No integer type holds -0, or anything below the lowest long. */
+  if (numeral->kind == CLS_NUMERAL_INTEGER && (negative & (numeral->magnitude - 1 > G_MAXINT64)))
+    numeral->kind = CLS_NUMERAL_REAL;
   return end;
 }
 
