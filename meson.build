@@ -41,6 +41,7 @@ module_dir = get_option('libdir') / 'clscope'
 config = configuration_data()
 config.set_quoted('CLS_VERSION', meson.project_version())
 config.set_quoted('CLS_CLANG', clang.full_path())
+config.set_quoted('CLS_CLANG_HEADERS', clang_resources / 'include')
 config.set_quoted('GETTEXT_PACKAGE', 'clscope')
 config.set_quoted('CLS_PREFIX', get_option('prefix'))
 config.set_quoted('CLS_MODULEDIR', module_dir)

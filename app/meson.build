@@ -2,6 +2,8 @@ cli = executable('clscope-cli',
   'cli/main.c',
   'cli/cls-invocation.c',
   # Finding bugs
+  'cli/cls-command-check.c',
+  'cli/cls-command-trace.c',
 
   # Built-in operations
 
@@ -9,9 +11,17 @@ cli = executable('clscope-cli',
   'cli/cls-command-convert.c',
 
   # Learning and setting up
+  'cli/cls-command-devices.c',
   'cli/cls-command-lessons.c',
   dependencies: core_dep,
   install: true,
+)
+
+executable('clscope-worker', 'worker/main.c', worker_sources,
+  include_directories: core_includes,
+  dependencies: [gio_dep, opencl_dep],
+  install: true,
+  install_dir: get_option('libexecdir'),
 )
 
 executable('clscope-peer',

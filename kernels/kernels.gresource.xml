@@ -24,5 +24,10 @@
     <file>reduce/sequential.cl</file>
     <file>reduce/serial.cl</file>
     <file>reduce/two-stage.cl</file>
+    <file>trace/access.cl</file>
+    <file>trace/barrier.cl</file>
+    <file>trace/cls-state.h</file>
+    <file>trace/context.cl</file>
+    <file>trace/race.cl</file>
   </gresource>
 </gresources>

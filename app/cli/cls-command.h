@@ -30,6 +30,9 @@ gboolean cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries,
 /* An engine for the device that --device names. */
 ClsEngine *cls_invocation_new_engine (const ClsInvocation *self, GError **error);
 
+/* Checks the value of --timeout, which is NULL where it was not given. */
+gboolean cls_invocation_parse_timeout (const char *text, ClsRunOptions *options, GError **error);
+
 /* Prints @report as --json asks, and returns the status that it calls for. */
 ClsExit cls_invocation_print_report (const ClsInvocation *self, const ClsReport *report);
 

@@ -3,6 +3,7 @@
 #include "lesson/cls-lesson.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 gboolean
 cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries, int min_operands, int max_operands,
@@ -57,11 +58,42 @@ cls_invocation_load_case (const char *operand, GError **error)
   return kase;
 }
 
-void
-cls_invocation_print_json (JsonObject *object)
+ClsEngine *
+cls_invocation_new_engine (const ClsInvocation *self, GError **error)
 {
-  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
-  g_autofree char *text = json_to_string (root, TRUE);
+  const ClsDevice *device = cls_device_choose (self->device, error);
+
+  return device != NULL ? cls_engine_new (device) : NULL;
+}
+
+gboolean
+cls_invocation_parse_timeout (const char *text, ClsRunOptions *options, GError **error)
+{
+  char *end = NULL;
+
+  if (text == NULL)
+    return TRUE;
+  options->timeout = g_ascii_strtod (text, &end);
+  return (*end == '\0' && options->timeout > 0)
+         || cls_fail (error, CLS_ERROR_INVALID, "--timeout takes a positive number of seconds, not \"%s\"",
+                      text);
+}
+
+void
+cls_invocation_print_json (JsonObject *json)
+{
+  g_autofree char *text = cls_json_to_text (json);
 
   puts (text);
+}
+
+ClsExit
+cls_invocation_print_report (const ClsInvocation *self, const ClsReport *report)
+{
+  gboolean colour =
+      isatty (STDOUT_FILENO) && g_getenv ("NO_COLOR") == NULL && g_strcmp0 (g_getenv ("TERM"), "dumb") != 0;
+  g_autofree char *text = self->json ? cls_report_to_json (report) : cls_report_to_text (report, colour);
+
+  printf ("%s%s", text, self->json ? "\n" : "");
+  return cls_report_count (report, CLS_SEVERITY_ERROR) > 0 ? CLS_EXIT_FOUND : CLS_EXIT_CLEAN;
 }

@@ -12,7 +12,8 @@ static const struct
   ClsCommand *run;
 } commands[] = {
   /* Finding bugs */
-  { "check", "CASE", "Run a case traced, and report what is wrong", NULL },
+  { "check", "CASE", "Run a case traced, and report what is wrong", cls_command_check },
+  { "trace", "CASE", "List every access of one work-item, or to one cell", cls_command_trace },
 
   /* Built-in operations */
 
@@ -21,6 +22,7 @@ static const struct
     cls_command_convert },
 
   /* Learning and setting up */
+  { "devices", "", "List the OpenCL devices", cls_command_devices },
   { "lessons", "[NAME]", "List the lessons, read one, or copy one out", cls_command_lessons },
 };
 

@@ -14,6 +14,11 @@
 #define CLS_MAX_CASE_FILE_BYTES ((gsize) 64 << 20)
 #define CLS_MAX_SOURCE_BYTES ((gsize) 16 << 20)
 
+/* A source once its macros and includes are expanded; one expression in it; the depth of its syntax. */
+#define CLS_MAX_EXPANDED_BYTES ((gsize) 32 << 20)
+#define CLS_MAX_OPERATORS 10000
+#define CLS_MAX_SYNTAX_DEPTH 4000
+
 /* In one launch. */
 #define CLS_MAX_WORK_ITEMS ((guint64) 1 << 32)
 #define CLS_MAX_ARGUMENTS 1024

@@ -18,6 +18,7 @@ typedef struct
   double timeout;   /* seconds for each launch; negative for none */
   guint n_launches; /* stop after so many, to see a step */
   guint repeats;    /* plain: run so often from the same data, and keep the fastest */
+  gboolean hasty;   /* spare the second passes that find an endless loop and tell harmless races apart */
   ClsProgress progress;
 } ClsRunOptions;
 

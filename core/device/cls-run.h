@@ -65,8 +65,9 @@ typedef enum
 /* A parameter and an argument that disagree. */
 typedef struct
 {
-  int parameter; /* -1: their numbers differ */
-  gboolean is_fatal;
+  int parameter;        /* -1: their numbers differ */
+  gboolean is_fatal;    /* the launch cannot be made */
+  gboolean is_doubtful; /* also a common idiom, so a mistake only where something went wrong */
   char *message;
 } ClsMismatch;
 
@@ -76,7 +77,6 @@ typedef struct
   char *message;  /* why it is not DONE; for a build error, the log */
   double seconds; /* by OpenCL's events */
 
-  /* The rest is filled in by a traced run alone. */
   ClsProgram *program;     /* or NULL */
   const ClsKernel *kernel; /* or NULL */
   gboolean is_traced;
@@ -97,6 +97,8 @@ typedef struct
   ClsMatrix *before, *after; /* in the buffer's layout; cells past a short allocation are zero */
   gboolean is_opaque;        /* written where no trace could see, so writers are not known */
   GBytes *history;           /* read it through cls_run_get_writer() */
+  gsize cell_size;           /* of the history, in bytes */
+  gboolean has_unset;        /* the history also tells which cells the host set */
 } ClsBufferRun;
 
 typedef struct
@@ -109,12 +111,26 @@ typedef struct
   char *output;           /* what the kernels printed, or NULL */
 } ClsRun;
 
+/* For the engine: a run of a copy of @kase in which nothing has happened yet. */
+ClsRun *cls_run_new (const ClsCase *kase, const ClsDevice *device, GError **error);
 ClsRun *cls_run_ref (const ClsRun *self);
 void cls_run_unref (ClsRun *self);
 
 /* The first launch that failed, or -1. */
 int cls_run_find_failure (const ClsRun *self);
 double cls_run_get_seconds (const ClsRun *self);
+
+/* What a pointer or image parameter reaches; NULL for any other, or where the source could not be read. */
+const ClsObject *cls_launch_run_get_object (const ClsLaunchRun *self, guint parameter);
+
+/* Whether the source may write through @parameter; whether the first @n_launches may write @buffer. */
+gboolean cls_launch_run_may_write (const ClsLaunchRun *self, guint parameter);
+gboolean cls_run_may_write (const ClsRun *self, guint n_launches, guint buffer);
+
+/* Whether it was traced, and has neither races nor atomics. */
+gboolean cls_launch_run_is_repeatable (const ClsLaunchRun *self);
+
+GArray *cls_offence_array_new (void);
 
 /* Who last wrote the element at @index. FALSE where nobody did. @writer may be NULL. */
 gboolean cls_run_get_writer (const ClsRun *self, guint buffer, gsize index, ClsWriter *writer);
@@ -133,6 +149,11 @@ const char *cls_run_describe_object (const ClsRun *self, guint launch, int objec
 /* Splits a global id. Either result may be NULL. */
 void cls_run_split_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item,
                               ClsWorkItem *group, ClsWorkItem *local);
+
+/* The tracer numbers work-items group by group. The first fails for one that the launch lacks. */
+gboolean cls_run_number_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item,
+                                   guint *number);
+ClsWorkItem cls_run_name_work_item (const ClsRun *self, guint launch, guint number);
 
 /* "(2, 0)": as many ids as the launch has dimensions or the kernel asks for. */
 char *cls_run_format_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item);

@@ -1,6 +1,7 @@
 /* A checked run: its findings, most useful first. Unchanging once handed out. */
 #pragma once
 
+#include "base/cls-json.h"
 #include "case/cls-comparison.h"
 #include "device/cls-engine.h"
 #include "diagnose/cls-finding.h"
@@ -31,6 +32,8 @@ ClsFinding *cls_report_get_finding (const ClsReport *self, guint index);
 guint cls_report_count (const ClsReport *self, ClsSeverity severity);
 const ClsComparison *cls_report_find_comparison (const ClsReport *self, guint buffer); /* or NULL */
 
+JsonObject *cls_report_to_json_object (const ClsReport *self); /* for a command that adds to it */
+void cls_work_item_set_json (const ClsWorkItem *work_item, JsonObject *json, const char *name);
 char *cls_report_to_json (const ClsReport *self);
 char *cls_report_to_text (const ClsReport *self, gboolean colour);
 

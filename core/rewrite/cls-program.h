@@ -60,6 +60,7 @@ typedef struct
   int parameter;     /* or -1 for a variable */
   gsize size;        /* a variable's bytes */
   gsize row_length;  /* elements in the last dimension of an array of arrays, else 0 */
+  gsize grain;       /* the smallest piece of it that the program reads or writes, in bytes */
   gboolean may_read, may_write;
   gboolean is_opaque; /* some access to it cannot be traced */
   ClsLocation location;
@@ -110,6 +111,7 @@ typedef struct
   gsize required_size[3]; /* reqd_work_group_size, or zeros */
   gsize local_bytes;      /* of its own __local variables */
   gboolean has_barrier, has_atomics;
+  gboolean is_masked;    /* its barriers are not all provably reached by whole groups */
   guint dimensions_used; /* bit d: it, or a helper, asks for an id in dimension d */
   GArray *gaps;          /* of ClsGap */
 } ClsKernel;
@@ -128,10 +130,15 @@ typedef struct
   GArray *objects; /* of ClsObject */
   GArray *sites;   /* of ClsSite */
   char *expanded;  /* the source after the preprocessor */
-  char *traced;    /* what the device builds; NULL with errors */
-  char *options;   /* what it builds that with */
 
-  GHashTable *files; /* path to text: the source and all that it includes */
+  /* What the device builds, and with which options. */
+  char *traced, *options;      /* NULL with errors, or where the rewriter gave up */
+  const char *obstacle;        /* why it gave up: a clause */
+  char *plain, *plain_options; /* the user's source, with its includes put in; NULL where they failed */
+  GPtrArray *refused_options;  /* left out, since OpenCL does not define them */
+
+  GHashTable *files;    /* path to text: the source and all that it includes */
+  GHashTable *includes; /* the absolute path of each included file, to its checksum */
   GStringChunk *strings;
 } ClsProgram;
 

@@ -1,0 +1,135 @@
+#include "device/cls-engine.h"
+
+#include "device/cls-launch-limits.h"
+#include "device/cls-plain-run.h"
+#include "device/cls-replay.h"
+#include "device/cls-source-reader.h"
+#include "device/cls-traced-run.h"
+
+#define CANCEL_CHECK_MICROSECONDS 50000
+
+struct ClsEngine
+{
+  ClsSession *session;
+  GAsyncQueue *turns; /* holds the session while no call does */
+};
+
+ClsEngine *
+cls_engine_new (const ClsDevice *device)
+{
+  ClsEngine *self = g_atomic_rc_box_new (ClsEngine);
+
+  self->session = cls_session_new (device);
+  self->turns = g_async_queue_new ();
+  g_async_queue_push (self->turns, self->session);
+  return self;
+}
+
+static void
+clear_engine (gpointer data)
+{
+  cls_session_free (((ClsEngine *) data)->session);
+  g_async_queue_unref (((ClsEngine *) data)->turns);
+}
+
+ClsEngine *
+cls_engine_ref (ClsEngine *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+cls_engine_unref (ClsEngine *self)
+{
+  g_atomic_rc_box_release_full (self, clear_engine);
+}
+
+const ClsDevice *
+cls_engine_get_device (const ClsEngine *self)
+{
+  return self->session->device;
+}
+
+/* An engine, held by one call. */
+typedef ClsEngine Turn;
+
+/* Unlike a mutex, this lets a call be cancelled while it waits. */
+static Turn *
+take_turn (ClsEngine *self, GCancellable *cancellable, GError **error)
+{
+  do
+    if (g_cancellable_set_error_if_cancelled (cancellable, error))
+      return NULL;
+  while (g_async_queue_timeout_pop (self->turns, CANCEL_CHECK_MICROSECONDS) == NULL);
+
+  cls_session_begin (self->session, cancellable);
+  return self;
+}
+
+static void
+end_turn (Turn *self)
+{
+  cls_session_end (self->session);
+  g_async_queue_push (self->turns, self->session);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Turn, end_turn)
+
+ClsProgram *
+cls_engine_read_source (ClsEngine *self, const ClsCase *kase, guint source, const char *options,
+                        GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+
+  return turn != NULL ? cls_source_read (self->session, kase, source, options, CLS_READING_1_2, error) : NULL;
+}
+
+ClsRun *
+cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *given, GCancellable *cancellable,
+                GError **error)
+{
+  ClsRunOptions options = given != NULL ? *given : (ClsRunOptions){ 0 };
+  guint n_launches =
+      options.n_launches != 0 ? MIN (options.n_launches, kase->launches->len) : kase->launches->len;
+  g_autoptr (Turn) turn = NULL;
+  g_autoptr (ClsRun) run = NULL;
+  gboolean succeeded;
+
+  if (options.timeout == 0)
+    options.timeout = CLS_DEFAULT_TIMEOUT;
+  if (n_launches == 0)
+    {
+      cls_fail (error, CLS_ERROR_INVALID, "the case has no [launch], so there is nothing to run");
+      return NULL;
+    }
+  if (!cls_case_validate (kase, error) || !cls_case_fits_device (kase, self->session->device, error))
+    return NULL;
+  run = cls_run_new (kase, self->session->device, error);
+  turn = run != NULL ? take_turn (self, cancellable, error) : NULL;
+  if (turn == NULL)
+    return NULL;
+
+  run->is_traced = !options.plain;
+  succeeded = cls_prepare (self->session, run, &n_launches, &options.progress, error);
+  if (succeeded && n_launches > 0)
+    succeeded =
+        (options.plain ? cls_plain_run : cls_traced_run) (self->session, run, n_launches, &options, error);
+  return succeeded ? g_steal_pointer (&run) : NULL;
+}
+
+ClsTrace *
+cls_engine_trace (ClsEngine *self, const ClsRun *run, const ClsFocus *focus, GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+
+  return turn != NULL ? cls_replay_log (self->session, run, focus, error) : NULL;
+}
+
+ClsCounts *
+cls_engine_count (ClsEngine *self, const ClsRun *run, int launch, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+
+  return turn != NULL ? cls_replay_count (self->session, run, launch, error) : NULL;
+}

@@ -1,0 +1,35 @@
+/* One traced pass over a case: its buffers and the tracer's state on the device, and its launches in turn. */
+#pragma once
+
+#include "device/cls-prepare.h"
+#include "device/cls-state-plan.h"
+
+typedef struct
+{
+  ClsSession *session;
+  ClsStatePlan *plan;
+  ClsBuildFlags build_flags;
+  double timeout;
+
+  /* Of the latest launch, if that was traced; else zeroed. The header is as the kernel left it. */
+  ClsLaunchPlan launch;
+  double seconds;
+} ClsPass;
+
+/* Learns the group size that the driver picks, and has it compile the kernels, so that no timeout counts
+ * that. A launch that fails here ends the run: @n_launches is lowered. */
+gboolean cls_pass_rehearse (ClsSession *session, ClsRun *run, guint *n_launches, GError **error);
+
+ClsPass *cls_pass_new (ClsSession *session, const ClsRun *run, guint n_launches, guint pass,
+                       const ClsFocus *focus, GError **error);
+void cls_pass_free (ClsPass *self);
+
+gboolean cls_pass_launch (ClsPass *self, guint launch, GError **error);
+
+/* Adds the latest launch's offences to @offences, of ClsOffence. */
+gboolean cls_pass_read_offences (ClsPass *self, GArray *offences, GError **error);
+
+/* @n_words of the state from @place on. */
+GBytes *cls_pass_read_words (ClsPass *self, gsize place, gsize n_words, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsPass, cls_pass_free)

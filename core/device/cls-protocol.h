@@ -1,0 +1,75 @@
+/* What the engine and its worker say to each other: a small remote OpenCL.
+ *
+ * A message is a ClsMessageHeader and a serialised GVariant, on a socket. Bulk data goes through shared
+ * memory. Requests that have no reply may fail all the same; the next reply tells the first such failure. */
+#pragma once
+
+#include <glib.h>
+
+#define CLS_WORKER_SOCKET_FD 3
+#define CLS_WORKER_SHARED_FD 4
+#define CLS_WORKER_SHARED_SIZE ((gsize) 8 << 20)
+
+typedef enum
+{
+  CLS_REQUEST_LIST_DEVICES,
+  CLS_REQUEST_OPEN_DEVICE,
+  CLS_REQUEST_BUILD,
+  CLS_REQUEST_FORGET_PROGRAM,
+  CLS_REQUEST_ALLOCATE,
+  CLS_REQUEST_RELEASE_BUFFERS,
+  CLS_REQUEST_FILL,
+  CLS_REQUEST_WRITE_INLINE,
+  CLS_REQUEST_WRITE,
+  CLS_REQUEST_READ,
+  CLS_REQUEST_LAUNCH,
+  CLS_REQUEST_FINISH,
+  CLS_N_REQUESTS,
+} ClsRequest;
+
+typedef struct
+{
+  guint32 request;
+  guint32 size;
+} ClsMessageHeader;
+
+typedef enum
+{
+  CLS_WIRE_BUFFER, /* the numbers: offset and size of a sub-buffer, or zeros */
+  CLS_WIRE_NULL,
+  CLS_WIRE_VALUE,   /* in the bytes */
+  CLS_WIRE_LOCAL,   /* the first number: its size */
+  CLS_WIRE_IMAGE,   /* a copy of a buffer; the numbers: width, height, ClsType */
+  CLS_WIRE_SAMPLER, /* the first number: CLK_ flags as OpenCL C spells them */
+} ClsWireKind;
+
+/* Kind, buffer, three numbers, bytes. */
+#define CLS_WIRE_ARGUMENT "(uutttay)"
+
+/* Kind; name, vendor, platform, version, language version, driver version, extensions; compute units,
+ * address bits, vector width; group size and three item sizes; four memory sizes; doubles, images. */
+#define CLS_WIRE_DEVICE "(usssssssuuuttttttttbb)"
+
+/* Every reply: an OpenCL status, the call that gave it, the launches since the last FINISH before it,
+ * and the request's own result. */
+#define CLS_WIRE_REPLY "(isuv)"
+
+static const struct
+{
+  const char *type;
+  gboolean has_reply;
+} cls_requests[CLS_N_REQUESTS] = {
+  [CLS_REQUEST_LIST_DEVICES] = { "()", TRUE }, /* gives an array of devices */
+  [CLS_REQUEST_OPEN_DEVICE] = { "(u)", TRUE }, /* its index */
+  [CLS_REQUEST_BUILD] = { "(uayay)", TRUE },   /* program, source, options; gives success and the log */
+  [CLS_REQUEST_FORGET_PROGRAM] = { "(u)", FALSE },
+  [CLS_REQUEST_ALLOCATE] = { "(ut)", FALSE }, /* buffer, size */
+  [CLS_REQUEST_RELEASE_BUFFERS] = { "()", FALSE },
+  [CLS_REQUEST_FILL] = { "(uttt)", FALSE },         /* buffer, offset, size, a pattern of 8 bytes */
+  [CLS_REQUEST_WRITE_INLINE] = { "(utay)", FALSE }, /* buffer, offset, bytes */
+  [CLS_REQUEST_WRITE] = { "(utt)", TRUE },          /* buffer, offset, size; from shared memory */
+  [CLS_REQUEST_READ] = { "(utt)", TRUE },           /* the same; into shared memory */
+  /* Program, kernel, whether the build may be tuned to the sizes; global, local, offset; arguments. */
+  [CLS_REQUEST_LAUNCH] = { "(usbatatata" CLS_WIRE_ARGUMENT ")", FALSE },
+  [CLS_REQUEST_FINISH] = { "()", TRUE }, /* gives the seconds of each launch since the last one */
+};

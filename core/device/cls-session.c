@@ -1,0 +1,197 @@
+#include "device/cls-session.h"
+
+#define MAX_REMEMBERED 64
+
+static void
+free_build (gpointer data)
+{
+  ClsBuild *build = data;
+
+  cls_program_unref (build->program);
+  g_hash_table_unref (build->group_sizes);
+  g_free (build->log);
+  g_free (build);
+}
+
+ClsSession *
+cls_session_new (const ClsDevice *device)
+{
+  ClsSession *self = g_new0 (ClsSession, 1);
+
+  self->device = device;
+  self->builds = g_ptr_array_new_with_free_func (free_build);
+  self->programs =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) cls_program_unref);
+  self->macros = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  return self;
+}
+
+void
+cls_session_free (ClsSession *self)
+{
+  g_clear_pointer (&self->worker, cls_worker_free);
+  g_ptr_array_unref (self->builds);
+  g_hash_table_unref (self->programs);
+  g_hash_table_unref (self->macros);
+  g_free (self);
+}
+
+void
+cls_session_begin (ClsSession *self, GCancellable *cancellable)
+{
+  self->cancellable = cancellable;
+  if (g_hash_table_size (self->programs) > MAX_REMEMBERED)
+    g_hash_table_remove_all (self->programs);
+  if (self->worker == NULL)
+    return;
+
+  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, cancellable);
+  while (self->builds->len > MAX_REMEMBERED)
+    {
+      cls_worker_post (self->worker, CLS_REQUEST_FORGET_PROGRAM,
+                       g_variant_new ("(u)", ((ClsBuild *) self->builds->pdata[0])->number));
+      g_ptr_array_remove_index (self->builds, 0);
+    }
+
+  /* One that was killed while idle is found dead here, and not blamed on the next kernel. */
+  cls_worker_post (self->worker, CLS_REQUEST_RELEASE_BUFFERS, NULL);
+}
+
+void
+cls_session_end (ClsSession *self)
+{
+  self->cancellable = NULL;
+  if (self->worker == NULL)
+    return;
+  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, NULL);
+  cls_worker_post (self->worker, CLS_REQUEST_RELEASE_BUFFERS, NULL);
+  g_free (cls_worker_take_output (self->worker));
+}
+
+ClsWorker *
+cls_session_get_worker (ClsSession *self, GError **error)
+{
+  g_autoptr (GVariant) opened = NULL;
+
+  if (self->worker != NULL && cls_worker_is_alive (self->worker))
+    return self->worker;
+
+  g_ptr_array_set_size (self->builds, 0);
+  g_clear_pointer (&self->worker, cls_worker_free);
+  self->worker = cls_worker_new (error);
+  if (self->worker == NULL)
+    return NULL;
+  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
+  opened = cls_worker_call (self->worker, CLS_REQUEST_OPEN_DEVICE, g_variant_new ("(u)", self->device->index),
+                            error);
+  if (opened == NULL)
+    g_clear_pointer (&self->worker, cls_worker_free);
+  return self->worker;
+}
+
+ClsBuild *
+cls_session_build (ClsSession *self, ClsProgram *program, ClsBuildFlags flags, GError **error)
+{
+  ClsWorker *worker = cls_session_get_worker (self, error);
+  gboolean is_traced = flags & CLS_BUILD_TRACED;
+  g_autoptr (GVariant) result = NULL;
+  g_autofree char *options = NULL;
+  const char *log;
+  ClsBuild *build;
+
+  if (worker == NULL)
+    return NULL;
+  for (guint i = 0; i < self->builds->len; i++)
+    {
+      build = self->builds->pdata[i];
+      if (build->program == program && build->flags == flags)
+        return build;
+    }
+
+  options = g_strconcat (is_traced ? program->options : program->plain_options,
+                         flags & CLS_BUILD_FUELLED ? " -DCLS_FUEL" : "",
+                         flags & CLS_BUILD_LARGE_GROUPS ? " -cl-nv-maxrregcount=64" : "", NULL);
+  result = cls_worker_call (
+      worker, CLS_REQUEST_BUILD,
+      g_variant_new ("(u^ay^ay)", ++self->last_build, is_traced ? program->traced : program->plain, options),
+      error);
+  if (result == NULL)
+    return NULL;
+
+  build = g_new0 (ClsBuild, 1);
+  build->program = cls_program_ref (program);
+  build->flags = flags;
+  build->number = self->last_build;
+  build->group_sizes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_variant_get (result, "(b^&ay)", &build->succeeded, &log);
+  build->log = g_strstrip (g_utf8_make_valid (log, -1));
+  g_ptr_array_add (self->builds, build);
+  return build;
+}
+
+GVariant *
+cls_session_finish (ClsSession *self, double timeout, GError **error)
+{
+  GVariant *seconds;
+
+  cls_worker_set_patience (self->worker, timeout, self->cancellable);
+  seconds = cls_worker_call (self->worker, CLS_REQUEST_FINISH, NULL, error);
+  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
+  return seconds;
+}
+
+gboolean
+cls_session_allocate (ClsSession *self, const ClsCase *kase, GError **error)
+{
+  ClsWorker *worker = cls_session_get_worker (self, error);
+
+  if (worker == NULL)
+    return FALSE;
+  cls_worker_post (worker, CLS_REQUEST_RELEASE_BUFFERS, NULL);
+  for (guint i = 0; i < kase->buffers->len; i++)
+    cls_worker_post (
+        worker, CLS_REQUEST_ALLOCATE,
+        g_variant_new ("(ut)", i, (guint64) cls_buffer_get_size (cls_case_get_buffer (kase, i))));
+  return TRUE;
+}
+
+gboolean
+cls_session_upload (ClsSession *self, const ClsRun *run, GError **error)
+{
+  g_autoptr (GVariant) done = NULL;
+
+  for (guint i = 0; i < run->kase->buffers->len; i++)
+    {
+      const ClsBuffer *buffer = cls_case_get_buffer (run->kase, i);
+      GBytes *known = cls_matrix_get_bytes (run->buffers[i].before);
+      gsize size = cls_buffer_get_size (buffer);
+      g_autoptr (GBytes) bytes =
+          size <= g_bytes_get_size (known) ? g_bytes_ref (known) : cls_buffer_dup_bytes (buffer, error);
+
+      if (bytes == NULL
+          || !cls_worker_write (self->worker, i, 0, size, g_bytes_get_data (bytes, NULL), error))
+        return FALSE;
+    }
+  done = cls_session_finish (self, CLS_DRIVER_SECONDS, error);
+  if (done == NULL)
+    g_prefix_error (error, "the buffers could not be put on the device: ");
+  return done != NULL;
+}
+
+gboolean
+cls_session_download (ClsSession *self, ClsRun *run, guint index, GError **error)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (run->kase, index);
+  gsize size = g_bytes_get_size (cls_matrix_get_bytes (run->buffers[index].before));
+  void *data = g_try_malloc0 (size);
+  g_autoptr (GBytes) bytes = NULL;
+
+  if (data == NULL)
+    return cls_fail (error, CLS_ERROR_LIMIT, "there is not enough memory for the result in %s", buffer->name);
+  bytes = g_bytes_new_take (data, size);
+  if (!cls_worker_read (self->worker, index, 0, MIN (size, cls_buffer_get_size (buffer)), data, error))
+    return FALSE;
+  cls_matrix_unref (run->buffers[index].after);
+  run->buffers[index].after = cls_matrix_new (buffer->type, &buffer->layout, bytes);
+  return TRUE;
+}

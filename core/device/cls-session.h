@@ -1,0 +1,58 @@
+/* An engine's working state: its worker, and what it has read and built. Not for two threads at once. */
+#pragma once
+
+#include "device/cls-run.h"
+#include "device/cls-worker.h"
+
+typedef enum
+{
+  CLS_BUILD_PLAIN = 0,
+  CLS_BUILD_TRACED = 1 << 0,
+  CLS_BUILD_FUELLED = 1 << 1,      /* loops are cut short */
+  CLS_BUILD_LARGE_GROUPS = 1 << 2, /* few enough registers for the largest group */
+} ClsBuildFlags;
+
+typedef struct
+{
+  ClsProgram *program;
+  ClsBuildFlags flags;
+  guint number; /* the worker's name for it */
+  gboolean succeeded;
+  char *log;
+  GHashTable *group_sizes; /* a launch already tried, as text, to the ClsRange that it got */
+} ClsBuild;
+
+typedef struct
+{
+  const ClsDevice *device;
+  GCancellable *cancellable; /* of the call in progress */
+  ClsWorker *worker;         /* or NULL */
+  GPtrArray *builds;         /* of ClsBuild: those that this worker holds */
+  guint last_build;
+  GHashTable *programs; /* see cls-source-reader.c */
+  GHashTable *macros;   /* a predefined macro's name to the preprocessor argument that copies it */
+} ClsSession;
+
+/* How long the driver may take over anything but a running kernel. */
+#define CLS_DRIVER_SECONDS 300
+
+ClsSession *cls_session_new (const ClsDevice *device);
+void cls_session_free (ClsSession *self);
+
+/* Bracket each call of the engine. The first forgets what has piled up; the second frees device memory. */
+void cls_session_begin (ClsSession *self, GCancellable *cancellable);
+void cls_session_end (ClsSession *self);
+
+/* Lends a living worker with the device open. A new one holds no builds and no buffers. */
+ClsWorker *cls_session_get_worker (ClsSession *self, GError **error);
+
+/* Lends a build, valid until the worker is replaced. A source that does not compile is no error. */
+ClsBuild *cls_session_build (ClsSession *self, ClsProgram *program, ClsBuildFlags flags, GError **error);
+
+/* Waits up to @timeout for the launches sent, and returns the seconds of each, as "ad". */
+GVariant *cls_session_finish (ClsSession *self, double timeout, GError **error);
+
+/* Creates the case's buffers on the device, numbered by their place; fills them; reads one back. */
+gboolean cls_session_allocate (ClsSession *self, const ClsCase *kase, GError **error);
+gboolean cls_session_upload (ClsSession *self, const ClsRun *run, GError **error);
+gboolean cls_session_download (ClsSession *self, ClsRun *run, guint buffer, GError **error);

@@ -1,0 +1,16 @@
+/* Reads a case's source the way the device's own compiler would, and remembers the result. */
+#pragma once
+
+#include "device/cls-session.h"
+
+/* OpenCL C 1.2 comes first. The others are for a source that is not that, and yet builds. */
+typedef enum
+{
+  CLS_READING_1_2,
+  CLS_READING_3_0,
+  CLS_READING_GENERIC,
+  CLS_N_READINGS,
+} ClsReading;
+
+ClsProgram *cls_source_read (ClsSession *session, const ClsCase *kase, guint source, const char *options,
+                             ClsReading reading, GError **error);

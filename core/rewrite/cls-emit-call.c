@@ -1,0 +1,116 @@
+/* Calls. A helper gets the context and its pointers' companions after its own arguments. */
+#include "rewrite/cls-emitter.h"
+
+/* A kernel that another one calls is written twice, the second time as a helper. */
+const char *
+cls_emitter_name_helper (ClsEmitter *self, const ClsFunction *function)
+{
+  return function->is_kernel ? cls_emitter_format (self, "__cls_called_%s", function->name) : function->name;
+}
+
+/* With @hoisted, each argument is evaluated by a statement appended there, in active work-items only. */
+const char *
+cls_emit_arguments (ClsEmitter *self, ClsNode *call, GString *hoisted)
+{
+  g_autoptr (GString) companions = g_string_new (NULL);
+  GString *out = g_string_new (NULL);
+
+  for (guint i = 0; i < call->callee->parameters->len && i + 1 < call->n_children; i++)
+    {
+      ClsVariable *parameter = call->callee->parameters->pdata[i];
+      ClsNode *argument = call->children[i + 1];
+      gboolean is_pointer =
+          parameter->type.kind == CXType_Pointer || cls_clang_type_is_array (parameter->type);
+      const char *type = is_pointer ? cls_emitter_spell_pointer (self, argument)
+                                    : cls_clang_type_spell (self->program, argument->type);
+      const char *text;
+      ClsOrigin origin;
+
+      text = is_pointer ? cls_emit_pointer (self, argument, &origin) : cls_emit (self, argument);
+      if (is_pointer)
+        {
+          cls_flow_connect (self->flow, origin.vertex, parameter->argument_vertex);
+          g_string_append_printf (companions, ", %s", origin.text);
+        }
+
+      /* Images and samplers cannot be assigned, and need not be. */
+      if (hoisted != NULL && type != NULL)
+        {
+          const char *name = cls_emitter_name (self, "argument");
+
+          g_string_append_printf (hoisted, "%s %s; if (!__cls->off) %s = (%s);\n", type, name, name, text);
+          text = name;
+        }
+      g_string_append_printf (out, "%s, ", text);
+    }
+  g_string_append_printf (out, "__cls%s", companions->str);
+  return cls_emitter_take (self, out);
+}
+
+/* Asynchronous copies are made at once, by the whole group, so waiting for them is a barrier. */
+const char *
+cls_emit_barrier (ClsEmitter *self, ClsNode *call)
+{
+  guint site = cls_emitter_add_site (self, call, (ClsSite){ .kind = CLS_SITE_BARRIER });
+  const char *flags = g_str_equal (call->name, "wait_group_events")
+                          ? "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"
+                          : cls_emit (self, call->children[1]);
+
+  if (self->function->is_masked)
+    return cls_emitter_format (self, "__cls_masked_barrier (__cls, %s, %u)", flags, site);
+  return cls_emitter_format (self, "__cls_barrier (__cls, %s)", flags);
+}
+
+static void
+note_dimension (ClsEmitter *self, const ClsNode *call)
+{
+  static const char *const names[] = { "get_global_id", "get_local_id", "get_group_id", NULL };
+  gint64 dimension;
+
+  if (g_strv_contains (names, call->name) && cls_node_evaluate (call->children[1], &dimension)
+      && dimension >= 0 && dimension < 3)
+    self->function->dimensions_used |= 1u << dimension;
+}
+
+/* A built-in function that we do not know may do anything to what its pointers reach. */
+static const char *
+emit_unknown_builtin (ClsEmitter *self, ClsNode *call)
+{
+  g_autofree const char **texts = g_new0 (const char *, call->n_children);
+
+  for (guint i = 1; i < call->n_children; i++)
+    if (cls_node_is_address (call->children[i]))
+      {
+        ClsOrigin origin;
+
+        texts[i] = cls_emit_pointer (self, call->children[i], &origin);
+        cls_flow_use (self->flow, origin.vertex, (ClsUse){ .read = TRUE, .written = TRUE, .opaque = TRUE });
+        cls_emitter_add_gap (self, call,
+                             cls_emitter_format (self, "what %s() does to memory is not traced", call->name));
+      }
+  return cls_emitter_splice (self, call, texts);
+}
+
+const char *
+cls_emit_call (ClsEmitter *self, ClsNode *node)
+{
+  const char *text;
+
+  if (node->callee != NULL)
+    return cls_emitter_format (self, "%s (%s)", cls_emitter_name_helper (self, node->callee),
+                               cls_emit_arguments (self, node, NULL));
+  if (cls_node_is_barrier (node))
+    return cls_emit_barrier (self, node);
+  if (g_str_equal (node->name, "printf") || g_str_equal (node->name, "prefetch")
+      || g_str_has_prefix (node->name, "as_"))
+    return cls_emitter_splice (self, node, NULL);
+
+  note_dimension (self, node);
+  if (g_str_has_prefix (node->name, "read_image") || g_str_has_prefix (node->name, "write_image"))
+    cls_emitter_add_gap (self, node, "reads and writes of images are not traced");
+  if (g_str_equal (node->name, "sub_group_barrier"))
+    cls_emitter_add_gap (self, node,
+                         "sub_group_barrier() is not followed, so what it orders may show as a race");
+  text = cls_emit_memory_builtin (self, node);
+  return text != NULL ? text : emit_unknown_builtin (self, node);
+}

@@ -1,0 +1,84 @@
+/* Sends each node to the part of the emitter that knows it. */
+#include "rewrite/cls-emitter.h"
+
+static gboolean
+is_part_of_variable (ClsNode *node)
+{
+  return node->kind != CXCursor_ParenExpr && !cls_node_is_implicit (node) && cls_node_get_root (node) != NULL;
+}
+
+/* An assignment or update of something that is not traced: a private variable, or a part of one. */
+static const char *
+emit_private_write (ClsEmitter *self, ClsNode *node)
+{
+  ClsNode *target = cls_node_strip (node->children[0]);
+  const char *texts[2] = { cls_emit_lvalue (self, target, FALSE, NULL), NULL };
+
+  if (cls_node_is_assignment (node) && cls_node_is_address (node->children[1]))
+    {
+      /* No order of evaluation can hurt: the companion is the last thing that the right side sets. */
+      texts[1] = target->variable != NULL && target->variable->companion.text != NULL
+                     ? cls_emit_pointer_into (self, node->children[1], target->variable->companion)
+                     : cls_emit_escaping_pointer (self, node->children[1]);
+    }
+  return cls_emitter_splice (self, node, texts);
+}
+
+/* Where a pointer goes into an aggregate or an integer, its companion stays behind. */
+static const char *
+emit_losing_pointers (ClsEmitter *self, ClsNode *node)
+{
+  g_autofree const char **texts = g_new0 (const char *, node->n_children + 1);
+
+  for (guint i = 0; i < node->n_children; i++)
+    if (cls_node_is_address (node->children[i]) && node->children[i]->kind != CXCursor_StringLiteral
+        && node->children[i]->kind != CXCursor_InitListExpr)
+      texts[i] = cls_emit_escaping_pointer (self, node->children[i]);
+  return cls_emitter_splice (self, node, texts);
+}
+
+static gboolean
+is_designator (const ClsNode *node)
+{
+  return node->kind == CXCursor_UnexposedExpr && node->parent->kind == CXCursor_InitListExpr
+         && node->type.kind == CXType_Void;
+}
+
+static const char *
+emit_expression (ClsEmitter *self, ClsNode *node)
+{
+  ClsOrigin unused;
+
+  if (cls_node_is_assignment (node) || cls_node_is_update (node))
+    return cls_emitter_watch_variable (self, node,
+                                       cls_emitter_is_traced (node->children[0])
+                                           ? cls_emit_write (self, node)
+                                           : emit_private_write (self, node));
+  if (node->kind == CXCursor_ParenExpr || cls_node_is_implicit (node))
+    return cls_emitter_splice (self, node, NULL);
+  if (cls_node_is_array (node))
+    return cls_emit_lvalue (self, node, FALSE, NULL);
+  if (cls_emitter_is_traced (node))
+    return cls_emitter_watch_variable (self, node, cls_emit_read (self, node));
+  if (is_part_of_variable (node))
+    return cls_emitter_watch_variable (self, node, cls_emit_lvalue (self, node, FALSE, NULL));
+  if (node->kind == CXCursor_UnaryOperator && cls_node_has_operator (node, "&"))
+    return cls_emit_pointer (self, node, &unused);
+  if (node->kind == CXCursor_CallExpr)
+    return cls_emit_call (self, node);
+  if (node->kind == CXCursor_InitListExpr || is_designator (node)
+      || (node->kind == CXCursor_CStyleCastExpr && node->type.kind != CXType_Pointer
+          && node->type.kind != CXType_Void))
+    return emit_losing_pointers (self, node);
+  return cls_emitter_splice (self, node, NULL);
+}
+
+const char *
+cls_emit (ClsEmitter *self, ClsNode *node)
+{
+  if (node->substitute != NULL)
+    return node->substitute;
+  if (clang_isExpression (node->kind))
+    return emit_expression (self, node);
+  return cls_emit_statement (self, node);
+}

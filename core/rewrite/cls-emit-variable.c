@@ -1,0 +1,130 @@
+/* Declarations, and private variables that are read before anything was stored in them. Such a variable
+ * gets a flag, which any store to any part of it sets; the compiler removes the flags that it can prove. */
+#include "rewrite/cls-emitter.h"
+
+static gboolean
+is_pointer (const ClsVariable *variable)
+{
+  return variable->type.kind == CXType_Pointer
+         || (variable->is_parameter && cls_clang_type_is_array (variable->type));
+}
+
+void
+cls_emitter_prepare_variable (ClsEmitter *self, ClsVariable *variable)
+{
+  CXType element = cls_clang_type_get_innermost (variable->type);
+
+  variable->companion = (ClsOrigin){ NULL, 0 };
+  variable->set_flag = NULL;
+  if (variable->space != CLS_SPACE_PRIVATE || variable->escapes)
+    return;
+
+  if (is_pointer (variable))
+    variable->companion = cls_emitter_declare_origin (self);
+  if (!variable->is_parameter && !variable->has_initializer && element.kind != CXType_OCLEvent
+      && cls_clang_type_spell (self->program, element) != NULL)
+    {
+      variable->set_flag = cls_emitter_name (self, "is_set");
+      g_string_append_printf (self->declarations, "bool %s = false;\n", variable->set_flag);
+    }
+}
+
+static const char *
+emit_variable (ClsEmitter *self, ClsNode *node, GString *after)
+{
+  ClsVariable *variable = node->variable;
+  ClsNode *initializer = cls_node_get_initializer (node);
+
+  if (variable->space == CLS_SPACE_LOCAL)
+    {
+      ClsOrigin bound = cls_emitter_get_storage (self, variable);
+
+      variable->storage.text = cls_emitter_declare_origin (self).text;
+      g_string_append_printf (after, " %s = %s; %s", variable->storage.text, bound.text,
+                              cls_emitter_remember (self, variable->storage, CLS_SPACE_LOCAL));
+    }
+  if (variable->set_flag != NULL)
+    {
+      g_string_append_printf (after, " %s = false;", variable->set_flag);
+
+      /* An undefined value would let the compiler drop checks that depend on it. */
+      if (cls_clang_type_describe (self->program, variable->type).is_numeric
+          && !clang_isConstQualifiedType (variable->type))
+        g_string_append_printf (after, " %s = 0;", variable->name);
+    }
+
+  if (initializer == NULL || variable->space != CLS_SPACE_PRIVATE)
+    return NULL;
+  if (variable->type.kind != CXType_Pointer || initializer->kind == CXCursor_InitListExpr)
+    {
+      variable->companion.text = NULL;
+      return cls_emit (self, initializer);
+    }
+  return variable->companion.text != NULL ? cls_emit_pointer_into (self, initializer, variable->companion)
+                                          : cls_emit_escaping_pointer (self, initializer);
+}
+
+/* The declarators of one statement all start at its type, so only their initialisers are replaced. */
+const char *
+cls_emit_declaration (ClsEmitter *self, ClsNode *node)
+{
+  g_autoptr (GString) after = g_string_new (NULL);
+  GString *out = g_string_new (NULL);
+  guint done = node->start;
+
+  for (guint i = 0; i < node->n_children; i++)
+    {
+      ClsNode *child = node->children[i];
+      const char *text = child->kind == CXCursor_VarDecl && child->variable != NULL
+                             ? emit_variable (self, child, after)
+                             : NULL;
+
+      if (text != NULL)
+        {
+          g_string_append_printf (out, "%s%s",
+                                  cls_emitter_slice (self, done, cls_node_get_last (child)->start), text);
+          done = cls_node_get_last (child)->end;
+        }
+    }
+  g_string_append (out, cls_emitter_slice (self, done, node->end));
+  if (node->parent->kind == CXCursor_CompoundStmt)
+    g_string_append (out, after->str);
+  return cls_emitter_take (self, out);
+}
+
+static gboolean
+is_discarded (const ClsNode *node)
+{
+  const ClsNode *user = node->parent;
+
+  while (user->kind == CXCursor_ParenExpr || cls_node_is_implicit (user))
+    user = user->parent;
+  return user->kind == CXCursor_CStyleCastExpr && user->type.kind == CXType_Void;
+}
+
+/* Wraps @text, which reads, assigns or updates a part of a variable, with the care of that one's flag. */
+const char *
+cls_emitter_watch_variable (ClsEmitter *self, ClsNode *node, const char *text)
+{
+  gboolean writes = cls_node_is_assignment (node) || cls_node_is_update (node);
+  ClsNode *part = writes ? node->children[0] : node;
+  ClsVariable *variable = cls_node_get_root (part);
+  const char *result;
+
+  if (variable == NULL || variable->set_flag == NULL || (!writes && is_discarded (node)))
+    return text;
+
+  if (!cls_node_is_assignment (node))
+    {
+      ClsSite site = { .kind = CLS_SITE_VARIABLE, .is_update = writes };
+
+      cls_emitter_get_storage (self, variable);
+      text = cls_emitter_format (self, "(__CLS_USE (%s, %u, %d), %s)", variable->set_flag,
+                                 cls_emitter_add_site (self, part, site), variable->object, text);
+    }
+  if (!writes)
+    return text;
+  result = cls_emitter_name (self, "result");
+  return cls_emitter_format (self, "({ %s %s = (%s); %s = true; %s; })", cls_emitter_spell (self, node->type),
+                             result, text, variable->set_flag, result);
+}

@@ -1,0 +1,20 @@
+/* Build options, sorted by who needs them. Only those that OpenCL defines go on to any compiler, so a
+ * stranger's case cannot make one load a plug-in or write a file. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct
+{
+  GPtrArray *macros;   /* "-DNAME=VALUE" */
+  GPtrArray *folders;  /* of -I */
+  GPtrArray *switches; /* "-cl-mad-enable" and the like */
+  GPtrArray *refused;
+  char *standard; /* of -cl-std, or NULL */
+  gboolean warnings_are_errors;
+} ClsOptions;
+
+ClsOptions *cls_options_parse (const char *text);
+void cls_options_free (ClsOptions *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsOptions, cls_options_free)

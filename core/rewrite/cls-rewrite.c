@@ -1,0 +1,198 @@
+#include "rewrite/cls-rewrite.h"
+
+#include "base/cls-kernel-text.h"
+#include "rewrite/cls-emitter.h"
+#include "rewrite/cls-uniformity.h"
+
+/* Each work-item carries this list, so its length is bounded. */
+#define MAX_KNOWN_OBJECTS 64
+
+static void
+add_reachable (ClsFunction *function, GPtrArray *reachable)
+{
+  if (g_ptr_array_find (reachable, function, NULL))
+    return;
+  g_ptr_array_add (reachable, function);
+  for (guint i = 0; i < function->callees->len; i++)
+    add_reachable (function->callees->pdata[i], reachable);
+}
+
+/* A masked function needs its callees masked too, so one that cannot be spoils it for all. */
+static void
+unmask_if_needed (ClsEmitter *emitter)
+{
+  const GPtrArray *functions = emitter->syntax->functions;
+  const ClsNode *obstacle = NULL;
+
+  for (guint i = 0; obstacle == NULL && i < functions->len; i++)
+    if (((ClsFunction *) functions->pdata[i])->is_masked)
+      obstacle = cls_mask_find_obstacle (functions->pdata[i]);
+
+  for (guint i = 0; obstacle != NULL && i < functions->len; i++)
+    {
+      emitter->function = functions->pdata[i];
+      if (emitter->function->is_masked)
+        cls_emitter_add_gap (
+            emitter, obstacle,
+            "whether whole groups reach the barriers is not checked, since the tracer cannot "
+            "follow a barrier past goto, or inside switch, ?:, &&, || or a list of declarations");
+      emitter->function->is_masked = FALSE;
+    }
+}
+
+static void
+add_vertices (ClsEmitter *emitter)
+{
+  emitter->unknown = (ClsOrigin){ "__CLS_UNKNOWN", cls_flow_add_vertex (emitter->flow) };
+  for (guint i = 0; i < emitter->syntax->functions->len; i++)
+    {
+      ClsFunction *function = emitter->syntax->functions->pdata[i];
+
+      function->return_vertex = cls_flow_add_vertex (emitter->flow);
+      for (guint p = 0; p < function->parameters->len; p++)
+        ((ClsVariable *) function->parameters->pdata[p])->argument_vertex =
+            cls_flow_add_vertex (emitter->flow);
+    }
+}
+
+static void
+complete_objects (const ClsEmitter *emitter)
+{
+  cls_flow_solve (emitter->flow);
+  for (guint i = 0; i < emitter->program->objects->len; i++)
+    {
+      ClsObject *object = &g_array_index (emitter->program->objects, ClsObject, i);
+      ClsUse use = cls_flow_get_use (emitter->flow, g_array_index (emitter->object_vertices, guint, i));
+
+      object->may_read = use.read;
+      object->may_write = use.written;
+      object->is_opaque = use.opaque;
+      object->grain = use.grain != 0 ? use.grain : sizeof (guint64);
+      if (object->space == CLS_SPACE_LOCAL && object->kernel >= 0)
+        g_array_index (emitter->program->kernels, ClsKernel, object->kernel).local_bytes += object->size;
+    }
+}
+
+/* A kernel does what its helpers do. */
+static void
+complete_kernel (ClsProgram *program, ClsFunction *function)
+{
+  ClsKernel *kernel = (ClsKernel *) cls_program_find_kernel (program, function->name);
+  g_autoptr (GPtrArray) reachable = g_ptr_array_new ();
+
+  add_reachable (function, reachable);
+  for (guint i = 0; i < reachable->len; i++)
+    {
+      const ClsFunction *helper = reachable->pdata[i];
+
+      kernel->has_atomics |= helper->has_atomics;
+      kernel->is_masked |= helper->is_masked;
+      kernel->dimensions_used |= helper->dimensions_used;
+      g_array_append_vals (kernel->gaps, helper->gaps->data, helper->gaps->len);
+    }
+}
+
+static char *
+add_runtime (const ClsEmitter *emitter, const ClsDialect *dialect, const char *body)
+{
+  static const char *const parts[] = { "trace/cls-state.h", "trace/context.cl", "trace/race.cl",
+                                       "trace/access.cl", "trace/barrier.cl" };
+  GString *text = g_string_new (NULL);
+
+  g_string_append_printf (text, "#define CLS_RACES %d\n", dialect->has_wide_atomics);
+  g_string_append_printf (text, "#define CLS_SERIAL_GROUP %d\n", dialect->has_serial_groups);
+  g_string_append_printf (text, "#define CLS_VALUE_WORDS %zu\n", MAX ((emitter->largest_value + 7) / 8, 1));
+  g_string_append_printf (
+      text, "#define CLS_KNOWN %u\n",
+      emitter->looks_up_objects ? MIN (emitter->program->objects->len + 1, MAX_KNOWN_OBJECTS) : 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    g_string_append (text, cls_kernel_text_get (parts[i]));
+  g_string_append (text, body);
+  return g_string_free (text, FALSE);
+}
+
+static void
+emit_program (ClsProgram *program, const ClsSyntax *syntax, const GArray *lines, const ClsDialect *dialect)
+{
+  g_autoptr (GArray) object_vertices = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autoptr (GString) declarations = g_string_new (NULL);
+  g_autoptr (GString) body = g_string_new (NULL);
+  g_autoptr (GPtrArray) counters = g_ptr_array_new ();
+  g_autoptr (GPtrArray) scraps = g_ptr_array_new_with_free_func (g_free);
+  ClsEmitter emitter = {
+    .program = program,
+    .syntax = syntax,
+    .lines = lines,
+    .flow = cls_flow_new (),
+    .object_vertices = object_vertices,
+    .declarations = declarations,
+    .counters = counters,
+    .scraps = scraps,
+  };
+  guint done = 0;
+
+  add_vertices (&emitter);
+  unmask_if_needed (&emitter);
+  for (guint i = 0; i < syntax->declarations->len; i++)
+    {
+      ClsNode *node = syntax->declarations->pdata[i];
+
+      if (node->start < done)
+        emitter.obstacle = "one declaration names several functions";
+      g_string_append (body, cls_emitter_slice (&emitter, done, node->start));
+      cls_emit_function (&emitter, node, body);
+      done = node->end;
+    }
+  g_string_append (body, syntax->text + done);
+
+  complete_objects (&emitter);
+  for (guint i = 0; i < syntax->functions->len; i++)
+    if (((ClsFunction *) syntax->functions->pdata[i])->is_kernel)
+      complete_kernel (program, syntax->functions->pdata[i]);
+  program->obstacle = emitter.obstacle;
+  if (emitter.obstacle == NULL)
+    program->traced = add_runtime (&emitter, dialect, body->str);
+  cls_flow_free (emitter.flow);
+}
+
+static char *
+write_options (const ClsOptions *options, const ClsDialect *dialect)
+{
+  GString *text = g_string_new ("-w");
+
+  for (guint i = 0; i < options->switches->len; i++)
+    g_string_append_printf (text, " %s", (char *) options->switches->pdata[i]);
+  if (options->standard != NULL || !dialect->is_implied)
+    g_string_append_printf (text, " -cl-std=%s",
+                            options->standard != NULL ? options->standard : dialect->standard);
+  return g_string_free (text, FALSE);
+}
+
+ClsProgram *
+cls_rewrite (const ClsRewriteInput *input, const ClsDialect *dialect, GCancellable *cancellable,
+             GError **error)
+{
+  g_autoptr (ClsProgram) program = cls_program_new ();
+  g_autoptr (ClsOptions) options = cls_options_parse (input->options);
+  g_autoptr (GArray) lines = cls_preprocess (program, input, options, dialect, cancellable, error);
+  g_autoptr (ClsSyntax) syntax = NULL;
+
+  if (lines == NULL)
+    return NULL;
+  program->options = write_options (options, dialect);
+  for (guint i = 0; i < options->refused->len; i++)
+    g_ptr_array_add (program->refused_options,
+                     (char *) cls_program_keep (program, options->refused->pdata[i]));
+  if (program->errors->len > 0)
+    return g_steal_pointer (&program);
+
+  syntax = cls_syntax_new (program, lines, options, dialect, error);
+  if (syntax == NULL)
+    return NULL;
+  if (program->errors->len == 0)
+    {
+      cls_uniformity_analyze (syntax);
+      emit_program (program, syntax, lines, dialect);
+    }
+  return g_steal_pointer (&program);
+}

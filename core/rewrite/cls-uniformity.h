@@ -1,0 +1,10 @@
+/* Finds the barriers that a group may not reach as one.
+ *
+ * Most barriers stand under conditions made of sizes, arguments and group ids, which are the same
+ * throughout a group. Proving that spares them the cost of masking (kernels/trace/barrier.cl). */
+#pragma once
+
+#include "rewrite/cls-syntax.h"
+
+/* Sets has_barrier on the nodes, and is_masked on the functions. */
+void cls_uniformity_analyze (ClsSyntax *syntax);

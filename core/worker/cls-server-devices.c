@@ -1,0 +1,134 @@
+/* Finds the devices of every platform, in one order for listing and for opening. */
+#include "device/cls-device.h"
+#include "device/cls-protocol.h"
+#include "worker/cls-server.h"
+
+#define MAX_PLATFORMS 32
+#define MAX_DEVICES 128
+
+static guint
+find_devices (cl_device_id devices[MAX_DEVICES])
+{
+  cl_platform_id platforms[MAX_PLATFORMS];
+  cl_uint n_platforms = 0;
+  guint n_devices = 0;
+
+  if (clGetPlatformIDs (MAX_PLATFORMS, platforms, &n_platforms) != CL_SUCCESS)
+    return 0;
+  for (guint i = 0; i < MIN (n_platforms, MAX_PLATFORMS) && n_devices < MAX_DEVICES; i++)
+    {
+      cl_uint room = MAX_DEVICES - n_devices, found = 0;
+
+      if (clGetDeviceIDs (platforms[i], CL_DEVICE_TYPE_ALL, room, devices + n_devices, &found) == CL_SUCCESS)
+        n_devices += MIN (found, room);
+    }
+  return n_devices;
+}
+
+static GVariant *
+new_text (const char *text)
+{
+  return g_variant_new_take_string (g_strstrip (g_utf8_make_valid (text, -1)));
+}
+
+static GVariant *
+query_text (cl_device_id device, cl_device_info what)
+{
+  g_autofree char *text = NULL;
+  size_t size = 0;
+
+  clGetDeviceInfo (device, what, 0, NULL, &size);
+  text = g_malloc0 (size + 1);
+  clGetDeviceInfo (device, what, size, text, NULL);
+  return new_text (text);
+}
+
+static GVariant *
+query_platform (cl_device_id device)
+{
+  cl_platform_id platform = NULL;
+  char name[256] = "";
+
+  clGetDeviceInfo (device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+  clGetPlatformInfo (platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+  return new_text (name);
+}
+
+static guint32
+query_uint (cl_device_id device, cl_device_info what)
+{
+  cl_uint value = 0;
+
+  clGetDeviceInfo (device, what, sizeof value, &value, NULL);
+  return value;
+}
+
+static guint64
+query_ulong (cl_device_id device, cl_device_info what)
+{
+  cl_ulong value = 0;
+
+  clGetDeviceInfo (device, what, sizeof value, &value, NULL);
+  return value;
+}
+
+static GVariant *
+describe (cl_device_id device)
+{
+  cl_device_type type = query_ulong (device, CL_DEVICE_TYPE);
+  ClsDeviceKind kind = type & CL_DEVICE_TYPE_GPU   ? CLS_DEVICE_GPU
+                       : type & CL_DEVICE_TYPE_CPU ? CLS_DEVICE_CPU
+                                                   : CLS_DEVICE_OTHER;
+  size_t group_size = 1, item_sizes[16] = { 1, 1, 1 };
+
+  clGetDeviceInfo (device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group_size, &group_size, NULL);
+  clGetDeviceInfo (device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof item_sizes, item_sizes, NULL);
+  return g_variant_new (
+      "(u@s@s@s@s@s@s@suuuttttttttbb)", kind, query_text (device, CL_DEVICE_NAME),
+      query_text (device, CL_DEVICE_VENDOR), query_platform (device), query_text (device, CL_DEVICE_VERSION),
+      query_text (device, CL_DEVICE_OPENCL_C_VERSION), query_text (device, CL_DRIVER_VERSION),
+      query_text (device, CL_DEVICE_EXTENSIONS), query_uint (device, CL_DEVICE_MAX_COMPUTE_UNITS),
+      query_uint (device, CL_DEVICE_ADDRESS_BITS), query_uint (device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT),
+      (guint64) group_size, (guint64) item_sizes[0], (guint64) item_sizes[1], (guint64) item_sizes[2],
+      query_ulong (device, CL_DEVICE_GLOBAL_MEM_SIZE), query_ulong (device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+      query_ulong (device, CL_DEVICE_LOCAL_MEM_SIZE),
+      query_ulong (device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+      query_ulong (device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+      query_uint (device, CL_DEVICE_IMAGE_SUPPORT) != 0);
+}
+
+GVariant *
+cls_server_list_devices (G_GNUC_UNUSED ClsServer *self, G_GNUC_UNUSED GVariant *request)
+{
+  cl_device_id devices[MAX_DEVICES];
+  guint n_devices = find_devices (devices);
+  GVariantBuilder list;
+
+  g_variant_builder_init (&list, G_VARIANT_TYPE ("a" CLS_WIRE_DEVICE));
+  for (guint i = 0; i < n_devices; i++)
+    g_variant_builder_add_value (&list, describe (devices[i]));
+  return g_variant_builder_end (&list);
+}
+
+GVariant *
+cls_server_open_device (ClsServer *self, GVariant *request)
+{
+  cl_device_id devices[MAX_DEVICES];
+  guint index;
+  cl_int status;
+
+  g_variant_get (request, "(u)", &index);
+  if (index >= find_devices (devices))
+    {
+      cls_server_check (self, "clGetDeviceIDs", CL_DEVICE_NOT_FOUND);
+      return NULL;
+    }
+
+  self->device = devices[index];
+  self->context = clCreateContext (NULL, 1, &self->device, NULL, NULL, &status);
+  if (!cls_server_check (self, "clCreateContext", status))
+    return NULL;
+  self->queue = clCreateCommandQueue (self->context, self->device, CL_QUEUE_PROFILING_ENABLE, &status);
+  cls_server_check (self, "clCreateCommandQueue", status);
+  return NULL;
+}

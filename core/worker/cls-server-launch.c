@@ -1,0 +1,246 @@
+/* Sets a kernel's arguments, launches it, and times it. */
+#include "device/cls-protocol.h"
+#include "matrix/cls-type.h"
+#include "worker/cls-server.h"
+
+typedef struct
+{
+  cl_mem image, buffer;
+  size_t region[3];
+} Image;
+
+/* What was made for one launch. OpenCL keeps each alive until the launch is over. */
+typedef struct
+{
+  GPtrArray *memory, *samplers;
+  GArray *images;
+} Temporaries;
+
+static const size_t image_origin[3] = { 0, 0, 0 };
+
+static cl_kernel
+get_kernel (ClsServer *self, guint program, const char *name)
+{
+  g_autofree char *key = g_strdup_printf ("%u %s", program, name);
+  cl_kernel kernel = g_hash_table_lookup (self->kernels, key);
+  cl_int status;
+
+  if (kernel != NULL)
+    return kernel;
+  kernel = clCreateKernel (g_hash_table_lookup (self->programs, GUINT_TO_POINTER (program)), name, &status);
+  if (!cls_server_check (self, "clCreateKernel", status))
+    return NULL;
+  g_hash_table_insert (self->kernels, g_steal_pointer (&key), kernel);
+  return kernel;
+}
+
+static cl_mem
+make_sub_buffer (ClsServer *self, Temporaries *made, cl_mem buffer, const guint64 numbers[3])
+{
+  const cl_buffer_region region = { numbers[0], numbers[1] };
+  cl_int status;
+  cl_mem part = clCreateSubBuffer (buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+
+  if (cls_server_check (self, "clCreateSubBuffer", status))
+    g_ptr_array_add (made->memory, part);
+  return part;
+}
+
+static cl_mem
+make_image (ClsServer *self, Temporaries *made, cl_mem buffer, const guint64 numbers[3])
+{
+  static const cl_channel_type channel_types[CLS_N_TYPES] = {
+    [CLS_TYPE_CHAR] = CL_SIGNED_INT8,   [CLS_TYPE_UCHAR] = CL_UNSIGNED_INT8,
+    [CLS_TYPE_SHORT] = CL_SIGNED_INT16, [CLS_TYPE_USHORT] = CL_UNSIGNED_INT16,
+    [CLS_TYPE_INT] = CL_SIGNED_INT32,   [CLS_TYPE_UINT] = CL_UNSIGNED_INT32,
+    [CLS_TYPE_HALF] = CL_HALF_FLOAT,    [CLS_TYPE_FLOAT] = CL_FLOAT,
+  };
+  const cl_image_format format = { CL_R, channel_types[numbers[2]] };
+  const cl_image_desc description = { .image_type = CL_MEM_OBJECT_IMAGE2D,
+                                      .image_width = numbers[0],
+                                      .image_height = numbers[1] };
+  Image image = { .buffer = buffer, .region = { numbers[0], numbers[1], 1 } };
+  cl_int status;
+
+  image.image = clCreateImage (self->context, CL_MEM_READ_WRITE, &format, &description, NULL, &status);
+  if (!cls_server_check (self, "clCreateImage", status))
+    return NULL;
+  g_ptr_array_add (made->memory, image.image);
+  g_array_append_val (made->images, image);
+  cls_server_check (self, "clEnqueueCopyBufferToImage",
+                    clEnqueueCopyBufferToImage (self->queue, buffer, image.image, 0, image_origin,
+                                                image.region, 0, NULL, NULL));
+  return image.image;
+}
+
+static cl_sampler
+make_sampler (ClsServer *self, Temporaries *made, guint64 flags)
+{
+  /* CLK_NORMALIZED_COORDS_TRUE is bit 0, the CLK_ADDRESS modes follow in the API's order, and
+   * CLK_FILTER_LINEAR is bit 5. */
+  cl_int status;
+  cl_sampler sampler = clCreateSampler (self->context, flags & 1, CL_ADDRESS_NONE + (flags >> 1 & 7),
+                                        flags & 0x20 ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status);
+
+  if (cls_server_check (self, "clCreateSampler", status))
+    g_ptr_array_add (made->samplers, sampler);
+  return sampler;
+}
+
+static cl_int
+set_argument (ClsServer *self, Temporaries *made, cl_kernel kernel, guint index, GVariant *argument)
+{
+  g_autoptr (GVariant) bytes = NULL;
+  guint kind, number;
+  guint64 numbers[3];
+  cl_sampler sampler;
+  cl_mem memory;
+
+  g_variant_get (argument, "(uuttt@ay)", &kind, &number, &numbers[0], &numbers[1], &numbers[2], &bytes);
+  memory = cls_server_get_buffer (self, number);
+  switch ((ClsWireKind) kind)
+    {
+    case CLS_WIRE_VALUE:
+      return clSetKernelArg (kernel, index, g_variant_get_size (bytes), g_variant_get_data (bytes));
+    case CLS_WIRE_LOCAL:
+      return clSetKernelArg (kernel, index, numbers[0], NULL);
+    case CLS_WIRE_SAMPLER:
+      sampler = make_sampler (self, made, numbers[0]);
+      return clSetKernelArg (kernel, index, sizeof sampler, &sampler);
+    case CLS_WIRE_NULL:
+      memory = NULL;
+      break;
+    case CLS_WIRE_IMAGE:
+      memory = make_image (self, made, memory, numbers);
+      break;
+    case CLS_WIRE_BUFFER:
+      if (numbers[1] != 0)
+        memory = make_sub_buffer (self, made, memory, numbers);
+      break;
+    }
+  return self->status != CL_SUCCESS ? self->status : clSetKernelArg (kernel, index, sizeof memory, &memory);
+}
+
+/* Returns NULL for a range that was not given. */
+static const size_t *
+get_range (GVariant *request, guint child, size_t sizes[3], guint *dimensions)
+{
+  g_autoptr (GVariant) array = g_variant_get_child_value (request, child);
+  gsize length;
+  const guint64 *values = g_variant_get_fixed_array (array, &length, sizeof *values);
+
+  for (gsize i = 0; i < MIN (length, 3); i++)
+    sizes[i] = values[i];
+  *dimensions = MAX (*dimensions, length);
+  return length > 0 ? sizes : NULL;
+}
+
+static void
+enqueue (ClsServer *self, cl_kernel kernel, GVariant *request)
+{
+  size_t sizes[3][3] = { 0 };
+  guint dimensions = 0;
+  const size_t *global = get_range (request, 3, sizes[0], &dimensions);
+  const size_t *local = get_range (request, 4, sizes[1], &dimensions);
+  const size_t *offset = get_range (request, 5, sizes[2], &dimensions);
+  cl_event event;
+
+  if (cls_server_check (
+          self, "clEnqueueNDRangeKernel",
+          clEnqueueNDRangeKernel (self->queue, kernel, dimensions, offset, global, local, 0, NULL, &event)))
+    g_array_append_val (self->events, event);
+}
+
+/* PoCL compiles a kernel anew for each group size, unless told not to. It reads this at each launch,
+ * on its own threads, so the queue must be idle when it changes. */
+static void
+allow_specialization (const ClsServer *self, gboolean allowed)
+{
+  const char *name = "POCL_WORK_GROUP_SPECIALIZATION", *value = allowed ? "1" : "0";
+
+  if (g_strcmp0 (g_getenv (name), value) != 0)
+    {
+      clFinish (self->queue);
+      g_setenv (name, value, TRUE);
+    }
+}
+
+static void
+release_temporaries (ClsServer *self, Temporaries *made)
+{
+  for (guint i = 0; i < made->images->len && self->status == CL_SUCCESS; i++)
+    {
+      const Image *image = &g_array_index (made->images, Image, i);
+
+      cls_server_check (self, "clEnqueueCopyImageToBuffer",
+                        clEnqueueCopyImageToBuffer (self->queue, image->image, image->buffer, image_origin,
+                                                    image->region, 0, 0, NULL, NULL));
+    }
+
+  /* PoCL does not hold on to samplers and sub-buffers as it should. */
+  if (made->memory->len + made->samplers->len > 0)
+    clFinish (self->queue);
+  for (guint i = 0; i < made->memory->len; i++)
+    clReleaseMemObject (g_ptr_array_index (made->memory, i));
+  for (guint i = 0; i < made->samplers->len; i++)
+    clReleaseSampler (g_ptr_array_index (made->samplers, i));
+  g_ptr_array_unref (made->memory);
+  g_ptr_array_unref (made->samplers);
+  g_array_unref (made->images);
+}
+
+GVariant *
+cls_server_launch (ClsServer *self, GVariant *request)
+{
+  g_autoptr (GVariant) arguments = g_variant_get_child_value (request, 6);
+  Temporaries made = { g_ptr_array_new (), g_ptr_array_new (), g_array_new (FALSE, FALSE, sizeof (Image)) };
+  gboolean specialize;
+  const char *name;
+  guint program;
+  cl_kernel kernel;
+
+  g_variant_get (request, "(u&sb****)", &program, &name, &specialize, NULL, NULL, NULL, NULL);
+  allow_specialization (self, specialize);
+  kernel = get_kernel (self, program, name);
+  for (guint i = 0; self->status == CL_SUCCESS && i < g_variant_n_children (arguments); i++)
+    {
+      g_autoptr (GVariant) argument = g_variant_get_child_value (arguments, i);
+
+      cls_server_check (self, "clSetKernelArg", set_argument (self, &made, kernel, i, argument));
+    }
+  if (self->status == CL_SUCCESS)
+    enqueue (self, kernel, request);
+  release_temporaries (self, &made);
+  return NULL;
+}
+
+static double
+get_seconds (cl_event event)
+{
+  cl_ulong start = 0, end = 0;
+
+  clGetEventProfilingInfo (event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+  clGetEventProfilingInfo (event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+  return end > start ? (double) (end - start) * 1e-9 : 0;
+}
+
+GVariant *
+cls_server_finish (ClsServer *self, G_GNUC_UNUSED GVariant *request)
+{
+  GVariantBuilder seconds;
+
+  cls_server_check (self, "clFinish", clFinish (self->queue));
+  g_variant_builder_init (&seconds, G_VARIANT_TYPE ("ad"));
+  for (guint i = 0; i < self->events->len; i++)
+    {
+      cl_event event = g_array_index (self->events, cl_event, i);
+      cl_int state = CL_COMPLETE;
+
+      clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+      cls_server_check (self, "clFinish", MIN (state, CL_SUCCESS));
+      g_variant_builder_add (&seconds, "d", get_seconds (event));
+      clReleaseEvent (event);
+    }
+  g_array_set_size (self->events, 0);
+  return g_variant_builder_end (&seconds);
+}

@@ -1,0 +1,286 @@
+#include "worker/cls-server.h"
+
+#include "device/cls-protocol.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+gboolean
+cls_server_check (ClsServer *self, const char *call, cl_int status)
+{
+  if (status != CL_SUCCESS && self->status == CL_SUCCESS)
+    {
+      self->status = status;
+      self->failed_call = call;
+      self->failed_launch = self->events->len;
+    }
+  return status == CL_SUCCESS;
+}
+
+cl_mem
+cls_server_get_buffer (const ClsServer *self, guint buffer)
+{
+  return g_hash_table_lookup (self->buffers, GUINT_TO_POINTER (buffer));
+}
+
+/* Compilers count their errors on standard error, besides the log that we pass on. */
+static cl_int
+build_quietly (const ClsServer *self, cl_program program, const char *options)
+{
+  int saved = dup (STDERR_FILENO), nowhere = open ("/dev/null", O_WRONLY);
+  cl_int status;
+
+  dup2 (nowhere, STDERR_FILENO);
+  status = clBuildProgram (program, 1, &self->device, options, NULL, NULL);
+  dup2 (saved, STDERR_FILENO);
+  close (saved);
+  close (nowhere);
+  return status;
+}
+
+static GVariant *
+build (ClsServer *self, GVariant *request)
+{
+  g_autofree char *log = NULL;
+  const char *source, *options;
+  size_t log_size = 0;
+  guint number;
+  cl_int status;
+  cl_program program;
+
+  g_variant_get (request, "(u^&ay^&ay)", &number, &source, &options);
+  if (*source == '\0')
+    source = "\n";
+  program = clCreateProgramWithSource (self->context, 1, &source, NULL, &status);
+  if (!cls_server_check (self, "clCreateProgramWithSource", status))
+    return NULL;
+
+  status = build_quietly (self, program, options);
+  clGetProgramBuildInfo (program, self->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &log_size);
+  log = g_malloc0 (log_size + 1);
+  clGetProgramBuildInfo (program, self->device, CL_PROGRAM_BUILD_LOG, log_size, log, NULL);
+  g_hash_table_insert (self->programs, GUINT_TO_POINTER (number), program);
+  return g_variant_new ("(b^ay)", status == CL_SUCCESS, log);
+}
+
+static GVariant *
+forget_program (ClsServer *self, GVariant *request)
+{
+  guint number;
+
+  g_variant_get (request, "(u)", &number);
+  g_hash_table_remove_all (self->kernels);
+  g_hash_table_remove (self->programs, GUINT_TO_POINTER (number));
+  return NULL;
+}
+
+static GVariant *
+allocate (ClsServer *self, GVariant *request)
+{
+  guint number;
+  guint64 size;
+  cl_int status;
+  cl_mem buffer;
+
+  g_variant_get (request, "(ut)", &number, &size);
+  buffer = clCreateBuffer (self->context, CL_MEM_READ_WRITE, size, NULL, &status);
+  if (cls_server_check (self, "clCreateBuffer", status))
+    g_hash_table_insert (self->buffers, GUINT_TO_POINTER (number), buffer);
+  return NULL;
+}
+
+static GVariant *
+release_buffers (ClsServer *self, G_GNUC_UNUSED GVariant *request)
+{
+  g_hash_table_remove_all (self->buffers);
+  return NULL;
+}
+
+static GVariant *
+fill (ClsServer *self, GVariant *request)
+{
+  guint number;
+  guint64 offset, size, pattern;
+
+  g_variant_get (request, "(uttt)", &number, &offset, &size, &pattern);
+  cls_server_check (self, "clEnqueueFillBuffer",
+                    clEnqueueFillBuffer (self->queue, cls_server_get_buffer (self, number), &pattern,
+                                         sizeof pattern, offset, size, 0, NULL, NULL));
+  return NULL;
+}
+
+static void
+write_bytes (ClsServer *self, guint number, gsize offset, gsize size, const void *bytes)
+{
+  cls_server_check (self, "clEnqueueWriteBuffer",
+                    clEnqueueWriteBuffer (self->queue, cls_server_get_buffer (self, number), CL_TRUE, offset,
+                                          size, bytes, 0, NULL, NULL));
+}
+
+static GVariant *
+write_inline (ClsServer *self, GVariant *request)
+{
+  g_autoptr (GVariant) bytes = NULL;
+  guint number;
+  guint64 offset;
+
+  g_variant_get (request, "(ut@ay)", &number, &offset, &bytes);
+  write_bytes (self, number, offset, g_variant_get_size (bytes), g_variant_get_data (bytes));
+  return NULL;
+}
+
+static GVariant *
+write_shared (ClsServer *self, GVariant *request)
+{
+  guint number;
+  guint64 offset, size;
+
+  g_variant_get (request, "(utt)", &number, &offset, &size);
+  write_bytes (self, number, offset, size, self->shared);
+  return NULL;
+}
+
+static GVariant *
+read_shared (ClsServer *self, GVariant *request)
+{
+  guint number;
+  guint64 offset, size;
+
+  g_variant_get (request, "(utt)", &number, &offset, &size);
+  cls_server_check (self, "clEnqueueReadBuffer",
+                    clEnqueueReadBuffer (self->queue, cls_server_get_buffer (self, number), CL_TRUE, offset,
+                                         size, self->shared, 0, NULL, NULL));
+  return NULL;
+}
+
+static ClsHandler *const handlers[CLS_N_REQUESTS] = {
+  [CLS_REQUEST_LIST_DEVICES] = cls_server_list_devices,
+  [CLS_REQUEST_OPEN_DEVICE] = cls_server_open_device,
+  [CLS_REQUEST_BUILD] = build,
+  [CLS_REQUEST_FORGET_PROGRAM] = forget_program,
+  [CLS_REQUEST_ALLOCATE] = allocate,
+  [CLS_REQUEST_RELEASE_BUFFERS] = release_buffers,
+  [CLS_REQUEST_FILL] = fill,
+  [CLS_REQUEST_WRITE_INLINE] = write_inline,
+  [CLS_REQUEST_WRITE] = write_shared,
+  [CLS_REQUEST_READ] = read_shared,
+  [CLS_REQUEST_LAUNCH] = cls_server_launch,
+  [CLS_REQUEST_FINISH] = cls_server_finish,
+};
+
+static gboolean
+transfer (void *data, gsize size, gboolean sending)
+{
+  for (char *next = data; size > 0;)
+    {
+      gssize done = sending ? send (CLS_WORKER_SOCKET_FD, next, size, MSG_NOSIGNAL)
+                            : recv (CLS_WORKER_SOCKET_FD, next, size, 0);
+
+      if (done < 0 && errno == EINTR)
+        continue;
+      if (done <= 0)
+        return FALSE;
+      next += done;
+      size -= done;
+    }
+  return TRUE;
+}
+
+static gboolean
+reply (ClsServer *self, GVariant *result)
+{
+  g_autoptr (GVariant) message = g_variant_ref_sink (
+      g_variant_new (CLS_WIRE_REPLY, self->status, self->status != CL_SUCCESS ? self->failed_call : "",
+                     self->failed_launch, result != NULL ? result : g_variant_new ("()")));
+  ClsMessageHeader header = { 0, g_variant_get_size (message) };
+
+  /* What a kernel printed must be there when its launch is reported. */
+  fflush (stdout);
+  self->status = CL_SUCCESS;
+  return transfer (&header, sizeof header, TRUE)
+         && transfer ((void *) g_variant_get_data (message), header.size, TRUE);
+}
+
+static gboolean
+serve_one (ClsServer *self)
+{
+  g_autoptr (GVariant) request = NULL;
+  GVariant *result = NULL;
+  ClsMessageHeader header;
+  void *body;
+
+  if (!transfer (&header, sizeof header, FALSE) || header.request >= CLS_N_REQUESTS)
+    return FALSE;
+  body = g_malloc (header.size);
+  request = g_variant_ref_sink (g_variant_new_from_data (G_VARIANT_TYPE (cls_requests[header.request].type),
+                                                         body, header.size, TRUE, g_free, body));
+  if (!transfer (body, header.size, FALSE))
+    return FALSE;
+
+  if (self->status == CL_SUCCESS || header.request == CLS_REQUEST_FINISH)
+    result = handlers[header.request](self, request);
+  return !cls_requests[header.request].has_reply || reply (self, result);
+}
+
+/* The main thread may be stuck in a kernel when the parent goes. A parent-death signal would not do:
+ * it follows the thread that started us, and those come and go. */
+static gpointer
+exit_with_parent (G_GNUC_UNUSED gpointer data)
+{
+  struct pollfd socket = { CLS_WORKER_SOCKET_FD, POLLRDHUP, 0 };
+
+  while (poll (&socket, 1, -1) < 0 && errno == EINTR)
+    continue;
+  _exit (0);
+}
+
+static void
+release_program (gpointer program)
+{
+  clReleaseProgram (program);
+}
+
+static void
+release_kernel (gpointer kernel)
+{
+  clReleaseKernel (kernel);
+}
+
+static void
+release_buffer (gpointer buffer)
+{
+  clReleaseMemObject (buffer);
+}
+
+int
+cls_server_run (void)
+{
+  const struct rlimit no_core = { 0, 0 };
+  ClsServer self = { 0 };
+
+  self.shared =
+      mmap (NULL, CLS_WORKER_SHARED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, CLS_WORKER_SHARED_FD, 0);
+  if (self.shared == MAP_FAILED)
+    return 2;
+
+  /* A crashing kernel is an everyday finding here. */
+  setrlimit (RLIMIT_CORE, &no_core);
+  fcntl (CLS_WORKER_SOCKET_FD, F_SETFD, FD_CLOEXEC);
+  g_thread_unref (g_thread_new ("parent-watch", exit_with_parent, NULL));
+
+  self.programs = g_hash_table_new_full (NULL, NULL, NULL, release_program);
+  self.kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, release_kernel);
+  self.buffers = g_hash_table_new_full (NULL, NULL, NULL, release_buffer);
+  self.events = g_array_new (FALSE, FALSE, sizeof (cl_event));
+  while (serve_one (&self))
+    continue;
+
+  /* Drivers' exit handlers may wait for a kernel that never ends. */
+  _exit (0);
+}

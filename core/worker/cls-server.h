@@ -1,0 +1,37 @@
+/* The worker's side of the protocol. This folder is the only place that calls OpenCL. */
+#pragma once
+
+#include <CL/cl.h>
+#include <glib.h>
+
+typedef struct
+{
+  guint8 *shared;
+  cl_device_id device;
+  cl_context context;
+  cl_command_queue queue;
+  GHashTable *programs; /* number to cl_program */
+  GHashTable *kernels;  /* "number name" to cl_kernel */
+  GHashTable *buffers;  /* number to cl_mem */
+  GArray *events;       /* of cl_event: the launches since the last FINISH */
+
+  /* The first failure since the last reply. Until that is told, requests do nothing. */
+  cl_int status;
+  const char *failed_call;
+  guint failed_launch;
+} ClsServer;
+
+/* Answers requests until the engine closes the socket. Returns the process's exit status. */
+int cls_server_run (void);
+
+/* Remembers a failure of @call, and returns whether it succeeded. */
+gboolean cls_server_check (ClsServer *self, const char *call, cl_int status);
+cl_mem cls_server_get_buffer (const ClsServer *self, guint buffer);
+
+/* A handler returns the request's result, or NULL for none. */
+typedef GVariant *ClsHandler (ClsServer *self, GVariant *request);
+
+ClsHandler cls_server_list_devices;
+ClsHandler cls_server_open_device;
+ClsHandler cls_server_launch;
+ClsHandler cls_server_finish;

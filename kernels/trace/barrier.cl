@@ -1,0 +1,98 @@
+/* Barriers, and finding those that a group does not reach as one.
+ *
+ * A real barrier that some work-items miss may hang, crash or mislead. So where the rewriter cannot prove
+ * that all arrive, it masks the function: every work-item walks every statement that holds a barrier,
+ * and those that the source would have sent elsewhere have `off` set, to the number of the place where
+ * they wake up. At a barrier the group votes, and a split vote is the finding. */
+
+/* The shadows of local memory lie in global memory, so both are always fenced. */
+#define __CLS_SYNCHRONIZE() barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+/* It stays out of line, which keeps the code around a barrier simple for PoCL's work-item loops. */
+__CLS_APART void
+__cls_advance (__CLS_CONTEXT, uint flags)
+{
+  __cls->barriers++;
+  if (flags & CLK_GLOBAL_MEM_FENCE && __cls->epochs[0] < CLS_EPOCH_MASK)
+    __cls->epochs[0]++;
+  if (flags & CLK_LOCAL_MEM_FENCE && __cls->epochs[1] < CLS_EPOCH_MASK)
+    __cls->epochs[1]++;
+  if (__cls->epochs[0] == CLS_EPOCH_MASK || __cls->epochs[1] == CLS_EPOCH_MASK)
+    __cls->state->header.lost_epochs = 1;
+}
+
+__CLS_INLINE void
+__cls_barrier (__CLS_CONTEXT, uint flags)
+{
+  __CLS_SYNCHRONIZE ();
+  __cls_advance (__cls, flags);
+}
+
+/* A group's ballot box: for each of two votes in turn, the number of the last vote in which a work-item
+ * was active, and in which one was off; then each work-item's own answers. Numbered and alternating,
+ * a vote costs one real barrier and no reset. */
+__CLS_INLINE volatile __global uint *
+__cls_get_box (__CLS_CONTEXT)
+{
+  return (volatile __global uint *) (__CLS_WORDS + __cls->state->header.votes
+                                     + (ulong) CLS_BOX_WORDS (__cls->group_size) * __cls->group);
+}
+
+__CLS_INLINE volatile __global uchar *
+__cls_get_answers (__CLS_CONTEXT)
+{
+  return (volatile __global uchar *) (__cls_get_box (__cls) + 4) + __cls->n_votes % 2 * __cls->group_size;
+}
+
+__CLS_APART void
+__cls_vote (__CLS_CONTEXT)
+{
+  const uint vote = ++__cls->n_votes;
+
+  __cls_get_box (__cls)[vote % 2 + (__cls->off ? 2 : 0)] = vote;
+  __cls_get_answers (__cls)[__cls->item - __cls->first_in_group] = __cls->off != 0;
+}
+
+/* Whether any work-item of the group is active. */
+__CLS_INLINE bool
+__cls_any_active (__CLS_CONTEXT)
+{
+  __cls_vote (__cls);
+  __CLS_SYNCHRONIZE ();
+  return __cls_get_box (__cls)[__cls->n_votes % 2] == __cls->n_votes;
+}
+
+/* The lowest work-item that arrived speaks for all: the offset is how many did. */
+__CLS_INLINE void
+__cls_report_split (__CLS_CONTEXT, uint site)
+{
+  volatile __global const uchar *is_off = __cls_get_answers (__cls);
+  uint arrived = 0, absent = CLS_NOBODY;
+
+  for (uint i = 0; i < __cls->group_size; i++)
+    if (is_off[i])
+      absent = min (absent, __cls->first_in_group + i);
+    else if (arrived++ == 0 && __cls->first_in_group + i != __cls->item)
+      return;
+  __cls_offend_with (__cls, CLS_TALLY_DIVERGENCE, site, CLS_NO_OBJECT, arrived, CLS_NOBODY, absent, 0);
+}
+
+__CLS_APART void
+__cls_count_votes (__CLS_CONTEXT, uint flags, uint site)
+{
+  volatile __global const uint *stamps = __cls_get_box (__cls) + __cls->n_votes % 2;
+
+  if (stamps[0] != __cls->n_votes)
+    return;
+  if (stamps[2] == __cls->n_votes && !__cls->off && __cls->pass == CLS_PASS_CHECK)
+    __cls_report_split (__cls, site);
+  __cls_advance (__cls, flags);
+}
+
+__CLS_INLINE void
+__cls_masked_barrier (__CLS_CONTEXT, uint flags, uint site)
+{
+  __cls_vote (__cls);
+  __CLS_SYNCHRONIZE ();
+  __cls_count_votes (__cls, flags, site);
+}

@@ -1,0 +1,144 @@
+/* The tracer's state: one extra buffer, which the host lays out and the traced kernel fills.
+ * Both compile this file, so it keeps to what C and OpenCL C 1.1 share.
+ *
+ *   header | tallies | samples | objects | histories | log | votes | race shadows
+ *
+ * Places in it count 8-byte words from its start. Work-items are numbered group by group. */
+#ifndef CLS_STATE_H
+#define CLS_STATE_H
+
+/* What a pass does. In every pass, an access out of bounds is skipped. */
+#define CLS_PASS_SIZES 0  /* tell the group size, and return */
+#define CLS_PASS_QUIET 1  /* just compute */
+#define CLS_PASS_CHECK 2  /* record offences and writers */
+#define CLS_PASS_VALUES 3 /* record only races between writes of different values */
+#define CLS_PASS_LOG 4    /* log the accesses in focus */
+#define CLS_PASS_COUNT 5  /* count reads and writes, in place of the histories */
+
+/* As ClsOffenceKind. */
+#define CLS_TALLY_OUT_OF_BOUNDS 0
+#define CLS_TALLY_SUBSCRIPT 1
+#define CLS_TALLY_RACE 2
+#define CLS_TALLY_DIVERGENCE 3
+#define CLS_TALLY_UNINITIALIZED 4
+#define CLS_TALLY_FORBIDDEN 5
+#define CLS_TALLY_PADDING 6
+#define CLS_TALLY_NOT_FINITE 7
+#define CLS_TALLY_UNCHECKED 8
+#define CLS_TALLY_ENDLESS 9
+
+#define CLS_N_TALLIES 1024
+#define CLS_N_SAMPLES 8192
+#define CLS_COUNT_CEILING (1u << 20)
+#define CLS_OFFSET_BIAS 0x7fffffffL
+
+#define CLS_NOBODY 0xffffffffu
+#define CLS_NO_OBJECT 0xffffffffu      /* a null or wild pointer */
+#define CLS_UNKNOWN_OBJECT 0xfffffffeu /* to be found by its address */
+
+/* A shadow word: work-item + 1, barrier epoch, site, and two flags.
+ * A history word has the launch + 1 in place of the epoch, or is CLS_SET_BY_HOST. */
+#define CLS_ITEM_MASK 0x1fffffffu
+#define CLS_EPOCH_SHIFT 29
+#define CLS_EPOCH_MASK 0x7ffffu
+#define CLS_SITE_SHIFT 48
+#define CLS_SITE_MASK 0x3fffu
+#define CLS_MANY_ITEMS (1UL << 62)
+#define CLS_MANY_GROUPS (1UL << 63)
+#define CLS_SET_BY_HOST (1UL << 63)
+
+/* An access's shape: the lanes that it touches, log2 of a lane's size, flags, and its address space. */
+#define CLS_SHAPE_LANES 0xffffu
+#define CLS_SHAPE_SIZE_SHIFT 16
+#define CLS_SHAPE_STRUCT (1u << 18) /* any number of lanes, all touched; some may be holes */
+#define CLS_SHAPE_FLOAT (1u << 19)
+#define CLS_SHAPE_READS (1u << 20)
+#define CLS_SHAPE_WRITES (1u << 21)
+#define CLS_SHAPE_ATOMIC (1u << 22)
+#define CLS_SHAPE_RELAXED (1u << 23) /* a read that may overlap atomics */
+#define CLS_SHAPE_SPACE_SHIFT 24
+
+/* As ClsSpace. */
+#define CLS_IN_PRIVATE 0
+#define CLS_IN_GLOBAL 1
+#define CLS_IN_LOCAL 2
+#define CLS_IN_CONSTANT 3
+
+#define CLS_OBJECT_WATCHED 1u /* reads in bounds matter too */
+#define CLS_OBJECT_UNSET 2u   /* some cells may lack a value */
+#define CLS_OBJECT_READ_ONLY 4u
+#define CLS_OBJECT_WRITE_ONLY 8u
+#define CLS_OBJECT_PADDED 16u
+
+#define CLS_STATE_COUNTERS 4
+
+/* A group's ballot box: four stamps, and two bytes for each work-item. */
+#define CLS_BOX_WORDS(group_size) (2 + ((group_size) + 3) / 4)
+
+typedef struct
+{
+  ulong size;
+  ulong start;   /* of a sub-buffer in its buffer */
+  ulong history; /* a word for each cell, or 0 */
+  ulong shadow;  /* words for each cell, or 0. For local memory: the first group's */
+
+  /* The bytes of a stored row or column, and what of a buffer is not padding. */
+  ulong line_size, used_size, used_lines;
+  uint flags;
+  uint cell_shift; /* log2 of a cell's bytes */
+} ClsStateObject;
+
+/* All offences of one kind, site and object. Every field starts at zero and only grows. */
+typedef struct
+{
+  uint key;
+  uint count;
+  uint not_lowest_item;
+  uint below, above; /* CLS_OFFSET_BIAS minus the least offset, and plus the greatest */
+  uint unused;
+} ClsStateTally;
+
+typedef struct
+{
+  long offset;
+  uint tally, kind, site, object, item, epoch;
+  uint other_site, other_item, across_groups;
+  uint unused;
+} ClsStateSample;
+
+typedef struct
+{
+  long offset;
+  ulong value;
+  uint item, site, object, epoch;
+  uint lane;
+  uint shape; /* with no lanes where it is out of bounds */
+  int counters[CLS_STATE_COUNTERS];
+} ClsStateRecord;
+
+typedef struct
+{
+  ulong votes, log;
+  ulong local_stride;          /* from one group's local shadows to the next */
+  long focus_start, focus_end; /* the offsets to log */
+  uint pass, launch;
+  uint first_item, n_items; /* the work-items to watch */
+  uint only_group;          /* the others return at once; or CLS_NOBODY */
+  uint shadowed_groups;     /* how many have shadows for their local memory */
+  uint shadow_words;        /* writer, readers, and atomics where there are any */
+  uint log_limit, turn_limit;
+
+  /* What the kernel tells. */
+  uint group_size[3];
+  uint n_samples, n_records;
+  uint lost_offences, lost_epochs;
+} ClsStateHeader;
+
+typedef struct
+{
+  ClsStateHeader header;
+  ClsStateTally tallies[CLS_N_TALLIES];
+  ClsStateSample samples[CLS_N_SAMPLES];
+} ClsState;
+
+#endif

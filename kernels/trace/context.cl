@@ -1,0 +1,225 @@
+/* What each work-item of a traced kernel carries, and how it records an offence.
+ *
+ * The files of this folder go in front of the rewritten source, after definitions of:
+ *   CLS_RACES         whether the device has the 64-bit atomics that race checks need
+ *   CLS_SERIAL_GROUP  whether a group's work-items take turns on one thread
+ *   CLS_VALUE_WORDS   room for the largest value read or written
+ *   CLS_KNOWN         room for objects that must be found by address, or 0
+ *   CLS_FUEL          (optional) cut loops short, to find one that does not end
+ * They keep to OpenCL C 1.1, and name the address space of every pointer. */
+#if CLS_RACES
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+
+#define __CLS_INLINE __attribute__ ((always_inline))
+#define __CLS_APART __attribute__ ((noinline))
+
+/* The companion of a pointer: which object it came from. Reads within the first @quiet bytes need no
+ * more than that comparison. */
+typedef struct
+{
+  ulong base, quiet;
+  uint object;
+} __cls_origin;
+
+typedef struct
+{
+  __global ClsState *state;
+  uint pass;
+  uint item, first_in_group, group_size, group;
+  uint is_watched;
+  uint barriers;      /* passed so far */
+  uint epochs[2];     /* barriers that fenced global, and local, memory */
+  ulong local_offset; /* of this group's local shadows from the first group's */
+  uint n_votes;
+  volatile int off; /* see barrier.cl. Without volatile, PoCL miscompiles some nested loops */
+  int counters[CLS_STATE_COUNTERS];
+  ulong value[CLS_VALUE_WORDS]; /* what is about to be stored, or logged */
+  __cls_origin returned;        /* of the pointer that a helper has just returned */
+#if CLS_KNOWN
+  uint n_known;
+  struct
+  {
+    ulong base;
+    uint object, space;
+  } known[CLS_KNOWN];
+#endif
+} __cls_context;
+
+#define __CLS_CONTEXT __private __cls_context *__cls
+#define __CLS_WORDS ((__global ulong *) __cls->state)
+#define __CLS_OBJECT(object) ((__global const ClsStateObject *) (__cls->state + 1) + (object))
+
+/* Returns whether this work-item's group is to run. */
+__CLS_INLINE bool
+__cls_begin (__CLS_CONTEXT, __global ClsState *state)
+{
+  __global ClsStateHeader *header = &state->header;
+  const uint size = get_local_size (0) * get_local_size (1) * get_local_size (2);
+  const uint group
+      = get_group_id (0) + get_num_groups (0) * (get_group_id (1) + get_num_groups (1) * get_group_id (2));
+  const uint item = group * size + get_local_id (0)
+                    + get_local_size (0) * (get_local_id (1) + get_local_size (1) * get_local_id (2));
+
+  if (item == 0)
+    {
+      header->group_size[0] = get_local_size (0);
+      header->group_size[1] = get_local_size (1);
+      header->group_size[2] = get_local_size (2);
+    }
+  __cls->state = state;
+  __cls->pass = header->pass;
+  __cls->item = item;
+  __cls->first_in_group = group * size;
+  __cls->group_size = size;
+  __cls->group = group;
+  __cls->is_watched = item - header->first_item < header->n_items;
+  __cls->barriers = __cls->epochs[0] = __cls->epochs[1] = 0;
+  __cls->local_offset = header->local_stride * group;
+  __cls->n_votes = 0;
+  __cls->off = 0;
+#if CLS_KNOWN
+  __cls->n_known = 0;
+#endif
+  return header->pass != CLS_PASS_SIZES && (header->only_group == CLS_NOBODY || header->only_group == group);
+}
+
+__CLS_INLINE __cls_origin
+__cls_make_origin (ulong base, ulong quiet, uint object)
+{
+  __cls_origin origin;
+
+  origin.base = base;
+  origin.quiet = quiet;
+  origin.object = object;
+  return origin;
+}
+
+#define __CLS_NOWHERE __cls_make_origin (0, 0, CLS_NO_OBJECT)
+#define __CLS_UNKNOWN __cls_make_origin (0, 0, CLS_UNKNOWN_OBJECT)
+#define __CLS_TRUSTED __cls_make_origin (0, ~0UL, CLS_NO_OBJECT)
+
+/* Notes an object whose address may come back out of memory, where no companion can follow it. */
+__CLS_INLINE void
+__cls_remember (__CLS_CONTEXT, __cls_origin origin, uint space)
+{
+#if CLS_KNOWN
+  uint i = 0;
+
+  if (origin.object >= CLS_UNKNOWN_OBJECT)
+    return;
+  while (i < __cls->n_known && __cls->known[i].object != origin.object)
+    i++;
+  if (i == CLS_KNOWN)
+    return;
+  __cls->known[i].base = origin.base;
+  __cls->known[i].object = origin.object;
+  __cls->known[i].space = space;
+  __cls->n_known = max (__cls->n_known, i + 1);
+#endif
+}
+
+/* The origin of a variable or of a kernel's pointer parameter, outside private memory. */
+__CLS_INLINE __cls_origin
+__cls_bind (__CLS_CONTEXT, ulong base, uint object)
+{
+  __global const ClsStateObject *entry = __CLS_OBJECT (object);
+
+  return __cls_make_origin (base, __cls->is_watched && entry->flags & CLS_OBJECT_WATCHED ? 0 : entry->size, object);
+}
+
+__CLS_INLINE uint
+__cls_mix (uint hash, uint value)
+{
+  hash = (hash ^ value) * 0x9e3779b1u;
+  return hash ^ hash >> 15;
+}
+
+/* Counts an offence, and keeps a sample of the first few and of each new lowest work-item. */
+__CLS_APART void
+__cls_offend_with (__CLS_CONTEXT, uint kind, uint site, uint object, long offset, uint other_site,
+                   uint other_item, uint across_groups)
+{
+  __global ClsState *state = __cls->state;
+  const uint traits = kind | across_groups << 4 | (other_item == CLS_NOBODY) << 5;
+  const uint key = __cls_mix (__cls_mix (__cls_mix (0, traits | site << 6), object), other_site) | 1;
+  const long bounded = offset < -CLS_OFFSET_BIAS ? -CLS_OFFSET_BIAS : offset > CLS_OFFSET_BIAS ? CLS_OFFSET_BIAS : offset;
+  const uint below = CLS_OFFSET_BIAS - bounded, above = CLS_OFFSET_BIAS + bounded;
+  volatile __global ClsStateTally *tally;
+  uint slot = (key >> 8) % CLS_N_TALLIES, probes = 0, place;
+  bool is_wanted;
+
+  for (;; slot = (slot + 1) % CLS_N_TALLIES)
+    {
+      uint found;
+
+      tally = &state->tallies[slot];
+      found = tally->key != 0 ? tally->key : atomic_cmpxchg (&tally->key, 0, key);
+      if (found == 0 || found == key)
+        break;
+      if (++probes == 64)
+        {
+          state->header.lost_offences = 1;
+          return;
+        }
+    }
+
+  /* Each atomic is behind a plain test, or a million work-items would queue for it. */
+  if (below > tally->below)
+    atomic_max (&tally->below, below);
+  if (above > tally->above)
+    atomic_max (&tally->above, above);
+  is_wanted = tally->count < CLS_COUNT_CEILING && atomic_inc (&tally->count) < 4;
+  if (~__cls->item > tally->not_lowest_item && atomic_max (&tally->not_lowest_item, ~__cls->item) < ~__cls->item)
+    is_wanted = true;
+  if (!is_wanted)
+    return;
+
+  place = atomic_inc (&state->header.n_samples);
+  if (place < CLS_N_SAMPLES)
+    {
+      __global ClsStateSample *sample = &state->samples[place];
+
+      sample->offset = offset;
+      sample->tally = slot;
+      sample->kind = kind;
+      sample->site = site;
+      sample->object = object;
+      sample->item = __cls->item;
+      sample->epoch = __cls->barriers;
+      sample->other_site = other_site;
+      sample->other_item = other_item;
+      sample->across_groups = across_groups;
+    }
+}
+
+__CLS_INLINE void
+__cls_offend (__CLS_CONTEXT, uint kind, uint site, uint object, long offset)
+{
+  if (__cls->pass == CLS_PASS_CHECK)
+    __cls_offend_with (__cls, kind, site, object, offset, CLS_NOBODY, CLS_NOBODY, 0);
+}
+
+/* One index of an array that lies inside another object. */
+__CLS_INLINE long
+__cls_subscript (__CLS_CONTEXT, long index, long extent, uint site, uint object)
+{
+  if (index < 0 || index >= extent)
+    __cls_offend (__cls, CLS_TALLY_SUBSCRIPT, site, object, index);
+  return index;
+}
+
+/* A read of a private variable that was declared without a value. */
+#define __CLS_USE(is_set, site, object) \
+  (is_set ? (void) 0 : __cls_offend (__cls, CLS_TALLY_UNINITIALIZED, site, object, 0))
+
+/* A loop's condition. */
+#ifdef CLS_FUEL
+#define __CLS_TURN(turns, site, condition) \
+  (!(condition) ? (turns = 0, false) \
+   : ++turns < __cls->state->header.turn_limit \
+       ? true \
+       : (__cls_offend (__cls, CLS_TALLY_ENDLESS, site, CLS_NO_OBJECT, turns), false))
+#else
+#define __CLS_TURN(turns, site, condition) (condition)
+#endif

@@ -1,0 +1,135 @@
+/* Races. Each cell has a shadow word for its last writer, one for its readers and, in a kernel with
+ * atomics, one for those. Two accesses clash when they come from different groups, or from different
+ * work-items with no barrier between them. */
+#define __CLS_WRITER 0
+#define __CLS_READERS 1
+#define __CLS_ATOMICS 2
+
+#define __CLS_ITEM_OF(word) (((uint) (word) & CLS_ITEM_MASK) - 1)
+#define __CLS_EPOCH_OF(word) ((uint) ((word) >> CLS_EPOCH_SHIFT) & CLS_EPOCH_MASK)
+#define __CLS_SITE_OF(word) ((uint) ((word) >> CLS_SITE_SHIFT) & CLS_SITE_MASK)
+
+__CLS_INLINE ulong
+__cls_stamp (__CLS_CONTEXT, uint epoch, uint site)
+{
+  return (__cls->item + 1) | (ulong) epoch << CLS_EPOCH_SHIFT | (ulong) site << CLS_SITE_SHIFT;
+}
+
+__CLS_INLINE bool
+__cls_is_foreign (__CLS_CONTEXT, ulong word)
+{
+  return word & CLS_MANY_GROUPS || __CLS_ITEM_OF (word) - __cls->first_in_group >= __cls->group_size;
+}
+
+__CLS_INLINE bool
+__cls_clashes (__CLS_CONTEXT, ulong word, uint epoch)
+{
+  if (!CLS_RACES || word == 0)
+    return false;
+  return __cls_is_foreign (__cls, word)
+         || (__CLS_EPOCH_OF (word) == epoch && (word & CLS_MANY_ITEMS || __CLS_ITEM_OF (word) != __cls->item));
+}
+
+/* @is_alone: no other work-item can be at this word just now. */
+__CLS_INLINE ulong
+__cls_exchange (volatile __global ulong *word, ulong next, bool is_alone)
+{
+  ulong old;
+
+#if CLS_RACES
+  if (!is_alone)
+    return atom_xchg (word, next);
+#endif
+  old = *word;
+  *word = next;
+  return old;
+}
+
+/* Adds this work-item to a cell's readers or atomics. The word keeps the first of an epoch. */
+__CLS_INLINE void
+__cls_join (__CLS_CONTEXT, volatile __global ulong *word, ulong stamp, bool is_alone)
+{
+  for (ulong old = *word;;)
+    {
+      ulong next = stamp;
+
+      if (old != 0 && __cls_is_foreign (__cls, old))
+        next = old | CLS_MANY_GROUPS;
+      else if (old != 0 && __CLS_EPOCH_OF (old) == __CLS_EPOCH_OF (stamp))
+        next = __CLS_ITEM_OF (old) == __cls->item ? old : old | CLS_MANY_ITEMS;
+      if (next == old)
+        return;
+#if CLS_RACES
+      if (!is_alone)
+        {
+          const ulong found = atom_cmpxchg (word, old, next);
+
+          if (found == old)
+            return;
+          old = found;
+          continue;
+        }
+#endif
+      *word = next;
+      return;
+    }
+}
+
+__CLS_APART void
+__cls_report_race (__CLS_CONTEXT, uint site, uint object, long offset, ulong word)
+{
+  const bool across_groups = __cls_is_foreign (__cls, word);
+  const uint other = __CLS_ITEM_OF (word);
+  const bool is_named = across_groups ? other - __cls->first_in_group >= __cls->group_size : other != __cls->item;
+
+  __cls_offend_with (__cls, CLS_TALLY_RACE, site, object, offset, __CLS_SITE_OF (word),
+                     is_named ? other : CLS_NOBODY, across_groups);
+}
+
+/* Checks one access to the cell whose shadow is @words. Returns whether it had been written before. */
+__CLS_INLINE bool
+__cls_check_cell (__CLS_CONTEXT, volatile __global ulong *words, uint site, uint shape, uint object,
+                  long offset)
+{
+  const bool is_local = shape >> CLS_SHAPE_SPACE_SHIFT == CLS_IN_LOCAL;
+  const bool is_alone = CLS_SERIAL_GROUP && is_local;
+  const bool is_atomic = shape & CLS_SHAPE_ATOMIC, is_relaxed = shape & CLS_SHAPE_RELAXED;
+  const bool has_atomics = __cls->state->header.shadow_words > __CLS_ATOMICS;
+  const uint epoch = __cls->epochs[is_local];
+  const ulong stamp = __cls_stamp (__cls, epoch, site);
+  const ulong atomics_before = has_atomics ? words[__CLS_ATOMICS] : 0;
+  ulong others[3] = { 0, 0, 0 };
+
+  /* Each side announces itself before it looks for the other, so one of them sees the clash. */
+  if (shape & CLS_SHAPE_WRITES && !is_atomic)
+    others[__CLS_WRITER] = __cls_exchange (words + __CLS_WRITER, stamp, is_alone);
+  else
+    {
+      if (!is_relaxed)
+        __cls_join (__cls, words + (is_atomic ? __CLS_ATOMICS : __CLS_READERS), stamp, is_alone);
+      others[__CLS_WRITER] = words[__CLS_WRITER];
+    }
+  if (shape & CLS_SHAPE_WRITES)
+    others[__CLS_READERS] = words[__CLS_READERS];
+  if (has_atomics && !is_atomic && !is_relaxed)
+    others[__CLS_ATOMICS] = words[__CLS_ATOMICS];
+
+  if (epoch < CLS_EPOCH_MASK)
+    for (uint i = 0; i < 3; i++)
+      if (__cls_clashes (__cls, others[i], epoch))
+        __cls_report_race (__cls, site, object, offset, others[i]);
+  return (others[__CLS_WRITER] | atomics_before) != 0;
+}
+
+/* The pass that tells harmless races apart: the writer's word holds a hash of its value, not its site. */
+__CLS_INLINE void
+__cls_compare_writes (__CLS_CONTEXT, volatile __global ulong *words, uint site, uint shape, uint object,
+                      ulong value)
+{
+  const uint epoch = __cls->epochs[shape >> CLS_SHAPE_SPACE_SHIFT == CLS_IN_LOCAL];
+  const uint hash = __cls_mix (__cls_mix (1, value), value >> 32) >> 8 & CLS_SITE_MASK;
+  const ulong writer = __cls_exchange (words + __CLS_WRITER, __cls_stamp (__cls, epoch, hash), false);
+
+  if (__cls_clashes (__cls, writer, epoch) && __CLS_SITE_OF (writer) != hash)
+    __cls_offend_with (__cls, CLS_TALLY_RACE, site, object, 0, CLS_NOBODY, CLS_NOBODY, 0);
+}
