@@ -1,5 +1,5 @@
-/* CLBlast is loaded where it is installed, so that nothing else depends on it. Its event covers only the last of
- * its kernels, so it is timed on the host, from the call until the queue is empty. */
+/* CLBlast is loaded where it is installed, so that nothing else depends on it. Its event covers only the last
+ * of its kernels, so it is timed on the host, from the call until the queue is empty. */
 #include "cls-job.h"
 
 #include <CL/cl.h>
@@ -10,9 +10,9 @@
 /* As clblast_c.h has them. */
 #define ROW_MAJOR 101
 #define NO_TRANSPOSE 111
-#define DECLARE_GEMM(Name, Scalar) \
-  typedef int Name (int, int, int, size_t, size_t, size_t, Scalar, cl_mem, size_t, size_t, cl_mem, size_t, size_t, \
-                    Scalar, cl_mem, size_t, size_t, cl_command_queue *, cl_event *)
+#define DECLARE_GEMM(Name, Scalar)                                                                           \
+  typedef int Name (int, int, int, size_t, size_t, size_t, Scalar, cl_mem, size_t, size_t, cl_mem, size_t,   \
+                    size_t, Scalar, cl_mem, size_t, size_t, cl_command_queue *, cl_event *)
 
 DECLARE_GEMM (FloatGemm, float);
 DECLARE_GEMM (DoubleGemm, double);
@@ -73,11 +73,11 @@ multiply (ClsJob *job, gpointer user_data)
   const size_t n = job->size;
 
   if (job->is_double)
-    check (((DoubleGemm *) product->gemm) (ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, n, n, n, 1, product->a, 0, n, product->b,
-                                           0, n, 0, product->c, 0, n, &product->queue, NULL));
+    check (((DoubleGemm *) product->gemm) (ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, n, n, n, 1, product->a, 0,
+                                           n, product->b, 0, n, 0, product->c, 0, n, &product->queue, NULL));
   else
-    check (((FloatGemm *) product->gemm) (ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, n, n, n, 1, product->a, 0, n, product->b,
-                                          0, n, 0, product->c, 0, n, &product->queue, NULL));
+    check (((FloatGemm *) product->gemm) (ROW_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, n, n, n, 1, product->a, 0, n,
+                                          product->b, 0, n, 0, product->c, 0, n, &product->queue, NULL));
   check (clFinish (product->queue));
 }
 
@@ -85,7 +85,9 @@ void
 cls_clblast_run (ClsJob *job)
 {
   void *library = dlopen ("libclblast.so.1", RTLD_NOW);
-  Product product = { .gemm = library != NULL ? dlsym (library, job->is_double ? "CLBlastDgemm" : "CLBlastSgemm") : NULL };
+  Product product = { .gemm = library != NULL
+                                  ? dlsym (library, job->is_double ? "CLBlastDgemm" : "CLBlastSgemm")
+                                  : NULL };
   cl_int status;
 
   if (product.gemm == NULL)
@@ -102,5 +104,6 @@ cls_clblast_run (ClsJob *job)
   product.c = upload (context, job, job->result);
 
   cls_job_time (job, multiply, &product);
-  check (clEnqueueReadBuffer (product.queue, product.c, CL_TRUE, 0, job->matrix_bytes, job->result, 0, NULL, NULL));
+  check (clEnqueueReadBuffer (product.queue, product.c, CL_TRUE, 0, job->matrix_bytes, job->result, 0, NULL,
+                              NULL));
 }

@@ -8,10 +8,12 @@ void
 cls_openblas_choose_core (char **argv G_GNUC_UNUSED)
 {
 #ifdef __x86_64__
-  static const char *const modern[] = { "haswell", "zen", "excavator", "skylakex", "cooperlake", "sapphirerapids", NULL };
+  static const char *const modern[] = { "haswell",        "zen", "excavator", "skylakex", "cooperlake",
+                                        "sapphirerapids", NULL };
   g_autofree char *core = g_ascii_strdown (openblas_get_corename (), -1);
 
-  if (g_getenv ("OPENBLAS_CORETYPE") != NULL || g_strv_contains (modern, core) || !__builtin_cpu_supports ("avx2"))
+  if (g_getenv ("OPENBLAS_CORETYPE") != NULL || g_strv_contains (modern, core)
+      || !__builtin_cpu_supports ("avx2"))
     return;
 
   g_setenv ("OPENBLAS_CORETYPE", __builtin_cpu_supports ("avx512vl") ? "SkylakeX" : "Haswell", TRUE);
@@ -25,9 +27,11 @@ multiply (ClsJob *job, gpointer user_data G_GNUC_UNUSED)
   const int n = job->size;
 
   if (job->is_double)
-    cblas_dgemm (CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, job->a, n, job->b, n, 0, job->result, n);
+    cblas_dgemm (CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, job->a, n, job->b, n, 0, job->result,
+                 n);
   else
-    cblas_sgemm (CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, job->a, n, job->b, n, 0, job->result, n);
+    cblas_sgemm (CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, job->a, n, job->b, n, 0, job->result,
+                 n);
 }
 
 /* Solves A X = I, as NumPy does. Read in column order both are transposed, which comes to the same. */
@@ -105,6 +109,6 @@ cls_openblas_run (ClsJob *job)
   else
     cls_job_time (job, g_str_equal (job->operation, "multiply") ? multiply : transpose, NULL);
 
-  job->description = g_strdup_printf ("%s %s on its %s core, %d threads", name[0], name[1], openblas_get_corename (),
-                                      openblas_get_num_threads ());
+  job->description = g_strdup_printf ("%s %s on its %s core, %d threads", name[0], name[1],
+                                      openblas_get_corename (), openblas_get_num_threads ());
 }

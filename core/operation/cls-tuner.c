@@ -1,5 +1,5 @@
-/* A climb from the shipped sizes: change one size by a step, keep the change if it is faster, and go round until
- * nothing helps or the time is up. Every trial costs a build, so there are few of them to spend. */
+/* A climb from the shipped sizes: change one size by a step, keep the change if it is faster, and go round
+ * until nothing helps or the time is up. Every trial costs a build, so there are few of them to spend. */
 #include "operation/cls-tuner.h"
 
 #include "operation/cls-workload.h"
@@ -38,7 +38,8 @@ measure (Search *self, const ClsTuning *tuning, GError **error)
 static gboolean
 is_over (const Search *self)
 {
-  return g_timer_elapsed (self->timer, NULL) >= self->options->budget || g_cancellable_is_cancelled (self->cancellable);
+  return g_timer_elapsed (self->timer, NULL) >= self->options->budget
+         || g_cancellable_is_cancelled (self->cancellable);
 }
 
 /* Sizes that the device refuses, or gets wrong, simply lose. */
@@ -49,7 +50,9 @@ try_tuning (Search *self, const ClsTuning *tuning)
   ClsTuneResult *result = self->result;
   g_autofree char *text = cls_tuning_to_string (tuning);
 
-  if (is_over (self) || !cls_tuning_is_valid (tuning, options->operation, options->type, cls_engine_get_device (self->engine))
+  if (is_over (self)
+      || !cls_tuning_is_valid (tuning, options->operation, options->type,
+                               cls_engine_get_device (self->engine))
       || !g_hash_table_add (self->tried, g_strdup (text)))
     return FALSE;
 
@@ -139,6 +142,6 @@ cls_tune (ClsEngine *engine, const ClsTuneOptions *options, ClsTuneResult *resul
 
   climb (&search);
   return !g_cancellable_set_error_if_cancelled (cancellable, error)
-         && cls_tuning_remember (result->best_rate > result->shipped_rate ? &result->best : NULL, options->operation,
-                                 options->type, device, error);
+         && cls_tuning_remember (result->best_rate > result->shipped_rate ? &result->best : NULL,
+                                 options->operation, options->type, device, error);
 }

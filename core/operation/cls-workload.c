@@ -34,9 +34,11 @@ cls_workload_choose_size (ClsOperationKind operation, const ClsDevice *device)
 }
 
 ClsWorkload *
-cls_workload_new (ClsOperationKind operation, ClsType type, gsize size, const ClsDevice *device, GError **error)
+cls_workload_new (ClsOperationKind operation, ClsType type, gsize size, const ClsDevice *device,
+                  GError **error)
 {
-  const ClsGenerator generator = operation == CLS_OPERATION_INVERT ? CLS_GENERATOR_INVERTIBLE : CLS_GENERATOR_RANDOM;
+  const ClsGenerator generator =
+      operation == CLS_OPERATION_INVERT ? CLS_GENERATOR_INVERTIBLE : CLS_GENERATOR_RANDOM;
   const ClsLayout layout = cls_layout_dense (size, size);
   g_autoptr (ClsWorkload) self = g_new0 (ClsWorkload, 1);
 
@@ -91,7 +93,8 @@ cls_workload_judge (ClsWorkload *self, const ClsMatrix *matrix, ClsBenchResult *
   comparison = cls_reference_compare (self->reference, matrix);
   result->size = self->size;
   result->seconds = MAX (result->seconds, 1e-9);
-  result->rate = cls_workload_count_work (self->request.operation, self->request.type, self->size) / result->seconds / 1e9;
+  result->rate = cls_workload_count_work (self->request.operation, self->request.type, self->size)
+                 / result->seconds / 1e9;
   result->error = cls_comparison_get_relative_error (comparison);
   result->is_verified = comparison->n_wrong == 0;
   return TRUE;

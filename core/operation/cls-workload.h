@@ -29,6 +29,7 @@ ClsMatrix *cls_workload_run (const ClsWorkload *self, ClsEngine *engine, guint r
                              GCancellable *cancellable, GError **error);
 
 /* Fills in the rest of @result, which has its names and seconds, from the @matrix that was computed. */
-gboolean cls_workload_judge (ClsWorkload *self, const ClsMatrix *matrix, ClsBenchResult *result, GError **error);
+gboolean cls_workload_judge (ClsWorkload *self, const ClsMatrix *matrix, ClsBenchResult *result,
+                             GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsWorkload, cls_workload_free)
