@@ -1,7 +1,8 @@
-/* T = the transpose of A, through a tile in local memory. Launch at least A's columns x rows, in groups of
- * TILE x TILE.
+/* T = the transpose of A, through a tile in local memory. Launch at least A's columns x rows, in groups
+ * of TILE x TILE.
  *
- * The turn happens inside the tile, so neighbouring work-items both read and write cells that lie side by side. */
+ * The turn happens inside the tile, so neighbouring work-items both read and write cells that lie side
+ * by side. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif
@@ -10,7 +11,8 @@
 #endif
 
 __attribute__ ((reqd_work_group_size (TILE, TILE, 1)))
-__kernel void transpose_tiled (int rows, int columns, __global const ELEMENT *a, int a_row_step, int a_column_step,
+__kernel void transpose_tiled (int rows, int columns,
+                               __global const ELEMENT *a, int a_row_step, int a_column_step,
                                __global ELEMENT *t, int t_row_step, int t_column_step)
 {
   __local ELEMENT tile[TILE][TILE + 1]; /* the spare cell puts the cells of a column into different banks */

@@ -1,11 +1,12 @@
 /* The inverse through P A = L U, with partial pivoting, DEPTH columns at a time.
  *
- * The work matrix starts as [A | I], each half `side` wide, which is a multiple of DEPTH. On the way down it
- * becomes [L\U | inverse of L]; on the way back up its right half becomes the inverse of L U. Putting that one's
- * columns in the order of the row swaps gives the inverse of A.
+ * The work matrix starts as [A | I], each half `side` wide, which is a multiple of DEPTH. On the way
+ * down it becomes [L\U | inverse of L]; on the way back up its right half becomes the inverse of L U.
+ * Putting that one's columns in the order of the row swaps gives the inverse of A.
  *
- * Only a narrow panel is eliminated column by column. Nearly all of the work is in `update`, a matrix product
- * that does DEPTH multiplications for each cell that it touches, where Gauss-Jordan does one. */
+ * Only a narrow panel is eliminated column by column. Nearly all of the work is in `update`, a matrix
+ * product that does DEPTH multiplications for each cell that it touches, where Gauss-Jordan does
+ * one. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif
@@ -32,9 +33,10 @@
 /* The cell of the panel, which holds DEPTH columns of the work matrix in column order. */
 #define PANEL(row, column) panel[(column) * panel_step + (row)]
 
-/* Copies columns k to k + DEPTH, rows `top` to `bottom`, into the panel, with zeros for any rows past the
- * matrix. Launch at least (bottom - top) x DEPTH. */
-__kernel void take_panel (int side, int k, int top, int bottom, __global const ELEMENT *work, int work_row_step,
+/* Copies columns k to k + DEPTH, rows `top` to `bottom`, into the panel, with zeros for any rows past
+ * the matrix. Launch at least (bottom - top) x DEPTH. */
+__kernel void take_panel (int side, int k, int top, int bottom,
+                          __global const ELEMENT *work, int work_row_step,
                           __global ELEMENT *panel, int panel_step)
 {
   const int row = top + get_global_id (0), column = get_global_id (1);
@@ -51,11 +53,12 @@ __kernel void return_panel (int side, int k, __global ELEMENT *work, int work_ro
     work[row * work_row_step + k + column] = PANEL (row, column);
 }
 
-/* Factors the panel from row k down, by Crout's method: each cell is brought up to date once, when its turn comes.
- * `swaps` gets the row that each row was swapped with. Vectors may reach into the zeros below the matrix. Launch
- * one group. */
+/* Factors the panel from row k down, by Crout's method: each cell is brought up to date once, when its
+ * turn comes. `swaps` gets the row that each row was swapped with. Vectors may reach into the zeros
+ * below the matrix. Launch one group. */
 __attribute__ ((reqd_work_group_size (GROUP, 1, 1)))
-__kernel void factor_panel (int side, int k, __global ELEMENT *panel, int panel_step, __global int *swaps)
+__kernel void factor_panel (int side, int k, __global ELEMENT *panel, int panel_step,
+                            __global int *swaps)
 {
   __local ELEMENT upper[DEPTH][DEPTH]; /* the rows of U so far */
   __local ELEMENT pivot_row[DEPTH];
@@ -95,7 +98,7 @@ __kernel void factor_panel (int side, int k, __global ELEMENT *panel, int panel_
           pivot_row[column] = PANEL (best, column);
           PANEL (best, column) = PANEL (diagonal, column);
         }
-      barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* the pivot's row is out, and the other is down */
+      barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* the swap's first half is done */
 
       for (int column = id; column < DEPTH; column += GROUP)
         {
@@ -112,9 +115,10 @@ __kernel void factor_panel (int side, int k, __global ELEMENT *panel, int panel_
     }
 }
 
-/* Makes the panel's swaps in all other columns, up to where the right half is still the identity. Launch at least
- * (side + k) / VECTOR. */
-__kernel void swap_rows (int side, int k, __global ELEMENT *work, int work_row_step, __global const int *swaps)
+/* Makes the panel's swaps in all other columns, up to where the right half is still the identity.
+ * Launch at least (side + k) / VECTOR. */
+__kernel void swap_rows (int side, int k, __global ELEMENT *work, int work_row_step,
+                         __global const int *swaps)
 {
   const int column = get_global_id (0) * VECTOR;
   if (column >= side + k)
@@ -130,9 +134,9 @@ __kernel void swap_rows (int side, int k, __global ELEMENT *work, int work_row_s
     }
 }
 
-/* Divides rows k to k + DEPTH, which are `side` long from column `left`, by the triangle at the panel's diagonal:
- * by L's, whose diagonal is all ones, or by U's. Turned upside down, U's is a lower triangle too, so one loop
- * serves both. Launch at least side / VECTOR. */
+/* Divides rows k to k + DEPTH, which are `side` long from column `left`, by the triangle at the panel's
+ * diagonal: by L's, whose diagonal is all ones, or by U's. Turned upside down, U's is a lower triangle
+ * too, so one loop serves both. Launch at least side / VECTOR. */
 __kernel void solve (int side, int k, int left, __global ELEMENT *work, int work_row_step,
                      __global const ELEMENT *panel, int panel_step, int is_upper)
 {
@@ -181,8 +185,8 @@ __kernel void solve (int side, int k, int left, __global ELEMENT *work, int work
     }
 }
 
-/* Subtracts from rows `top` to `bottom` the product of the panel and the rows just solved. A work-item keeps
- * BLOCK_ROWS by BLOCK_VECTORS vectors in registers; launch at least one for each such block. */
+/* Subtracts from rows `top` to `bottom` the product of the panel and the rows just solved. A work-item
+ * keeps BLOCK_ROWS by BLOCK_VECTORS vectors in registers; launch at least one for each such block. */
 __kernel void update (int side, int k, int left, __global ELEMENT *work, int work_row_step,
                       __global const ELEMENT *restrict panel, int panel_step, int top, int bottom)
 {
@@ -220,8 +224,8 @@ __kernel void update (int side, int k, int left, __global ELEMENT *work, int wor
       cells[i * step + j * spread] = sums[i][j];
 }
 
-/* Follows each row through the swaps: the inverse's column of that number is found where the row ended up. Launch
- * at least size. */
+/* Follows each row through the swaps: the inverse's column of that number is found where the row ended
+ * up. Launch at least size. */
 __kernel void follow_swaps (int size, __global const int *swaps, __global int *places)
 {
   const int row = get_global_id (0);

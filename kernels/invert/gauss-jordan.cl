@@ -1,8 +1,9 @@
-/* The inverse by Gauss-Jordan elimination with partial pivoting. Row operations turn the work matrix [A | I]
- * into [I | inverse], one column at a time.
+/* The inverse by Gauss-Jordan elimination with partial pivoting. Row operations turn the work matrix [A
+ * | I] into [I | inverse], one column at a time.
  *
- * Each column takes two launches, `pivot` and `eliminate`, because groups cannot wait for each other within
- * one. Every column goes through the whole matrix for one multiplication a cell, so memory sets the pace. */
+ * Each column takes two launches, `pivot` and `eliminate`, because groups cannot wait for each other
+ * within one. Every column goes through the whole matrix for one multiplication a cell, so memory sets
+ * the pace. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif
@@ -13,10 +14,11 @@
 #include "augment.clh"
 #include "largest.clh"
 
-/* Swaps the row with the largest cell in column k up into row k, and divides it by that cell. Saves the column in
- * `factors`, since elimination will overwrite it. Launch one group. */
+/* Swaps the row with the largest cell in column k up into row k, and divides it by that cell. Saves the
+ * column in `factors`, since elimination will overwrite it. Launch one group. */
 __attribute__ ((reqd_work_group_size (GROUP, 1, 1)))
-__kernel void pivot (int size, int k, __global ELEMENT *work, int work_row_step, __global ELEMENT *factors)
+__kernel void pivot (int size, int k, __global ELEMENT *work, int work_row_step,
+                     __global ELEMENT *factors)
 {
   __local ELEMENT magnitudes[GROUP];
   __local int rows[GROUP];
@@ -48,8 +50,8 @@ __kernel void pivot (int size, int k, __global ELEMENT *work, int work_row_step,
     }
 }
 
-/* Subtracts from every other row the multiple of row k that clears its cell in column k. The columns before that
- * are finished. Launch at least (2 * size - k) x size. */
+/* Subtracts from every other row the multiple of row k that clears its cell in column k. The columns
+ * before that are finished. Launch at least (2 * size - k) x size. */
 __kernel void eliminate (int size, int k, __global ELEMENT *work, int work_row_step,
                          __global const ELEMENT *factors)
 {
@@ -67,6 +69,9 @@ __kernel void extract (int size, __global const ELEMENT *work, int work_row_step
                        __global ELEMENT *inverse, int inverse_row_step, int inverse_column_step)
 {
   const int column = get_global_id (0), row = get_global_id (1);
-  if (row < size && column < size)
-    inverse[row * inverse_row_step + column * inverse_column_step] = work[row * work_row_step + size + column];
+  if (row >= size || column >= size)
+    return;
+
+  const ELEMENT cell = work[row * work_row_step + size + column];
+  inverse[row * inverse_row_step + column * inverse_column_step] = cell;
 }

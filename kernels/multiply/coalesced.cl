@@ -1,7 +1,8 @@
 /* C = A B, one work-item for each cell of C. Launch at least columns x rows, in groups of any size.
  *
- * This is the naive kernel with its ids exchanged. Neighbouring work-items now take neighbouring columns: they
- * all read one cell of A, and cells of B that lie side by side, which a GPU fetches in one transaction. */
+ * This is the naive kernel with its ids exchanged. Neighbouring work-items now take neighbouring
+ * columns: they all read one cell of A, and cells of B that lie side by side, which a GPU fetches in
+ * one transaction. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif

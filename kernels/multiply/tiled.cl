@@ -1,7 +1,7 @@
 /* C = A B through tiles in local memory. Launch at least columns x rows, in groups of TILE x TILE.
  *
- * A group copies a tile of A and a tile of B, one cell for each work-item, and then all of its work-items use
- * them. So each cell comes from global memory TILE times less often. */
+ * A group copies a tile of A and a tile of B, one cell for each work-item, and then all of its
+ * work-items use them. So each cell comes from global memory TILE times less often. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif

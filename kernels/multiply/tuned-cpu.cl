@@ -1,11 +1,12 @@
 /* C = A B for a CPU. C is in row order. Launch one work-item for each part of C, in groups of one.
  *
- * A CPU runs a whole group on one core, so local memory and barriers buy nothing there. What counts is keeping
- * the vector units fed, and each level of memory has its part in that:
+ * A CPU runs a whole group on one core, so local memory and barriers buy nothing there. What counts is
+ * keeping the vector units fed, and each level of memory has its part in that:
  *   registers  a block of C, BLOCK_ROWS by BLOCK_VECTORS vectors, for a whole slice of DEPTH terms;
  *   L1 cache   the BLOCK_ROWS x DEPTH strip of A that all blocks in a row share;
  *   L2 cache   the DEPTH x `slice_columns` slice of B that all strips share.
- * Strips and slices are copies, so the inner loop reads them in order, whatever the operands' layout. */
+ * Strips and slices are copies, so the inner loop reads them in order, whatever the operands'
+ * layout. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif
@@ -70,7 +71,8 @@ void pack_slice (__global const ELEMENT *b, int b_row_step, int b_column_step, i
       for (int k = first; k < min (first + PACKED_ROWS, terms); k++)
 #pragma unroll
         for (int j = 0; j < BLOCK_VECTORS; j++)
-          slice[(panel * terms + k) * BLOCK_VECTORS + j] = load_vector (panel * BLOCK_VECTORS + j, b + k * b_row_step);
+          slice[(panel * terms + k) * BLOCK_VECTORS + j]
+              = load_vector (panel * BLOCK_VECTORS + j, b + k * b_row_step);
 
   for (int panel = plain_panels; panel * BLOCK_COLUMNS < columns; panel++)
     for (int j = 0; j < BLOCK_VECTORS; j++)
@@ -100,7 +102,8 @@ void pack_strip (__global const ELEMENT *a, int a_row_step, int a_column_step, i
 }
 
 /* Each work-item has its own place in `slices`. */
-__kernel void multiply_tuned (int rows, int columns, int depth, int part_rows, int part_columns, int slice_columns,
+__kernel void multiply_tuned (int rows, int columns, int depth, int part_rows, int part_columns,
+                              int slice_columns,
                               __global const ELEMENT *a, int a_row_step, int a_column_step,
                               __global const ELEMENT *b, int b_row_step, int b_column_step,
                               __global Vector *slices, __global ELEMENT *c, int c_row_step)
@@ -115,14 +118,16 @@ __kernel void multiply_tuned (int rows, int columns, int depth, int part_rows, i
       {
         const int terms = min (DEPTH, depth - start), width = min (slice_columns, right - left);
 
-        pack_slice (b + start * b_row_step + left * b_column_step, b_row_step, b_column_step, terms, width, slice);
+        pack_slice (b + start * b_row_step + left * b_column_step, b_row_step, b_column_step, terms,
+                    width, slice);
         for (int row = y * part_rows; row < bottom; row += BLOCK_ROWS)
           {
-            pack_strip (a + row * a_row_step + start * a_column_step, a_row_step, a_column_step, rows - row, terms,
-                        strip);
+            pack_strip (a + row * a_row_step + start * a_column_step, a_row_step, a_column_step,
+                        rows - row, terms, strip);
             for (int column = 0; column < width; column += BLOCK_COLUMNS)
-              multiply_block (strip, slice + column * terms / VECTOR, terms, c + row * c_row_step + left + column,
-                              c_row_step, rows - row, width - column, start == 0);
+              multiply_block (strip, slice + column * terms / VECTOR, terms,
+                              c + row * c_row_step + left + column, c_row_step, rows - row,
+                              width - column, start == 0);
           }
       }
 }

@@ -1,10 +1,11 @@
-/* C = A B for a GPU. C is in row order. Pack A and B, then launch one group of TILE_ACROSS x
- * TILE_DOWN work-items for each tile of C.
+/* C = A B for a GPU. C is in row order. Pack A and B, then launch one group of TILE_ACROSS x TILE_DOWN
+ * work-items for each tile of C.
  *
- * The tiled kernel reads local memory twice for every multiplication. Here a work-item keeps a block of C in
- * registers, BLOCK_ROWS by BLOCK_VECTORS vectors, so that a few vector reads feed many multiplications. A
- * block's vectors are not neighbours in C: they interleave with the other work-items', which keeps the group's
- * accesses side by side. While one slice of DEPTH terms is multiplied, the next is on its way. */
+ * The tiled kernel reads local memory twice for every multiplication. Here a work-item keeps a block of
+ * C in registers, BLOCK_ROWS by BLOCK_VECTORS vectors, so that a few vector reads feed many
+ * multiplications. A block's vectors are not neighbours in C: they interleave with the other
+ * work-items', which keeps the group's accesses side by side. While one slice of DEPTH terms is
+ * multiplied, the next is on its way. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif
@@ -27,12 +28,13 @@
 #include "../vector.clh"
 #include "../gather.clh"
 
-/* Cuts a matrix of depth x width cells into upright panels, `panel_vectors` wide, and stacks them. The product
- * then reads each panel from its first byte to its last, whatever the operand's order and padding, and needs
- * no guards: panels are filled up with zeros. One work-item for each vector; launch at least
- * (n_panels * panel_vectors) x panel_depth. */
-__kernel void pack (int depth, int width, __global const ELEMENT *matrix, int depth_step, int width_step,
-                    int n_panels, int panel_depth, int panel_vectors, __global Vector *panels)
+/* Cuts a matrix of depth x width cells into upright panels, `panel_vectors` wide, and stacks them. The
+ * product then reads each panel from its first byte to its last, whatever the operand's order and
+ * padding, and needs no guards: panels are filled up with zeros. One work-item for each vector; launch
+ * at least (n_panels * panel_vectors) x panel_depth. */
+__kernel void pack (int depth, int width,
+                    __global const ELEMENT *matrix, int depth_step, int width_step, int n_panels,
+                    int panel_depth, int panel_vectors, __global Vector *panels)
 {
   const int vector = get_global_id (0), k = get_global_id (1);
   const int panel = vector / panel_vectors, first = vector * VECTOR;
@@ -55,7 +57,8 @@ __kernel void pack (int depth, int width, __global const ELEMENT *matrix, int de
 
 __attribute__ ((reqd_work_group_size (TILE_ACROSS, TILE_DOWN, 1)))
 __kernel void multiply_tuned (int rows, int columns, int panel_depth,
-                              __global const Vector *restrict a_panels, __global const Vector *restrict b_panels,
+                              __global const Vector *restrict a_panels,
+                              __global const Vector *restrict b_panels,
                               __global ELEMENT *restrict c, int c_row_step)
 {
   __local Vector a_slices[2][DEPTH * A_WIDTH];
@@ -87,7 +90,8 @@ __kernel void multiply_tuned (int rows, int columns, int panel_depth,
       for (int i = 0; i < B_SHARE; i++)
         b_slices[turn][i * GROUP + id] = b_next[i];
 
-      /* This slice is whole, and the last one is done with. As the two take turns, one barrier is enough. */
+      /* This slice is whole, and the last one is done with. As the two take turns, one barrier is
+       * enough. */
       barrier (CLK_LOCAL_MEM_FENCE);
 
       if (start + DEPTH < panel_depth)

@@ -1,9 +1,10 @@
-/* A sum that keeps what rounding loses, after Kahan and Neumaier. Launch at least parts x lines, with a part for
- * every `share` terms. Each part leaves two values, its sum and what that lost; launch again on those until
- * there is one part, which leaves the result.
+/* A sum that keeps what rounding loses, after Kahan and Neumaier. Launch at least parts x lines, with a
+ * part for every `share` terms. Each part leaves two values, its sum and what that lost; launch again
+ * on those until there is one part, which leaves the result.
  *
- * It is about as accurate as a sum in twice the precision. Never build it with -cl-fast-relaxed-math, which lets
- * the compiler simplify the loss to zero. A minimum or a maximum loses nothing in the first place. */
+ * It is about as accurate as a sum in twice the precision. Never build it with -cl-fast-relaxed-math,
+ * which lets the compiler simplify the loss to zero. A minimum or a maximum loses nothing in the first
+ * place. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif
@@ -19,7 +20,8 @@ ELEMENT find_loss (ELEMENT a, ELEMENT b, ELEMENT sum)
   return (a - a_kept) + (b - b_kept);
 }
 
-__kernel void reduce_compensated (int op, int count, __global const ELEMENT *in, int line_step, int run, int run_step,
+__kernel void reduce_compensated (int op, int count,
+                                  __global const ELEMENT *in, int line_step, int run, int run_step,
                                   __global ELEMENT *out, int out_step, int share)
 {
   const int part = get_global_id (0), line = get_global_id (1);

@@ -1,8 +1,9 @@
-/* A reduction as a tree that folds its upper half onto its lower half. Launch at least count x lines, in groups
- * that are a power of two wide, with one local cell for each work-item. Each group leaves one value; launch again
- * on those until one is left.
+/* A reduction as a tree that folds its upper half onto its lower half. Launch at least count x lines,
+ * in groups that are a power of two wide, with one local cell for each work-item. Each group leaves one
+ * value; launch again on those until one is left.
  *
- * The cells still in play stay side by side, each in a bank of its own, and so do the work-items that are busy. */
+ * The cells still in play stay side by side, each in a bank of its own, and so do the work-items that
+ * are busy. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif
@@ -10,7 +11,8 @@
 #include "combine.clh"
 #include "locate.clh"
 
-__kernel void reduce_sequential (int op, int count, __global const ELEMENT *in, int line_step, int run, int run_step,
+__kernel void reduce_sequential (int op, int count,
+                                 __global const ELEMENT *in, int line_step, int run, int run_step,
                                  __global ELEMENT *out, int out_step, __local ELEMENT *values)
 {
   const int id = get_local_id (0), size = get_local_size (0);

@@ -1,7 +1,8 @@
-/* A reduction by one work-item for each result, which goes through all of its terms. Launch exactly 1 x lines.
+/* A reduction by one work-item for each result, which goes through all of its terms. Launch exactly 1 x
+ * lines.
  *
- * Nothing is simpler. But a sum of everything keeps just one work-item busy, and its rounding error grows with
- * every term. */
+ * Nothing is simpler. But a sum of everything keeps just one work-item busy, and its rounding error
+ * grows with every term. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif
@@ -9,7 +10,8 @@
 #include "combine.clh"
 #include "locate.clh"
 
-__kernel void reduce_serial (int op, int count, __global const ELEMENT *in, int line_step, int run, int run_step,
+__kernel void reduce_serial (int op, int count,
+                             __global const ELEMENT *in, int line_step, int run, int run_step,
                              __global ELEMENT *out, int out_step)
 {
   const int line = get_global_id (1);

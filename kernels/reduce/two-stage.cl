@@ -1,8 +1,8 @@
-/* A reduction in two launches. The first cuts each line (a row, a column or the whole matrix) into parts of
- * `share` terms and leaves a partial result for each; the second reduces those, as one part.
+/* A reduction in two launches. The first cuts each line (a row, a column or the whole matrix) into
+ * parts of `share` terms and leaves a partial result for each; the second reduces those, as one part.
  *
- * Unlike in a tree, nearly all of the work happens in registers, with no barrier, so this runs as fast as memory
- * can deliver. There are two kernels, since memory is fastest when it is read in order. */
+ * Unlike in a tree, nearly all of the work happens in registers, with no barrier, so this runs as fast
+ * as memory can deliver. There are two kernels, since memory is fastest when it is read in order. */
 #ifndef ELEMENT
 #define ELEMENT float
 #endif
@@ -22,8 +22,8 @@ Vector combine_vectors (int op, Vector a, Vector b)
   return (op == MIN ? b < a : b > a) || !(b <= 0 || b > 0) ? b : a; /* only a NaN is neither */
 }
 
-/* For terms that lie side by side. Launch one group for each part, by lines: a power of two wide on a GPU, and one
- * work-item on a CPU. Takes one local cell for each work-item. */
+/* For terms that lie side by side. Launch one group for each part, by lines: a power of two wide on a
+ * GPU, and one work-item on a CPU. Takes one local cell for each work-item. */
 __kernel void reduce_along (int op, int count, int share, __global const ELEMENT *in, int line_step,
                             __global ELEMENT *out, int out_step, __local ELEMENT *values)
 {
@@ -57,8 +57,8 @@ __kernel void reduce_along (int op, int count, int share, __global const ELEMENT
     out[line * out_step + part] = result;
 }
 
-/* For lines that lie side by side, or are short: each lane of a vector follows a line of its own. Launch at least
- * (lines / VECTOR) x parts, in groups of any width. */
+/* For lines that lie side by side, or are short: each lane of a vector follows a line of its own.
+ * Launch at least (lines / VECTOR) x parts, in groups of any width. */
 __kernel void reduce_across (int op, int count, int share, __global const ELEMENT *in, int line_step,
                              __global ELEMENT *out, int out_step, int lines, int term_step)
 {
