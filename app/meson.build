@@ -6,6 +6,11 @@ cli = executable('clscope-cli',
   'cli/cls-command-trace.c',
 
   # Built-in operations
+  'cli/cls-command-bench.c',
+  'cli/cls-command-run.c',
+  'cli/cls-command-tune.c',
+  'cli/cls-command-variants.c',
+  'cli/cls-operation-options.c',
 
   # Files and pictures
   'cli/cls-command-convert.c',

@@ -16,6 +16,11 @@ static const struct
   { "trace", "CASE", "List every access of one work-item, or to one cell", cls_command_trace },
 
   /* Built-in operations */
+  { "run", "OPERATION MATRIX...", "Multiply, invert, reduce, add or transpose matrix files, verified",
+    cls_command_run },
+  { "variants", "[OPERATION]", "List the variants of the built-in operations", cls_command_variants },
+  { "bench", "OPERATION", "Time the variants, beside OpenBLAS and CLBlast", cls_command_bench },
+  { "tune", "[OPERATION]", "Find and remember the fastest tile sizes for a device", cls_command_tune },
 
   /* Files and pictures */
   { "convert", "IN OUT", "Read any matrix file, and write the format that OUT's ending names",
