@@ -181,6 +181,12 @@ emit_statements (ClsEmitter *self, guint from)
                                    : cls_emitter_splice (self, &rest, NULL);
 }
 
+gboolean
+cls_emitter_ends_in_barrier (const ClsEmitter *self)
+{
+  return self->kernel >= 0 && self->function->body->has_barrier;
+}
+
 static void
 emit_body (ClsEmitter *self, GString *out)
 {
@@ -202,6 +208,11 @@ emit_body (ClsEmitter *self, GString *out)
     begin_helper (self, prologue);
 
   statements = emit_statements (self, from);
+
+  /* PoCL copies the end of a kernel for each way into it, and then has a whole group follow the first
+   * work-item to one of the copies. A last barrier leaves one way in. */
+  if (cls_emitter_ends_in_barrier (self))
+    statements = cls_emitter_format (self, "%s\n__cls_end: __CLS_SYNCHRONIZE ();\n", statements);
   g_string_append_printf (out, "%s\n%s%s%s}", cls_emitter_slice (self, function->body->start, from),
                           self->declarations->str, prologue->str, statements);
 }

@@ -123,6 +123,9 @@ emit_return (ClsEmitter *self, ClsNode *node)
   const ClsOrigin returned = { "__cls->returned", self->function->return_vertex };
   const char *text;
 
+  if (self->jumps.on_return == 0 && cls_emitter_ends_in_barrier (self))
+    return cls_emitter_format (self, "do { %s; goto __cls_end; } while (0)",
+                               result != NULL ? cls_emit (self, result) : "");
   if (result == NULL)
     return emit_jump (self, node, self->jumps.on_return, "");
   text =

@@ -128,3 +128,4 @@ const char *cls_emit_masked_body (ClsEmitter *self, guint from);
 
 /* cls-emit-function.c: appends a function or prototype, and describes it if it is a kernel. */
 void cls_emit_function (ClsEmitter *self, ClsNode *node, GString *out);
+gboolean cls_emitter_ends_in_barrier (const ClsEmitter *self);

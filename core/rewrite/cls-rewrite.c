@@ -31,7 +31,7 @@ unmask_if_needed (ClsEmitter *emitter)
   for (guint i = 0; obstacle != NULL && i < functions->len; i++)
     {
       emitter->function = functions->pdata[i];
-      if (emitter->function->is_masked)
+      if (emitter->function->may_diverge)
         cls_emitter_add_gap (
             emitter, obstacle,
             "whether whole groups reach the barriers is not checked, since the tracer cannot "
@@ -191,7 +191,7 @@ cls_rewrite (const ClsRewriteInput *input, const ClsDialect *dialect, GCancellab
     return NULL;
   if (program->errors->len == 0)
     {
-      cls_uniformity_analyze (syntax);
+      cls_uniformity_analyze (syntax, dialect->has_serial_groups);
       emit_program (program, syntax, lines, dialect);
     }
   return g_steal_pointer (&program);

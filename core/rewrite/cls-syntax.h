@@ -61,6 +61,7 @@ struct ClsFunction
   GPtrArray *parameters; /* of ClsVariable */
   GPtrArray *callees;    /* of ClsFunction */
   gboolean is_kernel, is_called;
+  gboolean may_diverge; /* a group may not reach its barriers as one */
   gboolean is_masked, returns_varying;
 
   /* The emitter's. */

@@ -8,6 +8,7 @@ typedef struct
   const char *text;
   ClsFunction *function;
   gboolean some_returned; /* from here on, part of the group may be gone */
+  gboolean distrusts_choices;
   gboolean changed;
 } Walk;
 
@@ -136,7 +137,7 @@ visit (Walk *walk, ClsNode *node, gboolean divergent)
            || cls_node_has_operator (node, "||"))
     {
       undisturbed = node->children[0];
-      splits |= is_varying (undisturbed);
+      splits |= walk->distrusts_choices || is_varying (undisturbed);
     }
 
   for (guint i = 0; i < node->n_children; i++)
@@ -150,10 +151,10 @@ is_goto (const ClsNode *node, G_GNUC_UNUSED gconstpointer data)
   return node->kind == CXCursor_GotoStmt;
 }
 
-void
-cls_uniformity_analyze (ClsSyntax *syntax)
+static void
+walk_until_settled (ClsSyntax *syntax, gboolean distrusts_choices)
 {
-  Walk walk = { .text = syntax->text, .changed = TRUE };
+  Walk walk = { .text = syntax->text, .distrusts_choices = distrusts_choices, .changed = TRUE };
 
   while (walk.changed)
     {
@@ -166,4 +167,18 @@ cls_uniformity_analyze (ClsSyntax *syntax)
           visit (&walk, walk.function->body, FALSE);
         }
     }
+}
+
+void
+cls_uniformity_analyze (ClsSyntax *syntax, gboolean masks_all_choices)
+{
+  walk_until_settled (syntax, FALSE);
+  for (guint i = 0; i < syntax->functions->len; i++)
+    {
+      ClsFunction *function = syntax->functions->pdata[i];
+
+      function->may_diverge = function->is_masked;
+    }
+  if (masks_all_choices)
+    walk_until_settled (syntax, TRUE);
 }
