@@ -4,6 +4,7 @@ cli = executable('clscope-cli',
   # Finding bugs
   'cli/cls-command-check.c',
   'cli/cls-command-trace.c',
+  'cli/cls-command-formulas.c',
 
   # Built-in operations
   'cli/cls-command-bench.c',

@@ -1,31 +1,89 @@
-/* clscope-cli check: runs a case traced, and reports its findings. */
+/* clscope-cli check: runs a case traced, and reports its findings with their causes. */
+#include "base/cls-file.h"
+#include "case/cls-case-file.h"
+#include "cause/cls-explain.h"
 #include "cls-command.h"
+
+#include <stdio.h>
+
+/* The mended case keeps the name of the file, or of the lesson, that it came from. */
+static char *
+dup_mended_path (const char *folder, const char *operand)
+{
+  g_autofree char *name = g_path_get_basename (operand);
+
+  return g_strconcat (folder, G_DIR_SEPARATOR_S, name, g_str_has_suffix (name, ".clcase") ? "" : ".clcase",
+                      NULL);
+}
+
+static gboolean
+check_fix_folder (const char *folder, const ClsCase *kase, GError **error)
+{
+  g_autofree char *target = folder != NULL ? cls_file_resolve (folder) : NULL;
+  g_autofree char *own = kase->folder != NULL ? cls_file_resolve (kase->folder) : NULL;
+
+  if (folder != NULL && (*folder == '\0' || g_strcmp0 (target, own) == 0))
+    return cls_fail (error, CLS_ERROR_INVALID, "--fix-to needs a folder other than the case's own");
+  return TRUE;
+}
+
+/* Each mended case holds the changes of those before it, so the last is the one to keep. */
+static gboolean
+save_mended (const ClsReport *report, const char *folder, const char *operand, GError **error)
+{
+  g_autofree char *path = dup_mended_path (folder, operand);
+  const ClsFinding *last = NULL;
+
+  for (guint i = 0; i < report->findings->len; i++)
+    if (cls_report_get_finding (report, i)->mended != NULL)
+      last = cls_report_get_finding (report, i);
+  if (last == NULL)
+    {
+      fprintf (stderr, "There is no fix to write, so %s was left as it is.\n", folder);
+      return TRUE;
+    }
+
+  if (g_mkdir_with_parents (folder, 0777) != 0)
+    return cls_file_fail (error, "make", folder);
+  if (!cls_case_save (last->mended, path, error))
+    return FALSE;
+  fprintf (stderr, "Wrote %s%s.\n", path, last->fix_tried ? "" : ", in which some findings remain");
+  return TRUE;
+}
 
 ClsExit
 cls_command_check (ClsInvocation *invocation, GError **error)
 {
   g_autofree char *timeout = NULL;
+  g_autofree char *fix_folder = NULL;
   const GOptionEntry entries[] = {
     { "timeout", 0, 0, G_OPTION_ARG_STRING, &timeout, "Stop a launch after this long (default: 30)",
       "SECONDS" },
+    { "fix-to", 0, 0, G_OPTION_ARG_FILENAME, &fix_folder, "Write the mended case into this folder",
+      "FOLDER" },
     G_OPTION_ENTRY_NULL,
   };
   ClsRunOptions options = { 0 };
   g_autoptr (ClsCase) kase = NULL;
   g_autoptr (ClsEngine) engine = NULL;
   g_autoptr (ClsReport) checked = NULL;
+  g_autoptr (ClsReport) explained = NULL;
   g_autoptr (ClsReport) report = NULL;
 
   if (!cls_invocation_parse (invocation, entries, 1, 1, error)
       || !cls_invocation_parse_timeout (timeout, &options, error))
     return CLS_EXIT_FAILED;
   kase = cls_invocation_load_case (invocation->argv[0], error);
-  engine = kase != NULL ? cls_invocation_new_engine (invocation, error) : NULL;
+  if (kase == NULL || !check_fix_folder (fix_folder, kase, error))
+    return CLS_EXIT_FAILED;
+  engine = cls_invocation_new_engine (invocation, error);
   checked = engine != NULL ? cls_check (engine, kase, &options, NULL, error) : NULL;
-  if (checked == NULL)
+  explained = checked != NULL ? cls_explain (engine, checked, NULL, NULL, error) : NULL;
+  if (explained == NULL
+      || (fix_folder != NULL && !save_mended (explained, fix_folder, invocation->argv[0], error)))
     return CLS_EXIT_FAILED;
 
   /* Only the text report shows the untraced result. */
-  report = invocation->json ? cls_report_ref (checked) : cls_report_add_plain_run (checked, engine, NULL);
+  report = invocation->json ? cls_report_ref (explained) : cls_report_add_plain_run (explained, engine, NULL);
   return cls_invocation_print_report (invocation, report);
 }

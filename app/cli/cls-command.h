@@ -50,6 +50,7 @@ ClsCommand cls_command_check;
 ClsCommand cls_command_convert;
 ClsCommand cls_command_devices;
 ClsCommand cls_command_export;
+ClsCommand cls_command_formulas;
 ClsCommand cls_command_lessons;
 ClsCommand cls_command_render;
 ClsCommand cls_command_run;

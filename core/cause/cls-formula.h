@@ -22,6 +22,16 @@ typedef struct
   gint64 min, max; /* the values that the variable took */
 } ClsTerm;
 
+/* The part of a formula that chooses the row, or the place in a row. A flat walk is one axis. */
+typedef struct
+{
+  gint64 step;     /* elements from one place on it to the next */
+  gint64 extent;   /* the places that hold data */
+  guint terms;     /* bit i: term i belongs to it */
+  gint64 constant; /* in places */
+  gint64 min, max; /* the places that were reached */
+} ClsAxis;
+
 /* Indexes count the elements that cls_run_describe_object() gives. */
 typedef struct
 {
@@ -31,6 +41,7 @@ typedef struct
   int buffer;           /* in the case; -1 for a local or constant array */
   char *buffer_name;
   gboolean is_write;
+  guint width; /* elements in one access */
   gint64 min_index, max_index;
 
   gboolean is_affine; /* else there are no terms, and @text is NULL */
@@ -43,9 +54,18 @@ typedef struct
   gboolean
       disagrees;  /* @stride is not the layout's: wrap the buffer at @stride to see it as the kernel does */
   char *sentence; /* "A is read at 3·y + k, but its rows are 128 long." Never NULL */
+
+  guint n_axes; /* none where it is not affine, or disagrees */
+  ClsAxis axes[2];
 } ClsFormula;
 
 /* Replays the traced @run and returns its ClsFormula, by launch and then in source order. Launches that
  * repeat a kernel each have their own. @launch may be CLS_EVERY_LAUNCH. Keep @run for as long as them. */
 GPtrArray *cls_formulas_fit (ClsEngine *engine, const ClsRun *run, int launch, GCancellable *cancellable,
                              GError **error);
+
+/* The sum of an axis's terms as OpenCL C, such as "4 * x + j". NULL where it holds a turn. */
+char *cls_formula_dup_axis_code (const ClsFormula *self, const ClsAxis *axis);
+
+/* The axis that term @term belongs to, or NULL. */
+const ClsAxis *cls_formula_find_axis (const ClsFormula *self, guint term);

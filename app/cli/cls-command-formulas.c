@@ -1,0 +1,85 @@
+/* clscope-cli formulas: the index that each access really used, beside what its buffer's layout needs. */
+
+#include "cause/cls-formula.h"
+#include "cls-command.h"
+
+#include <stdio.h>
+
+static JsonObject *
+describe_formula (const ClsRun *run, const ClsFormula *formula)
+{
+  JsonObject *json = json_object_new ();
+
+  json_object_set_string_member (json, "launch", cls_case_get_launch (run->kase, formula->launch)->label);
+  json_object_set_string_member (json, "file", formula->location.file);
+  json_object_set_int_member (json, "line", formula->location.line);
+  json_object_set_string_member (json, "buffer", formula->buffer_name);
+  json_object_set_boolean_member (json, "write", formula->is_write);
+  if (formula->text != NULL)
+    json_object_set_string_member (json, "formula", formula->text);
+  if (formula->needs != NULL)
+    json_object_set_string_member (json, "layout", formula->needs);
+  if (formula->stride != 0)
+    json_object_set_int_member (json, "stride", formula->stride);
+  json_object_set_string_member (json, "message", formula->sentence);
+  return json;
+}
+
+static void
+print_json (const ClsRun *run, const GPtrArray *formulas)
+{
+  g_autoptr (JsonObject) json = json_object_new ();
+  JsonArray *list = json_array_new ();
+
+  for (guint i = 0; i < formulas->len; i++)
+    json_array_add_object_element (list, describe_formula (run, formulas->pdata[i]));
+  json_object_set_int_member (json, "format", 1);
+  json_object_set_string_member (json, "device", run->device->name);
+  json_object_set_array_member (json, "formulas", list);
+  cls_invocation_print_json (json);
+}
+
+static void
+print_text (const ClsRun *run, const GPtrArray *formulas)
+{
+  for (guint i = 0; i < formulas->len; i++)
+    {
+      const ClsFormula *formula = formulas->pdata[i], *previous = i > 0 ? formulas->pdata[i - 1] : NULL;
+
+      if (run->kase->launches->len > 1 && (previous == NULL || previous->launch != formula->launch))
+        printf ("Launch %s:\n", cls_case_get_launch (run->kase, formula->launch)->label);
+      printf ("%s:%d: %s", formula->location.file, formula->location.line, formula->sentence);
+      if (formula->needs != NULL)
+        printf (" [layout: %s]", formula->needs);
+      putchar ('\n');
+    }
+  if (formulas->len == 0)
+    puts ("No accesses were traced.");
+}
+
+ClsExit
+cls_command_formulas (ClsInvocation *invocation, GError **error)
+{
+  const ClsRunOptions options = { .hasty = TRUE };
+  g_autoptr (ClsCase) kase = NULL;
+  g_autoptr (ClsEngine) engine = NULL;
+  g_autoptr (ClsReport) report = NULL;
+  g_autoptr (GPtrArray) formulas = NULL;
+  g_autofree char *findings = NULL;
+
+  if (!cls_invocation_parse (invocation, NULL, 1, 1, error))
+    return CLS_EXIT_FAILED;
+  kase = cls_invocation_load_case (invocation->argv[0], error);
+  engine = kase != NULL ? cls_invocation_new_engine (invocation, error) : NULL;
+  report = engine != NULL ? cls_check (engine, kase, &options, NULL, error) : NULL;
+  formulas = report != NULL ? cls_formulas_fit (engine, report->run, CLS_EVERY_LAUNCH, NULL, error) : NULL;
+  if (formulas == NULL)
+    return CLS_EXIT_FAILED;
+
+  (invocation->json ? print_json : print_text) (report->run, formulas);
+  if (cls_run_find_failure (report->run) < 0)
+    return CLS_EXIT_CLEAN;
+  findings = cls_report_to_text (report, FALSE);
+  fputs (findings, stderr);
+  return CLS_EXIT_FOUND;
+}

@@ -1,0 +1,170 @@
+/* off-by-one: each comparison, loop start and index is moved by one, on a switchboard. */
+#include "cause/cls-families.h"
+
+static gboolean
+is_one (const ClsOutline *outline, int token)
+{
+  return cls_token_is (outline, token, "1 1u 1U");
+}
+
+/* Whether @span is plain integer arithmetic: moving it loads nothing, and its type is known. */
+static gboolean
+is_arithmetic (const ClsSubject *subject, ClsSpan span)
+{
+  const ClsOutline *outline = subject->outline;
+  gint64 value;
+
+  for (int i = span.first; i <= span.last; i++)
+    {
+      const ClsToken *token = cls_token (outline, i);
+
+      if (cls_token_is (outline, i, "[ ++ -- " CLS_ASSIGNMENTS)
+          || (token->variable != NULL && !cls_subject_is_integer (subject, token->variable)
+              && !cls_token_is (outline, i + 1, "."))
+          || (token->kind == CLS_TOKEN_NUMBER && !cls_subject_evaluate (subject, (ClsSpan){ i, i }, &value)))
+        return FALSE;
+    }
+  return !cls_span_is_empty (span) && cls_subject_runs (subject, span.first);
+}
+
+/* @span plus @shift, as one would write it. */
+static char *
+dup_shifted (const ClsSubject *subject, ClsSpan span, int shift)
+{
+  const ClsOutline *outline = subject->outline;
+  g_autofree char *text = cls_span_dup_operand (outline, span, CLS_BINDS_SUM);
+  gint64 value;
+
+  if (span.first == span.last && cls_token (outline, span.first)->kind == CLS_TOKEN_NUMBER
+      && cls_subject_evaluate (subject, span, &value))
+    return g_strdup_printf ("%" G_GINT64_FORMAT, value + shift);
+  if (span.last - span.first >= 2 && is_one (outline, span.last)
+      && cls_token_is (outline, span.last - 1, shift > 0 ? "-" : "+"))
+    return cls_span_dup_text (outline, (ClsSpan){ span.first, span.last - 2 });
+  return g_strdup_printf ("%s %c 1", text, shift > 0 ? '+' : '-');
+}
+
+static void
+propose_shifts (ClsInquiry *inquiry, const ClsSubject *subject, ClsSpan span, const char *what)
+{
+  g_autofree char *before = cls_span_dup_text (subject->outline, span);
+
+  if (!is_arithmetic (subject, span) || !cls_subject_may_switch (subject, span.last))
+    return;
+  for (int shift = -1; shift <= 1; shift += 2)
+    {
+      g_autofree char *after = dup_shifted (subject, span, shift);
+      ClsCandidate *candidate = cls_propose_slip (inquiry, subject, CLS_CAUSE_OFF_BY_ONE, span, after);
+
+      cls_candidate_set_reason (candidate, "The %s %s on line %d is one too %s.", what, before,
+                                candidate->line, shift < 0 ? "high" : "low");
+    }
+}
+
+static void
+propose_comparison (ClsInquiry *inquiry, const ClsSubject *subject, int comparison)
+{
+  const ClsOutline *outline = subject->outline;
+  ClsSpan left = cls_span_around (outline, comparison - 1, CLS_BINDS_SHIFT);
+  ClsSpan right = cls_span_around (outline, comparison + 1, CLS_BINDS_SHIFT),
+          whole = { left.first, right.last };
+  const char *mark = cls_token (outline, comparison)->text;
+  g_autofree char *left_text = cls_span_dup_text (outline, left),
+                  *right_text = cls_span_dup_text (outline, right);
+  g_autofree char *toggled =
+      g_strdup_printf ("%s %c%s %s", left_text, mark[0], mark[1] == '=' ? "" : "=", right_text);
+  gboolean drops_one = right.last - right.first >= 2 && is_one (outline, right.last)
+                       && cls_token_is (outline, right.last - 1, "+ -");
+  ClsCandidate *candidate;
+
+  if (!is_arithmetic (subject, whole))
+    return;
+  if (drops_one)
+    propose_shifts (inquiry, subject, right, "bound");
+  if (cls_token_is (outline, comparison, CLS_COMPARISONS))
+    {
+      candidate = cls_propose_slip (inquiry, subject, CLS_CAUSE_OFF_BY_ONE, whole, toggled);
+      cls_candidate_set_reason (
+          candidate, "The test %s %s %s on line %d is off by one: it is %s when %s equals %s.", left_text,
+          mark, right_text, candidate->line, mark[1] == '=' ? "true" : "false", left_text, right_text);
+    }
+  if (!drops_one)
+    propose_shifts (inquiry, subject, right, "bound");
+}
+
+/* `x < w || y < h` lets through what either test alone would. */
+static void
+propose_connective (ClsInquiry *inquiry, const ClsSubject *subject, int connective)
+{
+  const ClsOutline *outline = subject->outline;
+  ClsSpan whole = cls_span_around (outline, connective, CLS_BINDS_LOGIC);
+  g_autofree char *left = cls_span_dup_text (outline, (ClsSpan){ whole.first, connective - 1 });
+  g_autofree char *right = cls_span_dup_text (outline, (ClsSpan){ connective + 1, whole.last });
+  g_autofree char *text =
+      g_strdup_printf ("%s %s %s", left, cls_token_is (outline, connective, "&&") ? "||" : "&&", right);
+  ClsCandidate *candidate;
+
+  if (!is_arithmetic (subject, whole) || cls_span_find (outline, whole, CLS_COMPARISONS) == 0)
+    return;
+  candidate = cls_propose_slip (inquiry, subject, CLS_CAUSE_MISSING_GUARD, whole, text);
+  cls_candidate_set_reason (candidate,
+                            "The guard on line %d holds back only the work-items that are past both edges.",
+                            candidate->line);
+}
+
+/* A halving loop whose first step is the whole group, or a quarter of it. */
+static void
+propose_first_step (ClsInquiry *inquiry, const ClsSubject *subject, const ClsVariable *counter)
+{
+  const ClsOutline *outline = subject->outline;
+  g_autofree char *start = cls_span_dup_operand (outline, counter->value, CLS_BINDS_PRODUCT);
+  gboolean halves = FALSE;
+
+  for (int i = counter->token; i < counter->scope_end; i++)
+    halves |= cls_token (outline, i)->variable == counter && cls_token_is (outline, i + 1, ">>= /= >> /");
+  for (guint i = 0; halves && i < 2 && is_arithmetic (subject, counter->value); i++)
+    {
+      g_autofree char *text = g_strdup_printf ("%s %s 2", start, i == 0 ? "/" : "*");
+
+      cls_candidate_set_reason (
+          cls_propose_slip (inquiry, subject, CLS_CAUSE_OFF_BY_ONE, counter->value, text),
+          "The halving of %s starts one step too %s.", counter->name, i == 0 ? "early" : "late");
+    }
+}
+
+void
+cls_propose_bounds (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const ClsOutline *outline = subject->outline;
+  int n_tokens = outline->tokens->len;
+
+  for (int i = 1; i < n_tokens; i++)
+    if (cls_token_is (outline, i, CLS_COMPARISONS " == !=") && cls_subject_may_switch (subject, i))
+      propose_comparison (inquiry, subject, i);
+    else if (cls_token_is (outline, i, "&& ||") && cls_subject_may_switch (subject, i))
+      propose_connective (inquiry, subject, i);
+
+  for (guint i = 0; i < outline->variables->len; i++)
+    {
+      const ClsVariable *variable = outline->variables->pdata[i];
+
+      if (!cls_subject_is_integer (subject, variable))
+        continue;
+      propose_shifts (inquiry, subject, variable->value, variable->is_changed ? "start" : "value");
+      if (variable->is_changed)
+        propose_first_step (inquiry, subject, variable);
+    }
+
+  for (int i = 1; i < n_tokens; i++)
+    if (cls_token_is (outline, i, "["))
+      propose_shifts (inquiry, subject, cls_span_inside (outline, i), "index");
+    else if (is_one (outline, i) && cls_token_is (outline, i - 1, "+ -")
+             && cls_token_is_binary (outline, i - 1) && cls_subject_may_switch (subject, i))
+      {
+        ClsSpan sum = { cls_span_around (outline, i, CLS_BINDS_SUM).first, i };
+
+        if (cls_token_get_binding (outline, i + 1) < CLS_BINDS_PRODUCT
+            || cls_token_is (outline, i + 1, ") ]"))
+          propose_shifts (inquiry, subject, sum, "value");
+      }
+}

@@ -1,0 +1,337 @@
+/* missing-guard. The index formulas say which part of each index runs past which edge of the data, and that
+ * gives the guard in the user's own names. */
+#include "cause/cls-families.h"
+
+#include <string.h>
+
+/* What keeps one access within its data. */
+typedef struct
+{
+  const ClsFormula *formula;
+  ClsSpan access;
+  GPtrArray *conditions; /* of OpenCL C */
+  GPtrArray *refusals;   /* their opposites, where they rest on global ids alone */
+} Guard;
+
+static void
+guard_free (gpointer data)
+{
+  Guard *self = data;
+
+  g_ptr_array_unref (self->conditions);
+  g_ptr_array_unref (self->refusals);
+  g_free (self);
+}
+
+static void
+add_once (GPtrArray *texts, char *text)
+{
+  if (g_ptr_array_find_with_equal_func (texts, text, g_str_equal, NULL))
+    g_free (text);
+  else
+    g_ptr_array_add (texts, text);
+}
+
+static char *
+dup_joined (const GPtrArray *texts, const char *separator)
+{
+  GString *joined = g_string_new (NULL);
+
+  for (guint i = 0; i < texts->len; i++)
+    g_string_append_printf (joined, "%s%s", i > 0 ? separator : "", (const char *) texts->pdata[i]);
+  return g_string_free (joined, FALSE);
+}
+
+static gboolean
+rests_on_ids (const ClsFormula *formula, const ClsAxis *axis)
+{
+  for (guint t = 0; t < formula->terms->len; t++)
+    if (axis->terms & 1u << t && g_array_index (formula->terms, ClsTerm, t).kind >= CLS_VARIABLE_COUNTER)
+      return FALSE;
+  return axis->terms != 0;
+}
+
+/* A name for @extent, or the product of two. */
+static char *
+dup_extent (const ClsSubject *subject, gint64 extent, int at)
+{
+  for (guint i = 0; cls_subject_find_size (subject, extent, at) == NULL && i < subject->sizes->len; i++)
+    {
+      const ClsSize *size = &g_array_index (subject->sizes, ClsSize, i);
+
+      if (size->variable != NULL && size->variable->parameter >= 0 && extent % size->value == 0
+          && cls_subject_is_visible (subject, size->variable, at)
+          && cls_subject_find_size (subject, extent / size->value, at) != NULL)
+        return g_strdup_printf ("%s * %s", size->text,
+                                cls_subject_find_size (subject, extent / size->value, at));
+    }
+  return cls_subject_name_size (subject, extent, at);
+}
+
+static void
+guard_axis (Guard *guard, const ClsSubject *subject, const ClsAxis *axis)
+{
+  g_autofree char *code = cls_formula_dup_axis_code (guard->formula, axis);
+  g_autofree char *extent = dup_extent (subject, axis->extent, guard->access.first);
+
+  if (code != NULL && axis->min < 0)
+    add_once (guard->conditions, g_strdup_printf ("(int) (%s) >= 0", code));
+  if (code != NULL && axis->max >= axis->extent)
+    {
+      add_once (guard->conditions, g_strdup_printf ("%s < %s", code, extent));
+      if (rests_on_ids (guard->formula, axis))
+        add_once (guard->refusals, g_strdup_printf ("%s >= %s", code, extent));
+    }
+}
+
+static gboolean
+is_out_of_bounds (const ClsSubject *subject, const ClsFormula *formula)
+{
+  for (guint i = 0; i < subject->result->offences->len; i++)
+    {
+      const ClsOffence *offence = &g_array_index (subject->result->offences, ClsOffence, i);
+
+      if (offence->kind == CLS_OFFENCE_OUT_OF_BOUNDS && offence->site == formula->site)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Where no formula fits, the subscript itself can still be held to the buffer's length. */
+static void
+guard_subscript (Guard *guard, const ClsSubject *subject)
+{
+  const ClsOutline *outline = subject->outline;
+  g_autofree char *index = NULL, *length = NULL;
+  ClsLayout layout;
+  ClsType type;
+
+  if (!cls_token_is (outline, guard->access.first + 1, "[") || guard->formula->min_index < 0)
+    return;
+  cls_run_describe_object (subject->run, subject->index, guard->formula->object, &type, &layout);
+  index = cls_span_dup_operand (outline, cls_span_inside (outline, guard->access.first + 1), CLS_BINDS_SUM);
+  length = dup_extent (subject, cls_layout_get_length (&layout) / MAX (1, guard->formula->width),
+                       guard->access.first);
+  add_once (guard->conditions, g_strdup_printf ("%s < %s", index, length));
+}
+
+/* NULL where some stride is wrong: then a guard would only hide that. */
+static GPtrArray *
+dup_guards (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const GPtrArray *formulas = cls_inquiry_get_formulas (inquiry, subject);
+  g_autoptr (GPtrArray) guards = g_ptr_array_new_with_free_func (guard_free);
+
+  for (guint i = 0; i < formulas->len; i++)
+    {
+      const ClsFormula *formula = formulas->pdata[i];
+      gboolean is_outside = is_out_of_bounds (subject, formula);
+      Guard *guard;
+
+      if (formula->disagrees && is_outside && !cls_inquiry_has_expectation (inquiry))
+        return NULL;
+      if (formula->buffer < 0 && !is_outside)
+        continue;
+
+      guard = g_new (Guard, 1);
+      *guard = (Guard){ formula, cls_subject_find_site (subject, formula->site),
+                        g_ptr_array_new_with_free_func (g_free), g_ptr_array_new_with_free_func (g_free) };
+      for (guint a = 0; a < formula->n_axes; a++)
+        guard_axis (guard, subject, &formula->axes[a]);
+      if (guard->conditions->len == 0 && is_outside)
+        guard_subscript (guard, subject);
+      if (guard->conditions->len > 0)
+        g_ptr_array_add (guards, guard);
+      else
+        guard_free (guard);
+    }
+  return g_steal_pointer (&guards);
+}
+
+/* Whether the overrun is what rounding the launch or a loop up to whole groups would give. */
+static gboolean
+is_rounded_up (const ClsSubject *subject, const ClsAxis *axis)
+{
+  for (guint d = 0; d < subject->launch->local.dimensions; d++)
+    {
+      gint64 size = cls_subject_get_group_size (subject, d);
+
+      if (size > 1 && axis->min == 0 && axis->max >= axis->extent && (axis->max + 1) % size == 0
+          && axis->extent % size != 0 && axis->max < 2 * MAX (size, axis->extent))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static ClsCandidate *
+propose_guard (ClsInquiry *inquiry, const ClsSubject *subject, const GPtrArray *guards)
+{
+  ClsCandidate *candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_MISSING_GUARD, CLS_RANK_BROAD);
+
+  candidate->finding = cls_inquiry_find (inquiry, subject, CLS_KIND_OUT_OF_BOUNDS, NULL);
+  cls_candidate_set_reason (candidate,
+                            "Nothing holds back the work-items that are past the edge of the data.");
+  for (guint i = guards->len; i-- > 0;)
+    {
+      const ClsFormula *formula = ((const Guard *) guards->pdata[i])->formula;
+
+      for (guint a = 0; a < formula->n_axes; a++)
+        {
+          const ClsAxis *axis = &formula->axes[a];
+          g_autofree char *code = cls_formula_dup_axis_code (formula, axis);
+
+          if (code == NULL || (axis->min >= 0 && axis->max < axis->extent))
+            continue;
+          cls_candidate_set_reason (candidate,
+                                    "%s runs from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT ", where %s has "
+                                    "data from 0 to %" G_GINT64_FORMAT ", and nothing holds it back.",
+                                    code, axis->min, axis->max, formula->buffer_name, axis->extent - 1);
+          if (is_rounded_up (subject, axis) && candidate->finding != NULL)
+            candidate->support = CLS_SUPPORT_LIKELY;
+        }
+    }
+  return candidate;
+}
+
+/* The first statement of the kernel that is more than a declaration of ids and sizes. */
+static const ClsStatement *
+find_first_work (const ClsSubject *subject)
+{
+  const ClsOutline *outline = subject->outline;
+  const ClsStatement *body = cls_token (outline, subject->function->body)->statement;
+
+  for (guint i = 0; i < outline->statements->len; i++)
+    {
+      const ClsStatement *statement = outline->statements->pdata[i];
+      gboolean is_plain =
+          statement->kind == CLS_STATEMENT_SIMPLE && !cls_span_reaches (outline, statement->span, "[");
+
+      for (int t = statement->span.first; is_plain && t < statement->span.last; t++)
+        is_plain = cls_token (outline, t)->variable == NULL || !cls_token (outline, t)->variable->is_pointer;
+      if (statement->parent == body && !is_plain)
+        return statement;
+    }
+  return NULL;
+}
+
+static void
+propose_return (ClsInquiry *inquiry, const ClsSubject *subject, const GPtrArray *guards,
+                const char *condition)
+{
+  const ClsStatement *statement = find_first_work (subject);
+  g_autofree char *code = g_strdup_printf ("if (%s)\n    return;", condition);
+  ClsCandidate *candidate;
+
+  if (statement == NULL)
+    return;
+  candidate = propose_guard (inquiry, subject, guards);
+  candidate->line = candidate->finding != NULL ? candidate->finding->line : 0;
+  cls_candidate_add_before (candidate, statement, code);
+  cls_candidate_set_fix (candidate, "Return early where %s.", condition);
+}
+
+/* The lowest work-item that goes astray is the limit, where no formula can say it. */
+static void
+propose_return_at_first_offender (ClsInquiry *inquiry, const ClsSubject *subject, const GPtrArray *guards)
+{
+  const ClsStatement *statement = find_first_work (subject);
+  g_autofree char *id = NULL, *limit = NULL, *condition = NULL;
+  gsize lowest = G_MAXSIZE;
+
+  for (const ClsFinding *finding = NULL;
+       (finding = cls_inquiry_find (inquiry, subject, CLS_KIND_OUT_OF_BOUNDS, finding)) != NULL;)
+    if (finding->has_work_item)
+      lowest = MIN (lowest, finding->work_item.id[0]);
+  if (statement == NULL || subject->launch->global.dimensions != 1 || lowest == 0 || lowest == G_MAXSIZE)
+    return;
+  id = cls_subject_name_id (subject, CLS_VARIABLE_GLOBAL_ID, 0, statement->span.first);
+  limit = dup_extent (subject, lowest, statement->span.first);
+  condition = g_strdup_printf ("%s >= %s", id, limit);
+  propose_return (inquiry, subject, guards, condition);
+}
+
+static const ClsStatement *
+get_statement (const ClsSubject *subject, const Guard *guard)
+{
+  return cls_token (subject->outline, guard->access.first)->statement;
+}
+
+/* A statement that stores past the edge is skipped whole; a load from there gives a neutral value. */
+static void
+guard_statement (ClsInquiry *inquiry, ClsCandidate *candidate, const GPtrArray *guards, const Guard *guard)
+{
+  const ClsSubject *subject = candidate->subject;
+  const ClsStatement *statement = get_statement (subject, guard);
+  const ClsValueType *type = &cls_subject_get_site (subject, guard->formula->site)->type;
+  g_autoptr (GPtrArray) conditions = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *indent = cls_token_dup_indent (subject->outline, guard->access.first);
+  g_autofree char *condition = NULL, *access = cls_span_dup_text (subject->outline, guard->access);
+  gboolean stores = FALSE, is_whole;
+
+  for (guint i = 0; i < guards->len; i++)
+    stores |= get_statement (subject, guards->pdata[i]) == statement
+              && ((Guard *) guards->pdata[i])->formula->is_write;
+  for (guint i = 0; i < guards->len; i++)
+    {
+      const Guard *other = guards->pdata[i];
+
+      if (other == guard ? other->formula->is_write || !stores
+                         : get_statement (subject, other) == statement && other->formula->is_write)
+        for (guint c = 0; c < other->conditions->len; c++)
+          add_once (conditions, g_strdup (other->conditions->pdata[c]));
+    }
+  condition = dup_joined (conditions, " && ");
+  if (candidate->fix == NULL)
+    cls_candidate_set_fix (candidate, "%s %s only where %s%s.", stores ? "Run" : "Read",
+                           stores ? "the statement" : access, condition,
+                           guards->len > 1 ? ", and guard the other accesses likewise" : "");
+  if (stores)
+    cls_candidate_prepend (candidate, statement->span.first, "if (%s)\n%s    ", condition, indent);
+  if (guard->formula->is_write || cls_token_is_target (subject->outline, guard->access.last))
+    return;
+
+  /* What the statement's own guard leaves open. */
+  g_ptr_array_set_size (conditions, 0);
+  for (guint c = 0; c < guard->conditions->len; c++)
+    if (!stores || strstr (condition, guard->conditions->pdata[c]) == NULL)
+      add_once (conditions, g_strdup (guard->conditions->pdata[c]));
+  g_free (condition);
+  condition = dup_joined (conditions, " && ");
+  is_whole = cls_token_is (subject->outline, guard->access.first - 1, CLS_ASSIGNMENTS)
+             && cls_token_is (subject->outline, guard->access.last + 1, ";");
+  if (conditions->len > 0)
+    cls_candidate_replace (candidate, guard->access, "%s%s ? %s : %s%s", is_whole ? "" : "(", condition,
+                           access, cls_inquiry_get_neutral (inquiry, type->element), is_whole ? "" : ")");
+}
+
+void
+cls_propose_guards (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  g_autoptr (GPtrArray) guards =
+      subject->function != NULL && subject->result->kernel != NULL ? dup_guards (inquiry, subject) : NULL;
+  g_autoptr (GPtrArray) refusals = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *refusal = NULL;
+  ClsCandidate *candidate;
+
+  if (guards == NULL)
+    return;
+  for (guint i = 0; i < guards->len; i++)
+    for (guint r = 0; r < ((Guard *) guards->pdata[i])->refusals->len; r++)
+      add_once (refusals, g_strdup (((Guard *) guards->pdata[i])->refusals->pdata[r]));
+  refusal = dup_joined (refusals, " || ");
+
+  /* A work-item that returns would miss the barriers. */
+  if (!subject->result->kernel->has_barrier && refusals->len > 0)
+    propose_return (inquiry, subject, guards, refusal);
+  else if (!subject->result->kernel->has_barrier)
+    propose_return_at_first_offender (inquiry, subject, guards);
+  if (guards->len == 0)
+    return;
+
+  candidate = propose_guard (inquiry, subject, guards);
+  for (guint i = 0; i < guards->len; i++)
+    if (get_statement (subject, guards->pdata[i]) != NULL)
+      guard_statement (inquiry, candidate, guards, guards->pdata[i]);
+  if (candidate->fix == NULL)
+    cls_candidate_set_fix (candidate, "Test the index against the data's size before each access.");
+}

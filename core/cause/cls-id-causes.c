@@ -1,0 +1,338 @@
+/* Slips with ids and counters: wrong-id, and rows exchanged for columns in the source. Nothing in a trace
+ * says which id was meant, so each is tried in the place of each other, on a switchboard. */
+#include "cause/cls-families.h"
+
+static const char *const id_calls[] = { "get_global_id", "get_local_id", "get_group_id" };
+
+static gboolean
+is_in_constant (const ClsOutline *outline, int token)
+{
+  for (int opening = cls_token_find_opening (outline, token); opening != 0;
+       opening = cls_token_find_opening (outline, opening))
+    {
+      int before = opening - 1;
+
+      while (cls_token_is (outline, before, "]"))
+        before = cls_token (outline, before)->partner - 1;
+      if (cls_token_is (outline, before, "sizeof __attribute__ vec_step " CLS_ID_CALLS " " CLS_SIZE_CALLS)
+          || (cls_token_is (outline, opening, "{") && cls_token_is (outline, before, "="))
+          || (cls_token (outline, before)->variable != NULL
+              && cls_token (outline, before)->variable->token == before))
+        return TRUE;
+    }
+  return cls_token_is (outline, token - 1, "case");
+}
+
+gboolean
+cls_subject_may_switch (const ClsSubject *subject, int token)
+{
+  const ClsOutline *outline = subject->outline;
+  const ClsToken *word = cls_token (outline, token);
+
+  if (!cls_subject_runs (subject, token) || is_in_constant (outline, token)
+      || cls_token_is (outline, token - 1, "++ -- . -> ## #") || cls_token_is (outline, token + 1, "## .")
+      || cls_token_is_target (outline, token) || (word->variable != NULL && word->variable->token == token)
+      || (cls_token_is (outline, token - 1, "&") && !cls_token_is_binary (outline, token - 1)))
+    return FALSE;
+
+  /* A macro without variables or calls may serve as an array's size. */
+  if (word->macro != NULL && !word->macro->takes_arguments)
+    return cls_span_reaches (outline, word->macro->body, CLS_ID_CALLS " " CLS_SIZE_CALLS);
+  return TRUE;
+}
+
+ClsCandidate *
+cls_propose_slip (ClsInquiry *inquiry, const ClsSubject *subject, ClsCause cause, ClsSpan span,
+                  const char *text)
+{
+  ClsCandidate *candidate = cls_inquiry_propose (inquiry, subject, cause, CLS_RANK_SLIP);
+  g_autofree char *before = cls_span_dup_text (subject->outline, span);
+
+  candidate->kind_of_switch = CLS_SWITCH_INTEGER;
+  cls_candidate_replace (candidate, span, "%s", text);
+  cls_candidate_set_fix (candidate, "On line %d, write %s instead of %s.", candidate->line, text, before);
+  return candidate;
+}
+
+static gboolean
+read_call (const ClsSubject *subject, int token, const char *calls, gint64 *dimension)
+{
+  return cls_token_is (subject->outline, token, calls) && cls_subject_may_switch (subject, token)
+         && cls_subject_evaluate (subject, cls_span_inside (subject->outline, token + 1), dimension);
+}
+
+/* Exchanges dimensions 0 and 1 in every one of @calls. */
+static void
+propose_exchanged_dimensions (ClsInquiry *inquiry, const ClsSubject *subject, const char *calls)
+{
+  const ClsOutline *outline = subject->outline;
+  ClsCandidate *candidate =
+      cls_inquiry_propose (inquiry, subject, CLS_CAUSE_SWAPPED_DIMENSIONS, CLS_RANK_SLIP);
+  gint64 dimension;
+
+  candidate->kind_of_switch = CLS_SWITCH_INTEGER;
+  for (int i = 1; i < (int) outline->tokens->len; i++)
+    if (read_call (subject, i, calls, &dimension) && dimension < 2)
+      cls_candidate_replace (candidate, cls_span_of_operand (outline, i), "%s(%d)",
+                             cls_token (outline, i)->text, dimension == 0);
+  candidate->is_void |= candidate->edits->len < 2;
+  cls_candidate_set_reason (candidate,
+                            "The kernel takes dimension 0 for what the launch has in dimension 1, and "
+                            "the other way round.");
+  cls_candidate_set_fix (candidate, "Exchange 0 and 1 in the calls, from line %d on.", candidate->line);
+}
+
+static const char *
+describe_id (ClsVariableKind kind)
+{
+  return kind == CLS_VARIABLE_GLOBAL_ID  ? "counts through the whole launch"
+         : kind == CLS_VARIABLE_LOCAL_ID ? "starts again in each group"
+                                         : "is the same for a whole group";
+}
+
+static void
+propose_other_calls (ClsInquiry *inquiry, const ClsSubject *subject, int token, guint dimension)
+{
+  ClsSpan span = cls_span_of_operand (subject->outline, token);
+  g_autofree char *before = cls_span_dup_text (subject->outline, span);
+  ClsVariableKind kind = 0;
+
+  while (!cls_token_is (subject->outline, token, id_calls[kind]))
+    kind++;
+  for (ClsVariableKind other = 0; other < G_N_ELEMENTS (id_calls); other++)
+    for (guint d = 0; d < subject->launch->global.dimensions; d++)
+      if ((other != kind) != (d != dimension))
+        {
+          g_autofree char *after = g_strdup_printf ("%s(%u)", id_calls[other], d);
+          ClsCandidate *candidate = cls_propose_slip (inquiry, subject, CLS_CAUSE_WRONG_ID, span, after);
+
+          if (other != kind)
+            cls_candidate_set_reason (candidate, "Line %d uses %s, which %s, where it needs %s, which %s.",
+                                      candidate->line, before, describe_id (kind), after,
+                                      describe_id (other));
+          else
+            cls_candidate_set_reason (candidate,
+                                      "Line %d takes its id from dimension %u, where it needs dimension %u.",
+                                      candidate->line, dimension, d);
+        }
+}
+
+/* Every call of one kind for another: `get_local_id` throughout a kernel that was tried with one group. */
+static void
+propose_other_kind (ClsInquiry *inquiry, const ClsSubject *subject, ClsVariableKind kind,
+                    ClsVariableKind other)
+{
+  ClsCandidate *candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_WRONG_ID, CLS_RANK_SLIP);
+  gint64 dimension;
+
+  candidate->kind_of_switch = CLS_SWITCH_INTEGER;
+  for (int i = 1; i < (int) subject->outline->tokens->len; i++)
+    if (read_call (subject, i, id_calls[kind], &dimension))
+      cls_candidate_replace (candidate, cls_span_of_operand (subject->outline, i), "%s(%d)", id_calls[other],
+                             (int) dimension);
+  candidate->is_void |= candidate->edits->len < 2;
+  cls_candidate_set_reason (candidate, "The kernel uses %s, which %s, where it needs %s, which %s.",
+                            id_calls[kind], describe_id (kind), id_calls[other], describe_id (other));
+  cls_candidate_set_fix (candidate, "Write %s instead of %s, from line %d on.", id_calls[other],
+                         id_calls[kind], candidate->line);
+}
+
+/* An integer that is not the same everywhere and always. */
+static gboolean
+is_index (const ClsSubject *subject, const ClsVariable *variable)
+{
+  gint64 value;
+
+  return cls_subject_is_integer (subject, variable)
+         && !cls_subject_evaluate (subject, (ClsSpan){ variable->token, variable->token }, &value)
+         && !cls_span_reaches (subject->outline, variable->value, "[");
+}
+
+static gboolean
+comes_from_id (const ClsSubject *subject, const ClsVariable *variable)
+{
+  return cls_subject_depends_on_id (subject, (ClsSpan){ variable->token, variable->token });
+}
+
+static void
+propose_other_name (ClsInquiry *inquiry, const ClsSubject *subject, int token, const char *name,
+                    ClsCause cause)
+{
+  ClsCandidate *candidate;
+
+  if (cls_token_is (subject->outline, token, name))
+    return;
+  candidate = cls_propose_slip (inquiry, subject, cause, (ClsSpan){ token, token }, name);
+  cls_candidate_set_reason (candidate, "Line %d uses %s where it needs %s.", candidate->line,
+                            cls_token (subject->outline, token)->text, name);
+}
+
+static void
+propose_other_ids (ClsInquiry *inquiry, const ClsSubject *subject, int token)
+{
+  for (ClsVariableKind kind = 0; kind < G_N_ELEMENTS (id_calls); kind++)
+    for (guint d = 0; d < subject->launch->global.dimensions; d++)
+      if (kind == CLS_VARIABLE_GLOBAL_ID || cls_subject_uses (subject, "get_local_id get_group_id"))
+        {
+          g_autofree char *name = cls_subject_name_id (subject, kind, d, token);
+
+          propose_other_name (inquiry, subject, token, name, CLS_CAUSE_WRONG_ID);
+        }
+}
+
+static void
+propose_other_variables (ClsInquiry *inquiry, const ClsSubject *subject, int token)
+{
+  const ClsVariable *used = cls_token (subject->outline, token)->variable;
+
+  for (guint i = 0; i < subject->outline->variables->len; i++)
+    {
+      const ClsVariable *other = subject->outline->variables->pdata[i];
+
+      if (cls_subject_is_visible (subject, other, token) && is_index (subject, other))
+        propose_other_name (inquiry, subject, token, other->name,
+                            comes_from_id (subject, used) || comes_from_id (subject, other)
+                                ? CLS_CAUSE_WRONG_ID
+                                : CLS_CAUSE_NONE);
+    }
+}
+
+/* The access or the condition that @token is part of, else its whole expression. */
+static ClsSpan
+find_context (const ClsOutline *outline, int token, gboolean *is_condition)
+{
+  const ClsStatement *statement = cls_token (outline, token)->statement;
+  ClsSpan context = cls_span_around (outline, token, CLS_BINDS_CHOICE);
+
+  *is_condition = statement != NULL && cls_span_contains (statement->condition, token);
+  for (int opening = cls_token_find_opening (outline, token);
+       !*is_condition && cls_token_is (outline, opening, "( [");
+       opening = cls_token_find_opening (outline, opening))
+    {
+      int name = opening - 1;
+
+      while (cls_token_is (outline, name, "]"))
+        name = cls_token (outline, name)->partner - 1;
+      context = cls_span_around (outline, opening, CLS_BINDS_CHOICE);
+      if (cls_token (outline, name)->kind == CLS_TOKEN_NAME)
+        return cls_span_of_operand (outline, name);
+    }
+  return *is_condition ? statement->condition : context;
+}
+
+static void
+propose_exchanges (ClsInquiry *inquiry, const ClsSubject *subject, int token)
+{
+  const ClsOutline *outline = subject->outline;
+  const ClsVariable *first = cls_token (outline, token)->variable;
+  gboolean is_condition;
+  ClsSpan context = find_context (outline, token, &is_condition);
+
+  for (int i = token + 1; i <= context.last; i++)
+    {
+      const ClsVariable *second = cls_token (outline, i)->variable;
+      ClsCandidate *candidate;
+
+      if (second == first || !is_index (subject, second) || !cls_subject_may_switch (subject, i))
+        continue;
+      candidate = cls_propose_slip (inquiry, subject,
+                                    is_condition ? CLS_CAUSE_SWAPPED_DIMENSIONS : CLS_CAUSE_ORDER_MISMATCH,
+                                    (ClsSpan){ token, token }, second->name);
+      cls_candidate_replace (candidate, (ClsSpan){ i, i }, "%s", first->name);
+      cls_candidate_set_reason (
+          candidate, "On line %d, %s stands where %s belongs and the other way round%s.", candidate->line,
+          first->name, second->name, is_condition ? "" : ", so rows are taken for columns");
+      cls_candidate_set_fix (candidate, "Exchange %s and %s on line %d.", first->name, second->name,
+                             candidate->line);
+    }
+}
+
+/* An id worked out by hand, which the built-in gives rightly whatever the offset and the group's size. */
+static void
+propose_built_in_ids (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const ClsOutline *outline = subject->outline;
+
+  for (guint i = 0; i < outline->variables->len; i++)
+    {
+      const ClsVariable *variable = outline->variables->pdata[i];
+
+      if (!is_index (subject, variable) || !cls_subject_runs (subject, variable->value.first)
+          || cls_span_find (outline, variable->value, "+ *") == 0
+          || !cls_subject_depends_on_id (subject, variable->value))
+        continue;
+      for (guint d = 0; d < subject->launch->global.dimensions; d++)
+        {
+          g_autofree char *call = g_strdup_printf ("get_global_id(%u)", d);
+
+          cls_candidate_set_reason (
+              cls_propose_slip (inquiry, subject, CLS_CAUSE_WRONG_ID, variable->value, call),
+              "%s is meant to be the work-item's global id, but does not come to that.", variable->name);
+        }
+    }
+}
+
+/* Local memory belongs to one group, so an index into it that grows with the group is the wrong id. */
+static void
+suspect_global_ids (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFinding *finding)
+{
+  const ClsFormula *formula = finding->offence != NULL && finding->buffer < 0
+                                  ? cls_inquiry_find_formula (inquiry, subject, finding->offence->site)
+                                  : NULL;
+
+  for (guint i = 0; formula != NULL && i < formula->terms->len; i++)
+    {
+      const ClsTerm *term = &g_array_index (formula->terms, ClsTerm, i);
+      ClsCandidate *candidate;
+
+      if (term->kind != CLS_VARIABLE_GLOBAL_ID
+          || cls_subject_get_site (subject, formula->site)->space != CLS_SPACE_LOCAL)
+        continue;
+      candidate = cls_inquiry_suspect (inquiry, subject, CLS_CAUSE_WRONG_ID, CLS_RANK_LAST, finding);
+      cls_candidate_set_reason (candidate, "Each group has its own %s, but it is indexed by %s, which %s.",
+                                formula->buffer_name, term->name, describe_id (term->kind));
+      cls_candidate_set_fix (candidate, "Index local memory by get_local_id(%u).", term->which);
+    }
+}
+
+void
+cls_propose_ids (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const ClsOutline *outline = subject->outline;
+  g_autoptr (GArray) uses = g_array_new (FALSE, FALSE, sizeof (int));
+  gint64 dimension;
+
+  for (int i = 1; i < (int) outline->tokens->len; i++)
+    if (read_call (subject, i, CLS_ID_CALLS, &dimension))
+      propose_other_calls (inquiry, subject, i, dimension);
+    else if (is_index (subject, cls_token (outline, i)->variable) && cls_subject_may_switch (subject, i))
+      g_array_append_val (uses, i);
+    else if (cls_token_is (outline, i, "0") && cls_token_is (outline, i - 1, "[")
+             && cls_token_is_target (outline, i + 1) && cls_subject_may_switch (subject, i))
+      propose_other_ids (inquiry, subject, i);
+
+  if (subject->launch->global.dimensions > 1)
+    {
+      propose_exchanged_dimensions (inquiry, subject, CLS_ID_CALLS " " CLS_SIZE_CALLS);
+      for (gsize i = 0; i < G_N_ELEMENTS (id_calls); i++)
+        propose_exchanged_dimensions (inquiry, subject, id_calls[i]);
+      propose_other_kind (inquiry, subject, CLS_VARIABLE_LOCAL_ID, CLS_VARIABLE_GLOBAL_ID);
+      propose_other_kind (inquiry, subject, CLS_VARIABLE_GLOBAL_ID, CLS_VARIABLE_LOCAL_ID);
+      propose_other_kind (inquiry, subject, CLS_VARIABLE_GLOBAL_ID, CLS_VARIABLE_GROUP_ID);
+      propose_other_kind (inquiry, subject, CLS_VARIABLE_GROUP_ID, CLS_VARIABLE_GLOBAL_ID);
+    }
+  for (guint i = 0; i < uses->len; i++)
+    propose_exchanges (inquiry, subject, g_array_index (uses, int, i));
+  for (guint i = 0; i < uses->len; i++)
+    {
+      int token = g_array_index (uses, int, i);
+
+      if (comes_from_id (subject, cls_token (outline, token)->variable))
+        propose_other_ids (inquiry, subject, token);
+      propose_other_variables (inquiry, subject, token);
+    }
+  propose_built_in_ids (inquiry, subject);
+  for (const ClsFinding *finding = NULL;
+       (finding = cls_inquiry_find (inquiry, subject, CLS_KIND_OUT_OF_BOUNDS, finding)) != NULL;)
+    suspect_global_ids (inquiry, subject, finding);
+}

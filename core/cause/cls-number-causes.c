@@ -1,0 +1,376 @@
+/* The arithmetic itself: precision and zero-pivot. */
+#include "cause/cls-families.h"
+
+#include <math.h>
+
+#define MAX_SINGLE_WIDENINGS 2
+#define MAX_PIVOT_ORDER 512
+#define TINY_PIVOT 1e-3 /* of the largest cell below it */
+
+/* Whether @to holds all that @from does, and more. */
+static gboolean
+is_wider (ClsType to, ClsType from)
+{
+  if (cls_type_is_float (to) != cls_type_is_float (from))
+    return cls_type_is_float (to);
+  return cls_type_get_size (to) > cls_type_get_size (from);
+}
+
+static gboolean
+loads_data (const ClsSubject *subject, ClsSpan span, GHashTable *carriers)
+{
+  const ClsOutline *outline = subject->outline;
+
+  for (int i = span.first; i <= span.last; i++)
+    {
+      const ClsVariable *variable = cls_token (outline, i)->variable;
+
+      if (variable != NULL
+          && (variable->is_pointer || variable->is_array || g_hash_table_contains (carriers, variable)))
+        return TRUE;
+    }
+  return !cls_span_is_empty (span) && cls_span_reaches (outline, span, "[");
+}
+
+/* The variable that takes the value of the expression around @token, by assignment or as a parameter. */
+static const ClsVariable *
+find_receiver (const ClsOutline *outline, int token, ClsSpan *value)
+{
+  const ClsFunction *function = cls_outline_find_function (
+      outline, cls_token (outline, cls_token_find_opening (outline, token + 1) - 1)->text);
+  int target = token - 1;
+
+  *value = cls_span_around (outline, token + 1, CLS_BINDS_CHOICE);
+  while (cls_token_is (outline, target, "]"))
+    target = cls_token (outline, target)->partner - 1;
+  if (cls_token_is (outline, token, CLS_ASSIGNMENTS))
+    return cls_token (outline, target)->variable;
+  for (int place = 0; function != NULL && cls_token_is (outline, token, "( ,") && place < 32; place++)
+    if (cls_span_of_argument (outline, cls_token_find_opening (outline, token + 1), place).first == token + 1)
+      return cls_outline_find_parameter (outline, function, place);
+  return NULL;
+}
+
+/* The variables that values from memory pass through. */
+static GHashTable *
+dup_carriers (const ClsSubject *subject)
+{
+  GHashTable *carriers = g_hash_table_new (NULL, NULL);
+
+  for (gboolean grew = TRUE; grew;)
+    {
+      grew = FALSE;
+      for (int i = 1; i < subject->outline->n_code; i++)
+        {
+          ClsSpan value;
+          const ClsVariable *receiver =
+              cls_token_is (subject->outline, i, CLS_ASSIGNMENTS " ( ,") && cls_subject_runs (subject, i)
+                  ? find_receiver (subject->outline, i, &value)
+                  : NULL;
+
+          if (receiver != NULL && !receiver->is_pointer && loads_data (subject, value, carriers))
+            grew |= g_hash_table_add (carriers, (gpointer) receiver);
+        }
+    }
+  return carriers;
+}
+
+/* Writes @type for the one named at @token, if that is narrower. */
+static void
+widen (ClsCandidate *candidate, int token, const char *name, ClsType type)
+{
+  const ClsOutline *outline = candidate->subject->outline;
+  ClsSpan span = { token - cls_token_is (outline, token - 1, "unsigned"), token };
+  g_autofree char *spelling = NULL;
+  ClsType old;
+  guint lanes;
+
+  if (!cls_outline_read_type (outline, token, &old, &lanes) || !is_wider (type, old) || lanes > 1)
+    return;
+  if (candidate->edits->len == 0)
+    {
+      cls_candidate_set_reason (candidate,
+                                "%s is a%s %s, which cannot hold the values that pass through it: they %s.",
+                                name, old == CLS_TYPE_INT ? "n" : "", cls_type_get_name (old),
+                                cls_type_is_float (old)    ? "are rounded"
+                                : cls_type_is_float (type) ? "lose their fractions"
+                                                           : "overflow");
+      cls_candidate_set_fix (candidate, "Make %s a %s.", name, cls_type_get_name (type));
+    }
+  else
+    cls_candidate_set_fix (candidate, "%s So too %s.", candidate->fix, name);
+  cls_candidate_replace (candidate, span, "%s", cls_type_get_name (type));
+}
+
+static ClsCandidate *
+propose_wider (ClsInquiry *inquiry, const ClsSubject *subject, GHashTable *carriers, ClsType type,
+               ClsRank rank)
+{
+  const ClsOutline *outline = subject->outline;
+  ClsCandidate *candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_PRECISION, rank);
+
+  for (guint i = 0; i < outline->variables->len; i++)
+    {
+      const ClsVariable *variable = outline->variables->pdata[i];
+      gboolean is_index = FALSE;
+
+      for (int use = variable->token + 1;
+           use < variable->scope_end && g_hash_table_contains (carriers, variable); use++)
+        is_index |= cls_token (outline, use)->variable == variable
+                    && cls_token_is (outline, cls_token_find_opening (outline, use), "[");
+      if (g_hash_table_contains (carriers, variable) && !is_index)
+        widen (candidate, variable->type, variable->name, type);
+    }
+  for (guint i = 0; i < outline->functions->len; i++)
+    {
+      const ClsFunction *function = outline->functions->pdata[i];
+
+      if (g_hash_table_contains (subject->reached, function)
+          && cls_span_reaches (outline, cls_span_inside (outline, function->parameters), "* float int"))
+        widen (candidate, function->name - 1, cls_token (outline, function->name)->text, type);
+    }
+  return candidate;
+}
+
+/* An operation that is done in a narrow type before its result is widened: `a[i] * b[i]`, `1 / n`. */
+static void
+propose_casts (ClsInquiry *inquiry, const ClsSubject *subject, GHashTable *carriers, ClsType type)
+{
+  const ClsOutline *outline = subject->outline;
+  guint builds = 0;
+
+  for (int i = 1; i < outline->n_code && builds < MAX_SINGLE_WIDENINGS; i++)
+    if (cls_token_is (outline, i, cls_type_is_float (type) ? "/" : "* <<") && cls_token_is_binary (outline, i)
+        && cls_subject_runs (subject, i) && !cls_token_is (outline, cls_token_find_opening (outline, i), "[")
+        && cls_token (outline, i)->statement->kind == CLS_STATEMENT_SIMPLE)
+      {
+        ClsSpan product = cls_span_around (outline, i, CLS_BINDS_PRODUCT);
+        ClsSpan statement = cls_token (outline, i)->statement->span;
+        g_autofree char *text = cls_span_dup_text (outline, product);
+        ClsCandidate *candidate;
+
+        if (!loads_data (subject, cls_type_is_float (type) ? statement : product, carriers)
+            && cls_span_find (outline, statement, "float double") == 0)
+          continue;
+        builds++;
+        candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_PRECISION, CLS_RANK_BROAD);
+        cls_candidate_prepend (candidate, product.first, "(%s) ", cls_type_get_name (type));
+        cls_candidate_set_reason (
+            candidate, "%s is worked out in its operands' type, where it %s, and only then becomes a %s.",
+            text, cls_type_is_float (type) ? "loses its fraction" : "overflows", cls_type_get_name (type));
+        cls_candidate_set_fix (candidate, "Cast its first operand to %s, on line %d.",
+                               cls_type_get_name (type), candidate->line);
+      }
+}
+
+typedef struct
+{
+  gboolean overflows; /* an expected value does not fit the buffer */
+  gboolean wraps;     /* every wrong value is out by a multiple of 256 */
+
+  gsize n_wrong;
+} Errors;
+
+static Errors
+measure_errors (const ClsComparison *comparison, ClsType type)
+{
+  Errors errors = { FALSE, !cls_type_is_float (type), comparison->n_wrong };
+
+  for (gsize i = 0; i < comparison->rows * comparison->columns; i++)
+    if (comparison->verdicts[i] == CLS_CELL_WRONG)
+      {
+        ClsNumber actual =
+            cls_matrix_get (comparison->actual, i / comparison->columns, i % comparison->columns);
+        ClsNumber expected =
+            cls_matrix_get (comparison->expected, i / comparison->columns, i % comparison->columns);
+
+        errors.overflows |= !comparison->is_total && !cls_type_holds (type, expected);
+        errors.wraps &= fmodl (actual - expected, 256) == 0 && fabsl (expected) > 127;
+      }
+  return errors;
+}
+
+static void
+widen_result (ClsCandidate *candidate, guint index, ClsType type)
+{
+  const ClsSubject *subject = candidate->subject;
+  ClsBuffer *buffer = cls_candidate_edit_buffer (candidate, index);
+
+  for (guint i = 0; i < subject->launch->arguments->len; i++)
+    {
+      const ClsVariable *parameter = cls_outline_find_parameter (subject->outline, subject->function, i);
+
+      if (parameter != NULL && cls_subject_get_buffer (subject, i) != NULL
+          && cls_subject_get_argument (subject, i)->buffer == index)
+        widen (candidate, parameter->type, parameter->name, type);
+    }
+  cls_candidate_set_reason (candidate, "The true result does not fit in %s, whose cells are of type %s.",
+                            buffer->name, cls_type_get_name (buffer->type));
+  cls_candidate_set_fix (candidate, "Make %s, and what adds up to it, %s.", buffer->name,
+                         cls_type_get_name (type));
+  candidate->is_void |= buffer->data == CLS_DATA_MATRIX || buffer->raw != NULL;
+  buffer->type = type;
+}
+
+static const ClsComparison *
+find_wrong (const ClsInquiry *inquiry)
+{
+  for (guint i = 0; i < inquiry->report->comparisons->len; i++)
+    if (((const ClsComparison *) inquiry->report->comparisons->pdata[i])->n_wrong > 0)
+      return inquiry->report->comparisons->pdata[i];
+  return NULL;
+}
+
+void
+cls_propose_precision (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const ClsComparison *comparison = find_wrong (inquiry);
+  g_autoptr (GHashTable) carriers = NULL;
+  ClsType type, widest;
+  ClsCandidate *candidate;
+  Errors errors;
+
+  if (comparison == NULL || !cls_inquiry_is_result_alone_wrong (inquiry))
+    return;
+  type = cls_case_get_buffer (inquiry->kase, comparison->buffer)->type;
+  widest = !cls_type_is_float (type) ? CLS_TYPE_LONG
+           : type == CLS_TYPE_HALF   ? CLS_TYPE_FLOAT
+                                     : CLS_TYPE_DOUBLE;
+  errors = measure_errors (comparison, type);
+  carriers = dup_carriers (subject);
+
+  if (errors.overflows)
+    widen_result (propose_wider (inquiry, subject, carriers, widest, CLS_RANK_TRACED), comparison->buffer,
+                  widest);
+  else
+    propose_wider (inquiry, subject, carriers, type, CLS_RANK_TRACED);
+  if (errors.wraps || cls_type_is_float (type))
+    propose_casts (inquiry, subject, carriers, type);
+  propose_wider (inquiry, subject, carriers, widest, CLS_RANK_LAST)->is_void |=
+      !errors.wraps && !cls_type_is_float (type);
+
+  /* One cell is out by a multiple of 256 by chance too often, unless it is by one of 65536. */
+  if (errors.overflows
+      || (errors.wraps
+          && (errors.n_wrong > 1 || fmodl (comparison->worst_error, 65536) == 0
+              || cls_type_get_size (type) > 4)))
+    {
+      candidate = cls_inquiry_suspect (inquiry, subject, CLS_CAUSE_PRECISION, CLS_RANK_LAST, NULL);
+      cls_candidate_set_reason (candidate,
+                                errors.overflows
+                                    ? "The true result does not fit in a%s %s."
+                                    : "The result has lost its high bits, as when a value passes "
+                                      "through a type narrower than a%s %s.",
+                                type == CLS_TYPE_INT ? "n" : "", cls_type_get_name (type));
+      cls_candidate_set_fix (candidate, "Use a wider type for the result and every step towards it.");
+    }
+}
+
+/* Whether the source tests @variable for being negative. */
+static gboolean
+is_tested_for_sign (const ClsOutline *outline, const ClsVariable *variable)
+{
+  for (int i = variable->token; i < variable->scope_end; i++)
+    if (cls_token (outline, i)->variable == variable && cls_token_is (outline, i + 1, ">= <")
+        && cls_token_is (outline, i + 2, "0"))
+      return TRUE;
+  return FALSE;
+}
+
+/* An index or counter that wraps round: too narrow for the data, or unsigned and counted below zero. */
+void
+cls_propose_wider_indexes (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const ClsOutline *outline = subject->outline;
+  g_autoptr (GHashTable) carriers = dup_carriers (subject);
+
+  for (guint i = 0; i < outline->variables->len; i++)
+    {
+      const ClsVariable *variable = outline->variables->pdata[i];
+      ClsSpan span = { variable->type - cls_token_is (outline, variable->type - 1, "unsigned"),
+                       variable->type };
+      ClsCandidate *candidate;
+      ClsType type;
+
+      if (!cls_subject_is_integer (subject, variable) || !cls_subject_runs (subject, variable->token)
+          || g_hash_table_contains (carriers, variable)
+          || !cls_outline_read_type (outline, variable->type, &type, NULL)
+          || (cls_type_get_size (type) >= sizeof (int)
+              && (cls_type_is_signed (type) || !is_tested_for_sign (outline, variable))))
+        continue;
+      candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_PRECISION, CLS_RANK_BROAD);
+      cls_candidate_replace (candidate, span, "int");
+      cls_candidate_set_reason (
+          candidate, "%s is a %s, which cannot hold the values that it is given, so it wraps round.",
+          variable->name, cls_token (outline, variable->type)->text);
+      cls_candidate_set_fix (candidate, "Make %s an int.", variable->name);
+    }
+}
+
+/* Eliminates without exchanging rows. Returns the first step whose pivot is all but zero, or -1. */
+static int
+find_bad_pivot (const ClsMatrix *matrix, double *pivot)
+{
+  gsize n = cls_matrix_get_layout (matrix)->rows, width = cls_matrix_get_layout (matrix)->columns;
+  g_autofree double *cells = cls_matrix_dup_doubles (matrix);
+
+  for (gsize k = 0; k + 1 < n; k++)
+    {
+      double largest = 0;
+
+      *pivot = cells[k * width + k];
+      for (gsize row = k; row < n; row++)
+        largest = MAX (largest, fabs (cells[row * width + k]));
+      if (fabs (*pivot) <= TINY_PIVOT * largest)
+        return largest > 0 ? (int) k : -1;
+      for (gsize row = k + 1; row < n; row++)
+        for (gsize column = n; column-- > k;)
+          cells[row * width + column] -= cells[row * width + k] / *pivot * cells[k * width + column];
+    }
+  return -1;
+}
+
+/* The line of the first division by a float that the launch loaded, or 0. */
+static int
+find_division (const ClsSubject *subject)
+{
+  const ClsOutline *outline = subject->outline;
+  g_autoptr (GHashTable) carriers = dup_carriers (subject);
+
+  for (int i = 1; i < outline->n_code; i++)
+    if (cls_token_is (outline, i, "/ /= native_recip native_divide half_recip half_divide")
+        && cls_subject_runs (subject, i)
+        && loads_data (subject, cls_span_around (outline, i + 1, CLS_BINDS_OPERAND), carriers))
+      return cls_token (outline, i)->line;
+  return 0;
+}
+
+void
+cls_propose_pivots (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  int line = cls_inquiry_is_result_alone_wrong (inquiry) ? find_division (subject) : 0;
+
+  for (guint i = 0; line != 0 && i < inquiry->kase->buffers->len; i++)
+    {
+      const ClsBuffer *buffer = cls_case_get_buffer (inquiry->kase, i);
+      const ClsLayout *layout = &buffer->layout;
+      ClsCandidate *candidate;
+      double pivot = 0;
+      int step;
+
+      if (!cls_type_is_float (buffer->type) || layout->rows > MIN (layout->columns, MAX_PIVOT_ORDER)
+          || layout->columns > 2 * layout->rows
+          || (step = find_bad_pivot (subject->run->buffers[i].before, &pivot)) < 0)
+        continue;
+      candidate = cls_inquiry_suspect (inquiry, subject, CLS_CAUSE_ZERO_PIVOT, CLS_RANK_LAST,
+                                       cls_inquiry_find (inquiry, NULL, CLS_KIND_NOT_FINITE, NULL));
+      candidate->line = line;
+      cls_candidate_set_reason (
+          candidate, "Step %d of the elimination divides by the pivot %s[%d, %d], which is %s%.2g by then.",
+          step, buffer->name, step, step, pivot != 0 ? "only " : "", pivot);
+      cls_candidate_set_fix (candidate,
+                             "Before each step, exchange the pivot's row with the one below it that has the "
+                             "largest value in that column.");
+      return;
+    }
+}

@@ -1,0 +1,201 @@
+/* A cause is named when its change comes out right. Failing that, the search follows the best change that
+ * mended something, on the chance that there is a second mistake; and failing that, it falls back on what
+ * the evidence alone supports. */
+#include "cause/cls-search.h"
+
+#include "cause/cls-trial.h"
+
+#define MAX_MISTAKES 3
+#define FIRST_BUILDS 5 /* besides the switchboard's */
+#define LATER_BUILDS 3
+
+typedef struct
+{
+  const ClsProgress *progress;
+  gint64 deadline;
+  guint guesses; /* unsupported changes that may yet be followed */
+} Search;
+
+/* A candidate that did not come out right. */
+typedef struct
+{
+  const ClsCandidate *candidate;
+  ClsReport *after; /* where it mended something */
+} Lead;
+
+static ClsStep *solve (Search *search, ClsInquiry *inquiry, guint depth);
+
+void
+cls_step_free (ClsStep *self)
+{
+  g_clear_pointer (&self->next, cls_step_free);
+  g_clear_pointer (&self->after, cls_report_unref);
+  g_clear_pointer (&self->inquiry, cls_inquiry_free);
+  g_free (self);
+}
+
+static void
+lead_clear (Lead *self)
+{
+  g_clear_pointer (&self->after, cls_report_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Lead, lead_clear)
+
+static ClsStep *
+step_new (const ClsCandidate *candidate, const ClsReport *after, gboolean is_right)
+{
+  ClsStep *self = g_new0 (ClsStep, 1);
+
+  self->candidate = candidate;
+  self->after = after != NULL ? cls_report_ref (after) : NULL;
+  self->is_right = is_right;
+  return self;
+}
+
+static gboolean
+ends_right (const ClsStep *step)
+{
+  return step != NULL && (step->is_right || ends_right (step->next));
+}
+
+/* The step for @lead, with the next mistake after it where its change left one. */
+static ClsStep *
+follow (Search *search, const ClsInquiry *inquiry, const Lead *lead, guint depth)
+{
+  ClsStep *step = step_new (lead->candidate, lead->after, FALSE);
+
+  if (lead->after != NULL && depth + 1 < MAX_MISTAKES)
+    step->next =
+        solve (search, cls_inquiry_new (inquiry->engine, lead->after, inquiry->cancellable), depth + 1);
+  return step;
+}
+
+/* Where the evidence supports several causes: a wrong index brings races and unset cells with it, and not
+ * the other way round. */
+static guint
+get_precedence (const ClsCandidate *candidate)
+{
+  static const ClsCause order[] = {
+    CLS_CAUSE_ADDRESS_SPACE,         CLS_CAUSE_TYPE_MISMATCH,
+    CLS_CAUSE_CONDITIONAL_BARRIER,   CLS_CAUSE_PADDING_IGNORED,
+    CLS_CAUSE_LAUNCH_DIMENSIONS,     CLS_CAUSE_WRONG_ID,
+    CLS_CAUSE_WRONG_STRIDE,          CLS_CAUSE_GROUP_SIZE,
+    CLS_CAUSE_BUFFER_TOO_SMALL,      CLS_CAUSE_MISSING_GUARD,
+    CLS_CAUSE_UNSYNCHRONIZED_UPDATE, CLS_CAUSE_CROSS_GROUP_SYNC,
+    CLS_CAUSE_MISSING_BARRIER,
+  };
+  guint place = 0;
+
+  while (place < G_N_ELEMENTS (order) && order[place] != candidate->cause)
+    place++;
+  return candidate->support == CLS_SUPPORT_CERTAIN ? 0 : place + 1;
+}
+
+static double
+measure_trouble (const ClsReport *report)
+{
+  double trouble = report != NULL ? cls_report_count_faults (report, CLS_N_KINDS) : G_MAXINT;
+
+  for (guint i = 0; report != NULL && i < report->comparisons->len; i++)
+    {
+      const ClsComparison *comparison = report->comparisons->pdata[i];
+
+      trouble += (double) comparison->n_wrong / (comparison->rows * comparison->columns + 1);
+    }
+  return trouble;
+}
+
+static void
+keep_better (Lead *lead, const ClsCandidate *candidate, const ClsReport *after)
+{
+  if (lead->candidate != NULL)
+    {
+      int order = candidate->support == CLS_SUPPORT_GUESS
+                      ? 0
+                      : (int) get_precedence (candidate) - (int) get_precedence (lead->candidate);
+
+      if (order > 0 || (order == 0 && measure_trouble (after) >= measure_trouble (lead->after)))
+        return;
+    }
+  lead_clear (lead);
+  *lead = (Lead){ candidate, after != NULL ? cls_report_ref (after) : NULL };
+}
+
+/* A guess that only mended something is believed if the rest can then be mended too. */
+static ClsStep *
+follow_guess (Search *search, ClsInquiry *inquiry, ClsTrials *trials, Lead *guess, guint depth)
+{
+  g_autoptr (ClsStep) step = NULL;
+
+  if (guess->candidate == NULL || search->guesses == 0 || !cls_inquiry_has_expectation (inquiry))
+    return NULL;
+  search->guesses--;
+  if (guess->candidate->kind_of_switch != CLS_SWITCH_NONE)
+    {
+      lead_clear (guess);
+      cls_trials_confirm (trials, guess->candidate, &guess->after);
+    }
+  step = follow (search, inquiry, guess, depth);
+  return ends_right (step) ? g_steal_pointer (&step) : NULL;
+}
+
+static ClsStep *
+try_candidates (Search *search, ClsInquiry *inquiry, guint depth)
+{
+  g_autoptr (ClsTrials) trials =
+      cls_trials_new (inquiry, depth == 0 ? FIRST_BUILDS : LATER_BUILDS, search->deadline);
+  g_auto (Lead) supported = { 0 };
+  g_auto (Lead) guess = { 0 };
+
+  for (guint i = 0; i < inquiry->candidates->len; i++)
+    {
+      const ClsCandidate *candidate = inquiry->candidates->pdata[i];
+      g_autoptr (ClsReport) after = NULL;
+
+      if (supported.candidate != NULL && supported.candidate->support == CLS_SUPPORT_CERTAIN
+          && candidate->support != CLS_SUPPORT_CERTAIN)
+        continue;
+      if (depth == 0)
+        cls_progress_report (search->progress, (double) i / inquiry->candidates->len, "Trying fixes");
+      if (cls_trials_screen (trials, candidate, &after) == CLS_VERDICT_RIGHT)
+        return step_new (candidate, after, TRUE);
+
+      if (candidate->is_first_step && after != NULL)
+        return follow (search, inquiry, &(Lead){ candidate, after }, depth);
+      if (candidate->support != CLS_SUPPORT_GUESS)
+        keep_better (&supported, candidate, after);
+      else if (after != NULL)
+        keep_better (&guess, candidate, after);
+    }
+
+  if (supported.candidate != NULL)
+    return follow (search, inquiry, &supported, depth);
+  return follow_guess (search, inquiry, trials, &guess, depth);
+}
+
+static ClsStep *
+solve (Search *search, ClsInquiry *inquiry, guint depth)
+{
+  ClsStep *step;
+
+  cls_inquiry_gather (inquiry);
+  if ((step = try_candidates (search, inquiry, depth)) != NULL)
+    step->inquiry = inquiry;
+  else
+    cls_inquiry_free (inquiry);
+  return step;
+}
+
+ClsStep *
+cls_search (ClsInquiry *inquiry, const ClsExplainOptions *options)
+{
+  double seconds = options != NULL && options->seconds > 0 ? options->seconds : CLS_DEFAULT_EXPLAIN_SECONDS;
+  Search search = {
+    .progress = options != NULL ? &options->progress : NULL,
+    .deadline = g_get_monotonic_time () + MIN (seconds, G_MAXINT32) * G_USEC_PER_SEC,
+    .guesses = 1,
+  };
+
+  return solve (&search, inquiry, 0);
+}

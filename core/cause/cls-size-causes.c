@@ -1,0 +1,279 @@
+/* One size written for another. Where it stands decides what the mistake is called: as a factor it is a
+ * stride, and as a bound it is rows taken for columns. */
+#include "cause/cls-families.h"
+
+static const char *const size_calls[] = { "get_global_size", "get_local_size", "get_num_groups" };
+
+typedef struct
+{
+  ClsSpan span;
+  gint64 value;
+  gboolean is_stride;
+} Use;
+
+/* Whether @span is a size of the launch, under whatever name. */
+static gboolean
+is_launch_size (const ClsOutline *outline, ClsSpan span)
+{
+  const ClsVariable *variable = cls_token (outline, span.first)->variable;
+
+  return cls_span_reaches (outline, variable != NULL ? variable->value : span, CLS_SIZE_CALLS);
+}
+
+static gboolean
+is_group_side (const ClsSubject *subject, gint64 value)
+{
+  for (guint d = 0; d < subject->launch->local.dimensions; d++)
+    if ((gint64) subject->launch->local.size[d] == value)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_in_guard (const ClsOutline *outline, int token)
+{
+  const ClsStatement *statement = cls_token (outline, token)->statement;
+
+  return statement == NULL || statement->kind != CLS_STATEMENT_LOOP;
+}
+
+static ClsCause
+judge (const ClsInquiry *inquiry, const ClsSubject *subject, const Use *use, gint64 value, gboolean is_call)
+{
+  const ClsOutline *outline = subject->outline;
+  gboolean was_call = is_launch_size (outline, use->span);
+
+  if (was_call && is_call)
+    return CLS_CAUSE_WRONG_ID;
+  if (is_call && is_group_side (subject, value) && cls_token (outline, use->span.first)->variable == NULL)
+    return CLS_CAUSE_GROUP_SIZE;
+  if (use->is_stride)
+    return cls_subject_judge_stride (subject, use->value, value);
+  if (cls_subject_has_shape (subject, use->value, value))
+    return CLS_CAUSE_SWAPPED_DIMENSIONS;
+  if (value < use->value && is_in_guard (outline, use->span.first)
+      && cls_inquiry_has (inquiry, CLS_KIND_OUT_OF_BOUNDS))
+    return CLS_CAUSE_MISSING_GUARD;
+  return ABS (value - use->value) == 1 ? CLS_CAUSE_OFF_BY_ONE : CLS_CAUSE_NONE;
+}
+
+static void
+explain_size (ClsCandidate *candidate, const Use *use, const char *name, gint64 value)
+{
+  g_autofree char *before = cls_span_dup_text (candidate->subject->outline, use->span);
+
+  cls_candidate_set_reason (
+      candidate,
+      "Line %d %s %s, which is %" G_GINT64_FORMAT ", where it needs %s, which is %" G_GINT64_FORMAT ".",
+      candidate->line, use->is_stride ? "steps by" : "uses", before, use->value, name, value);
+}
+
+static gboolean
+is_like (const ClsOutline *outline, const Use *a, const Use *b)
+{
+  return a->is_stride == b->is_stride && cls_span_equal (outline, a->span, b->span);
+}
+
+/* Proposes @name for use @index alone, and at its first use, for all that are like it. */
+static void
+propose_size (ClsInquiry *inquiry, const ClsSubject *subject, const GArray *uses, guint index,
+              const ClsSize *size, gboolean is_call)
+{
+  const Use *use = &g_array_index (uses, Use, index);
+  ClsCause cause = judge (inquiry, subject, use, size->value, is_call);
+  ClsCandidate *all;
+
+  explain_size (cls_propose_slip (inquiry, subject, cause, use->span, size->text), use, size->text,
+                size->value);
+  for (guint i = 0; i < index; i++)
+    if (is_like (subject->outline, use, &g_array_index (uses, Use, i)))
+      return;
+
+  all = cls_propose_slip (inquiry, subject, cause, use->span, size->text);
+  explain_size (all, use, size->text, size->value);
+  for (guint i = index + 1; i < uses->len; i++)
+    if (is_like (subject->outline, use, &g_array_index (uses, Use, i))
+        && cls_subject_is_visible (subject, size->variable, g_array_index (uses, Use, i).span.first))
+      cls_candidate_replace (all, g_array_index (uses, Use, i).span, "%s", size->text);
+  all->is_void |= all->edits->len < 2;
+  cls_candidate_set_fix (all, "%s Do the same in the %u other places.", all->fix, all->edits->len - 1);
+}
+
+static void
+propose_other_sizes (ClsInquiry *inquiry, const ClsSubject *subject, const GArray *uses, guint index)
+{
+  const Use *use = &g_array_index (uses, Use, index);
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  gboolean calls_first = is_launch_size (subject->outline, use->span);
+
+  g_hash_table_add (seen, GINT_TO_POINTER (use->value));
+  for (guint pass = 0; pass < 2; pass++)
+    if ((pass == 0) != calls_first)
+      for (guint i = 0; i < subject->sizes->len; i++)
+        {
+          const ClsSize *size = &g_array_index (subject->sizes, ClsSize, i);
+
+          if (cls_subject_is_visible (subject, size->variable, use->span.first)
+              && g_hash_table_add (seen, GINT_TO_POINTER (size->value)))
+            propose_size (inquiry, subject, uses, index, size,
+                          size->variable != NULL
+                              && cls_span_reaches (subject->outline, size->variable->value, CLS_SIZE_CALLS));
+        }
+    else if (calls_first || cls_subject_uses (subject, "get_local_id get_group_id " CLS_SIZE_CALLS))
+      for (guint i = 0; i < G_N_ELEMENTS (size_calls) * subject->launch->global.dimensions; i++)
+        {
+          guint d = i / G_N_ELEMENTS (size_calls), call = i % G_N_ELEMENTS (size_calls);
+          gsize global = subject->launch->global.size[d], local = cls_subject_get_group_size (subject, d);
+          const gsize values[] = { global, local, global / local };
+          g_autofree char *text = g_strdup_printf ("%s(%u)", size_calls[call], d);
+
+          if (values[call] > 1 && g_hash_table_add (seen, GINT_TO_POINTER (values[call])))
+            propose_size (inquiry, subject, uses, index, &(ClsSize){ text, values[call], NULL }, TRUE);
+        }
+}
+
+/* Two sizes, each where the other belongs, as in `x < height && y < width`. */
+static void
+propose_exchanged_sizes (ClsInquiry *inquiry, const ClsSubject *subject, const Use *first, const Use *second)
+{
+  const ClsOutline *outline = subject->outline;
+  g_autofree char *a = cls_span_dup_text (outline, first->span),
+                  *b = cls_span_dup_text (outline, second->span);
+  ClsCandidate *candidate;
+
+  if (first->value == second->value || first->is_stride || second->is_stride
+      || cls_token (outline, first->span.first)->function != cls_token (outline, second->span.first)->function
+      || !cls_subject_has_shape (subject, first->value, second->value)
+      || !cls_subject_is_visible (subject, cls_token (outline, second->span.first)->variable,
+                                  first->span.first)
+      || !cls_subject_is_visible (subject, cls_token (outline, first->span.first)->variable,
+                                  second->span.first))
+    return;
+  candidate = cls_propose_slip (inquiry, subject, CLS_CAUSE_SWAPPED_DIMENSIONS, first->span, b);
+  cls_candidate_replace (candidate, second->span, "%s", a);
+  cls_candidate_set_reason (candidate, "From line %d on, %s stands where %s belongs and the other way round.",
+                            candidate->line, a, b);
+  cls_candidate_set_fix (candidate, "Exchange %s and %s there.", a, b);
+}
+
+static guint
+find_vector_width (const ClsSubject *subject)
+{
+  const GArray *sites = subject->result->program != NULL ? subject->result->program->sites : NULL;
+  guint width = 1;
+
+  for (guint i = 0; sites != NULL && i < sites->len; i++)
+    width = MAX (width, g_array_index (sites, ClsSite, i).type.lanes);
+  return width;
+}
+
+/* Vector pointers and vload count vectors, where sizes usually count cells. */
+static void
+propose_scaled (ClsInquiry *inquiry, const ClsSubject *subject, ClsSpan span, guint width)
+{
+  g_autofree char *before = cls_span_dup_operand (subject->outline, span, CLS_BINDS_PRODUCT);
+
+  for (guint i = 0; i < 2; i++)
+    {
+      g_autofree char *text = g_strdup_printf ("(%s %s %u)", before, i == 0 ? "/" : "*", width);
+      ClsCandidate *candidate = cls_propose_slip (inquiry, subject, CLS_CAUSE_WRONG_STRIDE, span, text);
+
+      cls_candidate_set_reason (candidate, "On line %d, %s counts %s where %s are needed.", candidate->line,
+                                before, i == 0 ? "single cells" : "vectors",
+                                i == 0 ? "vectors" : "single cells");
+    }
+}
+
+static void
+propose_vector_offsets (ClsInquiry *inquiry, const ClsSubject *subject, guint width)
+{
+  const ClsOutline *outline = subject->outline;
+
+  for (int i = 1; i < outline->n_code; i++)
+    {
+      gboolean stores = g_str_has_prefix (cls_token (outline, i)->text, "vstore");
+
+      if ((stores || g_str_has_prefix (cls_token (outline, i)->text, "vload"))
+          && cls_subject_runs (subject, i))
+        propose_scaled (inquiry, subject, cls_span_of_argument (outline, i + 1, stores), width);
+    }
+}
+
+static gboolean
+is_line_step (const ClsSubject *subject, gint64 value)
+{
+  for (guint i = 0; i < subject->launch->arguments->len; i++)
+    {
+      const ClsBuffer *buffer = cls_subject_get_buffer (subject, i);
+
+      if (buffer != NULL && value > 1 && buffer->layout.rows > 1 && buffer->layout.columns > 1
+          && value
+                 == (gint64) MAX (cls_layout_get_row_step (&buffer->layout),
+                                  cls_layout_get_column_step (&buffer->layout)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* `a[row + column]`: a row that is not multiplied at all. */
+static void
+propose_missing_factor (ClsInquiry *inquiry, const ClsSubject *subject, int token)
+{
+  const ClsOutline *outline = subject->outline;
+  ClsSpan sum = cls_span_around (outline, token, CLS_BINDS_SUM);
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  gint64 value;
+
+  if (!cls_subject_is_integer (subject, cls_token (outline, token)->variable)
+      || !cls_subject_may_switch (subject, token) || cls_span_find (outline, sum, "+") == 0
+      || cls_span_find (outline, sum, "*") != 0 || cls_token_is (outline, sum.last + 1, CLS_COMPARISONS)
+      || cls_subject_evaluate (subject, (ClsSpan){ token, token }, &value))
+    return;
+  for (guint i = 0; i < subject->sizes->len; i++)
+    {
+      const ClsSize *size = &g_array_index (subject->sizes, ClsSize, i);
+      const char *name = cls_token (outline, token)->text;
+      g_autofree char *text = g_strdup_printf ("%s * %s", name, size->text);
+
+      if (is_line_step (subject, size->value) && cls_subject_is_visible (subject, size->variable, token)
+          && g_hash_table_add (seen, GINT_TO_POINTER (size->value)))
+        cls_candidate_set_reason (
+            cls_propose_slip (inquiry, subject, CLS_CAUSE_WRONG_STRIDE, (ClsSpan){ token, token }, text),
+            "%s moves the index by one cell, where it has to move it by a whole row.", name);
+    }
+}
+
+void
+cls_propose_sizes (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const ClsOutline *outline = subject->outline;
+  g_autoptr (GArray) uses = g_array_new (FALSE, FALSE, sizeof (Use));
+  guint width = find_vector_width (subject);
+
+  for (int i = 1; i < (int) outline->tokens->len; i++)
+    {
+      ClsTokenKind kind = cls_token (outline, i)->kind;
+      Use use = { kind == CLS_TOKEN_NAME ? cls_span_of_operand (outline, i) : (ClsSpan){ i, i }, 0, FALSE };
+
+      if (kind == CLS_TOKEN_MARK || !cls_subject_may_switch (subject, i)
+          || !cls_subject_evaluate (subject, use.span, &use.value)
+          || (kind == CLS_TOKEN_NUMBER && use.value < 3))
+        continue;
+      use.is_stride = cls_span_is_stride (outline, use.span);
+      g_array_append_val (uses, use);
+    }
+
+  for (guint i = 0; i < uses->len; i++)
+    propose_other_sizes (inquiry, subject, uses, i);
+  for (guint i = 0; i < uses->len; i++)
+    for (guint j = i + 1; j < MIN (uses->len, i + 4); j++)
+      propose_exchanged_sizes (inquiry, subject, &g_array_index (uses, Use, i),
+                               &g_array_index (uses, Use, j));
+  for (int i = 1; i < outline->n_code; i++)
+    propose_missing_factor (inquiry, subject, i);
+  if (width == 1)
+    return;
+  propose_vector_offsets (inquiry, subject, width);
+  for (guint i = 0; i < uses->len; i++)
+    propose_scaled (inquiry, subject, g_array_index (uses, Use, i).span, width);
+}

@@ -1,0 +1,313 @@
+/* missing-initialization: memory that nothing set, and variables that start from the wrong value. */
+#include "cause/cls-families.h"
+
+#define LIMITS                                                                                               \
+  "FLT_MIN FLT_MAX DBL_MIN DBL_MAX MAXFLOAT INFINITY HUGE_VALF INT_MIN INT_MAX UINT_MAX LONG_MIN LONG_MAX "  \
+  "SHRT_MIN SHRT_MAX FLT_EPSILON"
+
+static ClsCandidate *
+propose_unset (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFinding *finding, gboolean is_update)
+{
+  ClsCandidate *candidate = cls_inquiry_suspect (inquiry, subject, CLS_CAUSE_MISSING_INITIALIZATION,
+                                                 is_update ? CLS_RANK_TRACED : CLS_RANK_BROAD, finding);
+
+  cls_candidate_set_reason (
+      candidate,
+      is_update ? "The kernel builds on what %s holds, but nothing has set it: new memory is not zero."
+                : "The kernel reads %s where nothing has set it: new memory is not zero.",
+      finding->buffer_name);
+  cls_candidate_set_fix (candidate, "Give %s a value before it is read.", finding->buffer_name);
+  return candidate;
+}
+
+static void
+fill_with_zeros (ClsCandidate *candidate, guint index)
+{
+  ClsBuffer *buffer = cls_candidate_edit_buffer (candidate, index);
+
+  if (buffer->raw != NULL)
+    g_clear_pointer (&buffer->raw, g_bytes_unref);
+  g_clear_pointer (&buffer->initialized, g_array_unref);
+  buffer->data = CLS_DATA_GENERATED;
+  buffer->generator = CLS_GENERATOR_ZEROS;
+  cls_candidate_set_fix (candidate, "Fill %s with zeros before the launch.", buffer->name);
+}
+
+/* The statement of the function's own body that holds @statement. */
+static const ClsStatement *
+find_outermost (const ClsStatement *statement)
+{
+  while (statement->parent != NULL && statement->parent->parent != NULL)
+    statement = statement->parent;
+  return statement;
+}
+
+/* Each work-item clears the cell that it is about to add to. */
+static void
+clear_own_cell (ClsInquiry *inquiry, ClsCandidate *candidate, guint site)
+{
+  const ClsSubject *subject = candidate->subject;
+  const ClsSite *found = cls_subject_get_site (subject, site);
+  ClsSpan access = cls_subject_find_site (subject, site);
+  const ClsStatement *statement = cls_token (subject->outline, access.first)->statement;
+  g_autofree char *cell = cls_span_dup_text (subject->outline, access);
+  g_autofree char *code =
+      g_strdup_printf ("%s = %s;", cell, cls_inquiry_get_neutral (inquiry, found->type.element));
+
+  if (statement == NULL)
+    return;
+  cls_candidate_add_before (candidate, find_outermost (statement), code);
+  cls_candidate_set_fix (candidate, "Write %s before line %d.", code,
+                         cls_token (subject->outline, find_outermost (statement)->span.first)->line);
+}
+
+/* The first work-item clears all of a local variable, before anything else uses it. */
+static void
+clear_all (ClsInquiry *inquiry, ClsCandidate *candidate, const ClsFinding *finding)
+{
+  const ClsSubject *subject = candidate->subject;
+  const ClsVariable *variable = cls_subject_find_object (subject, finding->object);
+  g_autoptr (GString) code = g_string_new ("if (get_local_id(0) == 0");
+  int use = variable != NULL ? MAX (variable->token, variable->function->body) + 1 : 0;
+  ClsLayout layout;
+  ClsType type;
+
+  while (variable != NULL && use < variable->scope_end
+         && cls_token (subject->outline, use)->variable != variable)
+    use++;
+  if (variable == NULL || cls_token (subject->outline, use)->statement == NULL)
+    return;
+
+  cls_run_describe_object (subject->run, subject->index, finding->object, &type, &layout);
+  for (guint d = 1; d < subject->launch->global.dimensions; d++)
+    g_string_append_printf (code, " && get_local_id(%u) == 0", d);
+  if (variable->is_array || variable->is_pointer)
+    g_string_append_printf (
+        code, ")\n    for (int cell = 0; cell < %zu; cell++)\n        ((__local %s *) %s)[cell]",
+        cls_layout_get_length (&layout), cls_type_get_name (type), variable->name);
+  else
+    g_string_append_printf (code, ")\n    %s", variable->name);
+  g_string_append_printf (code, " = %s;\nbarrier(CLK_LOCAL_MEM_FENCE);",
+                          cls_inquiry_get_neutral (inquiry, type));
+  cls_candidate_add_before (candidate, find_outermost (cls_token (subject->outline, use)->statement),
+                            code->str);
+  cls_candidate_set_fix (candidate, "Set %s to %s at the start, with a barrier after it.", variable->name,
+                         cls_inquiry_get_neutral (inquiry, type));
+}
+
+static void
+set_at_declaration (ClsInquiry *inquiry, ClsCandidate *candidate, const ClsSite *site, ClsSpan access)
+{
+  const ClsOutline *outline = candidate->subject->outline;
+  const ClsVariable *variable = cls_token (outline, access.first)->variable;
+  const char *neutral = cls_inquiry_get_neutral (inquiry, site->type.element);
+
+  if (variable == NULL || variable->is_pointer)
+    return;
+  cls_candidate_append (candidate, cls_span_of_operand (outline, variable->token).last,
+                        variable->is_array ? " = { %s }" : " = %s", neutral);
+  cls_candidate_set_fix (candidate, "Start %s at %s.", variable->name, neutral);
+}
+
+static void
+propose_for_read (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFinding *finding)
+{
+  const ClsSite *site = cls_subject_get_site (subject, finding->offence->site);
+  gboolean is_update = site->is_update || site->kind == CLS_SITE_ATOMIC || site->space == CLS_SPACE_PRIVATE;
+  ClsCandidate *candidate = propose_unset (inquiry, subject, finding, is_update);
+
+  if (finding->buffer >= 0)
+    {
+      fill_with_zeros (candidate, finding->buffer);
+      candidate = propose_unset (inquiry, subject, finding, FALSE);
+      clear_own_cell (inquiry, candidate, finding->offence->site);
+      candidate->is_void |= !is_update;
+    }
+  else if (site->space == CLS_SPACE_LOCAL)
+    {
+      if (site->is_update
+          && cls_subject_differs_in_group (subject, cls_subject_find_site (subject, finding->offence->site)))
+        {
+          clear_own_cell (inquiry, candidate, finding->offence->site);
+          candidate = propose_unset (inquiry, subject, finding, FALSE);
+        }
+      clear_all (inquiry, candidate, finding);
+    }
+  else
+    set_at_declaration (inquiry, candidate, site, cls_subject_find_site (subject, finding->offence->site));
+}
+
+static gboolean
+is_operand (const ClsCase *kase, guint buffer)
+{
+  for (guint i = 0; i < kase->expectations->len; i++)
+    {
+      const ClsExpectation *expectation = cls_case_get_expectation (kase, i);
+
+      for (guint j = 0; j < cls_expect_kind_get_n_operands (expectation->kind); j++)
+        if (expectation->operands[j] == buffer)
+          return TRUE;
+    }
+  return FALSE;
+}
+
+/* A result that is added to what the buffer held before. */
+static void
+propose_stale (ClsInquiry *inquiry, const ClsSubject *subject, guint index)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (inquiry->kase, index);
+  ClsCandidate *candidate;
+
+  if (buffer->data == CLS_DATA_NONE || is_operand (inquiry->kase, index)
+      || cls_inquiry_has (inquiry, CLS_KIND_UNWRITTEN_OUTPUT))
+    return;
+  candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_MISSING_INITIALIZATION, CLS_RANK_HOST);
+  cls_candidate_set_reason (candidate, "The result is added to what %s held before the launch.",
+                            buffer->name);
+  fill_with_zeros (candidate, index);
+}
+
+/* An expected minimum or maximum that starts from what the host put in the buffer. */
+static void
+propose_host_start (ClsInquiry *inquiry, const ClsSubject *subject, const ClsExpectation *expectation)
+{
+  const ClsBuffer *old = cls_case_get_buffer (inquiry->kase, expectation->buffer);
+  gsize bits = 8 * cls_type_get_size (old->type) - cls_type_is_signed (old->type);
+  double greatest =
+      cls_type_is_float (old->type) ? 1e30 : (double) ((G_GUINT64_CONSTANT (1) << MIN (bits, 52)) - 1);
+  double start = expectation->kind == CLS_EXPECT_MIN ? greatest
+                 : cls_type_is_signed (old->type)    ? -greatest
+                                                     : 0;
+  ClsCandidate *candidate;
+  ClsBuffer *buffer;
+
+  if ((expectation->kind != CLS_EXPECT_MIN && expectation->kind != CLS_EXPECT_MAX) || old->raw != NULL
+      || old->layout.rows * old->layout.columns != 1 || old->type == CLS_TYPE_HALF)
+    return;
+  candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_MISSING_INITIALIZATION, CLS_RANK_HOST);
+  buffer = cls_candidate_edit_buffer (candidate, expectation->buffer);
+  g_clear_pointer (&buffer->matrix, cls_matrix_unref);
+  g_clear_pointer (&buffer->path, g_free);
+  buffer->data = CLS_DATA_MATRIX;
+  buffer->matrix = cls_matrix_new_from_doubles (old->type, 1, 1, &start);
+  cls_candidate_set_reason (
+      candidate, "What %s holds before the launch takes part in the search, and wins it.", old->name);
+  cls_candidate_set_fix (candidate, "Start %s at the %s value of its type.", old->name,
+                         expectation->kind == CLS_EXPECT_MIN ? "greatest" : "least");
+}
+
+/* A sum that is set once outside two loops, and so carries over from one result to the next. */
+static void
+propose_reset (ClsInquiry *inquiry, const ClsSubject *subject, int update)
+{
+  const ClsOutline *outline = subject->outline;
+  const ClsVariable *variable = cls_token (outline, update)->variable;
+  const ClsStatement *inner =
+      cls_statement_find_around (cls_token (outline, update)->statement, CLS_STATEMENT_LOOP);
+  const ClsStatement *outer = cls_statement_find_around (inner, CLS_STATEMENT_LOOP);
+  g_autofree char *value = cls_span_dup_text (outline, variable->value);
+  g_autofree char *code = g_strdup_printf ("%s = %s;", variable->name, value);
+  gboolean is_used_between = FALSE;
+  ClsCandidate *candidate;
+
+  if (outer == NULL || cls_span_is_empty (variable->value)
+      || cls_statement_contains (outer, variable->value.first) || variable->is_pointer)
+    return;
+  for (int i = inner->span.last + 1; i < outer->span.last; i++)
+    is_used_between |= cls_token (outline, i)->variable == variable;
+  if (!is_used_between)
+    return;
+  candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_MISSING_INITIALIZATION, CLS_RANK_TRACED);
+  cls_candidate_add_before (candidate, inner, code);
+  cls_candidate_set_reason (candidate, "%s is set only once, so each result starts from the one before it.",
+                            variable->name);
+  cls_candidate_set_fix (candidate, "Write %s before the loop on line %d.", code, candidate->line);
+  candidate->line = cls_token (outline, variable->value.first)->line;
+}
+
+void
+cls_propose_initialization (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const ClsOutline *outline = subject->outline;
+
+  for (const ClsFinding *finding = NULL;
+       (finding = cls_inquiry_find (inquiry, subject, CLS_KIND_UNINITIALIZED_READ, finding)) != NULL;)
+    if (finding->offence != NULL)
+      propose_for_read (inquiry, subject, finding);
+
+  for (guint i = 0; i < inquiry->kase->expectations->len; i++)
+    {
+      propose_stale (inquiry, subject, cls_case_get_expectation (inquiry->kase, i)->buffer);
+      propose_host_start (inquiry, subject, cls_case_get_expectation (inquiry->kase, i));
+    }
+  for (int i = 1; i < outline->n_code && cls_inquiry_has (inquiry, CLS_KIND_WRONG_RESULT); i++)
+    if (cls_token (outline, i)->variable != NULL && cls_token_is (outline, i + 1, CLS_ASSIGNMENTS)
+        && cls_subject_runs (subject, i))
+      propose_reset (inquiry, subject, i);
+}
+
+/* The literal at @token with its sign, if it is all that something is set to. Else empty. */
+static ClsSpan
+read_start (const ClsOutline *outline, int token)
+{
+  const ClsToken *word = cls_token (outline, token);
+  const ClsMacro *macro = word->kind == CLS_TOKEN_NAME ? cls_outline_find_macro (outline, word->text) : NULL;
+  ClsSpan span = {
+    token - (cls_token_is (outline, token - 1, "-") && !cls_token_is_binary (outline, token - 1)), token
+  };
+  const ClsStatement *statement = word->statement;
+  ClsSpan whole = span;
+
+  if (word->kind != CLS_TOKEN_NUMBER && !cls_token_is (outline, token, LIMITS)
+      && (macro == NULL || macro->takes_arguments))
+    return (ClsSpan){ 0 };
+
+  /* `(float4) (0.0f)` and `(T) 0` */
+  if (cls_token_is (outline, whole.first - 1, "(") && cls_token_is (outline, whole.last + 1, ")"))
+    whole = (ClsSpan){ whole.first - 1, whole.last + 1 };
+  if (cls_token_is (outline, whole.first - 1, ")"))
+    whole.first = cls_token (outline, whole.first - 1)->partner;
+
+  if (statement == NULL || statement->kind != CLS_STATEMENT_SIMPLE)
+    return (ClsSpan){ 0 };
+  if (cls_token_is (outline, whole.first - 1, "= : ?") && cls_token_is (outline, whole.last + 1, "; , : )"))
+    return span;
+  return cls_token_is (outline, span.first - 1, "( ,") && cls_token_is (outline, span.last + 1, ", )")
+                 && cls_token_is (outline, cls_token_find_opening (outline, token) - 1, ")")
+             ? span
+             : (ClsSpan){ 0 };
+}
+
+void
+cls_propose_starting_values (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const ClsOutline *outline = subject->outline;
+  ClsType type = cls_inquiry_get_result_type (inquiry, subject);
+  const char *const starts[] = { cls_inquiry_get_neutral (inquiry, type), cls_spell_limit (type, TRUE),
+                                 cls_spell_limit (type, FALSE), "0", "1" };
+
+  for (int i = 1; i < outline->n_code; i++)
+    {
+      ClsSpan span = cls_subject_may_switch (subject, i) ? read_start (outline, i) : (ClsSpan){ 0 };
+      const ClsVariable *target = cls_token (outline, span.first - 2)->variable;
+      g_autofree char *before = cls_span_dup_text (outline, span);
+      gboolean is_counter = FALSE;
+
+      for (int use = i; target != NULL && use < target->scope_end; use++)
+        is_counter |= cls_token (outline, use)->variable == target
+                      && (cls_token_is (outline, cls_token_find_opening (outline, use), "[")
+                          || cls_token_is (outline, use + 1, "++ --"));
+      if (cls_span_is_empty (span) || is_counter)
+        continue;
+      for (gsize s = 0; s < G_N_ELEMENTS (starts); s++)
+        {
+          ClsCandidate *candidate =
+              cls_propose_slip (inquiry, subject, CLS_CAUSE_MISSING_INITIALIZATION, span, starts[s]);
+
+          candidate->kind_of_switch = CLS_SWITCH_VALUE;
+          cls_candidate_set_reason (
+              candidate, "The starting value %s on line %d takes part in the result, and changes it.", before,
+              candidate->line);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+/* Each mistake gets a lead finding, which carries the cause and the fix, and after it the findings that
+ * its fix made go. */
+#include "cause/cls-story.h"
+
+#include "cause/cls-diff.h"
+
+typedef struct
+{
+  const ClsReport *report;
+  GPtrArray *untold, *told; /* of ClsFinding, owned by neither */
+} Story;
+
+static gboolean
+is_alike (const ClsFinding *a, const ClsFinding *b)
+{
+  return a->kind == b->kind && a->launch == b->launch && g_strcmp0 (a->buffer_name, b->buffer_name) == 0;
+}
+
+static gboolean
+is_in (const ClsReport *report, const ClsFinding *finding)
+{
+  for (guint i = 0; i < report->findings->len; i++)
+    if (is_alike (cls_report_get_finding (report, i), finding))
+      return TRUE;
+  return FALSE;
+}
+
+/* Without a run that shows it, only what usually follows from any fault is put down to this one. */
+static gboolean
+comes_of (const ClsFinding *finding, const ClsFinding *lead, const ClsReport *after)
+{
+  if (after != NULL)
+    return !is_in (after, finding) && finding->kind != CLS_KIND_UNTRACED;
+  return cls_finding_is_fault (finding)
+         && (lead == NULL || finding->kind == lead->kind || finding->kind == CLS_KIND_WRONG_RESULT
+             || finding->kind == CLS_KIND_UNWRITTEN_OUTPUT || finding->kind == CLS_KIND_NOT_FINITE);
+}
+
+/* A line of the source as @step saw it, in the source as the user has it. */
+static int
+trace_line (const Story *story, const ClsStep *step, int line)
+{
+  guint source = step->candidate->subject->launch->source;
+
+  return cls_diff_trace_line (cls_case_get_source (story->report->run->kase, source)->text,
+                              cls_case_get_source (step->inquiry->kase, source)->text, line);
+}
+
+static void
+move_to_line (const Story *story, ClsFinding *finding, const ClsStep *step, int line)
+{
+  const ClsSubject *subject = step->candidate->subject;
+  const ClsLocation location = { subject->path, trace_line (story, step, line) };
+
+  cls_finding_place (finding, story->report->run, subject->index, &location);
+}
+
+/* Takes from the untold findings the one that @step chiefly explains. A mistake that showed only once
+ * another was mended has none there, and gets a copy from the later report. */
+static ClsFinding *
+take_lead (Story *story, const ClsStep *step, const ClsReport *after)
+{
+  const ClsFinding *chief = step->candidate->finding;
+  ClsFinding *lead;
+
+  for (guint pass = 0; pass < 2; pass++)
+    for (guint i = 0; i < story->untold->len; i++)
+      {
+        const ClsFinding *finding = story->untold->pdata[i];
+
+        if (pass == 0 ? chief != NULL
+                            && (finding == chief
+                                || (step->inquiry->report != story->report && is_alike (finding, chief)))
+                      : cls_finding_is_fault (finding) && comes_of (finding, chief, after))
+          return g_ptr_array_steal_index (story->untold, i);
+      }
+
+  lead = cls_finding_copy (chief != NULL ? chief : cls_report_get_finding (step->inquiry->report, 0));
+  lead->offence = NULL;
+  if (lead->line > 0)
+    move_to_line (story, lead, step, lead->line);
+  lead->other_line = lead->other_line > 0 ? trace_line (story, step, lead->other_line) : 0;
+  return lead;
+}
+
+static gboolean
+has_no_line_of_its_own (const ClsFinding *finding)
+{
+  return finding->kind == CLS_KIND_WRONG_RESULT || finding->kind == CLS_KIND_UNWRITTEN_OUTPUT;
+}
+
+static char *
+dup_message (ClsKind kind, const char *reason, const char *observed)
+{
+  if (kind == CLS_KIND_BUILD_ERROR)
+    return g_strdup_printf ("%s The compiler says: %s.", reason, observed);
+  if (kind == CLS_KIND_ARGUMENT_MISMATCH || kind == CLS_KIND_INVALID_LAUNCH)
+    return g_strdup_printf ("%s In detail: %s.", reason, observed);
+  return g_strdup_printf ("%s As a result, %s.", reason, observed);
+}
+
+/* The steps from @first to @last mend one mistake. */
+static void
+write_lead (const Story *story, ClsFinding *lead, const ClsStep *first, const ClsStep *last)
+{
+  const ClsCandidate *candidate = first->candidate;
+  g_autofree char *observed = lead->message;
+
+  lead->cause = candidate->cause;
+  lead->message = dup_message (lead->kind, candidate->reason, observed);
+  g_free (lead->fix);
+  lead->fix = g_strdup (candidate->fix);
+  for (const ClsStep *step = first; step != last && !candidate->is_first_step; step = step->next)
+    {
+      g_autofree char *so_far = lead->fix;
+
+      lead->fix = g_strdup_printf ("%s %s", so_far, step->next->candidate->fix);
+    }
+
+  if (last->after == NULL || (candidate->is_first_step && !last->is_right))
+    return;
+  lead->mended = cls_case_copy (last->after->run->kase);
+  lead->diff = cls_diff_cases (story->report->run->kase, lead->mended);
+  lead->fix_tried = last->is_right;
+}
+
+static void
+tell_mistake (Story *story, const ClsStep *first, const ClsStep *last)
+{
+  ClsFinding *lead = take_lead (story, first, last->after);
+  guint start = story->told->len;
+
+  write_lead (story, lead, first, last);
+  g_ptr_array_add (story->told, lead);
+  for (guint i = 0; i < story->untold->len;)
+    if (comes_of (story->untold->pdata[i], lead, last->after))
+      {
+        ClsFinding *finding = g_ptr_array_steal_index (story->untold, i);
+
+        finding->follows = TRUE;
+        g_ptr_array_add (story->told, finding);
+      }
+    else
+      i++;
+
+  /* A wrong value is best shown on the line that makes it so. */
+  for (guint i = start; i < story->told->len && first->candidate->line > 0; i++)
+    {
+      ClsFinding *finding = story->told->pdata[i];
+
+      if (finding->line == first->candidate->line)
+        break;
+      if (has_no_line_of_its_own (finding))
+        {
+          move_to_line (story, finding, first, first->candidate->line);
+          g_ptr_array_insert (story->told, MIN (i, start + 1), g_ptr_array_steal_index (story->told, i));
+          break;
+        }
+    }
+}
+
+void
+cls_story_tell (ClsReport *report, const ClsStep *steps)
+{
+  g_autoptr (GPtrArray) untold = g_ptr_array_new ();
+  g_autoptr (GPtrArray) told = g_ptr_array_new ();
+  Story story = { report, untold, told };
+
+  while (report->findings->len > 0)
+    g_ptr_array_add (untold, g_ptr_array_steal_index (report->findings, 0));
+
+  for (const ClsStep *first = steps, *last; first != NULL; first = last->next)
+    {
+      for (last = first;
+           last->next != NULL && last->next->after != NULL
+           && (first->candidate->is_first_step || last->next->candidate->cause == first->candidate->cause);)
+        last = last->next;
+      tell_mistake (&story, first, last);
+      if (first->candidate->is_first_step)
+        break;
+    }
+
+  g_ptr_array_extend (report->findings, told, NULL, NULL);
+  g_ptr_array_extend (report->findings, untold, NULL, NULL);
+}

@@ -1,0 +1,17 @@
+/* Many small edits in one build.
+ *
+ * A build costs a second and a run a few milliseconds, so every expression that some candidate would
+ * replace becomes a choice: `(get_global_offset(2) == 7 ? other : original)`. The launch's offset in its
+ * third dimension picks the candidate, since helpers and macros can read it without a new parameter. */
+#pragma once
+
+#include "cause/cls-inquiry.h"
+
+typedef struct ClsSwitchboard ClsSwitchboard;
+
+/* Wires up the inquiry's switchable candidates in the source of @subject. */
+ClsSwitchboard *cls_switchboard_new (const ClsInquiry *inquiry, const ClsSubject *subject);
+void cls_switchboard_free (ClsSwitchboard *self);
+
+/* A case that behaves as @candidate's would, or NULL where it is not on the board. */
+ClsCase *cls_switchboard_dup_case (const ClsSwitchboard *self, const ClsCandidate *candidate);

@@ -1,0 +1,317 @@
+/* Causes, fixes and formulas on the real device. Most cases share one source, and so one build. */
+#include "case/cls-case-file.h"
+#include "cause/cls-explain.h"
+#include "cause/cls-formula.h"
+
+#include <string.h>
+
+#define PRODUCT(guard, stride)                                                                               \
+  "kernel void k (global int *c, global const int *a, global const int *b, int n)\n"                         \
+  "{\n"                                                                                                      \
+  "  int y = get_global_id(1), x = get_global_id(0);\n"                                                      \
+  "  " guard "\n"                                                                                            \
+  "  int total = 0;\n"                                                                                       \
+  "  for (int i = 0; i < n; i++)\n"                                                                          \
+  "    total += a[y * " stride " + i] * b[i * n + x];\n"                                                     \
+  "  c[y * n + x] = total;\n"                                                                                \
+  "}\n"
+
+#define MATRICES(keys)                                                                                       \
+  "[buffer A]\ntype = int\nshape = 3x3\ndata = random 1\n" keys                                              \
+  "[buffer B]\ntype = int\nshape = 3x3\ndata = random 2\n" keys "[buffer C]\ntype = int\nshape = 3x3\n" keys
+#define LAUNCH(sizes) "[launch run]\nsource = k.cl\nkernel = k\nargs = C, A, B, int 3\nglobal = " sizes "\n"
+#define PADDED "stored = 128x128\n"
+#define EXPECT "[expect]\nC = product A B\n"
+
+static ClsEngine *engine;
+
+static GBytes *
+fetch_source (G_GNUC_UNUSED const char *path, gpointer source, G_GNUC_UNUSED GError **error)
+{
+  return g_bytes_new (source, strlen (source));
+}
+
+static ClsCase *
+parse (const char *source, const char *body)
+{
+  g_autofree char *text = g_strconcat ("[case]\nformat = 1\n", body, NULL);
+  g_autoptr (GError) error = NULL;
+  ClsCase *kase = cls_case_parse (text, "test", fetch_source, (gpointer) source, &error);
+
+  g_assert_no_error (error);
+  return kase;
+}
+
+static ClsReport *
+check (const ClsCase *kase)
+{
+  g_autoptr (GError) error = NULL;
+  ClsReport *report = cls_check (engine, kase, NULL, NULL, &error);
+
+  g_assert_no_error (error);
+  return report;
+}
+
+static ClsReport *
+explain_case (const ClsCase *kase)
+{
+  const ClsExplainOptions patient = { .seconds = 600 };
+  g_autoptr (ClsReport) report = check (kase);
+  g_autoptr (GError) error = NULL;
+  ClsReport *explained = cls_explain (engine, report, &patient, NULL, &error);
+  g_autofree char *text = NULL;
+
+  g_assert_no_error (error);
+  text = cls_report_to_text (explained, FALSE);
+  g_test_message ("%s", text);
+  return explained;
+}
+
+static ClsReport *
+explain (const char *source, const char *body)
+{
+  g_autoptr (ClsCase) kase = parse (source, body);
+
+  return explain_case (kase);
+}
+
+/* Returns the first finding, which must have @cause and a fix that passes a check of its own. */
+static const ClsFinding *
+assert_mended (const ClsReport *report, ClsCause cause)
+{
+  const ClsFinding *finding;
+  g_autoptr (ClsReport) again = NULL;
+
+  g_assert_cmpuint (report->findings->len, >, 0);
+  finding = cls_report_get_finding (report, 0);
+  g_assert_cmpstr (cls_cause_get_name (finding->cause), ==, cls_cause_get_name (cause));
+  g_assert_true (finding->fix_tried);
+  again = check (finding->mended);
+  g_assert_cmpuint (cls_report_count (again, CLS_SEVERITY_ERROR), ==, 0);
+  return finding;
+}
+
+static void
+test_tells_one_story (void)
+{
+  g_autoptr (ClsReport) report = explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("9") EXPECT);
+  const ClsFinding *finding = assert_mended (report, CLS_CAUSE_LAUNCH_DIMENSIONS);
+
+  g_assert_true (g_str_has_prefix (
+      finding->message,
+      "The kernel asks for get_global_id(1), but the launch has one dimension, so it is always 0."));
+  g_assert_cmpstr (finding->fix, ==, "Launch 3x3 instead of 9.");
+  g_assert_nonnull (strstr (finding->diff, "\n-global = 9\n+global = 3x3\n"));
+  g_assert_cmpuint (report->findings->len, >, 1);
+  for (guint i = 1; i < report->findings->len; i++)
+    g_assert_true (cls_report_get_finding (report, i)->follows);
+}
+
+static void
+test_leaves_a_clean_case_alone (void)
+{
+  g_autoptr (ClsCase) kase = parse (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("3x3"));
+  g_autoptr (ClsReport) report = check (kase);
+
+  g_assert_false (cls_report_needs_explaining (report));
+}
+
+/* A larger buffer, or a smaller launch, would only hide this. */
+static void
+test_guards_rather_than_enlarges (void)
+{
+  g_autoptr (ClsReport) report =
+      explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("4x4\nlocal = 2x2") EXPECT);
+  const ClsFinding *finding = assert_mended (report, CLS_CAUSE_MISSING_GUARD);
+
+  g_assert_nonnull (strstr (finding->diff, "+  if (y >= n || x >= n)"));
+  g_assert_null (strstr (finding->diff, "--- case"));
+}
+
+static void
+test_reports_a_second_mistake (void)
+{
+  g_autoptr (ClsReport) report =
+      explain (PRODUCT ("", "n"), MATRICES ("") "bytes = 8\n" LAUNCH ("4x4\nlocal = 2x2") EXPECT);
+  const ClsFinding *first = cls_report_get_finding (report, 0);
+  guint next = 1;
+
+  g_assert_cmpint (first->cause, ==, CLS_CAUSE_BUFFER_TOO_SMALL);
+  g_assert_false (first->fix_tried);
+  g_assert_nonnull (first->mended);
+  while (cls_report_get_finding (report, next)->follows)
+    next++;
+  g_assert_cmpint (cls_report_get_finding (report, next)->cause, ==, CLS_CAUSE_MISSING_GUARD);
+  g_assert_true (cls_report_get_finding (report, next)->fix_tried);
+}
+
+static void
+test_names_no_cause_for_another_algorithm (void)
+{
+  g_autoptr (ClsReport) report =
+      explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("3x3") "[expect]\nC = add A B\n");
+
+  g_assert_cmpuint (report->findings->len, ==, 1);
+  g_assert_cmpint (cls_report_get_finding (report, 0)->cause, ==, CLS_CAUSE_NONE);
+  g_assert_null (cls_report_get_finding (report, 0)->mended);
+}
+
+static void
+test_needs_no_expectation (void)
+{
+  g_autoptr (ClsReport) flat = explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("9"));
+  g_autoptr (ClsReport) row = explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("3"));
+  g_autoptr (ClsReport) part = explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("3x2"));
+
+  g_assert_cmpint (assert_mended (flat, CLS_CAUSE_LAUNCH_DIMENSIONS)->severity, ==, CLS_SEVERITY_ERROR);
+  g_assert_cmpint (assert_mended (row, CLS_CAUSE_LAUNCH_DIMENSIONS)->severity, ==, CLS_SEVERITY_WARNING);
+  g_assert_cmpint (assert_mended (part, CLS_CAUSE_LAUNCH_TOO_SMALL)->severity, ==, CLS_SEVERITY_NOTE);
+}
+
+static ClsCase *
+parse_as_captured (const char *source, const char *body)
+{
+  ClsCase *kase = parse (source, body);
+
+  for (guint i = 0; i < kase->buffers->len; i++)
+    {
+      ClsBuffer *buffer = cls_case_get_buffer (kase, i);
+
+      buffer->raw = cls_buffer_dup_bytes (buffer, NULL);
+      buffer->inferred = TRUE;
+    }
+  return kase;
+}
+
+static void
+test_proves_ignored_padding_of_a_guessed_layout (void)
+{
+  g_autoptr (ClsCase) kase = parse_as_captured (PRODUCT ("", "n"), MATRICES (PADDED) LAUNCH ("3x3"));
+  g_autoptr (ClsReport) report = explain_case (kase);
+  const ClsFinding *finding = assert_mended (report, CLS_CAUSE_PADDING_IGNORED);
+
+  g_assert_cmpint (finding->severity, ==, CLS_SEVERITY_ERROR);
+  g_assert_true (g_str_has_prefix (finding->message, "A is read at 3·y + i, but its rows are 128 long"));
+}
+
+/* Libraries clear and add whole allocations, padding and all. */
+static void
+test_allows_work_on_padding (void)
+{
+  g_autoptr (ClsCase) kase = parse_as_captured (
+      "kernel void k (global int *c, global const int *a, global const int *b, int n)\n"
+      "{ for (int i = get_global_id(0); i < 128 * 128; i += get_global_size(0)) c[i] = a[i] + b[i]; }\n",
+      MATRICES (PADDED) LAUNCH ("128"));
+  g_autoptr (ClsReport) report = explain_case (kase);
+
+  g_assert_cmpuint (cls_report_count (report, CLS_SEVERITY_NOTE), ==, report->findings->len);
+}
+
+static void
+test_tells_rounding_from_a_bug (void)
+{
+  g_autoptr (ClsReport) report =
+      explain ("kernel void k (global const float *x, global float *s)\n"
+               "{ float sum = 0; for (int i = 0; i < 65537; i++) sum += x[i]; *s = sum; }\n",
+               "[buffer X]\ntype = float\nshape = 65537\ndata = iota\n[buffer S]\ntype = float\nshape = 1\n"
+               "[launch run]\nsource = k.cl\nkernel = k\nglobal = 1\nargs = X, S\n[expect]\nS = sum X\n");
+  const ClsFinding *finding = cls_report_get_finding (report, 0);
+
+  g_assert_cmpuint (report->findings->len, ==, 1);
+  g_assert_cmpint (finding->kind, ==, CLS_KIND_ROUNDING);
+  g_assert_cmpint (finding->severity, ==, CLS_SEVERITY_NOTE);
+  g_assert_nonnull (strstr (finding->fix, "compensated"));
+}
+
+static void
+test_can_be_cancelled (void)
+{
+  g_autoptr (ClsCase) kase = parse (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("9") EXPECT);
+  g_autoptr (ClsReport) report = check (kase);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_cancellable_cancel (cancellable);
+  g_assert_null (cls_explain (engine, report, NULL, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static void
+assert_formulas (const char *source, const char *body, const char *sentences)
+{
+  g_autoptr (ClsCase) kase = parse (source, body);
+  g_autoptr (ClsReport) report = check (kase);
+  g_autoptr (GPtrArray) formulas = cls_formulas_fit (engine, report->run, CLS_EVERY_LAUNCH, NULL, NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < formulas->len; i++)
+    g_string_append_printf (text, "%s\n", ((const ClsFormula *) formulas->pdata[i])->sentence);
+  g_assert_cmpstr (text->str, ==, sentences);
+}
+
+static void
+test_formulas_use_the_users_names (void)
+{
+  assert_formulas (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("3x3"),
+                   "A is read at 3·y + i.\nB is read at 3·i + x.\nC is written at 3·y + x.\n");
+}
+
+static void
+test_formulas_follow_pointers_and_admit_defeat (void)
+{
+  assert_formulas ("kernel void k (global int *c, global const int *a, global const int *b, int n)\n"
+                   "{\n"
+                   "  const int row = get_group_id(0) * get_local_size(0) + get_local_id(0);\n"
+                   "  int sum = 0;\n"
+                   "  for (global const int *p = a + row * n; p < a + row * n + n; p++)\n"
+                   "    sum += *p;\n"
+                   "  sum += b[row * row];\n"
+                   "  c[8 - row] = sum;\n"
+                   "}\n",
+                   MATRICES ("") LAUNCH ("3\nlocal = 3"),
+                   "A is read at 3·row + turn.\n"
+                   "B is read at indexes from 0 to 4; no sum of ids and loop counters gives them.\n"
+                   "C is written at −row + 8.\n");
+}
+
+static void
+test_formulas_of_a_launch_too_long_to_log (void)
+{
+  assert_formulas (
+      PRODUCT ("", "n"),
+      "[buffer A]\ntype = int\nshape = 96x96\ndata = ones\n[buffer C]\ntype = int\nshape = 96x96\n"
+      "[launch run]\nsource = k.cl\nkernel = k\nargs = C, A, A, int 96\nglobal = 96x96\nlocal = 96x1\n",
+      "A is read at 96·y + i.\nA is read at 96·i + x.\nC is written at 96·y + x.\n");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GError) error = NULL;
+  const ClsDevice *device;
+  int status;
+
+  g_test_init (&argc, &argv, NULL);
+  device = cls_device_choose (NULL, &error);
+  g_assert_no_error (error);
+  engine = cls_engine_new (device);
+
+  g_test_add_func ("/cause/tells-one-story", test_tells_one_story);
+  g_test_add_func ("/cause/leaves-a-clean-case-alone", test_leaves_a_clean_case_alone);
+  g_test_add_func ("/cause/guards-rather-than-enlarges", test_guards_rather_than_enlarges);
+  g_test_add_func ("/cause/reports-a-second-mistake", test_reports_a_second_mistake);
+  g_test_add_func ("/cause/names-no-cause-for-another-algorithm", test_names_no_cause_for_another_algorithm);
+  g_test_add_func ("/cause/needs-no-expectation", test_needs_no_expectation);
+  g_test_add_func ("/cause/proves-ignored-padding-of-a-guessed-layout",
+                   test_proves_ignored_padding_of_a_guessed_layout);
+  g_test_add_func ("/cause/allows-work-on-padding", test_allows_work_on_padding);
+  g_test_add_func ("/cause/tells-rounding-from-a-bug", test_tells_rounding_from_a_bug);
+  g_test_add_func ("/cause/can-be-cancelled", test_can_be_cancelled);
+  g_test_add_func ("/formula/uses-the-users-names", test_formulas_use_the_users_names);
+  g_test_add_func ("/formula/follows-pointers-and-admits-defeat",
+                   test_formulas_follow_pointers_and_admit_defeat);
+  g_test_add_func ("/formula/of-a-launch-too-long-to-log", test_formulas_of_a_launch_too_long_to_log);
+  status = g_test_run ();
+  cls_engine_unref (engine);
+  return status;
+}
