@@ -311,11 +311,24 @@ separate_sources (ClsCase *kase)
 static gboolean
 check_can_save (const ClsCase *kase, const char *folder, GError **error)
 {
+  g_autofree gboolean *expected = g_new0 (gboolean, kase->buffers->len);
+
+  if (!cls_case_validate (kase, error))
+    return FALSE;
+  for (guint i = 0; i < kase->expectations->len; i++)
+    {
+      guint buffer = cls_case_get_expectation (kase, i)->buffer;
+
+      if (expected[buffer])
+        return cls_fail (error, CLS_ERROR_INVALID,
+                         "%s has two expectations, and a case file holds one for each buffer",
+                         cls_case_get_buffer (kase, buffer)->name);
+      expected[buffer] = TRUE;
+    }
   for (guint i = 0; i < kase->buffers->len; i++)
     if (!cls_check_buffer_name (cls_case_get_buffer (kase, i)->name, error))
       return FALSE;
-  return cls_case_validate (kase, error)
-         && (g_access (folder, W_OK) == 0 || cls_file_fail (error, "write to", folder));
+  return g_access (folder, W_OK) == 0 || cls_file_fail (error, "write to", folder);
 }
 
 static char *

@@ -177,6 +177,19 @@ test_raw_contents_are_shared (void)
 }
 
 static void
+test_what_would_not_open_is_not_saved (void)
+{
+  g_autoptr (TestFolder) folder = test_folder_new ();
+  g_autofree char *path = g_build_filename (folder, "x.clcase", NULL);
+  g_autoptr (ClsCase) kase = make_case_in_memory ("k.cl", 1);
+
+  cls_case_add_expectation (kase, 0, CLS_EXPECT_COPY);
+  cls_case_add_expectation (kase, 0, CLS_EXPECT_COPY);
+  g_assert_false (cls_case_save (kase, path, NULL));
+  assert_files (folder, "");
+}
+
+static void
 test_a_pipe_is_not_waited_for (void)
 {
   g_autoptr (TestFolder) folder = test_folder_new ();
@@ -200,6 +213,7 @@ main (int argc, char **argv)
                    test_only_a_case_itself_replaces_its_source);
   g_test_add_func ("/case/save/nothing-is-written-outside", test_nothing_is_written_outside);
   g_test_add_func ("/case/save/raw-contents-are-shared", test_raw_contents_are_shared);
+  g_test_add_func ("/case/save/what-would-not-open-is-not-saved", test_what_would_not_open_is_not_saved);
   g_test_add_func ("/case/load/a-pipe-is-not-waited-for", test_a_pipe_is_not_waited_for);
   return g_test_run ();
 }

@@ -204,6 +204,10 @@ cls_input_read_line (ClsInput *self, ClsSpan *line)
   gsize length = 0;
   const char *end;
 
+  /* Looking ahead keeps what it reads, so it gives up on endless comments. */
+  if (self->marked && self->start - self->mark > CLS_MAX_LINE_BYTES)
+    return FALSE;
+
   /* The byte after the line's end must be there too, to tell \r\n from \r. */
   do
     length += strcspn (self->buffer + self->start + length, "\r\n");
