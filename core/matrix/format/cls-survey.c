@@ -35,6 +35,7 @@ hides_numbers (const ClsField *field)
     "\\(\\d+,\\d+\\)$",                                        /* a place in a sparse listing */
     "[-+(]?(\\$|€|£|¥) ?[-\\d.,]+\\)?$|[-+]?[\\d.,]+ ?(%|€)$", /* money, percentages */
     "([-+]?[\\d.]++([eE][-+]?\\d+)?)([ ,;|\\t]++(?1))++$",     /* a row with another separator */
+    "\"?[-+]?\\d[\\d.,]*([eE][-+]?\\d+)?\"?[,;|]$",            /* one value of such a row */
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
@@ -169,7 +170,13 @@ survey_dialect (ClsSurvey *self, ClsReader *reader, ClsDialect dialect)
 
       self->n_numbers += row->n_numbers;
       self->n_regular += cls_survey_is_regular (self, row);
-      self->n_texts += cls_survey_is_regular (self, row) ? row->n_texts : 0;
+
+      /* A title may end in a number, and then proves nothing. */
+      if (cls_survey_is_regular (self, row) && (i > 0 || row->n_texts == 0 || self->rows->len == 1))
+        {
+          self->n_proofs++;
+          self->n_texts += row->n_texts;
+        }
     }
 }
 
@@ -177,11 +184,15 @@ survey_dialect (ClsSurvey *self, ClsReader *reader, ClsDialect dialect)
 static int
 compare (const ClsSurvey *a, const ClsSurvey *b)
 {
-  if (a->n_regular != b->n_regular)
-    return a->n_regular > b->n_regular ? 1 : -1;
-  if (a->n_regular == 0)
+  if (a->n_proofs != b->n_proofs)
+    return a->n_proofs > b->n_proofs ? 1 : -1;
+  if (a->n_proofs == 0)
     return (a->n_numbers > b->n_numbers) - (a->n_numbers < b->n_numbers);
-  return (a->n_texts < b->n_texts) - (a->n_texts > b->n_texts);
+  if (a->n_texts != b->n_texts)
+    return a->n_texts < b->n_texts ? 1 : -1;
+
+  /* Where all rows are labelled, the first was no title. */
+  return a->n_texts > 0 ? (a->n_regular > b->n_regular) - (a->n_regular < b->n_regular) : 0;
 }
 
 static void

@@ -31,10 +31,12 @@ typedef struct
   GArray *rows; /* of ClsRowSummary, for rows that hold anything */
   gsize size;   /* the most common among clean rows */
 
-  gsize n_regular, n_texts, n_numbers; /* clean rows of that size; their texts; the numbers of all rows */
-  gsize n_fractions;                   /* numbers with a decimal mark */
-  gsize grouped_line, grouped_column;  /* the first number with grouped thousands, or 0 */
-  gboolean could_be_decimals;          /* each row is one number if its comma is a decimal mark */
+  gsize n_regular;                    /* clean rows of that size */
+  gsize n_proofs, n_texts;            /* those of them that speak for the dialect, and their texts */
+  gsize n_numbers;                    /* in all rows */
+  gsize n_fractions;                  /* numbers with a decimal mark */
+  gsize grouped_line, grouped_column; /* the first number with grouped thousands, or 0 */
+  gboolean could_be_decimals;         /* each row is one number if its comma is a decimal mark */
 } ClsSurvey;
 
 /* Leaves the input at the first line of the table. Fails where the decimal mark is ambiguous. */

@@ -207,6 +207,8 @@ plan_columns (ClsTablePlan *plan, const ClsSurvey *survey, guint start, ClsChoic
         }
 
       plan->has_word_labels = among_blanks && holds_labels (&body, 0);
+      if (plan->has_word_labels)
+        plan->n_skipped = plan->n_empty = 0;
       while (!among_blanks && holds_labels (&body, plan->n_skipped))
         plan->n_skipped++;
     }
