@@ -41,9 +41,11 @@ list_devices (GError **error)
     return NULL;
   if (g_variant_n_children (list) == 0)
     {
-      cls_fail (error, CLS_ERROR_NO_DEVICE,
-                "no OpenCL platform with a device was found. Install your GPU's OpenCL driver, or PoCL, "
-                "which runs on any processor (on Debian and Ubuntu: sudo apt install pocl-opencl-icd)");
+      g_autoptr (GVariant) survey = cls_worker_call (worker, CLS_REQUEST_SURVEY_LOADER, NULL, NULL);
+
+      cls_fail (error, CLS_ERROR_NO_DEVICE, "there is no OpenCL device.\n%s",
+                survey != NULL ? g_variant_get_string (survey, NULL)
+                               : "A driver crashes or hangs when it is loaded");
       return NULL;
     }
 

@@ -13,6 +13,7 @@
 typedef enum
 {
   CLS_REQUEST_LIST_DEVICES,
+  CLS_REQUEST_SURVEY_LOADER,
   CLS_REQUEST_OPEN_DEVICE,
   CLS_REQUEST_BUILD,
   CLS_REQUEST_FORGET_PROGRAM,
@@ -59,9 +60,10 @@ static const struct
   const char *type;
   gboolean has_reply;
 } cls_requests[CLS_N_REQUESTS] = {
-  [CLS_REQUEST_LIST_DEVICES] = { "()", TRUE }, /* gives an array of devices */
-  [CLS_REQUEST_OPEN_DEVICE] = { "(u)", TRUE }, /* its index */
-  [CLS_REQUEST_BUILD] = { "(uayay)", TRUE },   /* program, source, options; gives success and the log */
+  [CLS_REQUEST_LIST_DEVICES] = { "()", TRUE },  /* gives an array of devices */
+  [CLS_REQUEST_SURVEY_LOADER] = { "()", TRUE }, /* gives text: why there are none */
+  [CLS_REQUEST_OPEN_DEVICE] = { "(u)", TRUE },  /* its index */
+  [CLS_REQUEST_BUILD] = { "(uayay)", TRUE },    /* program, source, options; gives success and the log */
   [CLS_REQUEST_FORGET_PROGRAM] = { "(u)", FALSE },
   [CLS_REQUEST_ALLOCATE] = { "(ut)", FALSE }, /* buffer, size */
   [CLS_REQUEST_RELEASE_BUFFERS] = { "()", FALSE },

@@ -1,5 +1,7 @@
 #include "worker/cls-server.h"
 
+#include "worker/cls-loader-survey.h"
+
 #include "device/cls-protocol.h"
 
 #include <errno.h>
@@ -159,8 +161,15 @@ read_shared (ClsServer *self, GVariant *request)
   return NULL;
 }
 
+static GVariant *
+survey_loader (G_GNUC_UNUSED ClsServer *self, G_GNUC_UNUSED GVariant *request)
+{
+  return g_variant_new_take_string (cls_loader_survey ());
+}
+
 static ClsHandler *const handlers[CLS_N_REQUESTS] = {
   [CLS_REQUEST_LIST_DEVICES] = cls_server_list_devices,
+  [CLS_REQUEST_SURVEY_LOADER] = survey_loader,
   [CLS_REQUEST_OPEN_DEVICE] = cls_server_open_device,
   [CLS_REQUEST_BUILD] = build,
   [CLS_REQUEST_FORGET_PROGRAM] = forget_program,
