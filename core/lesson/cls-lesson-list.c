@@ -22,8 +22,6 @@ static const ClsLesson lessons[] = {
                     "out are never written."),
       .mended = N_ ("To get past a row is to skip its width, so a cell lies at row * width + column. Every "
                     "work-item now has one cell of its own."),
-      .buffer = "out",
-      .layer = "values",
   },
   {
       .name = "two-by-two",
@@ -35,8 +33,6 @@ static const ClsLesson lessons[] = {
               "host launched four work-items in one dimension, where get_global_id (1) is 0 for all. "
               "Look at work-item 2: it takes itself for row 0, column 2, and reads past the end of B."),
       .mended = N_ ("The kernel is unchanged. Launched as 2x2, each work-item has a row and a column."),
-      .buffer = "C",
-      .layer = "error",
   },
   {
       .name = "oblong-product",
@@ -48,8 +44,6 @@ static const ClsLesson lessons[] = {
                     "so work-items race for the same cells, and the end of C is never written."),
       .mended = N_ ("C is indexed by its own row length, width. Test with three different sizes: equal ones "
                     "let one stand in for another."),
-      .buffer = "C",
-      .layer = "values",
   },
   {
       .name = "rows-and-columns",
@@ -63,8 +57,6 @@ static const ClsLesson lessons[] = {
       .mended =
           N_ ("The launch is columns x rows. Keep dimension 0 along a row: neighbouring work-items then "
               "touch neighbouring cells, which a GPU serves fastest."),
-      .buffer = "C",
-      .layer = "values",
   },
   {
       .name = "missing-guard",
@@ -76,8 +68,6 @@ static const ClsLesson lessons[] = {
                     "others wrap into the next row, and overwrite cells that were right."),
       .mended = N_ ("The spare work-items are held back. The guard tests row and column apart: a test of the "
                     "flat index would still let a column wrap into the next row."),
-      .buffer = "out",
-      .layer = "error",
   },
   {
       .name = "padded-matrices",
@@ -89,8 +79,6 @@ static const ClsLesson lessons[] = {
                     "row 0. Look at where it reads and writes: it never leaves the first stored row."),
       .mended = N_ ("The kernel is told the stored row length, and steps by that. In ViennaCL it is "
                     "internal_size2 (); other libraries call it the pitch or the leading dimension."),
-      .buffer = "C",
-      .layer = "error",
   },
   {
       .name = "tile-arguments",
@@ -103,8 +91,6 @@ static const ClsLesson lessons[] = {
                     "tile."),
       .mended = N_ ("The host asks for 64 * sizeof (cl_float), which is 256 bytes a tile. Pick a cell of C, "
                     "and follow its values from A and B through the tiles."),
-      .buffer = "C",
-      .layer = "error",
   },
   {
       .name = "tile-group-size",
@@ -115,8 +101,6 @@ static const ClsLesson lessons[] = {
                     "and declares that with reqd_work_group_size. The host launches groups of 4x4, and "
                     "nothing runs. Be glad: without the attribute it would run, on tiles a quarter full."),
       .mended = N_ ("The groups are the size of a tile. Colour C by work-group to see the four of them."),
-      .buffer = "A",
-      .layer = "before",
   },
   {
       .name = "tile-barrier",
@@ -128,8 +112,6 @@ static const ClsLesson lessons[] = {
                     "GPU that runs the group in step the result may even be right, until the tile grows."),
       .mended = N_ ("A barrier stands between filling the tiles and reading them. The second one matters as "
                     "much: take it out, and a quick work-item refills a tile that others still read."),
-      .buffer = "C",
-      .layer = "error",
   },
   {
       .name = "tile-edge",
@@ -142,8 +124,6 @@ static const ClsLesson lessons[] = {
               "the sums, so the damage is not confined to the edge of C."),
       .mended = N_ ("Cells over the edge are loaded as zero, which adds nothing, and only real cells are "
                     "stored. The spare work-items do not return early: the barriers need them."),
-      .buffer = "C",
-      .layer = "error",
   },
   {
       .name = "early-return",
@@ -154,8 +134,6 @@ static const ClsLesson lessons[] = {
                     "must be reached by a whole group or by none of it, and in the second group only 6 of 16 "
                     "arrive. One device hangs there, another carries on. Look at who arrived."),
       .mended = N_ ("The guard is around each access, and every work-item walks through the barrier."),
-      .buffer = "out",
-      .layer = "work-group",
   },
   {
       .name = "inverter-build",
@@ -166,8 +144,6 @@ static const ClsLesson lessons[] = {
                     "which it has to ask for. Here the size n was marked __global like the matrices, but it "
                     "is passed by value: only what a pointer points at can lie in global memory."),
       .mended = N_ ("n is a plain int. Have your host print CL_PROGRAM_BUILD_LOG whenever a build fails."),
-      .buffer = "matrix",
-      .layer = "before",
   },
   {
       .name = "inverter-name",
@@ -179,8 +155,6 @@ static const ClsLesson lessons[] = {
                     "nothing, and prints whatever its buffer held."),
       .mended = N_ ("The host asks for the name of the function. Check the result of every OpenCL call: the "
                     "first that fails is the one that tells you why."),
-      .buffer = "matrix",
-      .layer = "before",
   },
   {
       .name = "inverter-buffer",
@@ -192,8 +166,6 @@ static const ClsLesson lessons[] = {
               "8 bytes: two floats of the inverse's sixteen. OpenCL checks no index, so the other "
               "fourteen are written over whatever lies behind the buffer."),
       .mended = N_ ("The buffer is n * n * sizeof (cl_float) bytes, and the kernel is unchanged."),
-      .buffer = "inverse",
-      .layer = "values",
   },
   {
       .name = "inverter-launch",
@@ -204,8 +176,6 @@ static const ClsLesson lessons[] = {
                     "A kernel is the body of a loop, and the launch is that loop's count. No call fails, "
                     "the first column is right, and the other three are never written."),
       .mended = N_ ("There are as many work-items as columns. Colour the inverse by work-item to see them."),
-      .buffer = "inverse",
-      .layer = "values",
   },
   {
       .name = "inverter-pivot",
@@ -217,8 +187,6 @@ static const ClsLesson lessons[] = {
                     "The infinity becomes NaN, and spreads to every cell."),
       .mended = N_ ("Each step first swaps up the row with the largest cell in the pivot's column. That "
                     "avoids zeros, and also tiny pivots, which lose digits without a NaN to warn you."),
-      .buffer = "inverse",
-      .layer = "values",
   },
   {
       .name = "shared-total",
@@ -230,8 +198,6 @@ static const ClsLesson lessons[] = {
                     "gets the right sum, and a GPU almost never. The race is reported either way."),
       .mended = N_ ("atomic_add makes the read and the write one step. It is right, but the work-items queue "
                     "for one cell: a large sum wants a tree."),
-      .buffer = "values",
-      .layer = "before",
   },
   {
       .name = "tree-sum",
@@ -244,8 +210,6 @@ static const ClsLesson lessons[] = {
       .mended =
           N_ ("The half is rounded up, so an odd value waits for the next level. Groups cannot wait for "
               "each other, so each leaves a partial sum, for the host or a second launch to add."),
-      .buffer = "values",
-      .layer = "before",
   },
   {
       .name = "float-sum",
@@ -258,8 +222,6 @@ static const ClsLesson lessons[] = {
                     "device and a host seldom agree to the last digit."),
       .mended = N_ ("These values are whole, so they can be added exactly as 64-bit integers. For fractions, "
                     "use double or add in a tree, and compare within a tolerance."),
-      .buffer = "partials",
-      .layer = "values",
   },
   {
       .name = "any-type",
@@ -271,8 +233,6 @@ static const ClsLesson lessons[] = {
                     "call objects: the kernel adds up the floats' bit patterns."),
       .mended = N_ ("The option names the type that the buffers hold. Build once for each type, and derive "
                     "the option and the buffers' sizes from the same place in the host."),
-      .buffer = "sums",
-      .layer = "error",
   },
   {
       .name = "struct-pointers",
@@ -284,8 +244,6 @@ static const ClsLesson lessons[] = {
                     "follows them into memory that belongs to no buffer, and C is never touched."),
       .mended = N_ ("Each buffer is an argument of its own, which is how OpenCL learns to give it a device "
                     "address. To bundle many arrays, put them in one buffer and pass offsets."),
-      .buffer = "C",
-      .layer = "values",
   },
   {
       .name = "address-spaces",
@@ -297,8 +255,6 @@ static const ClsLesson lessons[] = {
                     "are given -cl-std=CL1.2, and the program then fails on another machine."),
       .mended = N_ ("The helper's parameter says __global. A cast would not do: the spaces may be different "
                     "memories. A helper needed for local memory too has to be written twice."),
-      .buffer = "values",
-      .layer = "before",
   },
 };
 

@@ -19,8 +19,6 @@ typedef struct
   const char *summary; /* one line, for a list */
   const char *broken;  /* what to look at in the broken case */
   const char *mended;  /* what was changed, and why that helps */
-  const char *buffer;  /* the thumbnail: this buffer of the broken case... */
-  const char *layer;   /* ...in this layer, by the name that `render --layer` takes */
 } ClsLesson;
 
 /* Lessons are lent for the life of the program, in the order in which to take them. */
