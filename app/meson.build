@@ -14,6 +14,7 @@ cli = executable('clscope-cli',
   'cli/cls-operation-options.c',
 
   # Files and pictures
+  'cli/cls-command-export.c',
   'cli/cls-command-convert.c',
 
   # Learning and setting up

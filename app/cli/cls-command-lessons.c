@@ -72,6 +72,7 @@ print_json (const ClsLesson *only)
       json_object_set_string_member (object, "mended", lesson->mended);
       json_array_add_object_element (list, object);
     }
+  json_object_set_int_member (root, "format", 1);
   json_object_set_array_member (root, "lessons", list);
   cls_invocation_print_json (root);
 }

@@ -1,0 +1,5 @@
+tests += {
+  'export': {'sources': files('test-export.c'), 'dependencies': shell_dep},
+  'lessons-command': {'sources': files('test-lessons-command.c'), 'dependencies': shell_dep},
+  'loader-survey': {'sources': files('test-loader-survey.c'), 'dependencies': shell_dep},
+}
