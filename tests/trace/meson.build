@@ -1,0 +1,1 @@
+tests += {'styles': {'sources': files('test-styles.c'), 'timeout': 600}}
