@@ -22,3 +22,10 @@ i18n.merge_file(
 install_data(app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_data(app_id + '-symbolic.svg', install_dir: datadir / 'icons/hicolor/symbolic/apps')
 install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
+
+install_man('clscope.1', 'clscope-cli.1')
+
+# Bash loads a completion by the name of its program.
+completions = datadir / 'bash-completion/completions'
+install_data('clscope.bash', rename: 'clscope-cli', install_dir: completions)
+install_symlink('clscope', pointing_to: 'clscope-cli', install_dir: completions)
