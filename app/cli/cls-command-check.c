@@ -56,14 +56,16 @@ cls_command_check (ClsInvocation *invocation, GError **error)
 {
   g_autofree char *timeout = NULL;
   g_autofree char *fix_folder = NULL;
+  ClsRunOptions options = { 0 };
   const GOptionEntry entries[] = {
     { "timeout", 0, 0, G_OPTION_ARG_STRING, &timeout, "Stop a launch after this long (default: 30)",
       "SECONDS" },
     { "fix-to", 0, 0, G_OPTION_ARG_FILENAME, &fix_folder, "Write the mended case into this folder",
       "FOLDER" },
+    { "plain", 0, 0, G_OPTION_ARG_NONE, &options.plain,
+      "Run untraced, and check only the launch and the result", NULL },
     G_OPTION_ENTRY_NULL,
   };
-  ClsRunOptions options = { 0 };
   g_autoptr (ClsCase) kase = NULL;
   g_autoptr (ClsEngine) engine = NULL;
   g_autoptr (ClsReport) checked = NULL;
@@ -78,7 +80,9 @@ cls_command_check (ClsInvocation *invocation, GError **error)
     return CLS_EXIT_FAILED;
   engine = cls_invocation_new_engine (invocation, error);
   checked = engine != NULL ? cls_check (engine, kase, &options, NULL, error) : NULL;
-  explained = checked != NULL ? cls_explain (engine, checked, NULL, NULL, error) : NULL;
+  if (checked == NULL)
+    return CLS_EXIT_FAILED;
+  explained = options.plain ? cls_report_ref (checked) : cls_explain (engine, checked, NULL, NULL, error);
   if (explained == NULL
       || (fix_folder != NULL && !save_mended (explained, fix_folder, invocation->argv[0], error)))
     return CLS_EXIT_FAILED;

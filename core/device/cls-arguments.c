@@ -92,12 +92,11 @@ check_element_type (const Pair *pair)
   if (!type->is_numeric || type->element == buffer->type || buffer->inferred)
     return;
 
-  /* Hosts hold halves as ushort, and OpenCL 1.2 has atomics for integers only. */
+  /* Hosts hold halves as ushort, and floats are added atomically by exchanging their bits as integers. */
   same_size = cls_type_get_size (type->element) == cls_type_get_size (buffer->type);
   both_integers = !cls_type_is_float (type->element) && !cls_type_is_float (buffer->type);
   if (same_size && !both_integers
-      && (cls_type_get_size (buffer->type) == 2
-          || (pair->result->kernel->has_atomics && cls_type_is_float (buffer->type))))
+      && (cls_type_get_size (buffer->type) == 2 || pair->result->kernel->has_exchange))
     return;
   if (same_size && both_integers
       && fits_type (pair->run->buffers[pair->argument->buffer].before, type->element))

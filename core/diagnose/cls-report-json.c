@@ -83,7 +83,12 @@ cls_report_to_json_object (const ClsReport *self)
   for (guint i = 0; i < self->findings->len; i++)
     json_array_add_object_element (findings, describe_finding (self, cls_report_get_finding (self, i)));
   json_object_set_array_member (json, "findings", findings);
-  set_text (json, "output", self->run != NULL ? self->run->output : NULL);
+  if (self->run != NULL)
+    {
+      json_object_set_boolean_member (json, "traced", self->run->is_traced);
+      json_object_set_double_member (json, "seconds", cls_run_get_seconds (self->run));
+      set_text (json, "output", self->run->output);
+    }
   return json;
 }
 

@@ -140,6 +140,8 @@ put_summary (const Writer *writer, const ClsReport *report)
     put (writer, NULL, ", %u warning%s", warnings, warnings == 1 ? "" : "s");
   if (report->device != NULL)
     put (writer, NULL, " on %s", report->device->name);
+  if (report->run != NULL && !report->run->is_traced)
+    put (writer, NULL, ", without tracing");
   if (errors == 0 && report->run != NULL)
     put (writer, NULL,
          report->comparisons->len > 0 ? ". The result is as expected"

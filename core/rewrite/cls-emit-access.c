@@ -190,7 +190,7 @@ is_call_of_atomic (const ClsNode *node, gconstpointer operation)
 static gboolean
 expects_atomics (const ClsEmitter *self, const ClsMemory *memory)
 {
-  if (memory->is_volatile || cls_node_find (self->function->body, is_call_of_atomic, "cmpxchg") != NULL)
+  if (memory->is_volatile || self->function->has_exchange)
     return TRUE;
   for (const ClsNode *node = memory->node; node->parent != NULL; node = node->parent)
     if (node->parent->kind == CXCursor_IfStmt && node == node->parent->children[0])

@@ -159,7 +159,10 @@ static void
 prepare_variables (ClsEmitter *self, ClsNode *node)
 {
   if (node->kind == CXCursor_CallExpr && node->callee == NULL && g_str_has_prefix (node->name, "atom"))
-    self->function->has_atomics = TRUE;
+    {
+      self->function->has_atomics = TRUE;
+      self->function->has_exchange |= g_str_has_suffix (node->name, "xchg");
+    }
   if (node->kind == CXCursor_VarDecl && node->variable != NULL)
     {
       if (node->variable->space == CLS_SPACE_LOCAL && self->kernel < 0)

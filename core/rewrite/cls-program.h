@@ -111,6 +111,7 @@ typedef struct
   gsize required_size[3]; /* reqd_work_group_size, or zeros */
   gsize local_bytes;      /* of its own __local variables */
   gboolean has_barrier, has_atomics;
+  gboolean has_exchange; /* atomic_xchg() or atomic_cmpxchg() */
   gboolean is_masked;    /* its barriers are not all provably reached by whole groups */
   guint dimensions_used; /* bit d: it, or a helper, asks for an id in dimension d */
   GArray *gaps;          /* of ClsGap */

@@ -86,6 +86,7 @@ complete_kernel (ClsProgram *program, ClsFunction *function)
       const ClsFunction *helper = reachable->pdata[i];
 
       kernel->has_atomics |= helper->has_atomics;
+      kernel->has_exchange |= helper->has_exchange;
       kernel->is_masked |= helper->is_masked;
       kernel->dimensions_used |= helper->dimensions_used;
       g_array_append_vals (kernel->gaps, helper->gaps->data, helper->gaps->len);

@@ -65,7 +65,7 @@ struct ClsFunction
   gboolean is_masked, returns_varying;
 
   /* The emitter's. */
-  gboolean has_atomics;
+  gboolean has_atomics, has_exchange;
   guint dimensions_used;
   GArray *gaps;
   guint return_vertex;

@@ -1,0 +1,73 @@
+#include "cls-test-check.h"
+
+#include "case/cls-case-file.h"
+
+ClsEngine *
+test_get_engine (void)
+{
+  static ClsEngine *engine;
+  g_autoptr (GError) error = NULL;
+
+  if (engine == NULL)
+    {
+      const ClsDevice *device = cls_device_choose (NULL, &error);
+
+      g_assert_no_error (error);
+      engine = cls_engine_new (device);
+    }
+  return engine;
+}
+
+static GBytes *
+fetch_source (G_GNUC_UNUSED const char *path, gpointer source, G_GNUC_UNUSED GError **error)
+{
+  return g_bytes_new (source, strlen (source));
+}
+
+ClsCase *
+test_case_new (const char *source, const char *sections)
+{
+  g_autofree char *text = g_strconcat ("[case]\nformat = 1\n", sections, NULL);
+  g_autoptr (GError) error = NULL;
+  ClsCase *kase = cls_case_parse (text, "test.clcase", fetch_source, (gpointer) source, &error);
+
+  g_assert_no_error (error);
+  return kase;
+}
+
+ClsReport *
+test_check (const ClsCase *kase, const ClsRunOptions *options)
+{
+  g_autoptr (GError) error = NULL;
+  ClsReport *report = cls_check (test_get_engine (), kase, options, NULL, &error);
+
+  g_assert_no_error (error);
+  return report;
+}
+
+const ClsFinding *
+test_find (const ClsReport *report, ClsKind kind)
+{
+  for (guint i = 0; i < report->findings->len; i++)
+    if (cls_report_get_finding (report, i)->kind == kind)
+      return cls_report_get_finding (report, i);
+  return NULL;
+}
+
+const ClsFinding *
+test_assert_finding (const ClsReport *report, ClsKind kind, const char *words)
+{
+  const ClsFinding *finding = test_find (report, kind);
+
+  if (finding == NULL || strstr (finding->message, words) == NULL)
+    g_error ("expected %s with \"%s\", and got:\n%s", cls_kind_get_name (kind), words,
+             cls_report_to_text (report, FALSE));
+  return finding;
+}
+
+void
+test_assert_clean (const ClsReport *report)
+{
+  if (cls_report_count (report, CLS_SEVERITY_NOTE) != report->findings->len)
+    g_error ("expected notes at most, and got:\n%s", cls_report_to_text (report, FALSE));
+}
