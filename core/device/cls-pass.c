@@ -144,7 +144,7 @@ cls_pass_new (ClsSession *session, const ClsRun *run, guint n_launches, guint pa
   for (guint i = 0; i < run->kase->buffers->len; i++)
     if (self->plan->buffers[i].history != 0)
       clear_history (self, i);
-  return cls_session_upload (session, run, error) ? g_steal_pointer (&self) : NULL;
+  return cls_session_upload (session, run, FALSE, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void

@@ -68,11 +68,11 @@ run_batch (PlainRun *self, guint first, guint count, GError **error)
 }
 
 static gboolean
-run_once (PlainRun *self, GError **error)
+run_once (PlainRun *self, gboolean is_repeat, GError **error)
 {
   guint batch = self->n_launches <= SHORT_CASE ? 1 : BATCH;
 
-  if (!cls_session_upload (self->session, self->run, error))
+  if (!cls_session_upload (self->session, self->run, is_repeat, error))
     return FALSE;
   for (guint first = 0; first < self->n_launches && !self->has_failed; first += batch)
     {
@@ -97,7 +97,7 @@ cls_plain_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunO
     {
       double total = 0;
 
-      if (!run_once (&self, error))
+      if (!run_once (&self, repeat > 0, error))
         return FALSE;
       for (guint i = 0; i < n_launches; i++)
         total += seconds[i];

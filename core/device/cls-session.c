@@ -156,7 +156,7 @@ cls_session_allocate (ClsSession *self, const ClsCase *kase, GError **error)
 }
 
 gboolean
-cls_session_upload (ClsSession *self, const ClsRun *run, GError **error)
+cls_session_upload (ClsSession *self, const ClsRun *run, gboolean only_written, GError **error)
 {
   g_autoptr (GVariant) done = NULL;
 
@@ -168,6 +168,8 @@ cls_session_upload (ClsSession *self, const ClsRun *run, GError **error)
       g_autoptr (GBytes) bytes =
           size <= g_bytes_get_size (known) ? g_bytes_ref (known) : cls_buffer_dup_bytes (buffer, error);
 
+      if (only_written && !cls_run_may_write (run, run->kase->launches->len, i))
+        continue;
       if (bytes == NULL
           || !cls_worker_write (self->worker, i, 0, size, g_bytes_get_data (bytes, NULL), error))
         return FALSE;

@@ -215,7 +215,9 @@ choose_hook (ClsSpace space, guint flags)
 {
   static const char *const reads[] = { "PRIVATE", "READ_GLOBAL", "READ_LOCAL", "READ_CONSTANT" };
 
-  return space == CLS_SPACE_PRIVATE || !(flags & CLS_SHAPE_WRITES) ? reads[space] : "INSPECT";
+  if (space == CLS_SPACE_PRIVATE || !(flags & CLS_SHAPE_WRITES))
+    return reads[space];
+  return space == CLS_SPACE_LOCAL && !(flags & CLS_SHAPE_ATOMIC) ? "WRITE_LOCAL" : "INSPECT";
 }
 
 const char *

@@ -83,8 +83,7 @@ add_parameter_object (ClsEmitter *self, const ClsVariable *variable, ClsParamete
   ClsOrigin origin;
 
   parameter->object = (int) cls_emitter_add_object (self, object, &origin.vertex);
-  origin.text =
-      cls_emitter_format (self, "__cls_bind (__cls, (size_t) %s, %d)", parameter->name, parameter->object);
+  origin.text = cls_emitter_bind (self, parameter->name, parameter->object);
   if (parameter->kind == CLS_PARAMETER_IMAGE)
     cls_flow_use (self->flow, origin.vertex,
                   (ClsUse){ .read = TRUE, .written = !parameter->is_const, .opaque = TRUE });

@@ -70,6 +70,15 @@ new_origin (ClsEmitter *self, const char *text)
   return (ClsOrigin){ text, cls_flow_add_vertex (self->flow) };
 }
 
+const char *
+cls_emitter_bind (ClsEmitter *self, const char *address, int object)
+{
+  gboolean is_local = cls_program_get_object (self->program, object)->space == CLS_SPACE_LOCAL;
+
+  return cls_emitter_format (self, "__cls_bind%s (__cls, (size_t) %s, %d)", is_local ? "_local" : "", address,
+                             object);
+}
+
 ClsOrigin
 cls_emitter_get_storage (ClsEmitter *self, ClsVariable *variable)
 {
@@ -101,8 +110,7 @@ cls_emitter_get_storage (ClsEmitter *self, ClsVariable *variable)
     text = cls_emitter_format (self, "__cls_make_origin ((size_t) &%s, %zu, %d)", variable->name, object.size,
                                variable->object);
   else
-    text =
-        cls_emitter_format (self, "__cls_bind (__cls, (size_t) &%s, %d)", variable->name, variable->object);
+    text = cls_emitter_bind (self, cls_emitter_format (self, "&%s", variable->name), variable->object);
   variable->storage.text = cls_program_keep (self->program, text);
   return variable->storage;
 }

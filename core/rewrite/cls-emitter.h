@@ -88,6 +88,7 @@ const char *cls_emit_escaping_pointer (ClsEmitter *self, ClsNode *node);
 const char *cls_emit_lvalue (ClsEmitter *self, ClsNode *node, gboolean is_accessed, ClsOrigin *origin);
 const char *cls_emitter_spell_pointer (ClsEmitter *self, const ClsNode *node);
 const char *cls_emitter_remember (ClsEmitter *self, ClsOrigin origin, ClsSpace space);
+const char *cls_emitter_bind (ClsEmitter *self, const char *address, int object);
 ClsOrigin cls_emitter_get_storage (ClsEmitter *self, ClsVariable *variable);
 
 /* cls-emit-access.c */

@@ -142,7 +142,8 @@ __cls_visit_cell (__CLS_CONTEXT, __private const __cls_access *access, uint lane
           = __CLS_WORDS + entry->shadow + (is_local ? __cls->local_offset : 0) + cell * header->shadow_words;
 
       if (__cls->pass == CLS_PASS_CHECK)
-        was_set = __cls_check_cell (__cls, words, access->site, shape, access->object, at);
+        was_set = __cls_check_cell (__cls, words, header->shadow_words > __CLS_ATOMICS, access->site, shape,
+                                    access->object, at);
       else if ((shape & (CLS_SHAPE_WRITES | CLS_SHAPE_ATOMIC)) == CLS_SHAPE_WRITES)
         __cls_compare_writes (__cls, words, access->site, shape, access->object,
                               __cls_lane_value (__cls, lane, shape));
@@ -248,21 +249,36 @@ __cls_is_quiet (__cls_origin origin, ulong address, uint size)
   return address - origin.base < (origin.quiet >= size ? origin.quiet - size + 1 : 0);
 }
 
-/* A tile's cell is read by many work-items between two barriers. Once two have been recorded, a third
- * adds nothing: any write in this epoch has met them, or will. */
-__CLS_INLINE bool
-__cls_is_shared_already (__CLS_CONTEXT, __cls_origin origin, ulong address, uint size)
+/* Tiled kernels spend their time on single cells of local memory, so those have a short way. */
+__CLS_APART bool
+__cls_read_cell (__CLS_CONTEXT, __global ulong *words, uint offset, uint object, uint site)
 {
-  __global const ClsStateHeader *header = &__cls->state->header;
-  __global const ClsStateObject *entry = __CLS_OBJECT (origin.object);
-  const ulong offset = address - origin.base;
+  const uint shape = CLS_IN_LOCAL << CLS_SHAPE_SPACE_SHIFT | CLS_SHAPE_READS;
+
+  if (!__cls_check_cell (__cls, words, false, site, shape, object, offset))
+    __cls_offend (__cls, CLS_TALLY_UNINITIALIZED, site, object, offset);
+  return true;
+}
+
+__CLS_APART bool
+__cls_write_cell (__CLS_CONTEXT, __global ulong *words, uint offset, uint object, uint site)
+{
+  __cls_check_cell (__cls, words, false, site, CLS_IN_LOCAL << CLS_SHAPE_SPACE_SHIFT | CLS_SHAPE_WRITES, object, offset);
+  return true;
+}
+
+/* Once a cell has two readers since the last barrier, a third adds nothing: any write before the next
+ * barrier has met them, or will. */
+__CLS_INLINE bool
+__cls_check_one_cell (__CLS_CONTEXT, __cls_origin origin, uint offset, uint size, uint site, uint shape)
+{
+  __global ulong *words = __CLS_WORDS + origin.shadow + offset / size * 2;
   const ulong compared = CLS_MANY_ITEMS | (ulong) CLS_EPOCH_MASK << CLS_EPOCH_SHIFT;
 
-  return __cls->pass == CLS_PASS_CHECK && origin.object < CLS_UNKNOWN_OBJECT && size == 1 << entry->cell_shift
-         && offset < entry->size && size <= entry->size - offset && __cls->group < header->shadowed_groups
-         && (__CLS_WORDS[entry->shadow + __cls->local_offset + offset / size * header->shadow_words + __CLS_READERS]
-             & compared)
-                == (CLS_MANY_ITEMS | (ulong) __cls->epochs[1] << CLS_EPOCH_SHIFT);
+  if (shape & CLS_SHAPE_WRITES)
+    return __cls_write_cell (__cls, words, offset, origin.object, site);
+  return (words[__CLS_READERS] & compared) == (CLS_MANY_ITEMS | (ulong) __cls->epochs[1] << CLS_EPOCH_SHIFT)
+         || __cls_read_cell (__cls, words, offset, origin.object, site);
 }
 
 /* What the rewritten source calls. Each tells whether the access may go ahead. @counters stores the loop
@@ -287,10 +303,16 @@ __cls_is_shared_already (__CLS_CONTEXT, __cls_origin origin, ulong address, uint
   (__cls_is_quiet (origin, (size_t) (pointer), size) \
    || __CLS_READ (__cls_read_constant, __constant, pointer, origin, size, site, shape, counters))
 
+#define __CLS_SHORT_WAY(pointer, origin, size, site, shape) \
+  (size == origin.cell_size && __CLS_OFFSET (pointer, origin) < origin.short_limit \
+   && __cls_check_one_cell (__cls, origin, __CLS_OFFSET (pointer, origin), size, site, shape))
+
 #define __CLS_READ_LOCAL(pointer, origin, size, site, shape, counters) \
-  (__cls_is_quiet (origin, (size_t) (pointer), size) \
-   || __cls_is_shared_already (__cls, origin, (size_t) (pointer), size) \
+  (__CLS_SHORT_WAY (pointer, origin, size, site, shape) || __cls_is_quiet (origin, (size_t) (pointer), size) \
    || __CLS_READ (__cls_read_local, __local, pointer, origin, size, site, shape, counters))
+
+#define __CLS_WRITE_LOCAL(pointer, origin, size, site, shape, counters) \
+  (__CLS_SHORT_WAY (pointer, origin, size, site, shape) || __CLS_INSPECT (pointer, origin, size, site, shape, counters))
 
 /* Puts a value into the context, which is aligned for words only and read as words. */
 #define __CLS_STAGE(type, staged) \

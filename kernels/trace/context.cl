@@ -20,6 +20,11 @@ typedef struct
 {
   ulong base, quiet;
   uint object;
+
+  /* For the short way through local memory: where this group's shadow lies, and the offsets below which
+   * an access of one cell's size may take it. */
+  uint cell_size, short_limit;
+  ulong shadow;
 } __cls_origin;
 
 typedef struct
@@ -87,11 +92,8 @@ __cls_begin (__CLS_CONTEXT, __global ClsState *state)
 __CLS_INLINE __cls_origin
 __cls_make_origin (ulong base, ulong quiet, uint object)
 {
-  __cls_origin origin;
+  const __cls_origin origin = { base, quiet, object, 0, 0, 0 };
 
-  origin.base = base;
-  origin.quiet = quiet;
-  origin.object = object;
   return origin;
 }
 
@@ -126,6 +128,21 @@ __cls_bind (__CLS_CONTEXT, ulong base, uint object)
   __global const ClsStateObject *entry = __CLS_OBJECT (object);
 
   return __cls_make_origin (base, __cls->is_watched && entry->flags & CLS_OBJECT_WATCHED ? 0 : entry->size, object);
+}
+
+__CLS_INLINE __cls_origin
+__cls_bind_local (__CLS_CONTEXT, ulong base, uint object)
+{
+  __global const ClsStateHeader *header = &__cls->state->header;
+  __global const ClsStateObject *entry = __CLS_OBJECT (object);
+  __cls_origin origin = __cls_bind (__cls, base, object);
+
+  origin.cell_size = 1 << entry->cell_shift;
+  origin.shadow = entry->shadow + __cls->local_offset;
+  if (__cls->pass == CLS_PASS_CHECK && header->shadow_words == 2 && __cls->group < header->shadowed_groups
+      && entry->flags & CLS_OBJECT_UNSET && entry->size >= origin.cell_size)
+    origin.short_limit = entry->size - origin.cell_size + 1;
+  return origin;
 }
 
 __CLS_INLINE uint

@@ -88,13 +88,12 @@ __cls_report_race (__CLS_CONTEXT, uint site, uint object, long offset, ulong wor
 
 /* Checks one access to the cell whose shadow is @words. Returns whether it had been written before. */
 __CLS_INLINE bool
-__cls_check_cell (__CLS_CONTEXT, volatile __global ulong *words, uint site, uint shape, uint object,
-                  long offset)
+__cls_check_cell (__CLS_CONTEXT, volatile __global ulong *words, bool has_atomics, uint site, uint shape,
+                  uint object, long offset)
 {
   const bool is_local = shape >> CLS_SHAPE_SPACE_SHIFT == CLS_IN_LOCAL;
   const bool is_alone = CLS_SERIAL_GROUP && is_local;
   const bool is_atomic = shape & CLS_SHAPE_ATOMIC, is_relaxed = shape & CLS_SHAPE_RELAXED;
-  const bool has_atomics = __cls->state->header.shadow_words > __CLS_ATOMICS;
   const uint epoch = __cls->epochs[is_local];
   const ulong stamp = __cls_stamp (__cls, epoch, site);
   const ulong atomics_before = has_atomics ? words[__CLS_ATOMICS] : 0;
