@@ -193,7 +193,7 @@ tell_divergence (Scene *scene)
 static ClsFinding *
 tell_uninitialized (Scene *scene)
 {
-  if (scene->site->kind == CLS_SITE_VARIABLE)
+  if (scene->site->space == CLS_SPACE_PRIVATE)
     return cls_finding_new (CLS_KIND_UNINITIALIZED_READ, CLS_SEVERITY_ERROR,
                             "work-item %s read the private variable %s, which was never given a value",
                             scene->who, scene->name);
@@ -325,7 +325,8 @@ tell (const ClsReport *report, guint launch, const ClsOffence *offence)
   finding->buffer = scene.buffer;
   finding->buffer_name = offence->object >= 0 ? g_strdup (scene.name) : NULL;
   finding->has_index =
-      tellers[offence->kind].has_cell && offence->object >= 0 && scene.site->kind != CLS_SITE_VARIABLE;
+      tellers[offence->kind].has_cell && offence->object >= 0
+      && (offence->kind != CLS_OFFENCE_UNINITIALIZED || scene.site->space != CLS_SPACE_PRIVATE);
   finding->index = scene.index;
   return finding;
 }

@@ -1,6 +1,8 @@
 /* Results that differ from their expectation: never written, wrong, or only rounded. */
 #include "diagnose/cls-detector.h"
 
+#include <math.h>
+
 /* Some of a buffer's logical cells: how many, and the first, row by row. */
 typedef struct
 {
@@ -27,6 +29,8 @@ format_value (const ClsMatrix *matrix, ClsType shown_as, gsize cell, char text[C
   ClsNumber value = cls_matrix_get (matrix, cell / columns, cell % columns);
   ClsType own = cls_matrix_get_element_type (matrix);
 
+  if (isnan (value))
+    return "NaN";
   return cls_type_format (
       cls_type_is_float (own) && cls_type_is_float (shown_as) && cls_type_holds (shown_as, value) ? shown_as
                                                                                                   : own,

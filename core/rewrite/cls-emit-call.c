@@ -19,8 +19,7 @@ cls_emit_arguments (ClsEmitter *self, ClsNode *call, GString *hoisted)
     {
       ClsVariable *parameter = call->callee->parameters->pdata[i];
       ClsNode *argument = call->children[i + 1];
-      gboolean is_pointer =
-          parameter->type.kind == CXType_Pointer || cls_clang_type_is_array (parameter->type);
+      gboolean is_pointer = cls_variable_is_pointer (parameter);
       const char *type = is_pointer ? cls_emitter_spell_pointer (self, argument)
                                     : cls_clang_type_spell (self->program, argument->type);
       const char *text;
@@ -84,6 +83,7 @@ emit_unknown_builtin (ClsEmitter *self, ClsNode *call)
         ClsOrigin origin;
 
         texts[i] = cls_emit_pointer (self, call->children[i], &origin);
+        texts[i] = cls_emitter_format (self, "(__cls->is_set[%s.flag] = true, %s)", origin.text, texts[i]);
         cls_flow_use (self->flow, origin.vertex, (ClsUse){ .read = TRUE, .written = TRUE, .opaque = TRUE });
         cls_emitter_add_gap (self, call,
                              cls_emitter_format (self, "what %s() does to memory is not traced", call->name));

@@ -3,12 +3,6 @@
 
 #include <stdlib.h>
 
-static gboolean
-takes_pointer (const ClsVariable *parameter)
-{
-  return parameter->type.kind == CXType_Pointer || cls_clang_type_is_array (parameter->type);
-}
-
 static void
 read_required_size (ClsEmitter *self, ClsKernel *kernel)
 {
@@ -43,7 +37,7 @@ describe_parameter (ClsEmitter *self, const ClsVariable *variable)
   };
   CXType type = variable->type;
 
-  if (takes_pointer (variable))
+  if (cls_variable_is_pointer (variable))
     {
       parameter.kind = CLS_PARAMETER_POINTER;
       type = cls_clang_type_get_target (type, &parameter.space);
@@ -69,8 +63,8 @@ static ClsOrigin
 add_parameter_object (ClsEmitter *self, const ClsVariable *variable, ClsParameter *parameter, guint index)
 {
   ClsSpace space;
-  CXType target =
-      takes_pointer (variable) ? cls_clang_type_get_target (variable->type, &space) : variable->type;
+  CXType target = cls_variable_is_pointer (variable) ? cls_clang_type_get_target (variable->type, &space)
+                                                     : variable->type;
   ClsObject object = {
     .name = parameter->name,
     .space = parameter->space,
@@ -123,7 +117,7 @@ begin_kernel (ClsEmitter *self, GString *prologue)
   };
 
   read_required_size (self, &kernel);
-  g_string_append (prologue, "__cls_context __cls[1];\nif (!__cls_begin (__cls, __cls_state)) return;\n");
+  g_string_append (prologue, "if (!__cls_begin (__cls, __cls_state)) return;\n");
   for (guint i = 0; i < function->parameters->len; i++)
     {
       const ClsVariable *variable = function->parameters->pdata[i];
@@ -145,7 +139,7 @@ begin_helper (ClsEmitter *self, GString *prologue)
     {
       const ClsVariable *parameter = self->function->parameters->pdata[i];
 
-      if (takes_pointer (parameter))
+      if (cls_variable_is_pointer (parameter))
         receive_pointer (
             self, parameter,
             (ClsOrigin){ cls_emitter_format (self, "__cls_given%u", i), parameter->argument_vertex },
@@ -199,7 +193,7 @@ emit_body (ClsEmitter *self, GString *out)
   /* A pragma that must open the block stays in front. */
   guint from = function->body->n_children > 0 ? function->body->children[0]->start : function->body->end - 1;
 
-  g_string_truncate (self->declarations, 0);
+  g_string_assign (self->declarations, self->kernel >= 0 ? "__cls_context __cls[1];\n" : "");
   self->jumps = (ClsJumps){ 0 };
   for (guint i = 0; i < function->parameters->len; i++)
     cls_emitter_prepare_variable (self, function->parameters->pdata[i]);
@@ -236,7 +230,7 @@ emit_version (ClsEmitter *self, ClsNode *node, gboolean as_kernel, GString *out)
     g_string_append_printf (out, "%s, ", cls_emitter_slice (self, open + 1, close));
   g_string_append (out, as_kernel ? "__global ClsState *__cls_state" : "__CLS_CONTEXT");
   for (guint i = 0; !as_kernel && i < function->parameters->len; i++)
-    if (takes_pointer (function->parameters->pdata[i]))
+    if (cls_variable_is_pointer (function->parameters->pdata[i]))
       g_string_append_printf (out, ", __cls_origin __cls_given%u", i);
   g_string_append (
       out,

@@ -142,6 +142,9 @@ mark_opaque (ClsEmitter *self, const ClsNode *node)
 {
   const ClsUse anything = { .read = TRUE, .written = TRUE, .opaque = TRUE };
 
+  if (node->variable != NULL)
+    node->variable->set_flag = NULL;
+
   if (node->variable != NULL && node->variable->companion.text != NULL)
     cls_flow_use (self->flow, node->variable->companion.vertex, anything);
   else if (node->variable != NULL && cls_node_is_address (node))

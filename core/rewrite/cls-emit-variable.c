@@ -2,13 +2,6 @@
  * gets a flag, which any store to any part of it sets; the compiler removes the flags that it can prove. */
 #include "rewrite/cls-emitter.h"
 
-static gboolean
-is_pointer (const ClsVariable *variable)
-{
-  return variable->type.kind == CXType_Pointer
-         || (variable->is_parameter && cls_clang_type_is_array (variable->type));
-}
-
 void
 cls_emitter_prepare_variable (ClsEmitter *self, ClsVariable *variable)
 {
@@ -16,17 +9,25 @@ cls_emitter_prepare_variable (ClsEmitter *self, ClsVariable *variable)
 
   variable->companion = (ClsOrigin){ NULL, 0 };
   variable->set_flag = NULL;
-  if (variable->space != CLS_SPACE_PRIVATE || variable->escapes)
+  if (variable->space != CLS_SPACE_PRIVATE)
+    return;
+  if (cls_variable_is_pointer (variable) && !variable->escapes)
+    variable->companion = cls_emitter_declare_origin (self);
+  if (variable->is_parameter || variable->has_initializer || element.kind == CXType_OCLEvent
+      || cls_clang_type_spell (self->program, element) == NULL)
     return;
 
-  if (is_pointer (variable))
-    variable->companion = cls_emitter_declare_origin (self);
-  if (!variable->is_parameter && !variable->has_initializer && element.kind != CXType_OCLEvent
-      && cls_clang_type_spell (self->program, element) != NULL)
+  /* A helper that is handed its address must reach the flag too, so that one lies in the context. */
+  if (variable->escapes)
     {
-      variable->set_flag = cls_emitter_name (self, "is_set");
-      g_string_append_printf (self->declarations, "bool %s = false;\n", variable->set_flag);
+      if (variable->shared_flag == 0)
+        variable->shared_flag = ++self->n_shared_flags;
+      variable->set_flag = cls_emitter_format (self, "__cls->is_set[%u]", variable->shared_flag);
     }
+  else
+    variable->set_flag = cls_emitter_name (self, "is_set");
+  g_string_append_printf (self->declarations, "%s%s = false;\n", variable->escapes ? "" : "bool ",
+                          variable->set_flag);
 }
 
 static const char *

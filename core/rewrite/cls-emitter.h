@@ -34,6 +34,7 @@ typedef struct
   ClsOrigin unknown;       /* a pointer that came out of memory */
   gboolean looks_up_objects;
   gsize largest_value;
+  guint n_shared_flags;
   guint serial;
   const char *obstacle; /* once set, the text is of no use */
 

@@ -86,6 +86,13 @@ cls_node_is_array (const ClsNode *node)
          || cls_node_is_dereference (node);
 }
 
+gboolean
+cls_variable_is_pointer (const ClsVariable *variable)
+{
+  return variable->type.kind == CXType_Pointer
+         || (variable->is_parameter && cls_clang_type_is_array (variable->type));
+}
+
 ClsNode *
 cls_node_get_base (const ClsNode *node)
 {

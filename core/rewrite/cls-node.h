@@ -28,6 +28,9 @@ gboolean cls_node_is_address (const ClsNode *node);
 /* Whether it is an array itself. To libclang a parameter declared as `int a[]` looks like one too. */
 gboolean cls_node_is_array (const ClsNode *node);
 
+/* Whether it holds an address, as a parameter declared as an array does. */
+gboolean cls_variable_is_pointer (const ClsVariable *variable);
+
 /* Of `a[i]`, `*a` or `a->b`: the address that it goes through. Else NULL. */
 ClsNode *cls_node_get_base (const ClsNode *node);
 

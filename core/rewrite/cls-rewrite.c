@@ -102,6 +102,7 @@ add_runtime (const ClsEmitter *emitter, const ClsDialect *dialect, const char *b
 
   g_string_append_printf (text, "#define CLS_RACES %d\n", dialect->has_wide_atomics);
   g_string_append_printf (text, "#define CLS_SERIAL_GROUP %d\n", dialect->has_serial_groups);
+  g_string_append_printf (text, "#define CLS_FLAGS %u\n", emitter->n_shared_flags);
   g_string_append_printf (text, "#define CLS_VALUE_WORDS %zu\n", MAX ((emitter->largest_value + 7) / 8, 1));
   g_string_append_printf (
       text, "#define CLS_KNOWN %u\n",

@@ -137,6 +137,23 @@ read_operator (ClsNode *node, const char *text)
     }
 }
 
+/* To clang, `(float4) (x)` ends before its last parenthesis, and so does whatever ends with it. */
+static void
+mend_extent (ClsNode *node, const char *text)
+{
+  if (node->kind == CXCursor_CStyleCastExpr && node->type.kind == CXType_ExtVector
+      && text[node->start] == '(')
+    {
+      guint operand = cls_text_find_close (text, node->start, NULL) + 1;
+
+      operand += strspn (text + operand, " \t\n");
+      if (text[operand] == '(')
+        node->end = MAX (node->end, cls_text_find_close (text, operand, NULL) + 1);
+    }
+  if (node->n_children > 0)
+    node->end = MAX (node->end, cls_node_get_last (node)->end);
+}
+
 static void
 mark_escape (ClsNode *node)
 {
@@ -207,6 +224,7 @@ build_node (Builder *outer, CXCursor cursor)
     clang_visitChildren (cursor, visit_child, &inner);
   node->n_children = inner.children->len;
   node->children = (ClsNode **) g_ptr_array_free (inner.children, FALSE);
+  mend_extent (node, outer->syntax->text);
   if (!outer->syntax->is_too_deep)
     annotate (outer, node);
   return node;

@@ -33,6 +33,7 @@ typedef struct
   guint argument_vertex; /* of a helper's pointer parameter: what callers pass */
   int object;
   const char *set_flag;
+  guint shared_flag; /* that flag's place in the context, or 0 */
 } ClsVariable;
 
 struct ClsNode

@@ -281,6 +281,16 @@ __cls_check_one_cell (__CLS_CONTEXT, __cls_origin origin, uint offset, uint size
          || __cls_read_cell (__cls, words, offset, origin.object, site);
 }
 
+__CLS_INLINE bool
+__cls_follow_flag (__CLS_CONTEXT, __cls_origin origin, uint site, uint shape)
+{
+  if (CLS_FLAGS > 0 && origin.flag != 0 && shape & CLS_SHAPE_WRITES)
+    __cls->is_set[origin.flag] = true;
+  else if (CLS_FLAGS > 0 && origin.flag != 0)
+    __CLS_USE (__cls->is_set[origin.flag], site, origin.object);
+  return true;
+}
+
 /* What the rewritten source calls. Each tells whether the access may go ahead. @counters stores the loop
  * counters, for the log. */
 #define __CLS_OFFSET(pointer, origin) ((ulong) (size_t) (pointer) - origin.base)
@@ -289,7 +299,8 @@ __cls_check_one_cell (__CLS_CONTEXT, __cls_origin origin, uint offset, uint size
   (counters, __cls_inspect (__cls, __CLS_OFFSET (pointer, origin), origin.object, size, site, shape, false))
 
 #define __CLS_PRIVATE(pointer, origin, size, site, shape, counters) \
-  (__cls_is_quiet (origin, (size_t) (pointer), size) || __CLS_INSPECT (pointer, origin, size, site, shape, 0))
+  (__cls_is_quiet (origin, (size_t) (pointer), size) ? __cls_follow_flag (__cls, origin, site, shape) \
+                                                     : __CLS_INSPECT (pointer, origin, size, site, shape, 0))
 
 #define __CLS_READ(name, space, pointer, origin, size, site, shape, counters) \
   (counters, name (__cls, (space const volatile uchar *) (pointer), __CLS_OFFSET (pointer, origin), \

@@ -5,6 +5,7 @@
  *   CLS_SERIAL_GROUP  whether a group's work-items take turns on one thread
  *   CLS_VALUE_WORDS   room for the largest value read or written
  *   CLS_KNOWN         room for objects that must be found by address, or 0
+ *   CLS_FLAGS         how many variables are declared without a value and reached through pointers
  *   CLS_FUEL          (optional) cut loops short, to find one that does not end
  * They keep to OpenCL C 1.1, and name the address space of every pointer. */
 #if CLS_RACES
@@ -25,6 +26,8 @@ typedef struct
    * an access of one cell's size may take it. */
   uint cell_size, short_limit;
   ulong shadow;
+
+  uint flag; /* of a private variable: its place in is_set, or 0 */
 } __cls_origin;
 
 typedef struct
@@ -41,6 +44,7 @@ typedef struct
   int counters[CLS_STATE_COUNTERS];
   ulong value[CLS_VALUE_WORDS]; /* what is about to be stored, or logged */
   __cls_origin returned;        /* of the pointer that a helper has just returned */
+  bool is_set[CLS_FLAGS + 1];
 #if CLS_KNOWN
   uint n_known;
   struct
@@ -92,8 +96,15 @@ __cls_begin (__CLS_CONTEXT, __global ClsState *state)
 __CLS_INLINE __cls_origin
 __cls_make_origin (ulong base, ulong quiet, uint object)
 {
-  const __cls_origin origin = { base, quiet, object, 0, 0, 0 };
+  const __cls_origin origin = { base, quiet, object, 0, 0, 0, 0 };
 
+  return origin;
+}
+
+__CLS_INLINE __cls_origin
+__cls_add_flag (__cls_origin origin, uint flag)
+{
+  origin.flag = flag;
   return origin;
 }
 
@@ -105,6 +116,8 @@ __cls_make_origin (ulong base, ulong quiet, uint object)
 __CLS_INLINE void
 __cls_remember (__CLS_CONTEXT, __cls_origin origin, uint space)
 {
+  /* Nobody will know if it is written. */
+  __cls->is_set[origin.flag] = true;
 #if CLS_KNOWN
   uint i = 0;
 

@@ -22,6 +22,8 @@ int through (View *view, int at, int which)
 }
 
 void step_on (__global const int **cursor) { ++*cursor; }
+void start (int *sum) { *sum = 0; }
+void add_to (int *sum, int term) { *sum += term; } // 19: uninitialized-read partial
 int corner (int grid[2][3], int column) { return grid[1][column]; } // 4: out-of-bounds grid
 
 __kernel void bump (__global int *out) { out[get_global_id (0)]++; }
@@ -54,6 +56,11 @@ __kernel void run (__global const int *a, __global int *b, __global int *c, __gl
   total += copy.list[fault == 13 ? 3 : 2] + "abc"[i % 4] + sizeof (a[1000]) + (i[a] > INT_MIN); // 13: out-of-bounds copy
   for (__global const int *p = &AT (a, i, 0), *end = p + 8 + (fault == 14); p != end;)
     total -= *p++; // 14: out-of-bounds A
+  int partial;
+  if (fault != 19)
+    start (&partial);
+  add_to (&partial, i);
+  total += partial;
   switch (i % 3)
     {
     case 0: total += a[1]; break;

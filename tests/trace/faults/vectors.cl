@@ -32,7 +32,8 @@ __kernel void run (__global const int *a, __global float4 *quads, __global float
   sum.y += copied[i] + copied[15 - i] + fract (sum.x / 3, &whole[fault == 6 ? 2 : 1]); // 6: out-of-bounds whole
   sum.z += whole[1] + modf (sum.y / 7, c + 56 + i + (fault == 7)) * M_PI_F; // 7: out-of-bounds C
 
-  quads[i] = sum;
+  quads[i] = (float4) (0.0f);
+  quads[i] += sum * (float4) (whole[1] + 1);
   quads[i].odd *= sum.even / 3;
   quads[i][i % 4] += sum.x * sum.y;
   vstore_half4 (sum / 64, fault == 8 ? 32 : i, (__global half *) (c + 32)); // 8: out-of-bounds C
