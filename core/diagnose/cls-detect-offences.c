@@ -21,7 +21,7 @@ typedef struct
 } Scene;
 
 char *
-cls_format_cell (const char *name, const ClsLayout *layout, gint64 index)
+cls_name_cell (const char *name, const ClsLayout *layout, gint64 index)
 {
   gint64 row, column;
 
@@ -311,7 +311,7 @@ tell (const ClsReport *report, guint launch, const ClsOffence *offence)
   scene.index = sample->offset >> g_bit_nth_lsf (cls_type_get_size (scene.type), -1);
   scene.cell = cell = scene.buffer < 0 && cls_layout_get_length (&scene.layout) == 1
                           ? g_strdup (scene.name)
-                          : cls_format_cell (scene.name, &scene.layout, scene.index);
+                          : cls_name_cell (scene.name, &scene.layout, scene.index);
   finding = tellers[offence->kind].tell (&scene);
   if (finding == NULL)
     return NULL;

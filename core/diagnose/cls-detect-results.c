@@ -89,7 +89,7 @@ add_unwritten (ClsReport *report, const ClsComparison *comparison, Cells cells)
 {
   const ClsBuffer *buffer = cls_case_get_buffer (report->run->kase, comparison->buffer);
   g_autofree char *first =
-      cls_format_cell (buffer->name, &buffer->layout, (gint64) get_index (&buffer->layout, cells.first));
+      cls_name_cell (buffer->name, &buffer->layout, (gint64) get_index (&buffer->layout, cells.first));
   gsize total = buffer->layout.rows * buffer->layout.columns;
 
   add (report, comparison, cells,
@@ -105,8 +105,8 @@ static char *
 describe_difference (const ClsBuffer *buffer, const ClsComparison *comparison, gsize cell, ClsType shown_as)
 {
   g_autofree char *name = comparison->is_total ? g_strconcat ("the sum of ", buffer->name, NULL)
-                                               : cls_format_cell (buffer->name, &buffer->layout,
-                                                                  (gint64) get_index (&buffer->layout, cell));
+                                               : cls_name_cell (buffer->name, &buffer->layout,
+                                                                (gint64) get_index (&buffer->layout, cell));
   char actual[CLS_NUMBER_TEXT_SIZE], expected[CLS_NUMBER_TEXT_SIZE];
 
   return g_strdup_printf ("%s is %s where %s is expected", name,

@@ -20,4 +20,4 @@ gboolean cls_report_is_wrong (const ClsReport *report);
 gboolean cls_finding_is_silenced (const ClsFinding *finding, const ClsRun *run);
 
 /* "C[1, 0]", or "v[3]" in a single row or column; "B[4]" outside the buffer. */
-char *cls_format_cell (const char *name, const ClsLayout *layout, gint64 index);
+char *cls_name_cell (const char *name, const ClsLayout *layout, gint64 index);

@@ -83,7 +83,7 @@ append_access (GString *out, const ClsRun *run, const ClsAccess *access)
   const char *name = cls_run_describe_object (run, access->launch, access->object, &type, &layout);
   g_autofree char *who = cls_run_format_work_item (run, access->launch, &access->work_item);
   g_autofree char *cell =
-      access->object >= 0 ? cls_format_cell (name, &layout, access->index) : g_strdup ("a wild address");
+      access->object >= 0 ? cls_name_cell (name, &layout, access->index) : g_strdup ("a wild address");
   char value[CLS_NUMBER_TEXT_SIZE];
   gint64 row, column;
 

@@ -14,7 +14,7 @@ cls_reduction_get_name (ClsReduction reduction)
 }
 
 const char *
-cls_axis_get_name (ClsAxis axis)
+cls_axis_get_name (ClsReductionAxis axis)
 {
   static const char *const names[CLS_N_AXES] = { "all", "rows", "columns" };
 

@@ -17,10 +17,10 @@ typedef enum
   CLS_AXIS_ROWS,    /* a result for each row: ROWSx1 */
   CLS_AXIS_COLUMNS, /* a result for each column: 1xCOLUMNS */
   CLS_N_AXES,
-} ClsAxis;
+} ClsReductionAxis;
 
 const char *cls_reduction_get_name (ClsReduction reduction); /* "sum" */
-const char *cls_axis_get_name (ClsAxis axis);                /* "all" */
+const char *cls_axis_get_name (ClsReductionAxis axis);       /* "all" */
 
 typedef struct ClsTuning ClsTuning;
 
@@ -38,7 +38,7 @@ typedef struct
   gsize result_multiple; /* pads the result's sides to a multiple of this */
 
   ClsReduction reduction;
-  ClsAxis axis;
+  ClsReductionAxis axis;
 
   const ClsTuning *tuning;      /* NULL for what was remembered for the device, else the shipped sizes */
   gboolean is_known_invertible; /* spares the factorisation that would refuse a singular matrix */
