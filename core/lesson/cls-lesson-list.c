@@ -28,10 +28,9 @@ static const ClsLesson lessons[] = {
       .topic = INDEXES,
       .title = N_ ("A product launched in one dimension"),
       .summary = N_ ("The top row is right and the bottom row is not"),
-      .broken =
-          N_ ("The product should be 3942 7236; 4756 8611, but a plain run typically ends in 3312 5472. The "
-              "host launched four work-items in one dimension, where get_global_id (1) is 0 for all. "
-              "Look at work-item 2: it takes itself for row 0, column 2, and reads past the end of B."),
+      .broken = N_ ("The product should be 3942 7236; 4756 8611, and ends in 3312 5472, or in rubbish. The "
+                    "host launched four work-items in one dimension, where get_global_id (1) is 0 for all. "
+                    "Look at work-item 2: it takes itself for row 0, column 2, and reads past the end of B."),
       .mended = N_ ("The kernel is unchanged. Launched as 2x2, each work-item has a row and a column."),
   },
   {

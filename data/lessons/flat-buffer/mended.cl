@@ -5,5 +5,6 @@ __kernel void add_one (int height, int width, __global const int *in, __global i
   const int row = get_global_id (1);
   const int index = row * width + column;
 
-  out[index] = in[index] + 1;
+  if (row < height && column < width)
+    out[index] = in[index] + 1;
 }

@@ -1,0 +1,87 @@
+/* libclscope: checks OpenCL kernels, and runs verified matrix operations, from your own program.
+ *
+ * Build with `pkg-config --cflags --libs clscope`. Calls block, and any thread may make them. Kernels run
+ * in a worker process, so one that hangs or crashes cannot take your program with it.
+ *
+ * A call that fails returns NULL or false, and clscope_get_error() says why. A call that can fail also
+ * fails when handed that NULL, and keeps the reason, so a chain of them needs one check at its end.
+ * What _open, _load, _new, _check and _run return is yours to release; releasing NULL does nothing.
+ * What _get returns is lent for the life of its object. Strings are UTF-8. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+  typedef struct ClscopeDevice ClscopeDevice;
+  typedef struct ClscopeCase ClscopeCase;
+  typedef struct ClscopeReport ClscopeReport;
+  typedef struct ClscopeFinding ClscopeFinding;
+  typedef struct ClscopeMatrix ClscopeMatrix;
+
+  const char *clscope_get_version (void);
+
+  /* Why this thread's last failed call failed. It lasts until the next failure. */
+  const char *clscope_get_error (void);
+
+  /* @wanted is an index or part of a name, as for --device. NULL chooses a GPU, else the CPU. */
+  ClscopeDevice *clscope_device_open (const char *wanted);
+  const char *clscope_device_get_name (const ClscopeDevice *device);
+  void clscope_device_free (ClscopeDevice *device);
+
+  /* @name is a .clcase file, or a lesson such as "two-by-two:mended". */
+  ClscopeCase *clscope_case_load (const char *name);
+  void clscope_case_free (ClscopeCase *kase);
+
+  /* Runs @kase traced, and looks for the causes of what it finds. A bug in the kernel is a finding, not a
+   * failure. @timeout is the seconds that each launch may take, or 0 for the default. */
+  ClscopeReport *clscope_check (ClscopeDevice *device, const ClscopeCase *kase, double timeout);
+
+  /* Whether no finding is an error. False for NULL. */
+  bool clscope_report_passed (const ClscopeReport *report);
+
+  /* Findings come most useful first. Past the last, this returns NULL. */
+  const ClscopeFinding *clscope_report_get_finding (const ClscopeReport *report, size_t index);
+
+  /* The report as `clscope-cli check` prints it, without and with --json. */
+  const char *clscope_report_get_text (const ClscopeReport *report);
+  const char *clscope_report_get_json (const ClscopeReport *report);
+  void clscope_report_free (ClscopeReport *report);
+
+  /* The JSON report's fields of the same names. One that does not apply is NULL, or for the line 0. */
+  const char *clscope_finding_get_kind (const ClscopeFinding *finding);
+  const char *clscope_finding_get_severity (const ClscopeFinding *finding);
+  const char *clscope_finding_get_message (const ClscopeFinding *finding);
+  const char *clscope_finding_get_cause (const ClscopeFinding *finding);
+  const char *clscope_finding_get_fix (const ClscopeFinding *finding);
+  const char *clscope_finding_get_buffer (const ClscopeFinding *finding);
+  const char *clscope_finding_get_file (const ClscopeFinding *finding);
+  int clscope_finding_get_line (const ClscopeFinding *finding);
+
+  /* A matrix of doubles, copied from @values, row by row. */
+  ClscopeMatrix *clscope_matrix_new (size_t rows, size_t columns, const double *values);
+
+  /* Loading tells the format by the file's content, saving by the ending of @path. */
+  ClscopeMatrix *clscope_matrix_load (const char *path);
+  bool clscope_matrix_save (const ClscopeMatrix *matrix, const char *path);
+
+  size_t clscope_matrix_get_rows (const ClscopeMatrix *matrix);
+  size_t clscope_matrix_get_columns (const ClscopeMatrix *matrix);
+
+  /* NaN outside the matrix. */
+  double clscope_matrix_get_cell (const ClscopeMatrix *matrix, size_t row, size_t column);
+  void clscope_matrix_free (ClscopeMatrix *matrix);
+
+  /* Runs "multiply" or "add" on @a and @b, or "invert", "transpose", "sum", "min" or "max" on @a, with NULL
+   * for @b. @variant and @type ("float") may be NULL for the defaults. A result that the host cannot verify
+   * is a failure. */
+  ClscopeMatrix *clscope_run (ClscopeDevice *device, const char *operation, const char *variant,
+                              const char *type, const ClscopeMatrix *a, const ClscopeMatrix *b);
+
+#ifdef __cplusplus
+}
+#endif

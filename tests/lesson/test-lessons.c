@@ -1,0 +1,119 @@
+/* Runs both sides of every lesson, and holds what is found to what the lesson teaches. */
+#include "cause/cls-explain.h"
+#include "lesson/cls-lesson.h"
+
+typedef struct
+{
+  const char *name;
+  ClsKind kind;
+  ClsCause cause;
+} Teaching;
+
+static const Teaching teachings[] = {
+  { "flat-buffer", CLS_KIND_UNWRITTEN_OUTPUT, CLS_CAUSE_WRONG_STRIDE },
+  { "two-by-two", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_LAUNCH_DIMENSIONS },
+  { "oblong-product", CLS_KIND_RACE, CLS_CAUSE_WRONG_STRIDE },
+  { "rows-and-columns", CLS_KIND_UNWRITTEN_OUTPUT, CLS_CAUSE_SWAPPED_DIMENSIONS },
+  { "missing-guard", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_MISSING_GUARD },
+  { "padded-matrices", CLS_KIND_PADDING_ACCESS, CLS_CAUSE_PADDING_IGNORED },
+  { "tile-arguments", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_BUFFER_TOO_SMALL },
+  { "tile-group-size", CLS_KIND_INVALID_LAUNCH, CLS_CAUSE_GROUP_SIZE },
+  { "tile-barrier", CLS_KIND_RACE, CLS_CAUSE_MISSING_BARRIER },
+  { "tile-edge", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_MISSING_GUARD },
+  { "early-return", CLS_KIND_BARRIER_DIVERGENCE, CLS_CAUSE_CONDITIONAL_BARRIER },
+  { "inverter-build", CLS_KIND_BUILD_ERROR, CLS_CAUSE_ADDRESS_SPACE },
+  { "inverter-name", CLS_KIND_UNKNOWN_KERNEL, CLS_CAUSE_NONE },
+  { "inverter-buffer", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_BUFFER_TOO_SMALL },
+  { "inverter-launch", CLS_KIND_UNWRITTEN_OUTPUT, CLS_CAUSE_LAUNCH_TOO_SMALL },
+  { "inverter-pivot", CLS_KIND_NOT_FINITE, CLS_CAUSE_ZERO_PIVOT },
+  { "shared-total", CLS_KIND_RACE, CLS_CAUSE_UNSYNCHRONIZED_UPDATE },
+  { "tree-sum", CLS_KIND_WRONG_RESULT, CLS_CAUSE_GROUP_SIZE },
+  { "float-sum", CLS_KIND_ROUNDING, CLS_CAUSE_PRECISION },
+  { "any-type", CLS_KIND_ARGUMENT_MISMATCH, CLS_CAUSE_TYPE_MISMATCH },
+  { "struct-pointers", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_ADDRESS_SPACE },
+  { "address-spaces", CLS_KIND_BUILD_ERROR, CLS_CAUSE_ADDRESS_SPACE },
+};
+
+static ClsEngine *engine;
+
+static ClsReport *
+check (const Teaching *teaching, ClsLessonSide side)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ClsCase) kase = cls_lesson_load (cls_lessons_find (teaching->name, NULL), side, &error);
+  g_autoptr (ClsReport) report = NULL;
+
+  g_assert_no_error (error);
+  report = cls_check (engine, kase, NULL, NULL, &error);
+  g_assert_no_error (error);
+  return cls_explain (engine, report, NULL, NULL, NULL);
+}
+
+static void
+test_broken (gconstpointer data)
+{
+  const Teaching *teaching = data;
+  g_autoptr (ClsReport) report = check (teaching, CLS_LESSON_BROKEN);
+  gboolean has_kind = FALSE;
+
+  for (guint i = 0; i < report->findings->len; i++)
+    {
+      const ClsFinding *finding = cls_report_get_finding (report, i);
+
+      has_kind = has_kind || finding->kind == teaching->kind;
+      if (i == 0 || finding->cause != CLS_CAUSE_NONE)
+        g_assert_cmpstr (cls_cause_get_name (finding->cause), ==, cls_cause_get_name (teaching->cause));
+    }
+  g_assert_true (has_kind);
+  g_assert_cmpint (cls_report_count (report, CLS_SEVERITY_ERROR) == 0, ==,
+                   teaching->kind == CLS_KIND_ROUNDING);
+}
+
+static void
+test_mended (gconstpointer data)
+{
+  const Teaching *teaching = data;
+  g_autoptr (ClsReport) report = check (teaching, CLS_LESSON_MENDED);
+
+  g_assert_cmpuint (report->comparisons->len, ==, 1);
+  for (guint i = 0; i < report->findings->len; i++)
+    {
+      g_assert_cmpint (cls_report_get_finding (report, i)->severity, ==, CLS_SEVERITY_NOTE);
+      g_assert_cmpint (cls_report_get_finding (report, i)->kind, !=, teaching->kind);
+    }
+}
+
+static void
+test_every_lesson_is_tested (void)
+{
+  g_assert_cmpuint (cls_lessons_count (), ==, G_N_ELEMENTS (teachings));
+  for (guint i = 0; i < cls_lessons_count (); i++)
+    g_assert_cmpstr (cls_lessons_get (i)->name, ==, teachings[i].name);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GError) error = NULL;
+  const ClsDevice *device;
+  int status;
+
+  g_test_init (&argc, &argv, NULL);
+  device = cls_device_choose (NULL, &error);
+  g_assert_no_error (error);
+  engine = cls_engine_new (device);
+
+  g_test_add_func ("/lessons/every-lesson-is-tested", test_every_lesson_is_tested);
+  for (gsize i = 0; i < G_N_ELEMENTS (teachings); i++)
+    {
+      g_autofree char *broken = g_strdup_printf ("/lessons/%s/broken-shows-its-cause", teachings[i].name);
+      g_autofree char *mended = g_strdup_printf ("/lessons/%s/mended-is-clean", teachings[i].name);
+
+      g_test_add_data_func (broken, &teachings[i], test_broken);
+      g_test_add_data_func (mended, &teachings[i], test_mended);
+    }
+
+  status = g_test_run ();
+  cls_engine_unref (engine);
+  return status;
+}
