@@ -27,3 +27,4 @@ core_dep = declare_dependency(
   include_directories: core_includes,
   dependencies: core_deps,
 )
+subdir('library')
