@@ -2,7 +2,13 @@ project('clscope', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized'],
+  default_options: [
+    'c_std=gnu11',
+    'warning_level=2',
+    'werror=true',
+    'buildtype=debugoptimized',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
 gnome = import('gnome')
@@ -56,4 +62,9 @@ subdir('core')
 subdir('ui')
 subdir('app')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif
+
+doc_dir = get_option('datadir') / 'doc' / 'clscope'
+install_subdir('docs', install_dir: doc_dir)
