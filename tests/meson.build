@@ -5,7 +5,8 @@ shell_dep = declare_dependency(
   link_with: static_library('cls-test-shell', 'cls-test-shell.c', dependencies: gio_dep),
   include_directories: '.',
 )
-foreach folder : ['matrix', 'case', 'fuzz', 'operation', 'trace', 'cause', 'capture', 'paint', 'window', 'lesson']
+foreach folder : ['matrix', 'case', 'fuzz', 'operation', 'trace', 'cause', 'capture', 'paint', 'window', 'lesson',
+                  'installation']
   if import('fs').exists(folder / 'meson.build')
     subdir(folder)
   endif

@@ -104,7 +104,6 @@ main (int argc, char **argv)
   int status;
 
   g_test_init (&argc, &argv, NULL);
-  g_test_set_nonfatal_assertions ();
   device = cls_device_choose (NULL, &error);
   g_assert_no_error (error);
   engine = cls_engine_new (device);
