@@ -1,5 +1,26 @@
 #include "base/cls-memory.h"
 
+#include <sys/mman.h>
+
+#define HUGE_PAGE ((gsize) 2 << 20)
+
+/* Faulting a large matrix in a small page at a time takes longer than filling it. */
+static gpointer
+favour_huge_pages (char *memory, gsize size)
+{
+  gsize lead = -(guintptr) memory % HUGE_PAGE;
+
+  if (memory != NULL && size >= lead + HUGE_PAGE)
+    madvise (memory + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+  return memory;
+}
+
+double *
+cls_new_doubles (gsize count)
+{
+  return favour_huge_pages (g_malloc_n (count, sizeof (double)), count * sizeof (double));
+}
+
 static gboolean
 refuse (gsize count, gsize size, GError **error)
 {
@@ -16,7 +37,7 @@ cls_allocate (gsize count, gsize size, GError **error)
 
   if (memory == NULL)
     refuse (count, size, error);
-  return memory;
+  return favour_huge_pages (memory, count * size);
 }
 
 gboolean

@@ -8,3 +8,6 @@ gpointer cls_allocate (gsize count, gsize size, GError **error);
 
 /* Resizes *@memory, which stays as it was on failure. New bytes are not zeroed. */
 gboolean cls_reallocate (gpointer *memory, gsize count, gsize size, GError **error);
+
+/* Like g_new(), which aborts: for scratch in proportion to a matrix that is already in memory. */
+double *cls_new_doubles (gsize count);

@@ -1,5 +1,6 @@
 #include "case/cls-comparison.h"
 
+#include "base/cls-memory.h"
 #include "case/cls-float-reference.h"
 #include "case/cls-integer-reference.h"
 
@@ -91,7 +92,9 @@ compute_floats (ClsReference *self, ClsPrecision precision, GError **error)
   if (!cls_float_reference_init (&self->floats, &self->recipe, precision, error))
     return FALSE;
 
-  bytes = g_bytes_new (self->floats.values, n_cells * sizeof (double));
+  bytes =
+      g_bytes_new_take (memcpy (cls_new_doubles (n_cells), self->floats.values, n_cells * sizeof (double)),
+                        n_cells * sizeof (double));
   self->expected = cls_matrix_new (CLS_TYPE_DOUBLE, &layout, bytes);
   for (gsize i = 0; i < n_cells; i++)
     if (isfinite (self->floats.values[i]))

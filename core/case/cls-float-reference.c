@@ -1,5 +1,6 @@
 #include "case/cls-float-reference.h"
 
+#include "base/cls-memory.h"
 #include "case/cls-inverse.h"
 
 #include <cblas.h>
@@ -22,7 +23,7 @@ take_magnitudes (double *values, gsize n_values)
 static double *
 multiply_doubles (const double *a, const double *b, gsize rows, gsize columns, gsize depth)
 {
-  double *product = g_malloc_n (rows * columns, sizeof (double));
+  double *product = cls_new_doubles (rows * columns);
 
   cblas_dgemm (CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, columns, depth, 1, a, depth, b, columns, 0,
                product, columns);

@@ -1,5 +1,6 @@
 #include "device/cls-pass.h"
 
+#include "base/cls-memory.h"
 #include "device/cls-arguments.h"
 #include "device/cls-offences.h"
 
@@ -201,15 +202,10 @@ cls_pass_read_offences (ClsPass *self, GArray *offences, GError **error)
 GBytes *
 cls_pass_read_words (ClsPass *self, gsize place, gsize n_words, GError **error)
 {
-  g_autofree guint64 *words = g_try_new (guint64, MAX (n_words, 1));
+  g_autofree guint64 *words = cls_allocate (n_words, 8, error);
 
-  if (words == NULL)
-    {
-      cls_fail (error, CLS_ERROR_LIMIT, "there is not enough memory for the trace (%zu MiB)",
-                n_words * 8 >> 20);
-      return NULL;
-    }
-  if (!cls_worker_read (self->session->worker, CLS_STATE_BUFFER, place * 8, n_words * 8, words, error))
+  if (words == NULL
+      || !cls_worker_read (self->session->worker, CLS_STATE_BUFFER, place * 8, n_words * 8, words, error))
     return NULL;
   return g_bytes_new_take (g_steal_pointer (&words), n_words * 8);
 }

@@ -195,6 +195,20 @@ cls_run_is_initialized (const ClsRun *self, guint buffer, gsize index)
   return given->data != CLS_DATA_NONE || given->raw != NULL || cells->after != cells->before;
 }
 
+gboolean
+cls_run_has_unset_cells (const ClsRun *self, guint buffer)
+{
+  const ClsBufferRun *cells = &self->buffers[buffer];
+  gsize size = 0;
+  const guint64 *words =
+      cells->has_unset && cells->history != NULL ? g_bytes_get_data (cells->history, &size) : NULL;
+
+  for (gsize cell = 0; cell < size / 8; cell++)
+    if (words[cell] == 0)
+      return TRUE;
+  return FALSE;
+}
+
 static const ClsArgument *
 find_argument (const ClsRun *self, guint launch, int object)
 {

@@ -138,6 +138,9 @@ gboolean cls_run_get_writer (const ClsRun *self, guint buffer, gsize index, ClsW
 /* Whether the host or a kernel ever gave the element at @index a value. */
 gboolean cls_run_is_initialized (const ClsRun *self, guint buffer, gsize index);
 
+/* Whether any cell, padding too, is known to have been left without a value. */
+gboolean cls_run_has_unset_cells (const ClsRun *self, guint buffer);
+
 /* The case's buffer behind @object in @launch, or -1 for other memory. */
 int cls_run_find_buffer (const ClsRun *self, guint launch, int object);
 

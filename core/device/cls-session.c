@@ -1,5 +1,7 @@
 #include "device/cls-session.h"
 
+#include "base/cls-memory.h"
+
 #define MAX_REMEMBERED 64
 
 static void
@@ -185,11 +187,11 @@ cls_session_download (ClsSession *self, ClsRun *run, guint index, GError **error
 {
   const ClsBuffer *buffer = cls_case_get_buffer (run->kase, index);
   gsize size = g_bytes_get_size (cls_matrix_get_bytes (run->buffers[index].before));
-  void *data = g_try_malloc0 (size);
+  void *data = cls_allocate (size, 1, error);
   g_autoptr (GBytes) bytes = NULL;
 
   if (data == NULL)
-    return cls_fail (error, CLS_ERROR_LIMIT, "there is not enough memory for the result in %s", buffer->name);
+    return FALSE;
   bytes = g_bytes_new_take (data, size);
   if (!cls_worker_read (self->worker, index, 0, MIN (size, cls_buffer_get_size (buffer)), data, error))
     return FALSE;

@@ -1,5 +1,6 @@
 /* From a case to its findings: run, compare, detect, and put in order. */
 #include "diagnose/cls-detector.h"
+#include "diagnose/cls-references.h"
 
 /* An untraced run of a broken kernel may hang; a sound one is faster than its traced run. */
 #define PLAIN_RUN_SECONDS 2
@@ -10,24 +11,21 @@ static ClsDetector *const detectors[] = {
 };
 
 static gboolean
-compare (ClsReport *report, GError **error)
+compare (ClsReport *report, ClsReferences *references, GError **error)
 {
   const ClsRun *run = report->run;
+  const GPtrArray *ready;
 
   for (guint i = 0; i < run->kase->launches->len; i++)
     if (run->launches[i].status != CLS_LAUNCH_DONE)
       return TRUE;
-  for (guint i = 0; i < run->kase->expectations->len; i++)
-    {
-      const ClsExpectation *expectation = cls_case_get_expectation (run->kase, i);
-      ClsComparison *comparison =
-          cls_comparison_new (run->kase, expectation, run->buffers[expectation->buffer].after, error);
-
-      if (comparison == NULL)
-        return FALSE;
-      g_ptr_array_add (report->comparisons, comparison);
-    }
-  return TRUE;
+  ready = cls_references_get (references, error);
+  for (guint i = 0; ready != NULL && i < ready->len; i++)
+    g_ptr_array_add (
+        report->comparisons,
+        cls_reference_compare (ready->pdata[i],
+                               run->buffers[cls_case_get_expectation (run->kase, i)->buffer].after));
+  return ready != NULL;
 }
 
 /* What went wrong in an earlier launch, or of an earlier kind, is more likely the mistake itself. */
@@ -83,9 +81,13 @@ cls_check (ClsEngine *engine, const ClsCase *kase, const ClsRunOptions *options,
            GError **error)
 {
   g_autoptr (ClsReport) report = cls_report_new (cls_engine_get_device (engine));
+  g_autoptr (ClsReferences) references = NULL;
 
+  if (!cls_case_validate (kase, error))
+    return NULL;
+  references = cls_references_new (kase, report->device->kind != CLS_DEVICE_CPU);
   report->run = cls_engine_run (engine, kase, options, cancellable, error);
-  if (report->run == NULL || !compare (report, error))
+  if (report->run == NULL || !compare (report, references, error))
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (detectors); i++)
     detectors[i](report);

@@ -149,8 +149,9 @@ judge (ClsReport *report, const ClsComparison *comparison)
   const ClsBuffer *buffer = cls_case_get_buffer (run->kase, comparison->buffer);
   const ClsBufferRun *result = &run->buffers[comparison->buffer];
   gboolean knows_writers = run->is_traced && !result->is_opaque;
-  gsize n_cells =
-      comparison->n_wrong > 0 || result->has_unset ? buffer->layout.rows * buffer->layout.columns : 0;
+  gsize n_cells = comparison->n_wrong > 0 || cls_run_has_unset_cells (run, comparison->buffer)
+                      ? buffer->layout.rows * buffer->layout.columns
+                      : 0;
   Cells unwritten = { 0 }, wrong = { 0 };
 
   for (gsize cell = 0; cell < n_cells; cell++)

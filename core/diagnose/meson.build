@@ -4,6 +4,7 @@ core_sources += files(
   'cls-detect-offences.c',
   'cls-detect-results.c',
   'cls-finding.c',
+  'cls-references.c',
   'cls-report-json.c',
   'cls-report-text.c',
   'cls-report.c',

@@ -270,7 +270,7 @@ double *
 cls_matrix_dup_doubles (const ClsMatrix *self)
 {
   ClsLayout dense = cls_layout_dense (self->layout.rows, self->layout.columns);
-  double *values = g_new (double, cls_layout_get_length (&dense));
+  double *values = cls_new_doubles (cls_layout_get_length (&dense));
 
   transfer (self, CLS_TYPE_DOUBLE, &dense, (char *) values, NULL);
   return values;

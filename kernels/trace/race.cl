@@ -45,34 +45,38 @@ __cls_exchange (volatile __global ulong *word, ulong next, bool is_alone)
   return old;
 }
 
-/* Adds this work-item to a cell's readers or atomics. The word keeps the first of an epoch. */
-__CLS_INLINE void
-__cls_join (__CLS_CONTEXT, volatile __global ulong *word, ulong stamp, bool is_alone)
+/* What a cell's word of readers, or of atomics, becomes with this work-item. It keeps an epoch's first. */
+__CLS_INLINE ulong
+__cls_joined (__CLS_CONTEXT, ulong old, ulong stamp)
 {
-  for (ulong old = *word;;)
-    {
-      ulong next = stamp;
+  if (old != 0 && __cls_is_foreign (__cls, old))
+    return old | CLS_MANY_GROUPS;
+  if (old != 0 && __CLS_EPOCH_OF (old) == __CLS_EPOCH_OF (stamp))
+    return __CLS_ITEM_OF (old) == __cls->item ? old : old | CLS_MANY_ITEMS;
+  return stamp;
+}
 
-      if (old != 0 && __cls_is_foreign (__cls, old))
-        next = old | CLS_MANY_GROUPS;
-      else if (old != 0 && __CLS_EPOCH_OF (old) == __CLS_EPOCH_OF (stamp))
-        next = __CLS_ITEM_OF (old) == __cls->item ? old : old | CLS_MANY_ITEMS;
-      if (next == old)
-        return;
+/* A whole warp may read one cell of local memory at once, and compare-and-swap would queue it. There each
+ * stores and looks again, which may forget a reader but never invents one. */
+__CLS_INLINE void
+__cls_join (__CLS_CONTEXT, volatile __global ulong *word, ulong stamp, bool is_local)
+{
+  ulong old = *word, next = __cls_joined (__cls, old, stamp);
+
 #if CLS_RACES
-      if (!is_alone)
-        {
-          const ulong found = atom_cmpxchg (word, old, next);
+  while (!is_local && next != old)
+    {
+      const ulong found = atom_cmpxchg (word, old, next);
 
-          if (found == old)
-            return;
-          old = found;
-          continue;
-        }
-#endif
-      *word = next;
-      return;
+      old = found == old ? next : found;
+      next = __cls_joined (__cls, old, stamp);
     }
+#endif
+  if (next == old)
+    return;
+  *word = next;
+  if (!CLS_SERIAL_GROUP && next == stamp && *word != stamp)
+    *word = stamp | CLS_MANY_ITEMS;
 }
 
 __CLS_APART void
@@ -92,7 +96,6 @@ __cls_check_cell (__CLS_CONTEXT, volatile __global ulong *words, bool has_atomic
                   uint object, long offset)
 {
   const bool is_local = shape >> CLS_SHAPE_SPACE_SHIFT == CLS_IN_LOCAL;
-  const bool is_alone = CLS_SERIAL_GROUP && is_local;
   const bool is_atomic = shape & CLS_SHAPE_ATOMIC, is_relaxed = shape & CLS_SHAPE_RELAXED;
   const uint epoch = __cls->epochs[is_local];
   const ulong stamp = __cls_stamp (__cls, epoch, site);
@@ -101,11 +104,11 @@ __cls_check_cell (__CLS_CONTEXT, volatile __global ulong *words, bool has_atomic
 
   /* Each side announces itself before it looks for the other, so one of them sees the clash. */
   if (shape & CLS_SHAPE_WRITES && !is_atomic)
-    others[__CLS_WRITER] = __cls_exchange (words + __CLS_WRITER, stamp, is_alone);
+    others[__CLS_WRITER] = __cls_exchange (words + __CLS_WRITER, stamp, CLS_SERIAL_GROUP && is_local);
   else
     {
       if (!is_relaxed)
-        __cls_join (__cls, words + (is_atomic ? __CLS_ATOMICS : __CLS_READERS), stamp, is_alone);
+        __cls_join (__cls, words + (is_atomic ? __CLS_ATOMICS : __CLS_READERS), stamp, is_local);
       others[__CLS_WRITER] = words[__CLS_WRITER];
     }
   if (shape & CLS_SHAPE_WRITES)

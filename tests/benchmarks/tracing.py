@@ -1,8 +1,10 @@
 #!/usr/bin/python3
 """Times `clscope-cli check` beside a plain run and `oclgrind --data-races`, on a naive and a tiled product.
 
-usage: tests/benchmarks/tracing.py [--size N]... [--kernel naive|tiled]... [--no-oclgrind] [--device NAME]
+usage: tests/benchmarks/tracing.py [--size N]... [--kernel naive|tiled]... [--no-oclgrind] [--no-expect]
+                                   [--device NAME]
 Run it from the project's root, after ./dev build. Oclgrind runs at sizes up to 256.
+--no-expect leaves out the host's reference product and the comparison with it.
 """
 import argparse
 import json
@@ -50,13 +52,14 @@ class Timing(NamedTuple):
     device: str
 
 
-def write_case(folder: Path, kernel: str, n: int) -> Path:
+def write_case(folder: Path, kernel: str, n: int, expect: bool) -> Path:
     (folder / "product.cl").write_text(KERNELS[kernel])
     buffers = "".join(f"[buffer {name}]\ntype = float\nshape = {n}x{n}\ndata = {data}\n"
                       for name, data in (("A", "random 1"), ("B", "random 2"), ("C", "none")))
     path = folder / "product.clcase"
     path.write_text(f"[case]\nformat = 1\n{buffers}[launch run]\nsource = product.cl\nkernel = product\n"
-                    f"global = {n}x{n}\nlocal = 16x16\nargs = int {n}, A, B, C\n[expect]\nC = product A B\n")
+                    f"global = {n}x{n}\nlocal = 16x16\nargs = int {n}, A, B, C\n"
+                    + ("[expect]\nC = product A B\n" if expect else ""))
     return path
 
 
@@ -94,6 +97,7 @@ def main() -> None:
     parser.add_argument("--size", type=int, action="append")
     parser.add_argument("--kernel", choices=list(KERNELS), action="append")
     parser.add_argument("--no-oclgrind", action="store_true")
+    parser.add_argument("--no-expect", action="store_true")
     parser.add_argument("--device")
     options = parser.parse_args()
     device = ["--device", options.device] if options.device else []
@@ -101,7 +105,7 @@ def main() -> None:
     for n in options.size or (256, 1024):
         for kernel in options.kernel or KERNELS:
             with tempfile.TemporaryDirectory() as folder:
-                case = write_case(Path(folder), kernel, n)
+                case = write_case(Path(folder), kernel, n, not options.no_expect)
                 check = ["build/app/clscope-cli", "check", str(case), "--json", "--timeout", "600"]
                 traced, plain = measure(check + device), measure(check + device + ["--plain"])
                 print(f"{kernel} {n} on {traced.device}: process {traced.process:.2f} s, "
