@@ -152,8 +152,8 @@ find_harmless_races (ClsSession *session, ClsRun *run, guint n_launches, double 
       }
 }
 
-/* A killed kernel tells nothing, so it runs again with its loops cut short. What else it then does
- * wrong may come of the cutting, and is left out. */
+/* A killed kernel tells nothing, so it runs again with its loops cut short. That also shows what it read
+ * out of bounds, which is often why a loop does not end. Other offences may come of the cutting. */
 static void
 find_endless_loop (ClsSession *session, ClsRun *run, guint launch)
 {
@@ -165,11 +165,10 @@ find_endless_loop (ClsSession *session, ClsRun *run, guint launch)
     {
       ClsOffence offence = g_array_index (found, ClsOffence, i);
 
-      if (offence.kind == CLS_OFFENCE_ENDLESS)
+      if (offence.kind == CLS_OFFENCE_ENDLESS || offence.kind == CLS_OFFENCE_OUT_OF_BOUNDS)
         {
           g_array_ref (offence.samples);
           g_array_append_val (run->launches[launch].offences, offence);
-          return;
         }
     }
 }

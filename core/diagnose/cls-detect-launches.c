@@ -80,12 +80,20 @@ add_unknown_kernel (ClsReport *report, guint launch)
                         cls_case_get_launch (report->run->kase, launch)->kernel, names->str));
 }
 
+static const ClsOffence *
+find_endless_loop (const GArray *offences)
+{
+  for (guint i = 0; i < offences->len; i++)
+    if (g_array_index (offences, ClsOffence, i).kind == CLS_OFFENCE_ENDLESS)
+      return &g_array_index (offences, ClsOffence, i);
+  return NULL;
+}
+
 static void
 add_timeout (ClsReport *report, guint launch)
 {
   const ClsLaunchRun *result = &report->run->launches[launch];
-  const ClsOffence *loop =
-      result->offences->len > 0 ? &g_array_index (result->offences, ClsOffence, 0) : NULL;
+  const ClsOffence *loop = find_endless_loop (result->offences);
   const ClsSample *sample = loop != NULL ? &g_array_index (loop->samples, ClsSample, 0) : NULL;
   g_autofree char *who =
       loop != NULL ? cls_run_format_work_item (report->run, launch, &sample->work_item) : NULL;

@@ -42,7 +42,8 @@ emit_vector_access (ClsEmitter *self, ClsNode *call)
                              call->name, value, memory.address);
 }
 
-/* What each atomic leaves in the cell, given what was there and its operands. */
+/* What each atomic leaves in the cell, given what was there and its operands. A user's variable may
+ * hide min() or max(). */
 static const struct
 {
   const char *name, *result;
@@ -51,8 +52,8 @@ static const struct
   { "sub", "__cls_old - __cls_first" },
   { "inc", "__cls_old + 1" },
   { "dec", "__cls_old - 1" },
-  { "min", "min (__cls_old, __cls_first)" },
-  { "max", "max (__cls_old, __cls_first)" },
+  { "min", "__cls_old < __cls_first ? __cls_old : __cls_first" },
+  { "max", "__cls_old > __cls_first ? __cls_old : __cls_first" },
   { "and", "__cls_old & __cls_first" },
   { "or", "__cls_old | __cls_first" },
   { "xor", "__cls_old ^ __cls_first" },

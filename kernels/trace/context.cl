@@ -243,13 +243,14 @@ __cls_subscript (__CLS_CONTEXT, long index, long extent, uint site, uint object)
 #define __CLS_USE(is_set, site, object) \
   (is_set ? (void) 0 : __cls_offend (__cls, CLS_TALLY_UNINITIALIZED, site, object, 0))
 
-/* A loop's condition. */
+/* A loop's condition. Once a work-item's loop has been cut, what else it does is no longer its own. */
 #ifdef CLS_FUEL
 #define __CLS_TURN(turns, site, condition) \
   (!(condition) ? (turns = 0, false) \
    : ++turns < __cls->state->header.turn_limit \
        ? true \
-       : (__cls_offend (__cls, CLS_TALLY_ENDLESS, site, CLS_NO_OBJECT, turns), false))
+       : (__cls_offend (__cls, CLS_TALLY_ENDLESS, site, CLS_NO_OBJECT, turns), \
+          __cls->pass = CLS_PASS_QUIET, false))
 #else
 #define __CLS_TURN(turns, site, condition) (condition)
 #endif

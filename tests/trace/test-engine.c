@@ -22,7 +22,8 @@ static const char kernels[] =
     "kernel void look (read_only image2d_t in, global int *c) {\n"
     "  c[get_global_id (0)] = read_imagei (in, (int2) (1, 0)).x;\n"
     "}\n"
-    "kernel void wild (global int *c) { printf (\"%s\", (constant char *) \"hi\"); __builtin_trap (); }\n";
+    "kernel void wild (global int *c) { printf (\"%s\", (constant char *) \"hi\"); __builtin_trap (); }\n"
+    "kernel void seek (global int *a) { int max = 0; while (a[max] != 1) max++; atomic_max (a, max); }\n";
 
 static ClsReport *
 check_launch (const char *source, const char *launch, const ClsRunOptions *options)
@@ -144,6 +145,16 @@ test_timeout (void)
 }
 
 static void
+test_endless_search (void)
+{
+  g_autoptr (ClsReport) report =
+      check_launch (kernels, "kernel = seek\nglobal = 1\nargs = A\n", &(ClsRunOptions){ .timeout = 0.5 });
+
+  test_assert_finding (report, CLS_KIND_TIMEOUT, "still in this loop");
+  test_assert_finding (report, CLS_KIND_OUT_OF_BOUNDS, "read A[4]");
+}
+
+static void
 test_crash (void)
 {
   g_autoptr (ClsReport) report = check_launch (kernels, "kernel = wild\nglobal = 1\nargs = C\n", NULL);
@@ -257,6 +268,7 @@ main (int argc, char **argv)
   g_test_add_func ("/engine/build-error-has-the-users-line", test_build_error);
   g_test_add_func ("/engine/endless-sources-are-refused", test_source_limits);
   g_test_add_func ("/engine/survives/an-endless-loop", test_timeout);
+  g_test_add_func ("/engine/survives/an-endless-overrun", test_endless_search);
   g_test_add_func ("/engine/survives/a-crash", test_crash);
   g_test_add_func ("/engine/survives/a-cancel", test_cancel);
   g_test_add_func ("/engine/worker-dies-with-its-parent", test_no_orphan);
