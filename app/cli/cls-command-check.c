@@ -3,6 +3,7 @@
 #include "case/cls-case-file.h"
 #include "cause/cls-explain.h"
 #include "cls-command.h"
+#include "performance/cls-profile.h"
 
 #include <stdio.h>
 
@@ -57,6 +58,7 @@ cls_command_check (ClsInvocation *invocation, GError **error)
   g_autofree char *timeout = NULL;
   g_autofree char *fix_folder = NULL;
   ClsRunOptions options = { 0 };
+  gboolean performance = FALSE;
   const GOptionEntry entries[] = {
     { "timeout", 0, 0, G_OPTION_ARG_STRING, &timeout, "Stop a launch after this long (default: 30)",
       "SECONDS" },
@@ -64,6 +66,8 @@ cls_command_check (ClsInvocation *invocation, GError **error)
       "FOLDER" },
     { "plain", 0, 0, G_OPTION_ARG_NONE, &options.plain,
       "Run untraced, and check only the launch and the result", NULL },
+    { "performance", 0, 0, G_OPTION_ARG_NONE, &performance, "Add notes on what would be slow on a GPU",
+      NULL },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (ClsCase) kase = NULL;
@@ -89,5 +93,9 @@ cls_command_check (ClsInvocation *invocation, GError **error)
 
   /* Only the text report shows the untraced result. */
   report = invocation->json ? cls_report_ref (explained) : cls_report_add_plain_run (explained, engine, NULL);
-  return cls_invocation_print_report (invocation, report);
+  if (!performance)
+    return cls_invocation_print_report (invocation, report);
+
+  g_autoptr (ClsReport) noted = cls_report_add_performance (report, engine, NULL, error);
+  return noted != NULL ? cls_invocation_print_report (invocation, noted) : CLS_EXIT_FAILED;
 }

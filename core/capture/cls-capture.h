@@ -55,6 +55,9 @@ typedef struct
   ClsProgress progress;
 } ClsCaptureOptions;
 
+/* Refuses texts that cannot be read, so that the program need not run first. */
+gboolean cls_capture_options_validate (const ClsCaptureOptions *options, GError **error);
+
 /* Makes cases of the recording in @folder, checks them with causes, and stores the outcome there. It may
  * be called again, with other options or on another machine. Fails where the program never used OpenCL
  * or the layer did not load. */
@@ -75,5 +78,8 @@ char *cls_capture_dup_output (const char *folder);
 
 /* The report's JSON, with the launches added. */
 char *cls_capture_to_json (const ClsCapture *self);
+
+/* The list of launches, as a table for a terminal. */
+char *cls_capture_list_launches (const ClsCapture *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsCapture, cls_capture_unref)

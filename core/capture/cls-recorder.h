@@ -1,8 +1,8 @@
 /* Runs an unmodified program with the capture layer loaded, which records its OpenCL work in a folder. */
 #pragma once
 
-#include "base/cls-error.h"
 #include "base/cls-progress.h"
+#include "device/cls-device.h"
 
 #define CLS_DEFAULT_CAPTURE_BUDGET ((guint64) 1 << 30)
 
@@ -34,3 +34,12 @@ gboolean cls_record (const char *folder, const ClsRecordOptions *options, GCance
 
 /* Reads "7", "3-10", "100-" or "-20" into @options. */
 gboolean cls_record_options_set_launches (ClsRecordOptions *options, const char *range, GError **error);
+
+/* Lends the device that the program recorded in @folder used, where this machine has it; else NULL. */
+const ClsDevice *cls_recorded_device_find (const char *folder);
+
+/* That device's name, or NULL. */
+char *cls_recorded_device_dup_name (const char *folder);
+
+/* Removes the cases and the index that a check of the recording in @folder left. */
+void cls_recorded_cases_remove (const char *folder);

@@ -26,6 +26,7 @@ typedef struct
   ClsRun *run;
   guint launch;
   guint64 n_groups, n_sampled;
+  gboolean is_cut;          /* a group made more accesses than a trace keeps, so the sums are too low */
   GArray *lines;            /* of ClsLineProfile, by file and line */
   ClsTraffic global, local; /* of all lines */
   double idle;
@@ -61,7 +62,7 @@ double cls_line_profile_get_waste (const ClsLineProfile *self);
 /* Notes of CLS_KIND_PERFORMANCE (ClsFinding): a summary that names the model, then the costly lines. */
 GPtrArray *cls_profile_dup_notes (const ClsProfile *self);
 
-/* A copy of @self with the notes of each traced launch added. */
+/* A copy of @self with the notes of each kernel's first launch added. */
 ClsReport *cls_report_add_performance (const ClsReport *self, ClsEngine *engine, GCancellable *cancellable,
                                        GError **error);
 

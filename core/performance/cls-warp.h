@@ -22,7 +22,10 @@ typedef struct
   int object; /* in the launch's program */
   int buffer; /* in the case, or -1 */
   gboolean is_local, is_write;
-  guint n_active;     /* the work-items that took part */
+  guint epoch;    /* barriers passed */
+  guint32 active; /* bit i: the warp's work-item i took part */
+  guint n_active;
+  guint n_elements;   /* what they asked for in all, repeats included */
   guint cost, fewest; /* transactions, or passes over the banks; and the least for as many bytes */
   GArray *indexes;    /* of gint64: the elements touched, ascending */
   GArray *lines;      /* of gint64: the byte offsets of the cache lines touched, ascending; empty if local */
@@ -30,11 +33,16 @@ typedef struct
 
 typedef struct
 {
+  guint64 group; /* its group's place in the launch, dimension 0 first */
   guint n_work_items;
   ClsWorkItem work_items[CLS_WARP_SIZE];
   GArray *requests; /* of ClsWarpRequest, in program order */
   gboolean is_cut;  /* the warp made more */
 } ClsWarp;
+
+/* Sorts the accesses of one launch into warps (ClsWarp), group by group. A work-item that made none is still
+ * in its warp. */
+GPtrArray *cls_warps_from_trace (const ClsRun *run, guint launch, const ClsTrace *trace);
 
 /* Replays the warp that @work_item belongs to. */
 ClsWarp *cls_warp_trace (ClsEngine *engine, const ClsRun *run, guint launch, const ClsWorkItem *work_item,

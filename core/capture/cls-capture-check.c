@@ -1,0 +1,239 @@
+/* From a recording to a capture: one walk over the events for launches and what they leave in the buffers,
+ * and a second for failed calls, whose buffers have names by then. */
+#include "capture/cls-byte-set.h"
+#include "capture/cls-host-mistakes.h"
+#include "capture/cls-inference.h"
+#include "capture/cls-launch-list.h"
+#include "capture/cls-read-back.h"
+
+#include <errno.h>
+#include <signal.h>
+
+#include <CL/cl.h>
+
+static void
+note_host_write (ClsReview *review, const ClsRegion *region)
+{
+  for (gsize slice = 0; slice < region->slices; slice++)
+    for (gsize row = 0; row < region->rows; row++)
+      {
+        const gsize start = region->offset + slice * region->slice_pitch + row * region->pitch;
+
+        cls_review_mark (review, region->buffer, start, start + region->width, FALSE);
+      }
+  cls_review_get_state (review, region->buffer)->is_fresh = TRUE;
+}
+
+/* A copy passes on what is known of its bytes. Of a rectangle, all counts as computed. */
+static void
+note_copy (ClsReview *review, const ClsRegion *from, const ClsRegion *to)
+{
+  ClsBufferState *target = cls_review_get_state (review, to->buffer->root);
+
+  if (from->buffer == NULL || from->rows * from->slices > 1)
+    {
+      cls_review_mark (review, to->buffer, to->offset, cls_region_get_end (to), TRUE);
+      return;
+    }
+
+  const ClsBufferState *source = cls_review_get_state (review, from->buffer->root);
+  const gsize start = from->buffer->offset + from->offset;
+  g_autoptr (GArray) initialized = cls_byte_set_slice (source->initialized, start, start + from->width);
+  g_autoptr (GArray) computed = cls_byte_set_slice (source->computed, start, start + from->width);
+
+  cls_byte_set_add_all (target->initialized, initialized, to->buffer->offset + to->offset);
+  cls_byte_set_add_all (target->computed, computed, to->buffer->offset + to->offset);
+  target->version++;
+  cls_review_get_state (review, to->buffer)->is_fresh |= computed->len == 0;
+}
+
+static gboolean
+is_sound (const ClsRegion *region)
+{
+  return region->buffer != NULL && region->rows <= region->buffer->size
+         && region->slices <= region->buffer->size && cls_region_get_end (region) <= region->buffer->size;
+}
+
+static void
+follow_transfer (ClsReview *review, const ClsEvent *event)
+{
+  if (event->to.rows == 0 && is_sound (&event->from))
+    cls_check_read_back (review, event);
+  else if (event->from.rows == 0 && is_sound (&event->to))
+    note_host_write (review, &event->to);
+  else if (is_sound (&event->to))
+    note_copy (review, &event->from, &event->to);
+}
+
+static void
+report_progress (const ClsReview *review, const ClsRecordedLaunch *launch)
+{
+  if (review->options->progress.report == NULL || launch->kernel == NULL || launch->contents == NULL)
+    return;
+
+  g_autofree char *step =
+      g_strdup_printf ("Checking %s, launch %" G_GUINT64_FORMAT " of %u", launch->kernel->name,
+                       launch->number, review->recording->launches->len);
+  cls_progress_report (&review->options->progress, (double) review->position / review->recording->events->len,
+                       step);
+}
+
+static gboolean
+follow_event (ClsReview *review, ClsLaunchList *launches, const ClsEvent *event, GError **error)
+{
+  if (event->kind == CLS_EVENT_LAUNCH)
+    {
+      report_progress (review, event->launch);
+      return cls_launch_list_add (launches, event, error);
+    }
+  if (event->kind == CLS_EVENT_BUILD_FAILURE)
+    return cls_report_build_failure (review, event, error);
+  if (event->kind == CLS_EVENT_TRANSFER && event->status != 0 && event->to.buffer != NULL)
+    cls_review_get_state (review, event->to.buffer)->has_refused_write = TRUE;
+  if (event->status != 0)
+    return TRUE;
+
+  if (event->kind == CLS_EVENT_TRANSFER)
+    follow_transfer (review, event);
+  else if (event->kind == CLS_EVENT_SHARING)
+    cls_review_mark (review, event->buffer, 0, event->buffer->size, TRUE);
+  else if (event->kind == CLS_EVENT_BUFFER
+           && event->buffer->flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)
+           && event->buffer->root == event->buffer)
+    note_host_write (review, &(ClsRegion){ event->buffer, 0, event->buffer->size, 1, 0, 1, 0 });
+  return TRUE;
+}
+
+static const ClsEvent *
+get_event (const ClsReview *review)
+{
+  return &g_array_index (review->recording->events, ClsEvent, review->position);
+}
+
+static void warn (ClsReview *review, ClsKind kind, const char *fix, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+static void
+warn (ClsReview *review, ClsKind kind, const char *fix, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  ClsFinding *finding = cls_finding_new (kind, CLS_SEVERITY_WARNING, "%s", message);
+  finding->fix = g_strdup (fix);
+  cls_review_add_finding (review, finding, -1, NULL);
+}
+
+static gboolean
+kept_any (const ClsRecording *recording)
+{
+  for (guint i = 0; i < recording->launches->len; i++)
+    if (((const ClsRecordedLaunch *) recording->launches->pdata[i])->keeping != CLS_KEEP_NOTHING)
+      return TRUE;
+  return FALSE;
+}
+
+static char *
+list_kernels (const ClsRecording *recording)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (guint i = 0; i < recording->launches->len && names->len < 20; i++)
+    {
+      const ClsRecordedKernel *kernel = ((const ClsRecordedLaunch *) recording->launches->pdata[i])->kernel;
+
+      if (kernel != NULL && !g_ptr_array_find (names, kernel->name, NULL))
+        g_ptr_array_add (names, (gpointer) kernel->name);
+    }
+  return g_strjoinv (", ", (char **) names->pdata);
+}
+
+/* What the recording as a whole lacks. */
+static void
+report_gaps (ClsReview *review)
+{
+  const guint n_launches = review->recording->launches->len;
+  const int stopped = g_key_file_get_integer (review->summary, "program", "stopped", NULL);
+  const int signal_number = g_key_file_get_integer (review->summary, "program", "signal", NULL);
+  g_autofree char *budget = g_format_size_full (
+      g_key_file_get_uint64 (review->summary, "program", "budget", NULL), G_FORMAT_SIZE_IEC_UNITS);
+  g_autofree char *kernels = list_kernels (review->recording);
+
+  if (stopped == EDQUOT)
+    warn (review, CLS_KIND_UNTRACED, "Raise --budget, or narrow the capture with --kernel or --launches.",
+          "Recording stopped at its disk budget of %s, after %u launches. The program ran on unchecked.",
+          budget, n_launches);
+  else if (stopped != 0)
+    warn (review, CLS_KIND_UNTRACED, NULL,
+          "Recording stopped after %u launches: %s. The program ran on unchecked.", n_launches,
+          g_strerror (stopped));
+  else if (n_launches == 0)
+    warn (review, CLS_KIND_UNTRACED, NULL, "The program used OpenCL, but launched no kernel. %s",
+          review->capture->ending);
+  else if (!kept_any (review->recording) && kernels[0] != '\0')
+    warn (review, CLS_KIND_UNTRACED, NULL,
+          "None of the program's %u launches matches --kernel and --launches. It launched %s.", n_launches,
+          kernels);
+
+  if (signal_number != 0 && signal_number != SIGINT && signal_number != SIGTERM && signal_number != SIGPIPE)
+    warn (review, CLS_KIND_CRASH, NULL, "%s All that it did until then was checked.",
+          review->capture->ending);
+}
+
+static gboolean
+check_usage (const ClsReview *review, GError **error)
+{
+  if (review->recording->n_processes > 0)
+    return TRUE;
+  return cls_fail (
+      error, CLS_ERROR_UNSUPPORTED,
+      "no OpenCL call was seen, and so no launch. Either the program made none, or the capture layer did "
+      "not load, as happens where a program clears its environment, is set-user-ID, or opens a loader "
+      "without layers itself. %s",
+      review->capture->ending);
+}
+
+gboolean
+cls_capture_options_validate (const ClsCaptureOptions *options, GError **error)
+{
+  g_autoptr (ClsWishes) wishes = cls_wishes_new (options, error);
+
+  return wishes != NULL;
+}
+
+ClsCapture *
+cls_capture_check (ClsEngine *engine, const char *folder, const ClsCaptureOptions *options,
+                   GCancellable *cancellable, GError **error)
+{
+  static const ClsCaptureOptions defaults;
+  g_autoptr (ClsReview) review =
+      cls_review_new (engine, folder, options != NULL ? options : &defaults, cancellable, error);
+  g_autoptr (ClsWishes) wishes = review != NULL ? cls_wishes_new (review->options, error) : NULL;
+
+  if (wishes == NULL || !check_usage (review, error) || !cls_wishes_bind (wishes, review, error))
+    return NULL;
+
+  g_autoptr (ClsLaunchList) launches = cls_launch_list_new (review, wishes);
+  const guint n_events = review->recording->events->len;
+
+  cls_recorded_cases_remove (folder);
+  cls_inference_gather (review);
+  for (review->position = 0; review->position < n_events; review->position++)
+    if (!follow_event (review, launches, get_event (review), error)
+        || g_cancellable_set_error_if_cancelled (cancellable, error))
+      return NULL;
+  for (review->position = 0; review->position < n_events; review->position++)
+    if (get_event (review)->status != 0 && get_event (review)->kind != CLS_EVENT_BUILD_FAILURE)
+      cls_report_failure (review, get_event (review));
+
+  if (g_key_file_get_integer (review->summary, "program", "stopped", NULL) == 0
+      && !g_key_file_has_key (review->summary, "program", "signal", NULL))
+    cls_check_results_were_read (review);
+  report_gaps (review);
+  cls_wishes_report_unmet (wishes, review);
+  cls_launch_list_report_omissions (launches);
+  return cls_review_finish (review, error);
+}

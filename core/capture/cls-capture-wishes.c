@@ -1,0 +1,414 @@
+#include "capture/cls-capture-wishes.h"
+
+#include "case/cls-case-syntax.h"
+#include "case/cls-recipe.h"
+#include "matrix/cls-matrix-file.h"
+
+#define COPY_SUFFIX "_initial"
+
+typedef struct
+{
+  char *text, *name;
+  gboolean is_met;
+
+  gboolean is_layout;
+  ClsLayout layout;
+  gboolean has_type;
+  ClsType type;
+
+  ClsExpectKind kind;
+  GStrv operands;
+  ClsMatrix *matrix;
+  const ClsRecordedLaunch *launch;
+} Wish;
+
+struct ClsWishes
+{
+  GPtrArray *wishes;
+};
+
+static void
+free_wish (gpointer data)
+{
+  Wish *wish = data;
+
+  g_free (wish->text);
+  g_free (wish->name);
+  g_strfreev (wish->operands);
+  g_clear_pointer (&wish->matrix, cls_matrix_unref);
+  g_free (wish);
+}
+
+static gboolean
+parse_layout (Wish *wish, const char *value, GError **error)
+{
+  g_auto (GStrv) words = g_regex_split_simple ("\\s+", value, 0, 0);
+  ClsLayout *layout = &wish->layout;
+  gboolean is_valid = words[0] != NULL && cls_parse_shape (words[0], &layout->rows, &layout->columns, NULL);
+
+  wish->is_layout = TRUE;
+  *layout = cls_layout_dense (layout->rows, layout->columns);
+  for (guint i = 1; is_valid && words[i] != NULL; i++)
+    if (g_str_equal (words[i], "in"))
+      is_valid = words[++i] != NULL
+                 && cls_parse_shape (words[i], &layout->stored_rows, &layout->stored_columns, NULL);
+    else if (!cls_parse_order (words[i], &layout->order, NULL))
+      is_valid = wish->has_type = cls_type_from_name (words[i], &wish->type);
+
+  if (!is_valid)
+    return cls_fail (error, CLS_ERROR_INVALID,
+                     "write a shape, then what else applies: 3x4 in 128x128 column float");
+  return cls_layout_validate (layout, error);
+}
+
+static gboolean
+parse_expectation (Wish *wish, const char *value, GError **error)
+{
+  g_auto (GStrv) words = g_regex_split_simple ("\\s+", value, 0, 0);
+  const char *verb = words[0] != NULL ? words[0] : "", *rest = value + strlen (verb);
+
+  rest += strspn (rest, " \t");
+  wish->kind = CLS_EXPECT_MATRIX;
+  if (g_str_equal (verb, "file"))
+    return (wish->matrix = cls_matrix_load (rest, NULL, NULL, error)) != NULL;
+  if (g_str_equal (verb, "values"))
+    {
+      char *rows = g_strdelimit (g_strdup (rest), ";", '\n');
+      g_autoptr (GBytes) bytes = g_bytes_new_take (rows, strlen (rows));
+
+      return (wish->matrix = cls_matrix_parse (bytes, NULL, NULL, error)) != NULL;
+    }
+
+  for (wish->kind = 0; wish->kind < CLS_EXPECT_MATRIX; wish->kind++)
+    if (g_str_equal (verb, cls_expect_kind_get_name (wish->kind)))
+      {
+        const guint n_operands = cls_expect_kind_get_n_operands (wish->kind);
+
+        wish->operands = g_strdupv (words + 1);
+        return g_strv_length (wish->operands) == n_operands
+               || cls_fail (error, CLS_ERROR_INVALID, "%s takes %s", verb,
+                            n_operands == 1 ? "one buffer" : "two buffers");
+      }
+  return cls_fail (error, CLS_ERROR_INVALID,
+                   "write what a case's [expect] takes, such as product A B, inverse A, sum A or file PATH");
+}
+
+static gboolean
+add_wishes (ClsWishes *self, const char *const *texts, gboolean (*parse) (Wish *, const char *, GError **),
+            GError **error)
+{
+  for (guint i = 0; texts != NULL && texts[i] != NULL; i++)
+    {
+      g_autofree char *text = g_utf8_make_valid (texts[i], -1);
+      g_auto (GStrv) sides = g_strsplit (text, "=", 2);
+      Wish *wish = g_new0 (Wish, 1);
+
+      g_ptr_array_add (self->wishes, wish);
+      wish->text = g_strdup (text);
+      if (g_strv_length (sides) < 2)
+        return cls_fail (error, CLS_ERROR_INVALID, "\"%s\": start with a buffer's name and \"=\"", text);
+      wish->name = g_strdup (g_strstrip (sides[0]));
+      if (!parse (wish, g_strstrip (sides[1]), error))
+        {
+          g_prefix_error (error, "\"%s\": ", text);
+          return FALSE;
+        }
+    }
+  return TRUE;
+}
+
+ClsWishes *
+cls_wishes_new (const ClsCaptureOptions *options, GError **error)
+{
+  g_autoptr (ClsWishes) self = g_new (ClsWishes, 1);
+
+  self->wishes = g_ptr_array_new_with_free_func (free_wish);
+  return add_wishes (self, options->layouts, parse_layout, error)
+                 && add_wishes (self, options->expectations, parse_expectation, error)
+             ? g_steal_pointer (&self)
+             : NULL;
+}
+
+void
+cls_wishes_free (ClsWishes *self)
+{
+  g_ptr_array_unref (self->wishes);
+  g_free (self);
+}
+
+static void
+bind_parameter (ClsWishes *self, const ClsRecordedLaunch *launch, const ClsParameter *parameter,
+                const ClsObject *object)
+{
+  for (guint i = 0; i < self->wishes->len; i++)
+    {
+      Wish *wish = self->wishes->pdata[i];
+
+      if (!wish->is_layout && (object->may_write || wish->launch == NULL)
+          && g_str_equal (wish->name, parameter->name))
+        wish->launch = launch;
+    }
+}
+
+static gboolean
+check_name (const Wish *wish, const char *name, const GPtrArray *names, GError **error)
+{
+  g_autofree char *list = NULL;
+
+  if (g_strv_contains ((const char *const *) names->pdata, name))
+    return TRUE;
+  list = g_strjoinv (", ", (char **) names->pdata);
+  return cls_fail (error, CLS_ERROR_INVALID,
+                   "\"%s\": no launch has a buffer named %s. They go by the kernels' parameters: %s",
+                   wish->text, name, list);
+}
+
+gboolean
+cls_wishes_bind (ClsWishes *self, ClsReview *review, GError **error)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (guint i = 0; self->wishes->len > 0 && i < review->recording->launches->len; i++)
+    {
+      const ClsRecordedLaunch *launch = review->recording->launches->pdata[i];
+      const ClsKernel *kernel =
+          launch->keeping != CLS_KEEP_NOTHING ? cls_review_find_kernel (review, launch->kernel) : NULL;
+
+      for (guint j = 0; kernel != NULL && j < kernel->parameters->len; j++)
+        {
+          const ClsParameter *parameter = &g_array_index (kernel->parameters, ClsParameter, j);
+          const ClsProgram *program = cls_review_prepare (review, launch->kernel->build)->program;
+
+          if (parameter->kind != CLS_PARAMETER_POINTER || parameter->space == CLS_SPACE_LOCAL)
+            continue;
+          bind_parameter (self, launch, parameter, cls_program_get_object (program, parameter->object));
+          if (!g_ptr_array_find_with_equal_func (names, parameter->name, g_str_equal, NULL))
+            g_ptr_array_add (names, (gpointer) parameter->name);
+        }
+    }
+
+  /* With no buffer at all, what kept the program from launching is the better answer. */
+  for (guint i = 0; names->len > 0 && i < self->wishes->len; i++)
+    {
+      const Wish *wish = self->wishes->pdata[i];
+
+      if (!check_name (wish, wish->name, names, error))
+        return FALSE;
+      for (guint j = 0; wish->operands != NULL && wish->operands[j] != NULL; j++)
+        if (!check_name (wish, wish->operands[j], names, error))
+          return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+cls_wishes_concern (const ClsWishes *self, const ClsRecordedLaunch *launch)
+{
+  for (guint i = 0; i < self->wishes->len; i++)
+    if (((const Wish *) self->wishes->pdata[i])->launch == launch)
+      return TRUE;
+  return FALSE;
+}
+
+void
+cls_wishes_apply_layouts (ClsWishes *self, ClsLaunchCase *launch)
+{
+  for (guint i = 0; i < self->wishes->len; i++)
+    {
+      Wish *wish = self->wishes->pdata[i];
+      const int index = wish->is_layout ? cls_case_find_buffer (launch->kase, wish->name) : -1;
+
+      if (index < 0)
+        continue;
+
+      ClsBuffer *buffer = cls_case_get_buffer (launch->kase, index);
+      const gsize size = cls_buffer_get_size (buffer);
+
+      buffer->type = wish->has_type ? wish->type : buffer->type;
+      buffer->layout = wish->layout;
+      buffer->bytes =
+          cls_layout_get_length (&wish->layout) * cls_type_get_size (buffer->type) != size ? size : 0;
+      buffer->inferred = FALSE;
+      wish->is_met = TRUE;
+    }
+}
+
+/* The buffer that the host last filled under @name. Failing that, the last one that went by it. */
+static const ClsBufferState *
+find_state (const ClsReview *review, const char *name)
+{
+  const ClsBufferState *uploaded = NULL, *named = NULL;
+
+  for (const ClsBufferState *state = review->states; state < review->states + review->recording->buffers->len;
+       state++)
+    if (state->uploaded != NULL && g_str_equal (state->uploaded_as, name))
+      uploaded = uploaded == NULL || state->uploaded_at >= uploaded->uploaded_at ? state : uploaded;
+    else if (g_strcmp0 (state->name, name) == 0)
+      named = state;
+  return uploaded != NULL ? uploaded : named;
+}
+
+static int
+add_operand_copy (ClsReview *review, ClsCase *kase, const char *name, const ClsBuffer *like, const char *hash)
+{
+  g_autoptr (GBytes) contents = cls_recording_read (review->recording, hash, NULL);
+  g_autofree char *copy_name = g_strconcat (name, COPY_SUFFIX, NULL);
+  int place = cls_case_find_buffer (kase, copy_name);
+
+  if (place >= 0 || contents == NULL)
+    return place;
+  place = (int) cls_case_add_buffer (kase, copy_name, like->type, &like->layout);
+
+  ClsBuffer *copy = cls_case_get_buffer (kase, place);
+  copy->raw = g_steal_pointer (&contents);
+  copy->path = cls_recording_name_contents (hash);
+  copy->inferred = like->inferred;
+  return place;
+}
+
+/* An operand means what the host gave the kernels under that name. Where this launch sees something else, or
+ * does not take it, the case gets a copy that no argument names. Returns its place, or -1. */
+static int
+provide_operand (ClsReview *review, ClsLaunchCase *launch, const char *name)
+{
+  const int index = cls_case_find_buffer (launch->kase, name);
+  const ClsBuffer *own = index >= 0 ? cls_case_get_buffer (launch->kase, index) : NULL;
+  const ClsBufferState *state = find_state (review, name);
+  const gboolean is_uploaded =
+      state != NULL && state->uploaded != NULL && g_str_equal (state->uploaded_as, name);
+  g_autofree char *path = is_uploaded ? cls_recording_name_contents (state->uploaded) : NULL;
+
+  if (own != NULL)
+    return !is_uploaded || g_strcmp0 (own->path, path) == 0
+               ? index
+               : add_operand_copy (review, launch->kase, name, own, state->uploaded);
+  if (state == NULL || !state->was_traced || state->hash == NULL)
+    return -1;
+  return add_operand_copy (review, launch->kase, name,
+                           &(ClsBuffer){ .type = state->type, .layout = state->layout, .inferred = TRUE },
+                           is_uploaded ? state->uploaded : state->hash);
+}
+
+ClsCase *
+cls_wishes_use_own_operands (const ClsLaunchCase *launch)
+{
+  g_autoptr (ClsCase) kase = cls_case_copy (launch->kase);
+  gboolean has_changed = FALSE;
+
+  for (guint i = 0; i < kase->expectations->len; i++)
+    for (guint j = 0; j < 2; j++)
+      {
+        guint *operand = &cls_case_get_expectation (kase, i)->operands[j];
+
+        if (*operand < launch->extents->len)
+          continue;
+
+        const char *copy_name = cls_case_get_buffer (kase, *operand)->name;
+        g_autofree char *name = g_strndup (copy_name, strlen (copy_name) - strlen (COPY_SUFFIX));
+        const int own = cls_case_find_buffer (kase, name);
+
+        *operand = own >= 0 ? (guint) own : *operand;
+        has_changed |= own >= 0;
+      }
+  return has_changed ? g_steal_pointer (&kase) : NULL;
+}
+
+static void
+turn_shape (ClsBuffer *buffer)
+{
+  const ClsLayout old = buffer->layout;
+
+  if (buffer->inferred && !cls_layout_is_padded (&old))
+    buffer->layout = (ClsLayout){ old.columns, old.rows, old.columns, old.rows, old.order };
+}
+
+/* Whether an inferred shape is 3x4 or 4x3 is the weakest of the guesses, and the operation decides it. */
+static gboolean
+fit_shapes (ClsCase *kase, const ClsExpectation *expectation, GError **error)
+{
+  const guint buffers[] = { expectation->buffer, expectation->operands[0], expectation->operands[1] };
+  const guint n_buffers = 1 + cls_expect_kind_get_n_operands (expectation->kind);
+
+  for (guint step = 1; step <= 1u << n_buffers; step++)
+    {
+      g_auto (ClsRecipe) recipe = { 0 };
+
+      if (cls_recipe_init (&recipe, kase, expectation, NULL))
+        return TRUE;
+      /* A Gray code: each step turns one buffer, and the last restores the start. */
+      turn_shape (cls_case_get_buffer (kase, buffers[MIN ((guint) g_bit_nth_lsf (step, -1), n_buffers - 1)]));
+    }
+
+  g_auto (ClsRecipe) recipe = { 0 };
+  return cls_recipe_init (&recipe, kase, expectation, error);
+}
+
+static gboolean
+apply_expectation (Wish *wish, ClsReview *review, ClsLaunchCase *launch, GError **error)
+{
+  const int buffer = cls_case_find_buffer (launch->kase, wish->name);
+  int operands[2] = { 0, 0 };
+
+  for (guint i = 0; wish->operands != NULL && wish->operands[i] != NULL; i++)
+    operands[i] = provide_operand (review, launch, wish->operands[i]);
+  if (buffer < 0 || operands[0] < 0 || operands[1] < 0)
+    return TRUE;
+
+  ClsExpectation *expectation = cls_case_add_expectation (launch->kase, buffer, wish->kind);
+  ClsBuffer *result = cls_case_get_buffer (launch->kase, buffer);
+
+  expectation->operands[0] = operands[0];
+  expectation->operands[1] = operands[1];
+  expectation->matrix = wish->matrix != NULL ? cls_matrix_ref (wish->matrix) : NULL;
+  if (wish->matrix != NULL && result->inferred && !cls_layout_is_padded (&result->layout))
+    {
+      const ClsLayout *given = cls_matrix_get_layout (wish->matrix);
+
+      if (given->rows * given->columns == cls_layout_get_length (&result->layout))
+        result->layout = cls_layout_dense (given->rows, given->columns);
+    }
+
+  wish->is_met = TRUE;
+  if (fit_shapes (launch->kase, expectation, error))
+    return TRUE;
+  g_prefix_error (error, "\"%s\" does not fit the shapes as inferred, which --layout corrects: ", wish->text);
+  return FALSE;
+}
+
+gboolean
+cls_wishes_apply_expectations (ClsWishes *self, ClsReview *review, ClsLaunchCase *launch, GError **error)
+{
+  for (guint i = 0; i < launch->extents->len; i++)
+    if (cls_launch_case_get_extent (launch, i)->is_stale)
+      return TRUE;
+
+  for (guint i = 0; i < self->wishes->len; i++)
+    {
+      Wish *wish = self->wishes->pdata[i];
+
+      if (wish->launch == launch->launch && !apply_expectation (wish, review, launch, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+void
+cls_wishes_report_unmet (const ClsWishes *self, ClsReview *review)
+{
+  for (guint i = 0; i < self->wishes->len; i++)
+    {
+      const Wish *wish = self->wishes->pdata[i];
+      ClsFinding *finding;
+
+      if (wish->is_met)
+        continue;
+      finding = cls_finding_new (
+          CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
+          "\"%s\" was not checked: its launch could not be replayed with the program's own data.",
+          wish->text);
+      if (wish->launch != NULL && wish->launch->keeping == CLS_KEEP_ARGUMENTS)
+        finding->fix =
+            g_strdup_printf ("Capture again with --launches %" G_GUINT64_FORMAT ".", wish->launch->number);
+      cls_review_add_finding (review, finding, -1, NULL);
+    }
+}

@@ -1,0 +1,17 @@
+/* What the host program did wrong, as findings of the review. */
+#pragma once
+
+#include "capture/cls-launch-case.h"
+
+/* A build that failed gets an entry with a case, so that its source can be opened. */
+gboolean cls_report_build_failure (ClsReview *review, const ClsEvent *event, GError **error);
+
+/* Any other failed call. Wait until the launches are checked, which give buffers their names. */
+void cls_report_failure (ClsReview *review, const ClsEvent *event);
+
+/* Arguments that were never set, or whose buffers are gone. Returns whether the launch can be replayed. */
+gboolean cls_launch_has_sound_arguments (const ClsRecordedLaunch *launch, const ClsKernel *kernel);
+void cls_report_arguments (ClsReview *review, const ClsRecordedLaunch *launch, int entry);
+
+/* Adds to @report, which is the caller's own, what only the host's calls show of the launch behind it. */
+void cls_add_launch_mistakes (ClsReview *review, const ClsLaunchCase *launch, ClsReport *report);

@@ -1,0 +1,166 @@
+#include "capture/cls-host-types.h"
+
+#include "capture/cls-inference.h"
+
+#include <math.h>
+
+#define MIN_ELEMENTS 4
+
+/* One past the last element of @buffer that was read, or 0 unless all before it were read too. */
+static gsize
+measure_dense_reads (const ClsCounts *counts, guint buffer)
+{
+  gsize size, past = 0;
+  const guint32 *reads = g_bytes_get_data (cls_matrix_get_bytes (counts->reads->pdata[buffer]), &size);
+
+  for (gsize i = 0; i < size / sizeof *reads; i++)
+    if (reads[i] > 0 && past++ != i)
+      return 0;
+  return past;
+}
+
+static gboolean
+ensure_counts (ClsReview *review, const ClsRun *run, ClsCounts **counts)
+{
+  if (*counts == NULL)
+    *counts = cls_engine_count (review->engine, run, 0, review->cancellable, NULL);
+  return *counts != NULL;
+}
+
+static const ClsOffence *
+find_offence (const ClsRun *run, ClsOffenceKind kind, guint buffer)
+{
+  const GArray *offences = run->launches[0].offences;
+
+  for (guint i = 0; offences != NULL && i < offences->len; i++)
+    {
+      const ClsOffence *offence = &g_array_index (offences, ClsOffence, i);
+
+      if (offence->kind == kind && cls_run_find_buffer (run, 0, offence->object) == (int) buffer)
+        return offence;
+    }
+  return NULL;
+}
+
+static gboolean
+is_ordinary (float value)
+{
+  return fabsf (value) > 1e-12f && fabsf (value) < 1e12f;
+}
+
+/* As floats, the upper halves of doubles are ordinary numbers, and the lower ones zero or wild. */
+static gboolean
+looks_like_doubles (const float *words, gsize n_pairs)
+{
+  gsize n_data = 0, n_ordinary_low = 0;
+
+  for (gsize i = 0; i < n_pairs; i++)
+    {
+      if (words[2 * i + 1] != 0 && !is_ordinary (words[2 * i + 1]))
+        return FALSE;
+      n_data += words[2 * i + 1] != 0;
+      n_ordinary_low += is_ordinary (words[2 * i]);
+    }
+  return n_data >= 2 && 3 * n_ordinary_low < 2 * n_data;
+}
+
+static gboolean
+looks_like_longs (const gint32 *words, gsize n_pairs)
+{
+  gsize n_data = 0;
+
+  for (gsize i = 0; i < n_pairs; i++)
+    {
+      if (words[2 * i + 1] != (words[2 * i] < 0 ? -1 : 0))
+        return FALSE;
+      n_data += words[2 * i] != 0;
+    }
+  return n_data >= 2;
+}
+
+static gboolean
+looks_like_floats (const float *words, gsize n_words)
+{
+  gsize n_low = 0;
+
+  for (gsize i = 0; i < n_words; i++)
+    {
+      if (words[i] != 0 && !is_ordinary (words[i]))
+        return FALSE;
+      n_low += i % 2 == 0 && words[i] != 0;
+    }
+  return n_low >= MAX (MIN_ELEMENTS, n_words / 4);
+}
+
+/* The type that @buffer's bytes suggest. Data in the second half, which a kernel of too narrow a type never
+ * reaches, tells it from a buffer that is merely too large. */
+static ClsType
+suggest_type (const ClsBuffer *buffer)
+{
+  gsize size;
+  const guint8 *data = g_bytes_get_data (buffer->raw, &size);
+  const gsize n_pairs = size / 8, n_late = n_pairs / 2;
+  const void *late = data + 8 * (n_pairs - n_late);
+
+  if (buffer->type == CLS_TYPE_DOUBLE && looks_like_floats ((const void *) data, size / 4))
+    return CLS_TYPE_FLOAT;
+  if (size % 8 != 0 || n_pairs < MIN_ELEMENTS)
+    return buffer->type;
+  if (buffer->type == CLS_TYPE_FLOAT && looks_like_doubles ((const void *) data, n_pairs)
+      && looks_like_doubles (late, n_late))
+    return CLS_TYPE_DOUBLE;
+  if (buffer->type == CLS_TYPE_INT && looks_like_longs ((const void *) data, n_pairs)
+      && looks_like_longs (late, n_late))
+    return CLS_TYPE_LONG;
+  return buffer->type;
+}
+
+/* Whether the kernel takes as many elements of its own type as the buffer holds of @type. */
+static gboolean
+reads_as_many (ClsReview *review, const ClsRun *run, guint index, ClsType type, ClsCounts **counts)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (run->kase, index);
+  const gsize length = cls_buffer_get_size (buffer) / cls_type_get_size (type);
+  const ClsOffence *overrun = find_offence (run, CLS_OFFENCE_OUT_OF_BOUNDS, index);
+
+  if (cls_type_get_size (type) < cls_type_get_size (buffer->type))
+    return overrun != NULL && (gsize) overrun->max_offset / cls_type_get_size (buffer->type) == length - 1;
+  return overrun == NULL && ensure_counts (review, run, counts)
+         && measure_dense_reads (*counts, index) == length;
+}
+
+gboolean
+cls_infer_host_types (ClsReview *review, ClsLaunchCase *launch, const ClsRun *run)
+{
+  g_autoptr (ClsCounts) counts = NULL;
+  g_autoptr (GPtrArray) changed = g_ptr_array_new ();
+
+  for (guint i = 0; run->launches[0].is_traced && i < launch->extents->len; i++)
+    {
+      ClsBuffer *buffer = cls_case_get_buffer (launch->kase, i);
+      const ClsExtent *extent = cls_launch_case_get_extent (launch, i);
+      const gboolean is_hosts = cls_review_get_state (review, extent->buffer->root)->computed->len == 0;
+
+      if (!buffer->inferred || buffer->raw == NULL || buffer->initialized != NULL || !is_hosts
+          || extent->parameter->type.lanes > 1)
+        continue;
+
+      const ClsType type = suggest_type (buffer);
+      const gsize size = cls_buffer_get_size (buffer);
+
+      if (type == buffer->type || !reads_as_many (review, run, i, type, &counts))
+        continue;
+      buffer->type = type;
+      buffer->layout = cls_layout_dense (1, size / cls_type_get_size (type));
+      buffer->bytes = size % cls_type_get_size (type) != 0 ? size : 0;
+      g_ptr_array_add (changed, buffer);
+    }
+  if (changed->len == 0)
+    return FALSE;
+
+  /* The type is more than a guess now, and only a buffer that is not inferred is held to its type. */
+  cls_infer_layouts (review, launch, NULL);
+  for (guint i = 0; i < changed->len; i++)
+    ((ClsBuffer *) changed->pdata[i])->inferred = FALSE;
+  return TRUE;
+}

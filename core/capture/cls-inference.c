@@ -1,0 +1,407 @@
+#include "capture/cls-inference.h"
+
+#include "base/cls-limits.h"
+#include "cause/cls-formula.h"
+
+#define MAX_NUMBERS 48
+
+/* The evidence for one buffer. */
+typedef struct
+{
+  const guint8 *data; /* or NULL */
+  gsize length, element_size;
+  const GArray *sizes;   /* this launch's integer arguments, then its global sizes */
+  guint n_arguments;     /* how many of @sizes are arguments */
+  const GArray *numbers; /* the integer arguments of every launch that takes the buffer */
+  gsize pitch, stride;   /* in elements, or 0 */
+  gboolean is_planar;    /* the launch has two dimensions or more */
+} Evidence;
+
+/* The corner of a buffer, wrapped at @width, outside which all is zero. */
+typedef struct
+{
+  gsize width, rows, columns, n_cells;
+} Corner;
+
+static gsize
+get_number (const GArray *numbers, guint index)
+{
+  return g_array_index (numbers, gsize, index);
+}
+
+static int
+find_number (const GArray *numbers, gsize number)
+{
+  for (guint i = 0; i < numbers->len; i++)
+    if (get_number (numbers, i) == number)
+      return (int) i;
+  return -1;
+}
+
+static void
+add_number (GArray *numbers, ClsNumber value)
+{
+  if (value >= 2 && value <= CLS_MAX_CELLS && numbers->len < MAX_NUMBERS
+      && find_number (numbers, (gsize) value) < 0)
+    g_array_append_vals (numbers, &(gsize){ (gsize) value }, 1);
+}
+
+/* Without types yet: the bits of a float or a handle make a number too large to count. */
+static void
+gather_numbers (ClsReview *review, const ClsRecordedLaunch *launch)
+{
+  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gsize));
+
+  for (guint i = 0; i < launch->arguments->len; i++)
+    {
+      const ClsRecordedArgument *argument = cls_recorded_launch_get_argument (launch, i);
+
+      if (argument->passing == CLS_PASSED_BYTES && (argument->size == 4 || argument->size == 8))
+        {
+          g_autoptr (GBytes) bytes = cls_recorded_argument_dup_bytes (argument);
+
+          add_number (numbers, cls_type_load (argument->size == 4 ? CLS_TYPE_UINT : CLS_TYPE_ULONG,
+                                              g_bytes_get_data (bytes, NULL)));
+        }
+    }
+  for (guint i = 0; i < launch->arguments->len; i++)
+    {
+      const ClsRecordedBuffer *buffer = cls_recorded_launch_get_argument (launch, i)->buffer;
+
+      for (guint j = 0; buffer != NULL && j < numbers->len; j++)
+        add_number (cls_review_get_state (review, buffer)->numbers, get_number (numbers, j));
+    }
+}
+
+static void
+gather_region (ClsReview *review, const ClsRegion *region, int status)
+{
+  ClsBufferState *state = region->buffer != NULL ? cls_review_get_state (review, region->buffer) : NULL;
+
+  if (state != NULL && status != 0 && cls_region_get_end (region) <= CLS_MAX_CELLS)
+    state->wanted = MAX (state->wanted, cls_region_get_end (region));
+  if (state != NULL && status == 0 && region->rows > 1)
+    state->pitch = region->pitch;
+}
+
+void
+cls_inference_gather (ClsReview *review)
+{
+  for (guint i = 0; i < review->recording->events->len; i++)
+    {
+      const ClsEvent *event = &g_array_index (review->recording->events, ClsEvent, i);
+
+      if (event->kind == CLS_EVENT_LAUNCH && event->launch->contents != NULL)
+        gather_numbers (review, event->launch);
+      if (event->kind == CLS_EVENT_TRANSFER)
+        {
+          gather_region (review, &event->from, event->status);
+          gather_region (review, &event->to, event->status);
+        }
+    }
+}
+
+static gboolean
+is_zero (const Evidence *evidence, gsize index)
+{
+  static const guint8 zero[sizeof (double)];
+
+  return memcmp (evidence->data + index * evidence->element_size, zero, evidence->element_size) == 0;
+}
+
+/* The distance from the first run of data to the second, or 0. */
+static gsize
+measure_first_gap (const Evidence *evidence)
+{
+  gsize index = 0;
+
+  while (index < evidence->length && !is_zero (evidence, index))
+    index++;
+  while (index < evidence->length && is_zero (evidence, index))
+    index++;
+  return index < evidence->length ? index : 0;
+}
+
+/* Keeps in @best whichever is the tighter corner. */
+static void
+try_width (const Evidence *evidence, gsize width, Corner *best)
+{
+  Corner corner = { .width = width };
+
+  if (width < 2 || width >= evidence->length || evidence->length % width != 0)
+    return;
+  for (gsize start = 0; start < evidence->length && corner.columns < width; start += width)
+    for (gsize column = 0; column < width; column++)
+      if (!is_zero (evidence, start + column))
+        {
+          corner.rows = start / width + 1;
+          corner.columns = MAX (corner.columns, column + 1);
+          corner.n_cells++;
+        }
+
+  if (corner.rows >= 2 && corner.columns < width
+      && (best->width == 0 || corner.rows * corner.columns < best->rows * best->columns))
+    *best = corner;
+}
+
+/* The least size from @least to @most that the program names, or 0. */
+static gsize
+find_side (const Evidence *evidence, gsize least, gsize most)
+{
+  const GArray *lists[] = { evidence->sizes, evidence->numbers };
+  gsize side = 0;
+
+  for (guint list = 0; list < G_N_ELEMENTS (lists); list++)
+    for (guint i = 0; i < lists[list]->len; i++)
+      {
+        const gsize number = get_number (lists[list], i);
+
+        if (number >= least && number <= most && (side == 0 || number < side))
+          side = number;
+      }
+  return side;
+}
+
+/* Padding shows as data that keeps to a corner, whose width the program names. */
+static gboolean
+infer_padding (const Evidence *evidence, ClsLayout *layout)
+{
+  Corner corner = { 0 };
+
+  if (evidence->data == NULL)
+    return FALSE;
+  try_width (evidence, evidence->pitch, &corner);
+  for (guint i = 0; i < evidence->numbers->len; i++)
+    try_width (evidence, get_number (evidence->numbers, i), &corner);
+  try_width (evidence, measure_first_gap (evidence), &corner);
+  if (corner.width == 0)
+    return FALSE;
+
+  const gsize stored_rows = evidence->length / corner.width;
+  const gsize columns = find_side (evidence, corner.columns, corner.width - 1);
+  const gsize rows = find_side (evidence, corner.rows, stored_rows);
+  const gboolean is_full = 2 * corner.n_cells >= corner.rows * corner.columns;
+
+  if (columns == 0 || (!is_full && (rows != corner.rows || columns != corner.columns)))
+    return FALSE;
+  /* A named height that is only the stored one says less than the data does. */
+  *layout = (ClsLayout){ rows != 0 && rows < stored_rows ? rows : corner.rows, columns, stored_rows,
+                         corner.width, CLS_ORDER_ROW };
+  return TRUE;
+}
+
+/* Two of the first @n_sizes sizes whose product is the length. Rows are usually passed before columns, and
+ * launched after them. */
+static gsize
+find_factor (const Evidence *evidence, guint n_sizes)
+{
+  for (guint i = 0; i < n_sizes; i++)
+    for (guint j = i; j < n_sizes; j++)
+      if (get_number (evidence->sizes, i) * get_number (evidence->sizes, j) == evidence->length)
+        return get_number (evidence->sizes, i >= evidence->n_arguments ? i : j);
+  return 0;
+}
+
+/* The length of a row; the whole length for a vector. */
+static gsize
+infer_width (const Evidence *evidence)
+{
+  const gsize length = evidence->length;
+  const int named = find_number (evidence->sizes, length);
+  gsize width;
+
+  if (evidence->pitch > 0 && length % evidence->pitch == 0)
+    return evidence->pitch;
+  if (evidence->stride > 0 && length % evidence->stride == 0)
+    return evidence->stride;
+  if (named >= 0 && (guint) named < evidence->n_arguments)
+    return length;
+  if ((width = find_factor (evidence, evidence->n_arguments)) != 0)
+    return width;
+  if (named < 0 && (width = find_factor (evidence, evidence->sizes->len)) != 0)
+    return width;
+
+  for (width = 1; width * width < length;)
+    width++;
+  return evidence->is_planar && width * width == length ? width : length;
+}
+
+static GArray *
+list_sizes (const ClsLaunch *launch, guint *n_arguments)
+{
+  GArray *sizes = g_array_new (FALSE, FALSE, sizeof (gsize));
+
+  for (guint i = 0; i < launch->arguments->len; i++)
+    {
+      const ClsArgument *argument = &g_array_index (launch->arguments, ClsArgument, i);
+
+      if (argument->kind == CLS_ARGUMENT_SCALAR && !cls_type_is_float (argument->type))
+        add_number (sizes, argument->value);
+    }
+  *n_arguments = sizes->len;
+  for (guint i = 0; i < launch->global.dimensions; i++)
+    add_number (sizes, launch->global.size[i]);
+  return sizes;
+}
+
+/* The term of @formula that steps from row to row, where another steps along them. A group's id steps by
+ * tiles, which says nothing of rows. */
+static const ClsTerm *
+find_row_term (const ClsFormula *formula)
+{
+  const ClsTerm *found = NULL;
+  gboolean has_unit_step = FALSE;
+
+  for (guint i = 0; formula->is_affine && i < formula->terms->len; i++)
+    {
+      const ClsTerm *term = &g_array_index (formula->terms, ClsTerm, i);
+
+      has_unit_step |= term->coefficient == 1;
+      if (term->coefficient > 1 && term->kind != CLS_VARIABLE_GROUP_ID && term->kind != CLS_VARIABLE_TURN)
+        found = term;
+    }
+  return has_unit_step ? found : NULL;
+}
+
+static const ClsTerm *
+find_stride (const GPtrArray *formulas, guint buffer)
+{
+  for (guint i = 0; formulas != NULL && i < formulas->len; i++)
+    {
+      const ClsFormula *formula = formulas->pdata[i];
+      const ClsTerm *term = formula->buffer == (int) buffer ? find_row_term (formula) : NULL;
+
+      if (term != NULL)
+        return term;
+    }
+  return NULL;
+}
+
+/* Memory alone cannot tell a column-major matrix from its transpose; what the kernel calls its variables can.
+ * This only turns the picture, and only where no buffer speaks against it. */
+static gboolean
+steps_by_columns (const GPtrArray *formulas, guint n_buffers)
+{
+  gboolean found = FALSE;
+
+  for (guint i = 0; i < n_buffers; i++)
+    {
+      const ClsTerm *term = find_stride (formulas, i);
+
+      if (term != NULL && g_regex_match_simple ("(?i:(^|_)row)|Row", term->name, 0, 0))
+        return FALSE;
+      found |= term != NULL && g_regex_match_simple ("(?i:(^|_)col)|Col", term->name, 0, 0);
+    }
+  return found;
+}
+
+/* A result has no data to show its padding. It takes the rows of the first operand that is stored like it,
+ * and the columns of the last, which is right for products and for sums. */
+static void
+borrow_padding (ClsLayout *layouts, const gboolean *has_data, guint n_buffers, guint index)
+{
+  const gsize length = cls_layout_get_length (&layouts[index]);
+  gboolean is_first = TRUE;
+
+  for (guint i = 0; i < n_buffers; i++)
+    if (has_data[i] && cls_layout_is_padded (&layouts[i]) && cls_layout_get_length (&layouts[i]) == length)
+      {
+        if (is_first)
+          layouts[index] = layouts[i];
+        else if (layouts[i].stored_columns == layouts[index].stored_columns)
+          layouts[index].columns = layouts[i].columns;
+        is_first = FALSE;
+      }
+}
+
+static gboolean
+holds_data (const Evidence *evidence)
+{
+  for (gsize i = 0; evidence->data != NULL && i < evidence->length; i++)
+    if (!is_zero (evidence, i))
+      return TRUE;
+  return FALSE;
+}
+
+static const guint8 *
+get_whole (GBytes *bytes, const Evidence *evidence)
+{
+  return bytes != NULL && g_bytes_get_size (bytes) >= evidence->length * evidence->element_size
+             ? g_bytes_get_data (bytes, NULL)
+             : NULL;
+}
+
+/* Returns whether the buffer's own data spoke. */
+static gboolean
+infer_layout (Evidence *evidence, const ClsBuffer *buffer, GBytes *after, ClsLayout *layout)
+{
+  const gsize width = infer_width (evidence);
+
+  *layout = cls_layout_dense (evidence->length / width, width);
+  evidence->data = get_whole (buffer->raw, evidence);
+  if (holds_data (evidence))
+    {
+      infer_padding (evidence, layout);
+      return TRUE;
+    }
+  evidence->data = get_whole (after, evidence);
+  return infer_padding (evidence, layout);
+}
+
+static gboolean
+set_layout (ClsBuffer *buffer, const ClsLayout *found, gboolean by_columns)
+{
+  const ClsLayout old = buffer->layout;
+
+  buffer->layout = *found;
+  if (by_columns && found->rows > 1)
+    buffer->layout = (ClsLayout){ found->columns, found->rows, found->stored_columns, found->stored_rows,
+                                  CLS_ORDER_COLUMN };
+  return old.rows != buffer->layout.rows || old.columns != buffer->layout.columns
+         || old.stored_columns != buffer->layout.stored_columns || old.order != buffer->layout.order;
+}
+
+gboolean
+cls_infer_layouts (ClsReview *review, ClsLaunchCase *launch, const ClsRun *run)
+{
+  const guint n_buffers = launch->extents->len;
+  const ClsLaunch *only = cls_case_get_launch (launch->kase, 0);
+  g_autoptr (GPtrArray) formulas =
+      run != NULL ? cls_formulas_fit (review->engine, run, 0, review->cancellable, NULL) : NULL;
+  g_autofree ClsLayout *layouts = g_new (ClsLayout, n_buffers);
+  g_autofree gboolean *has_data = g_new (gboolean, n_buffers);
+  guint n_arguments;
+  g_autoptr (GArray) sizes = list_sizes (only, &n_arguments);
+  gboolean has_changed = FALSE;
+
+  for (guint i = 0; i < n_buffers; i++)
+    {
+      const ClsBuffer *buffer = cls_case_get_buffer (launch->kase, i);
+      const ClsBufferState *state =
+          cls_review_get_state (review, cls_launch_case_get_extent (launch, i)->buffer);
+      const ClsTerm *stride = find_stride (formulas, i);
+      Evidence evidence = {
+        .length = cls_layout_get_length (&buffer->layout),
+        .element_size = cls_type_get_size (buffer->type),
+        .sizes = sizes,
+        .n_arguments = n_arguments,
+        .numbers = state->numbers,
+        .pitch = state->pitch / cls_type_get_size (buffer->type),
+        .stride = stride != NULL ? stride->coefficient : 0,
+        .is_planar = only->global.dimensions > 1,
+      };
+
+      has_data[i] = infer_layout (
+          &evidence, buffer, run != NULL ? cls_matrix_get_bytes (run->buffers[i].after) : NULL, &layouts[i]);
+    }
+
+  const gboolean by_columns = steps_by_columns (formulas, n_buffers);
+  for (guint i = 0; i < n_buffers; i++)
+    {
+      if (!has_data[i])
+        borrow_padding (layouts, has_data, n_buffers, i);
+      if (cls_case_get_buffer (launch->kase, i)->inferred)
+        has_changed |= set_layout (cls_case_get_buffer (launch->kase, i), &layouts[i], by_columns);
+    }
+  return has_changed;
+}

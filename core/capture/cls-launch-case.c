@@ -1,0 +1,444 @@
+#include "capture/cls-launch-case.h"
+
+#include "base/cls-memory.h"
+#include "capture/cls-byte-set.h"
+
+#include <CL/cl.h>
+
+static const ClsParameter *
+get_parameter (const ClsKernel *kernel, guint index)
+{
+  return &g_array_index (kernel->parameters, ClsParameter, index);
+}
+
+static gboolean
+takes_buffer (const ClsParameter *parameter)
+{
+  return parameter->kind == CLS_PARAMETER_POINTER && parameter->space != CLS_SPACE_LOCAL;
+}
+
+/* The buffer that argument @index passes. @kernel tells it from a number that looks like one, or is NULL. */
+static const ClsRecordedBuffer *
+find_buffer (const ClsRecordedLaunch *launch, const ClsKernel *kernel, guint index)
+{
+  const ClsRecordedArgument *argument = cls_recorded_launch_get_argument (launch, index);
+
+  return argument->status == 0 && (kernel == NULL || takes_buffer (get_parameter (kernel, index)))
+             ? argument->buffer
+             : NULL;
+}
+
+static gboolean
+is_null (const ClsRecordedArgument *argument)
+{
+  return argument->passing == CLS_PASSED_NULL
+         || (argument->passing == CLS_PASSED_BYTES
+             && strspn (argument->hexadecimal, "0") == 2 * argument->size);
+}
+
+static char *
+find_argument_obstacle (const ClsRecordedArgument *argument, const ClsParameter *parameter)
+{
+  if (parameter->kind == CLS_PARAMETER_IMAGE || parameter->kind == CLS_PARAMETER_SAMPLER)
+    return g_strdup_printf ("%s is %s, and images are not captured", parameter->name,
+                            parameter->kind == CLS_PARAMETER_IMAGE ? "an image" : "a sampler for images");
+  if (argument->passing == CLS_PASSED_SVM)
+    return g_strdup_printf ("%s points into shared virtual memory, which is not captured", parameter->name);
+  if (argument->status == 0 && argument->passing == CLS_PASSED_BYTES && takes_buffer (parameter)
+      && argument->buffer == NULL && !is_null (argument))
+    return g_strdup_printf ("%s is no buffer that clCreateBuffer or clCreateSubBuffer made", parameter->name);
+  return NULL;
+}
+
+char *
+cls_launch_find_obstacle (ClsReview *review, const ClsRecordedLaunch *launch)
+{
+  const ClsKernel *kernel = cls_review_find_kernel (review, launch->kernel);
+  char *obstacle = NULL;
+
+  if (launch->kernel->build == NULL)
+    return g_strdup ("its program was not built from source");
+  if (kernel == NULL)
+    {
+      const ClsPreparedBuild *build = cls_review_prepare (review, launch->kernel->build);
+
+      if (build->program == NULL)
+        return g_strdup (build->failure);
+      if (build->program->errors->len == 0)
+        return g_strdup ("its source, as read here, has no such kernel");
+      return g_strdup_printf ("its source built for the program, but not here: %s",
+                              g_array_index (build->program->errors, ClsDiagnostic, 0).message);
+    }
+  if (launch->global.dimensions == 0)
+    return g_strdup ("it has no global size");
+
+  for (guint i = 0; obstacle == NULL && i < launch->arguments->len; i++)
+    obstacle =
+        find_argument_obstacle (cls_recorded_launch_get_argument (launch, i), get_parameter (kernel, i));
+  return obstacle;
+}
+
+void
+cls_launch_note_buffers (ClsReview *review, const ClsRecordedLaunch *launch)
+{
+  const ClsKernel *kernel = cls_review_find_kernel (review, launch->kernel);
+
+  /* Backwards, so that a buffer passed twice keeps its first name. */
+  for (guint i = launch->arguments->len; kernel != NULL && i-- > 0;)
+    {
+      const ClsRecordedBuffer *buffer = find_buffer (launch, kernel, i);
+
+      if (buffer == NULL)
+        continue;
+
+      ClsBufferState *state = cls_review_get_state (review, buffer);
+      const char *hash = launch->contents != NULL ? g_hash_table_lookup (launch->contents, buffer) : NULL;
+
+      /* What the launch waited for may be recorded after it, and may have set anything. */
+      if (launch->keeping == CLS_KEEP_LATE_CONTENTS)
+        cls_review_mark (review, buffer, 0, buffer->size, FALSE);
+      g_free (state->name);
+      state->name = g_strdup (get_parameter (kernel, i)->name);
+      if (state->is_fresh)
+        {
+          state->uploaded = hash;
+          state->uploaded_as = get_parameter (kernel, i)->name;
+          state->uploaded_at = review->position;
+        }
+      state->is_fresh = FALSE;
+      if (hash == NULL)
+        continue;
+      state->hash = hash;
+      g_clear_pointer (&state->replayed, g_bytes_unref);
+      state->contents_version = cls_review_get_state (review, buffer->root)->version;
+    }
+}
+
+const ClsExtent *
+cls_launch_case_get_extent (const ClsLaunchCase *self, guint buffer)
+{
+  return &g_array_index (self->extents, ClsExtent, buffer);
+}
+
+static gboolean
+overlaps (const ClsExtent *extent, const ClsRecordedBuffer *buffer)
+{
+  return buffer != NULL && buffer->root == extent->buffer->root && buffer->offset < extent->end
+         && buffer->offset + buffer->size > extent->start;
+}
+
+/* The extent of argument @index, grown over every argument that overlaps it. */
+static ClsExtent
+measure_extent (const ClsLaunchCase *self, guint index)
+{
+  const ClsRecordedBuffer *buffer = find_buffer (self->launch, self->kernel, index);
+  ClsExtent extent = { buffer, get_parameter (self->kernel, index), buffer->offset,
+                       buffer->offset + buffer->size, FALSE };
+
+  for (gsize size = 0; size != extent.end - extent.start;)
+    {
+      size = extent.end - extent.start;
+      for (guint i = 0; i < self->launch->arguments->len; i++)
+        if (overlaps (&extent, buffer = find_buffer (self->launch, self->kernel, i)))
+          {
+            extent.start = MIN (extent.start, buffer->offset);
+            extent.end = MAX (extent.end, buffer->offset + buffer->size);
+          }
+    }
+  return extent;
+}
+
+/* Copies the latest contents of @part into @contents, which stand for @extent. */
+static gboolean
+fill_part (ClsReview *review, ClsExtent *extent, const ClsRecordedBuffer *part, guint8 *contents,
+           GError **error)
+{
+  const ClsBufferState *state = cls_review_get_state (review, part);
+  g_autoptr (GBytes) bytes = NULL;
+
+  extent->is_stale |= state->contents_version != cls_review_get_state (review, part->root)->version;
+  if (state->replayed != NULL)
+    bytes = g_bytes_ref (state->replayed);
+  else if (state->hash == NULL)
+    return TRUE;
+  else if ((bytes = cls_recording_read (review->recording, state->hash, error)) == NULL)
+    return FALSE;
+
+  memcpy (contents + part->offset - extent->start, g_bytes_get_data (bytes, NULL),
+          MIN (g_bytes_get_size (bytes), part->size));
+  return TRUE;
+}
+
+static gboolean
+fill_buffer (const ClsLaunchCase *self, ClsReview *review, ClsExtent *extent, ClsBuffer *buffer,
+             GError **error)
+{
+  const ClsBufferState *state = cls_review_get_state (review, extent->buffer);
+  const GArray *initialized = cls_review_get_state (review, extent->buffer->root)->initialized;
+  const gsize size = extent->end - extent->start,
+              n_set = cls_byte_set_count (initialized, extent->start, extent->end);
+  g_autofree guint8 *contents = NULL;
+
+  if (n_set == 0)
+    return TRUE;
+  if ((contents = cls_allocate (size, 1, error)) == NULL)
+    return FALSE;
+  for (guint i = 0; i < self->launch->arguments->len; i++)
+    {
+      const ClsRecordedBuffer *part = find_buffer (self->launch, self->kernel, i);
+
+      if (overlaps (extent, part) && !fill_part (review, extent, part, contents, error))
+        return FALSE;
+    }
+
+  buffer->raw = g_bytes_new_take (g_steal_pointer (&contents), size);
+  if (size == extent->buffer->size && state->replayed == NULL && state->hash != NULL)
+    buffer->path = cls_recording_name_contents (state->hash);
+  if (n_set < size)
+    buffer->initialized = cls_byte_set_slice (initialized, extent->start, extent->end);
+  return TRUE;
+}
+
+static ClsType
+choose_element_type (const ClsValueType *type)
+{
+  if (type->is_numeric)
+    return type->element;
+  return type->size > 0 && type->size % sizeof (guint32) == 0 ? CLS_TYPE_UINT : CLS_TYPE_UCHAR;
+}
+
+static ClsBufferAccess
+choose_access (const ClsLaunchCase *self, const ClsExtent *extent)
+{
+  guint64 flags = CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+
+  for (guint i = 0; i < self->launch->arguments->len; i++)
+    if (overlaps (extent, find_buffer (self->launch, self->kernel, i)))
+      flags &= find_buffer (self->launch, self->kernel, i)->flags;
+  if (flags & CL_MEM_READ_ONLY)
+    return CLS_BUFFER_READ_ONLY;
+  return flags & CL_MEM_WRITE_ONLY ? CLS_BUFFER_WRITE_ONLY : CLS_BUFFER_READ_WRITE;
+}
+
+static gboolean
+add_buffer (ClsLaunchCase *self, ClsReview *review, guint index, GError **error)
+{
+  ClsExtent extent = measure_extent (self, index);
+  const ClsType type = choose_element_type (&extent.parameter->type);
+  const gsize size = extent.end - extent.start, element_size = cls_type_get_size (type);
+  /* Where the host mistook a handle's size for the data's, a transfer tells what it meant. */
+  const gsize meant =
+      size == sizeof (cl_mem) ? MAX (size, cls_review_get_state (review, extent.buffer)->wanted) : size;
+  const ClsLayout layout = cls_layout_dense (1, MAX (meant / element_size, 1));
+  g_autofree char *name = extent.parameter->name[0] != '\0' ? g_strdup (extent.parameter->name)
+                                                            : g_strdup_printf ("argument_%u", index);
+  ClsBuffer *buffer = cls_case_get_buffer (self->kase, cls_case_add_buffer (self->kase, name, type, &layout));
+
+  buffer->bytes = layout.columns * element_size != size ? size : 0;
+  buffer->access = choose_access (self, &extent);
+  buffer->inferred = TRUE;
+  if (!fill_buffer (self, review, &extent, buffer, error))
+    return FALSE;
+  g_array_append_val (self->extents, extent);
+  return TRUE;
+}
+
+static gboolean
+pass_buffer (ClsLaunchCase *self, ClsReview *review, guint index, ClsArgument *argument, GError **error)
+{
+  const ClsRecordedBuffer *buffer = find_buffer (self->launch, self->kernel, index);
+  guint place = 0;
+
+  while (place < self->extents->len && !overlaps (cls_launch_case_get_extent (self, place), buffer))
+    place++;
+  if (place == self->extents->len && !add_buffer (self, review, index, error))
+    return FALSE;
+
+  const ClsExtent *extent = cls_launch_case_get_extent (self, place);
+  *argument = (ClsArgument){
+    .kind = CLS_ARGUMENT_BUFFER,
+    .buffer = place,
+    .offset = buffer->offset - extent->start,
+    .size = buffer->size < extent->end - extent->start ? buffer->size : 0,
+  };
+  return TRUE;
+}
+
+/* The scalar type of @size bytes that is most like the parameter's. */
+static gboolean
+choose_scalar_type (const ClsValueType *wanted, gsize size, ClsType *type)
+{
+  if (!wanted->is_numeric || wanted->lanes > 1)
+    return FALSE;
+  for (*type = 0; *type < CLS_N_TYPES; (*type)++)
+    if (cls_type_get_size (*type) == size && cls_type_is_float (*type) == cls_type_is_float (wanted->element)
+        && cls_type_is_signed (*type) == cls_type_is_signed (wanted->element))
+      return TRUE;
+  return FALSE;
+}
+
+static ClsArgument
+pass_value (const ClsRecordedArgument *recorded, const ClsParameter *parameter)
+{
+  g_autoptr (GBytes) bytes = cls_recorded_argument_dup_bytes (recorded);
+  ClsArgument argument = { .kind = CLS_ARGUMENT_SCALAR };
+
+  if (parameter->kind == CLS_PARAMETER_VALUE
+      && choose_scalar_type (&parameter->type, recorded->size, &argument.type))
+    {
+      argument.value = cls_type_load (argument.type, g_bytes_get_data (bytes, NULL));
+      if (argument.value == argument.value) /* a NaN's bits would not survive as a number */
+        return argument;
+    }
+  return (ClsArgument){ .kind = CLS_ARGUMENT_BYTES, .bytes = g_steal_pointer (&bytes) };
+}
+
+static gboolean
+add_arguments (ClsLaunchCase *self, ClsReview *review, GArray *arguments, GError **error)
+{
+  for (guint i = 0; i < self->launch->arguments->len; i++)
+    {
+      const ClsRecordedArgument *recorded = cls_recorded_launch_get_argument (self->launch, i);
+      const ClsParameter *parameter = get_parameter (self->kernel, i);
+      ClsArgument argument = { .kind = CLS_ARGUMENT_NULL };
+
+      if (recorded->passing != CLS_PASSED_BYTES && recorded->passing != CLS_PASSED_NULL)
+        break;
+      if (find_buffer (self->launch, self->kernel, i) != NULL)
+        {
+          if (!pass_buffer (self, review, i, &argument, error))
+            return FALSE;
+        }
+      else if (!takes_buffer (parameter) && recorded->passing == CLS_PASSED_NULL)
+        argument = (ClsArgument){ .kind = CLS_ARGUMENT_LOCAL, .size = recorded->size };
+      else if (!takes_buffer (parameter) || !is_null (recorded))
+        argument = pass_value (recorded, parameter);
+      g_array_append_val (arguments, argument);
+    }
+  return TRUE;
+}
+
+ClsLaunchCase *
+cls_launch_case_new (ClsReview *review, const ClsRecordedLaunch *launch, GError **error)
+{
+  const ClsPreparedBuild *build = cls_review_prepare (review, launch->kernel->build);
+  g_autofree char *label = cls_review_dup_label (review, launch->kernel->name);
+  g_autoptr (ClsLaunchCase) self = g_new (ClsLaunchCase, 1);
+
+  *self = (ClsLaunchCase){
+    .launch = launch,
+    .kernel = cls_review_find_kernel (review, launch->kernel),
+    .kase = cls_case_copy (build->kase),
+    .extents = g_array_new (FALSE, FALSE, sizeof (ClsExtent)),
+  };
+  self->kase->title = g_strdup_printf ("%s, launch %" G_GUINT64_FORMAT " of a captured program",
+                                       launch->kernel->name, launch->number);
+
+  ClsLaunch *added = cls_case_add_launch (self->kase, label, 0, launch->kernel->name);
+  added->options = build->options[0] != '\0' ? g_strdup (build->options) : NULL;
+  added->global = launch->global;
+  added->local = launch->local;
+  if (launch->offset.size[0] != 0 || launch->offset.size[1] != 0 || launch->offset.size[2] != 0)
+    added->offset = launch->offset;
+  return add_arguments (self, review, added->arguments, error) && cls_case_validate (self->kase, error)
+             ? g_steal_pointer (&self)
+             : NULL;
+}
+
+void
+cls_launch_case_free (ClsLaunchCase *self)
+{
+  cls_case_unref (self->kase);
+  g_array_unref (self->extents);
+  g_free (self);
+}
+
+static void
+apply_writes (ClsReview *review, const ClsExtent *extent, const ClsRun *run, guint index)
+{
+  const gsize element_size = cls_type_get_size (cls_case_get_buffer (run->kase, index)->type);
+  const gsize length = (extent->end - extent->start) / element_size;
+  const ClsRecordedBuffer *root = extent->buffer->root;
+
+  if (run->buffers[index].is_opaque)
+    {
+      cls_review_mark (review, root, extent->start, extent->end, TRUE);
+      return;
+    }
+  for (gsize first = 0, past; first < length; first = past + 1)
+    {
+      for (past = first; past < length && cls_run_get_writer (run, index, past, NULL);)
+        past++;
+      if (past > first)
+        cls_review_mark (review, root, extent->start + first * element_size,
+                         past < length ? extent->start + past * element_size : extent->end, TRUE);
+    }
+}
+
+static void
+keep_results (const ClsLaunchCase *self, ClsReview *review, const ClsRun *run, guint index, gboolean is_exact)
+{
+  const ClsExtent *extent = cls_launch_case_get_extent (self, index);
+  GBytes *after = cls_matrix_get_bytes (run->buffers[index].after);
+
+  for (guint i = 0; i < self->launch->arguments->len; i++)
+    {
+      const ClsRecordedBuffer *part = find_buffer (self->launch, self->kernel, i);
+
+      if (!overlaps (extent, part) || part->offset - extent->start + part->size > g_bytes_get_size (after))
+        continue;
+
+      ClsBufferState *state = cls_review_get_state (review, part);
+      g_bytes_unref (state->replayed);
+      state->replayed = g_bytes_new_from_bytes (after, part->offset - extent->start, part->size);
+      state->contents_version = is_exact ? cls_review_get_state (review, part->root)->version : 0;
+    }
+}
+
+void
+cls_launch_case_apply (const ClsLaunchCase *self, ClsReview *review, const ClsRun *run, int entry,
+                       gboolean keep_contents)
+{
+  gboolean is_exact = TRUE;
+
+  for (guint i = 0; i < self->extents->len; i++)
+    {
+      is_exact &= !cls_launch_case_get_extent (self, i)->is_stale;
+      apply_writes (review, cls_launch_case_get_extent (self, i), run, i);
+    }
+
+  for (guint i = 0; i < self->extents->len; i++)
+    {
+      const ClsExtent *extent = cls_launch_case_get_extent (self, i);
+      const ClsProgram *program = cls_review_prepare (review, self->launch->kernel->build)->program;
+      const ClsObject *object = cls_program_get_object (program, extent->parameter->object);
+      ClsBufferState *state = cls_review_get_state (review, extent->buffer);
+
+      state->type = cls_case_get_buffer (run->kase, i)->type;
+      state->layout = cls_case_get_buffer (run->kase, i)->layout;
+      state->was_traced = TRUE;
+      if (keep_contents)
+        keep_results (self, review, run, i, object->may_write ? is_exact : !extent->is_stale);
+      if (!object->may_write)
+        continue;
+      state->writer = self->launch;
+      state->writer_entry = entry;
+      state->parameter = extent->parameter;
+      state->is_only_written = !object->may_read;
+    }
+}
+
+void
+cls_launch_assume_writes (ClsReview *review, const ClsRecordedLaunch *launch)
+{
+  const ClsKernel *kernel =
+      launch->keeping != CLS_KEEP_NOTHING ? cls_review_find_kernel (review, launch->kernel) : NULL;
+
+  for (guint i = 0; i < launch->arguments->len; i++)
+    {
+      const ClsRecordedBuffer *buffer = find_buffer (launch, kernel, i);
+
+      if (buffer != NULL && (kernel == NULL || !get_parameter (kernel, i)->is_const))
+        cls_review_mark (review, buffer, 0, buffer->size, TRUE);
+    }
+}

@@ -1,0 +1,43 @@
+/* One recorded launch as a case, and what running that case says of the program's buffers. */
+#pragma once
+
+#include "capture/cls-review.h"
+
+/* The bytes of the program's memory that a buffer of the case stands for. Sub-buffers that overlap share one.
+ */
+typedef struct
+{
+  const ClsRecordedBuffer *buffer; /* the first that was passed */
+  const ClsParameter *parameter;   /* which took it */
+  gsize start, end;                /* in @buffer's root */
+  gboolean is_stale;               /* the case holds other contents than the launch saw */
+} ClsExtent;
+
+typedef struct
+{
+  const ClsRecordedLaunch *launch;
+  const ClsKernel *kernel;
+  ClsCase *kase;
+  GArray *extents; /* of ClsExtent, for the case's first buffers */
+} ClsLaunchCase;
+
+/* Why no case can be made of @launch, as a clause; or NULL. */
+char *cls_launch_find_obstacle (ClsReview *review, const ClsRecordedLaunch *launch);
+
+/* Notes the contents that were recorded with @launch, and its buffers' names. */
+void cls_launch_note_buffers (ClsReview *review, const ClsRecordedLaunch *launch);
+
+/* Each buffer is a single row. Arguments end before the first that the program failed to set. */
+ClsLaunchCase *cls_launch_case_new (ClsReview *review, const ClsRecordedLaunch *launch, GError **error);
+void cls_launch_case_free (ClsLaunchCase *self);
+
+const ClsExtent *cls_launch_case_get_extent (const ClsLaunchCase *self, guint buffer);
+
+/* Notes what @run wrote. With @keep_contents, its results stand in for contents that were not recorded. */
+void cls_launch_case_apply (const ClsLaunchCase *self, ClsReview *review, const ClsRun *run, int entry,
+                            gboolean keep_contents);
+
+/* For a launch that was not traced: whatever it could write counts as written. */
+void cls_launch_assume_writes (ClsReview *review, const ClsRecordedLaunch *launch);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsLaunchCase, cls_launch_case_free)

@@ -1,0 +1,183 @@
+#include "capture/cls-launch-check.h"
+
+#include "capture/cls-host-mistakes.h"
+#include "capture/cls-host-types.h"
+#include "capture/cls-inference.h"
+
+static ClsReport *
+check_case (ClsReview *review, const ClsCase *kase, GError **error)
+{
+  const ClsRunOptions options = { .timeout = review->options->timeout };
+
+  return cls_check (review->engine, kase, &options, review->cancellable, error);
+}
+
+ClsReport *
+cls_launch_check_quickly (ClsReview *review, ClsWishes *wishes, ClsLaunchCase *launch, GError **error)
+{
+  cls_wishes_apply_layouts (wishes, launch);
+  cls_infer_layouts (review, launch, NULL);
+  return check_case (review, launch->kase, error);
+}
+
+static gboolean
+is_wrong (const ClsReport *report)
+{
+  for (guint i = 0; i < report->comparisons->len; i++)
+    if (((const ClsComparison *) report->comparisons->pdata[i])->n_wrong > 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* The same bytes, read in the other order. NULL where the user has said the order. */
+static ClsCase *
+flip_orders (const ClsCase *original)
+{
+  g_autoptr (ClsCase) kase = cls_case_copy (original);
+
+  for (guint i = 0; i < kase->buffers->len; i++)
+    {
+      ClsBuffer *buffer = cls_case_get_buffer (kase, i);
+      const ClsLayout old = buffer->layout;
+
+      if (!buffer->inferred)
+        return NULL;
+      buffer->layout = (ClsLayout){ old.columns, old.rows, old.stored_columns, old.stored_rows,
+                                    old.order == CLS_ORDER_ROW ? CLS_ORDER_COLUMN : CLS_ORDER_ROW };
+    }
+  return g_steal_pointer (&kase);
+}
+
+/* Where one kernel is launched on several sets of buffers, the user may mean those of its last launch. */
+static ClsReport *
+try_own_operands (ClsReview *review, ClsLaunchCase *launch)
+{
+  g_autoptr (ClsCase) kase = cls_wishes_use_own_operands (launch);
+  g_autoptr (ClsReport) report = kase != NULL ? check_case (review, kase, NULL) : NULL;
+
+  if (report == NULL || cls_report_count (report, CLS_SEVERITY_ERROR) > 0)
+    return NULL;
+  cls_case_unref (launch->kase);
+  launch->kase = g_steal_pointer (&kase);
+  return cls_report_copy (report);
+}
+
+/* Memory does not say which order the host means, so a result that is right in the other one is no error. */
+static ClsReport *
+try_other_order (ClsReview *review, ClsLaunchCase *launch)
+{
+  g_autoptr (ClsCase) kase = flip_orders (launch->kase);
+  g_autoptr (ClsReport) report = kase != NULL ? check_case (review, kase, NULL) : NULL;
+
+  if (report == NULL || cls_report_count (report, CLS_SEVERITY_ERROR) > 0)
+    return NULL;
+
+  const gboolean by_rows = cls_case_get_buffer (kase, 0)->layout.order == CLS_ORDER_ROW;
+  ClsReport *noted = cls_report_copy (report);
+  ClsFinding *finding =
+      cls_finding_new (CLS_KIND_WRONG_RESULT, CLS_SEVERITY_WARNING,
+                       "The result is as expected only if the host keeps its matrices %s, which "
+                       "cannot be told from memory.",
+                       by_rows ? "row by row" : "column by column");
+
+  finding->fix = g_strdup ("Say which order the host uses, with --layout.");
+  g_ptr_array_add (noted->findings, finding);
+  cls_case_unref (launch->kase);
+  launch->kase = g_steal_pointer (&kase);
+  return noted;
+}
+
+ClsReport *
+cls_launch_check_fully (ClsReview *review, ClsWishes *wishes, ClsLaunchCase *launch, const ClsReport *first,
+                        GError **error)
+{
+  const gboolean is_traced = first->run->launches[0].is_traced && cls_run_find_failure (first->run) < 0;
+  const gboolean has_new_types = is_traced && cls_infer_host_types (review, launch, first->run);
+  const gboolean has_new_layouts =
+      is_traced && !has_new_types && cls_infer_layouts (review, launch, first->run);
+  g_autoptr (ClsReport) report = NULL, explained = NULL;
+  ClsReport *own;
+
+  if (!cls_wishes_apply_expectations (wishes, review, launch, error))
+    return NULL;
+  if (has_new_types || has_new_layouts || launch->kase->expectations->len > 0)
+    report = check_case (review, launch->kase, error);
+  else
+    report = cls_report_ref (first);
+  if (report == NULL)
+    return NULL;
+
+  if (is_wrong (report)
+      && ((own = try_own_operands (review, launch)) != NULL
+          || (own = try_other_order (review, launch)) != NULL))
+    return own;
+  if ((explained = cls_review_explain (review, report, error)) == NULL)
+    return NULL;
+
+  own = cls_report_copy (explained);
+  cls_add_launch_mistakes (review, launch, own);
+  return own;
+}
+
+static void
+demote (ClsFinding *finding, ClsKind kind, const char *preface)
+{
+  g_autofree char *message = finding->message;
+
+  finding->kind = kind;
+  finding->severity = CLS_SEVERITY_WARNING;
+  finding->message = g_strconcat (preface, message, NULL);
+}
+
+/* Whether an index or a branch that decides an access could rest on the stand-in data. */
+static gboolean
+has_stale_integers (const ClsLaunchCase *launch)
+{
+  for (guint i = 0; i < launch->extents->len; i++)
+    if (cls_launch_case_get_extent (launch, i)->is_stale
+        && !cls_type_is_float (cls_case_get_buffer (launch->kase, i)->type))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+has_stale_data (const ClsLaunchCase *launch)
+{
+  for (guint i = 0; i < launch->extents->len; i++)
+    if (cls_launch_case_get_extent (launch, i)->is_stale)
+      return TRUE;
+  return FALSE;
+}
+
+ClsReport *
+cls_launch_temper (ClsReview *review, const ClsLaunchCase *launch, const ClsReport *report)
+{
+  const gboolean is_elsewhere = g_strcmp0 (review->capture->device, report->device->name) != 0;
+  const gboolean was_accepted = launch->launch->status == 0;
+  ClsReport *tempered = cls_report_copy (report);
+
+  for (guint i = tempered->findings->len; i-- > 0;)
+    {
+      ClsFinding *finding = cls_report_get_finding (tempered, i);
+      const ClsKind kind = finding->kind;
+
+      if (kind == CLS_KIND_NOT_FINITE && has_stale_data (launch))
+        g_ptr_array_remove_index (tempered->findings, i);
+      else if (was_accepted
+               && (kind == CLS_KIND_BUILD_ERROR || (kind == CLS_KIND_INVALID_LAUNCH && is_elsewhere)))
+        demote (finding, CLS_KIND_UNTRACED,
+                "The program made this launch, but it cannot be replayed on this device. ");
+      else if (finding->severity == CLS_SEVERITY_ERROR && kind != CLS_KIND_INVALID_LAUNCH
+               && (has_stale_integers (launch)
+                   || (kind != CLS_KIND_OUT_OF_BOUNDS && has_stale_data (launch))))
+        {
+          g_autofree char *preface = g_strdup_printf (
+              "With an earlier launch's data standing in (capture with --launches %" G_GUINT64_FORMAT
+              " to be sure): ",
+              launch->launch->number);
+
+          demote (finding, kind, preface);
+        }
+    }
+  return tempered;
+}

@@ -1,0 +1,18 @@
+/* Decides, launch by launch, what is traced and what is folded into an earlier entry of the capture's list.
+ */
+#pragma once
+
+#include "capture/cls-capture-wishes.h"
+
+typedef struct ClsLaunchList ClsLaunchList;
+
+ClsLaunchList *cls_launch_list_new (ClsReview *review, ClsWishes *wishes);
+void cls_launch_list_free (ClsLaunchList *self);
+
+/* Takes the launches in the program's order. */
+gboolean cls_launch_list_add (ClsLaunchList *self, const ClsEvent *event, GError **error);
+
+/* Says which launches were not traced. */
+void cls_launch_list_report_omissions (const ClsLaunchList *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsLaunchList, cls_launch_list_free)

@@ -1,0 +1,358 @@
+#include "capture/cls-origin.h"
+
+#include "base/cls-file.h"
+
+#define MAX_FILE_BYTES ((gsize) 2 << 20)
+#define MAX_PROGRAM_BYTES ((gsize) 64 << 20)
+#define MAX_ENTRIES 4000
+#define MAX_DEPTH 3
+
+typedef struct
+{
+  char *text;
+  int number;
+} Line;
+
+/* A text as its lines that are not blank. */
+typedef struct
+{
+  char *path;
+  GArray *lines; /* of Line */
+} Text;
+
+typedef struct
+{
+  GPtrArray *files; /* of Text, the likeliest first */
+  GHashTable *seen;
+  guint n_entries;
+} Search;
+
+static void
+clear_line (gpointer line)
+{
+  g_free (((Line *) line)->text);
+}
+
+static void
+free_text (Text *text)
+{
+  g_free (text->path);
+  g_array_unref (text->lines);
+  g_free (text);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Text, free_text)
+
+/* A line without all that quoting it in C or Python, or indenting it, would add. */
+static char *
+reduce_line (const char *line)
+{
+  GString *kept = g_string_new (NULL);
+
+  for (const char *c = line; *c != '\0'; c++)
+    if (*c == '\\')
+      c += c[1] == 'n' || c[1] == 't';
+    else if (!g_ascii_isspace (*c) && *c != '"' && *c != '\'')
+      g_string_append_c (kept, *c);
+  return g_string_free (kept, FALSE);
+}
+
+static Text *
+split_text (const char *path, const char *contents)
+{
+  g_auto (GStrv) lines = g_strsplit (contents, "\n", -1);
+  Text *text = g_new (Text, 1);
+
+  *text = (Text){ g_strdup (path), g_array_new (FALSE, FALSE, sizeof (Line)) };
+  g_array_set_clear_func (text->lines, clear_line);
+  for (int i = 0; lines[i] != NULL; i++)
+    {
+      Line line = { reduce_line (lines[i]), i + 1 };
+
+      if (line.text[0] != '\0')
+        g_array_append_val (text->lines, line);
+      else
+        clear_line (&line);
+    }
+  return text;
+}
+
+static const Line *
+get_line (const Text *text, guint index)
+{
+  return &g_array_index (text->lines, Line, index);
+}
+
+static gboolean
+has_ending (const char *name, const char *const *endings)
+{
+  const char *dot = strrchr (name, '.');
+
+  return dot != NULL && g_strv_contains (endings, dot + 1);
+}
+
+static const char *const kernel_endings[] = { "cl", "ocl", "opencl", "clc", "clh", NULL };
+static const char *const host_endings[] = { "c", "h", "cc", "cpp", "cxx", "hpp", "py", "txt", "inc", NULL };
+
+static void
+add_file (Search *search, const char *name, const char *folder)
+{
+  g_autofree char *path = g_canonicalize_filename (name, folder);
+  g_autoptr (GBytes) bytes = NULL;
+
+  if (!g_hash_table_add (search->seen, g_strdup (path)) || !g_utf8_validate (path, -1, NULL))
+    return;
+  bytes = cls_file_read (path, MAX_FILE_BYTES, NULL);
+  if (bytes != NULL && g_bytes_get_size (bytes) > 0
+      && strstr (g_bytes_get_data (bytes, NULL), "kernel") != NULL)
+    {
+      g_autofree char *valid = g_utf8_make_valid (g_bytes_get_data (bytes, NULL), -1);
+
+      g_ptr_array_add (search->files, split_text (path, valid));
+    }
+}
+
+/* Any string in a program or script that ends in ".cl" may be the path that it opens. */
+static void
+add_named_files (Search *search, const char *program, const char *folder)
+{
+  g_autoptr (GBytes) bytes = cls_file_read (program, MAX_PROGRAM_BYTES, NULL);
+  gsize size = 0;
+  const char *data = bytes != NULL ? g_bytes_get_data (bytes, &size) : NULL;
+
+  for (const char *dot = data; size > 0 && (dot = memmem (dot, data + size - dot, ".cl", 3)) != NULL;
+       dot += 3)
+    {
+      const char *start = dot;
+
+      while (start > data && (guchar) start[-1] >= ' ' && start[-1] != '"' && start[-1] != '\'')
+        start--;
+      if (!g_ascii_isalnum (dot[3]))
+        {
+          g_autofree char *name = g_strndup (start, dot + 3 - start);
+
+          add_file (search, name, folder);
+        }
+    }
+}
+
+static void
+add_level (Search *search, const char *folder, GPtrArray *below)
+{
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+  const char *name;
+
+  while (entries != NULL && search->n_entries++ < MAX_ENTRIES && (name = g_dir_read_name (entries)) != NULL)
+    if (has_ending (name, kernel_endings) || has_ending (name, host_endings))
+      add_file (search, name, folder);
+    else if (name[0] != '.' && !g_str_equal (name, CLS_RECORDING_FOLDER))
+      g_ptr_array_add (below, g_build_filename (folder, name, NULL));
+}
+
+/* Level by level, so that a large tree spends the allowance on what is near. */
+static void
+add_folder (Search *search, const char *folder)
+{
+  g_autoptr (GPtrArray) level = g_ptr_array_new_with_free_func (g_free);
+
+  search->n_entries = 0;
+  g_ptr_array_add (level, g_strdup (folder));
+  for (guint depth = 0, done = 0; depth < MAX_DEPTH; depth++)
+    for (const guint end = level->len; done < end; done++)
+      add_level (search, level->pdata[done], level);
+}
+
+/* Where @whole has all of @part's lines in a row, or -1. With @is_quoted, @part's first and last lines
+ * may share theirs with the host's code. */
+static int
+find_lines (const Text *whole, const Text *part, gboolean is_quoted)
+{
+  const guint length = part->lines->len;
+
+  for (guint start = 0; length > 0 && start + length <= whole->lines->len; start++)
+    {
+      guint i = 0;
+
+      for (; i < length; i++)
+        {
+          const char *outer = get_line (whole, start + i)->text, *inner = get_line (part, i)->text;
+          const gboolean is_edge = is_quoted && (i == 0 || i == length - 1);
+
+          if (is_edge ? strstr (outer, inner) == NULL : !g_str_equal (outer, inner))
+            break;
+        }
+      if (i == length)
+        return (int) start;
+    }
+  return -1;
+}
+
+static void
+clear_origin (gpointer origin)
+{
+  g_free (((ClsOrigin *) origin)->file);
+}
+
+static GArray *
+origins_new (void)
+{
+  GArray *origins = g_array_new (FALSE, FALSE, sizeof (ClsOrigin));
+
+  g_array_set_clear_func (origins, clear_origin);
+  return origins;
+}
+
+/* Pairs the source's @line with @file's, unless an earlier file has it. */
+static void
+add_line (GArray *origins, const char *file, int line, int file_line)
+{
+  ClsOrigin *last = origins->len > 0 ? &g_array_index (origins, ClsOrigin, origins->len - 1) : NULL;
+  int mapped = line;
+
+  if (cls_origins_map (origins, &mapped) != NULL)
+    return;
+  if (last != NULL && g_str_equal (last->file, file) && line > last->source_line
+      && line - last->source_line == file_line - last->file_line)
+    last->n_lines = line - last->source_line + 1;
+  else
+    g_array_append_vals (origins, &(ClsOrigin){ g_strdup (file), line, file_line, 1 }, 1);
+}
+
+static void
+match_file (GArray *origins, const Text *source, const Text *file, gboolean is_quoted, const char *folder)
+{
+  const int start = is_quoted ? find_lines (file, source, TRUE) : find_lines (source, file, FALSE);
+  g_autofree char *name = cls_origin_shorten (file->path, folder);
+
+  for (guint i = 0; start >= 0 && i < (is_quoted ? source : file)->lines->len; i++)
+    add_line (origins, name, get_line (source, is_quoted ? i : start + i)->number,
+              get_line (file, is_quoted ? start + i : i)->number);
+}
+
+static GArray *
+match_source (const Search *search, const char *contents, const char *folder)
+{
+  g_autoptr (Text) source = split_text (NULL, contents);
+  GArray *origins = origins_new ();
+
+  /* The very text, then files that are part of it, then a file that it is part of. */
+  for (guint pass = 0; pass < 3; pass++)
+    for (guint i = 0; i < search->files->len; i++)
+      {
+        const Text *file = search->files->pdata[i];
+
+        if (pass > 0 || file->lines->len == source->lines->len)
+          match_file (origins, source, file, pass == 2, folder);
+      }
+  return origins;
+}
+
+static char *
+name_group (const ClsRecordedBuild *build)
+{
+  return g_strdup_printf ("build %u", build->id);
+}
+
+static void
+store_origins (const GArray *origins, const ClsRecordedBuild *build, GKeyFile *summary)
+{
+  g_autofree char *group = name_group (build);
+
+  for (guint i = 0; i < origins->len; i++)
+    {
+      const ClsOrigin *origin = &g_array_index (origins, ClsOrigin, i);
+      g_autofree char *file_key = g_strdup_printf ("file-%u", i),
+                      *lines_key = g_strdup_printf ("lines-%u", i);
+      int lines[] = { origin->source_line, origin->file_line, origin->n_lines };
+
+      g_key_file_set_string (summary, group, file_key, origin->file);
+      g_key_file_set_integer_list (summary, group, lines_key, lines, G_N_ELEMENTS (lines));
+    }
+}
+
+static void
+gather_files (Search *search, const ClsRecording *recording, const char *const *argv, const char *folder)
+{
+  g_autoptr (GHashTable) folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) places = g_ptr_array_new_with_free_func (g_free);
+
+  g_ptr_array_add (places, g_strdup (folder));
+  for (guint i = 0; i < recording->builds->len; i++)
+    g_ptr_array_add (places, g_strdup (((ClsRecordedBuild *) recording->builds->pdata[i])->folder));
+  for (guint i = 0; argv[i] != NULL; i++)
+    {
+      g_autofree char *path = g_canonicalize_filename (argv[i], folder);
+
+      add_file (search, path, folder);
+      add_named_files (search, path, folder);
+      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        g_ptr_array_add (places, g_path_get_dirname (path));
+    }
+  for (guint i = 0; i < places->len; i++)
+    if (g_path_is_absolute (places->pdata[i]) && g_hash_table_add (folders, g_strdup (places->pdata[i])))
+      add_folder (search, places->pdata[i]);
+}
+
+void
+cls_origins_find (const ClsRecording *recording, const char *const *argv, const char *working_folder,
+                  GKeyFile *summary)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func ((GDestroyNotify) free_text);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Search search = { files, seen, 0 };
+
+  if (recording->builds->len > 0)
+    gather_files (&search, recording, argv, working_folder);
+  for (guint i = 0; i < recording->builds->len; i++)
+    {
+      g_autofree char *source = cls_recording_read_source (recording, recording->builds->pdata[i], NULL);
+      g_autoptr (GArray) origins = match_source (&search, source != NULL ? source : "", working_folder);
+
+      store_origins (origins, recording->builds->pdata[i], summary);
+    }
+}
+
+GArray *
+cls_origins_load (GKeyFile *summary, const ClsRecordedBuild *build)
+{
+  g_autofree char *group = name_group (build);
+  GArray *origins = origins_new ();
+
+  for (guint i = 0;; i++)
+    {
+      g_autofree char *file_key = g_strdup_printf ("file-%u", i),
+                      *lines_key = g_strdup_printf ("lines-%u", i);
+      g_autofree char *file = g_key_file_get_string (summary, group, file_key, NULL);
+      gsize length = 0;
+      g_autofree int *lines = g_key_file_get_integer_list (summary, group, lines_key, &length, NULL);
+
+      if (file == NULL || length != 3)
+        return origins;
+      g_array_append_vals (origins, &(ClsOrigin){ g_steal_pointer (&file), lines[0], lines[1], lines[2] }, 1);
+    }
+}
+
+const char *
+cls_origins_map (const GArray *origins, int *line)
+{
+  for (guint i = 0; i < origins->len; i++)
+    {
+      const ClsOrigin *origin = &g_array_index (origins, ClsOrigin, i);
+
+      if (*line >= origin->source_line && *line - origin->source_line < origin->n_lines)
+        {
+          *line += origin->file_line - origin->source_line;
+          return origin->file;
+        }
+    }
+  return NULL;
+}
+
+char *
+cls_origin_shorten (const char *path, const char *working_folder)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path), folder = g_file_new_for_path (working_folder);
+  char *relative = g_file_get_relative_path (folder, file);
+
+  return relative != NULL ? relative : g_strdup (path);
+}

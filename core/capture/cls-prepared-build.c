@@ -1,0 +1,247 @@
+#include "capture/cls-prepared-build.h"
+
+#include "base/cls-file.h"
+#include "capture/cls-origin.h"
+
+#include <glib/gstdio.h>
+
+/* An include that would lie outside the source's folder moves into it, under its last name. */
+static gboolean
+must_move (const ClsRecordedInclude *include)
+{
+  return g_path_is_absolute (include->name) || strstr (include->name, "..") != NULL;
+}
+
+static char *
+redirect_directives (const ClsRecordedBuild *build, const char *original)
+{
+  char *text = g_strdup (original);
+
+  for (guint i = 0; i < build->includes->len; i++)
+    {
+      const ClsRecordedInclude *include = &g_array_index (build->includes, ClsRecordedInclude, i);
+
+      if (!must_move (include))
+        continue;
+
+      g_autofree char *name = g_path_get_basename (include->name),
+                      *escaped = g_regex_escape_string (name, -1);
+      g_autofree char *pattern = g_strdup_printf ("(#\\s*include\\s*[\"<])[^\">\\n]*/(%s[\">])", escaped);
+      g_autoptr (GRegex) regex = g_regex_new (pattern, 0, 0, NULL);
+      g_autofree char *old = text;
+
+      text = g_regex_replace (regex, old, -1, 0, "\\1\\2", 0, NULL);
+    }
+  return text;
+}
+
+static gboolean
+write_source (const char *path, const char *text, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  if (g_mkdir_with_parents (folder, 0777) != 0)
+    return cls_file_fail (error, "create", folder);
+  return cls_file_write_text (path, text, error);
+}
+
+static gboolean
+lay_out_includes (ClsPreparedBuild *self, const ClsRecording *recording, const ClsRecordedBuild *build,
+                  const char *folder, const char *working_folder, GError **error)
+{
+  for (guint i = 0; i < build->includes->len; i++)
+    {
+      const ClsRecordedInclude *include = &g_array_index (build->includes, ClsRecordedInclude, i);
+      g_autofree char *name =
+          must_move (include) ? g_path_get_basename (include->name) : g_strdup (include->name);
+      g_autofree char *path = g_canonicalize_filename (name, folder);
+      g_autofree char *original = cls_recording_read_text (recording, include->hash, error);
+      g_autofree char *text = original != NULL ? redirect_directives (build, original) : NULL;
+
+      if (text == NULL || !write_source (path, text, error))
+        return FALSE;
+      g_hash_table_insert (self->includes, g_steal_pointer (&path),
+                           include->path[0] != '\0' ? cls_origin_shorten (include->path, working_folder)
+                                                    : g_strdup (include->name));
+    }
+  return TRUE;
+}
+
+static char *
+replace_folders (const ClsRecordedBuild *build, const char *folder)
+{
+  g_autoptr (GRegex) regex = g_regex_new ("(^|\\s)-I\\s*(\"[^\"]*\"|\\S+)", 0, 0, NULL);
+  g_autofree char *rest = g_regex_replace_literal (regex, build->options, -1, 0, "", 0, NULL);
+
+  g_strdelimit (rest, "\t\r\n", ' ');
+  return g_strstrip (build->includes->len > 0 ? g_strdup_printf ("%s -I %s", rest, folder) : g_strdup (rest));
+}
+
+/* The user's own name for a kernel file, where a case can hold it. */
+static char *
+name_source (const ClsPreparedBuild *self, const char *folder)
+{
+  for (guint i = 0; i < self->origins->len; i++)
+    {
+      g_autofree char *name = g_path_get_basename (g_array_index (self->origins, ClsOrigin, i).file);
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      if (g_regex_match_simple ("^[\\w.+-]+\\.cl$", name, 0, 0)
+          && !g_hash_table_contains (self->includes, path))
+        return g_steal_pointer (&name);
+    }
+  return g_strdup ("program-source.cl");
+}
+
+static gboolean
+lay_out (ClsPreparedBuild *self, const ClsRecording *recording, GKeyFile *summary,
+         const ClsRecordedBuild *build, GError **error)
+{
+  g_autofree char *relative =
+      g_strdup_printf (CLS_RECORDING_FOLDER "/" CLS_RECORDING_SOURCES "/%u", build->id + 1);
+  g_autofree char *folder = g_build_filename (recording->folder, relative, NULL);
+  g_autofree char *working_folder = g_key_file_get_string (summary, "program", "folder", NULL);
+  g_autofree char *original = cls_recording_read_source (recording, build, error);
+
+  if (original == NULL
+      || !lay_out_includes (self, recording, build, folder, working_folder != NULL ? working_folder : "/",
+                            error))
+    return FALSE;
+
+  g_autofree char *text = redirect_directives (build, original), *name = name_source (self, folder);
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  g_autofree char *named = g_build_filename (relative, name, NULL);
+
+  if (!write_source (path, text, error))
+    return FALSE;
+  self->options = replace_folders (build, relative);
+  self->kase = cls_case_new ();
+  self->kase->folder = g_strdup (recording->folder);
+  cls_case_add_source (self->kase, named, text);
+  return TRUE;
+}
+
+ClsPreparedBuild *
+cls_prepared_build_new (ClsEngine *engine, const ClsRecording *recording, GKeyFile *summary,
+                        const ClsRecordedBuild *build, GCancellable *cancellable)
+{
+  ClsPreparedBuild *self = g_new0 (ClsPreparedBuild, 1);
+  g_autoptr (GError) error = NULL;
+
+  self->origins = cls_origins_load (summary, build);
+  self->includes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  if (build->hashes->len == 0)
+    cls_fail (&error, CLS_ERROR_UNSUPPORTED,
+              "its program came as a binary, and tracing needs the source. If the program keeps a cache of "
+              "binaries, empty it or switch it off");
+  else if (lay_out (self, recording, summary, build, &error))
+    self->program = cls_engine_read_source (engine, self->kase, 0, self->options, cancellable, &error);
+
+  if (error != NULL)
+    self->failure = g_strdup (error->message);
+  return self;
+}
+
+void
+cls_prepared_build_free (ClsPreparedBuild *self)
+{
+  if (self == NULL)
+    return;
+  g_clear_pointer (&self->kase, cls_case_unref);
+  g_clear_pointer (&self->program, cls_program_unref);
+  g_free (self->options);
+  g_free (self->failure);
+  g_array_unref (self->origins);
+  g_hash_table_unref (self->includes);
+  g_free (self);
+}
+
+static gboolean
+is_source (const ClsPreparedBuild *self, const char *file)
+{
+  return g_strcmp0 (file, cls_case_get_source (self->kase, 0)->path) == 0;
+}
+
+static void
+relocate_place (const ClsPreparedBuild *self, char **file, int *line)
+{
+  g_autofree char *path = *file != NULL ? g_canonicalize_filename (*file, self->kase->folder) : NULL;
+  const char *own = NULL;
+
+  if (path != NULL)
+    own = is_source (self, *file) ? cls_origins_map (self->origins, line)
+                                  : g_hash_table_lookup (self->includes, path);
+  if (own != NULL)
+    {
+      g_free (*file);
+      *file = g_strdup (own);
+    }
+}
+
+static gboolean
+relocate_mention (const GMatchInfo *match, GString *result, gpointer origins)
+{
+  g_autofree char *word = g_match_info_fetch (match, 1), *number = g_match_info_fetch (match, 2);
+  int line = (int) g_ascii_strtoll (number, NULL, 10);
+
+  cls_origins_map (origins, &line);
+  g_string_append_printf (result, "%s%d", word, line);
+  return FALSE;
+}
+
+static void
+relocate_sentence (const ClsPreparedBuild *self, char **sentence)
+{
+  g_autoptr (GRegex) regex = g_regex_new ("\\b([Ll]ine )(\\d{1,9})\\b", G_REGEX_RAW, 0, NULL);
+  g_autofree char *old = *sentence;
+
+  if (old != NULL)
+    *sentence = g_regex_replace_eval (regex, old, -1, 0, 0, relocate_mention, self->origins, NULL);
+}
+
+static gboolean
+relocate_hunk (const GMatchInfo *match, GString *result, gpointer origins)
+{
+  g_auto (GStrv) parts = g_match_info_fetch_all (match);
+  const int old_line = (int) g_ascii_strtoll (parts[1], NULL, 10),
+            new_line = (int) g_ascii_strtoll (parts[3], NULL, 10);
+  int line = old_line;
+
+  cls_origins_map (origins, &line);
+  g_string_append_printf (result, "@@ -%d%s +%d", line, parts[2], new_line + line - old_line);
+  return FALSE;
+}
+
+/* Only a source that is all from one file has a place there for every hunk. */
+static void
+relocate_diff (const ClsPreparedBuild *self, char **diff)
+{
+  const char *path = cls_case_get_source (self->kase, 0)->path;
+
+  if (*diff == NULL || self->origins->len != 1 || strstr (*diff, path) == NULL
+      || strstr (*diff, "--- case") != NULL)
+    return;
+
+  g_autoptr (GRegex) regex =
+      g_regex_new ("^@@ -(\\d{1,9})(\\S*) \\+(\\d{1,9})", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr (GString) text = g_string_new (*diff);
+
+  g_string_replace (text, path, g_array_index (self->origins, ClsOrigin, 0).file, 2);
+  g_free (*diff);
+  *diff = g_regex_replace_eval (regex, text->str, -1, 0, 0, relocate_hunk, self->origins, NULL);
+}
+
+void
+cls_prepared_build_relocate (const ClsPreparedBuild *self, ClsFinding *finding)
+{
+  if (self->kase == NULL)
+    return;
+  if (finding->file == NULL || is_source (self, finding->file))
+    {
+      relocate_sentence (self, &finding->message);
+      relocate_sentence (self, &finding->fix);
+    }
+  relocate_diff (self, &finding->diff);
+  relocate_place (self, &finding->file, &finding->line);
+  relocate_place (self, &finding->other_file, &finding->other_line);
+}

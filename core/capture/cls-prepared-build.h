@@ -1,0 +1,22 @@
+/* A recorded build, laid out in the capture's folder so that it builds anywhere, and read by the engine. */
+#pragma once
+
+#include "capture/cls-recording.h"
+#include "diagnose/cls-report.h"
+
+typedef struct
+{
+  ClsCase *kase;       /* with its one source; NULL for a binary */
+  char *options;       /* with the includes' new folder in place of the old ones */
+  ClsProgram *program; /* or NULL, and then: */
+  char *failure;       /* a clause */
+  GArray *origins;
+  GHashTable *includes; /* the absolute path of each copy, to the user's own */
+} ClsPreparedBuild;
+
+ClsPreparedBuild *cls_prepared_build_new (ClsEngine *engine, const ClsRecording *recording, GKeyFile *summary,
+                                          const ClsRecordedBuild *build, GCancellable *cancellable);
+void cls_prepared_build_free (ClsPreparedBuild *self);
+
+/* Moves @finding's places, and the lines that its sentences name, to the user's own files. */
+void cls_prepared_build_relocate (const ClsPreparedBuild *self, ClsFinding *finding);

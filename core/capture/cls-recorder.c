@@ -1,0 +1,334 @@
+#include "capture/cls-recorder.h"
+
+#include "base/cls-file.h"
+#include "base/cls-paths.h"
+#include "capture/cls-capture.h"
+#include "capture/cls-origin.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define LAYER_NAME "libclscope-capture.so"
+#define TICK_MILLISECONDS 100
+#define TICKS_BEFORE_KILL 30
+
+/* The program while it runs. */
+typedef struct
+{
+  const ClsRecordOptions *options;
+  GCancellable *cancellable;
+  GSubprocess *process;
+  char *state_path;
+  guint n_ticks_stopping;
+  gboolean has_ended;
+} Watch;
+
+gboolean
+cls_record_options_set_launches (ClsRecordOptions *options, const char *range, GError **error)
+{
+  g_auto (GStrv) parts = g_strsplit (range, "-", 2);
+  const guint n_parts = g_strv_length (parts);
+  guint64 bounds[2] = { 0, 0 };
+  gboolean is_valid = n_parts > 0;
+
+  for (guint i = 0; i < n_parts; i++)
+    if (parts[i][0] != '\0')
+      is_valid &= g_ascii_string_to_unsigned (parts[i], 10, 1, G_MAXUINT64, &bounds[i], NULL);
+  if (n_parts == 1)
+    bounds[1] = bounds[0];
+  if (!is_valid || bounds[0] + bounds[1] == 0 || (bounds[1] != 0 && bounds[1] < bounds[0]))
+    return cls_fail (error, CLS_ERROR_INVALID,
+                     "\"%s\" is no range of launches. They count from 1: write 7, 3-10, 100- or -20", range);
+
+  options->first_launch = bounds[0];
+  options->last_launch = bounds[1];
+  return TRUE;
+}
+
+static int
+remove_entry (const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
+              struct FTW *place G_GNUC_UNUSED)
+{
+  return remove (path);
+}
+
+static gboolean
+remove_tree (const char *path, GError **error)
+{
+  return nftw (path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || cls_file_fail (error, "remove", path);
+}
+
+void
+cls_recorded_cases_remove (const char *folder)
+{
+  g_autofree char *list_path = cls_recording_locate (folder, CLS_RECORDING_FILES);
+  g_autofree char *list = NULL;
+
+  if (!g_file_get_contents (list_path, &list, NULL, NULL))
+    return;
+
+  g_auto (GStrv) names = g_strsplit (list, "\n", -1);
+  for (guint i = 0; names[i] != NULL; i++)
+    {
+      g_autofree char *path = g_build_filename (folder, names[i], NULL);
+
+      if (strchr (names[i], '/') == NULL
+          && (g_str_has_suffix (names[i], ".clcase") || g_str_equal (names[i], CLS_CAPTURE_INDEX_NAME)))
+        g_unlink (path);
+    }
+  g_unlink (list_path);
+}
+
+static gboolean
+prepare_folder (const char *folder, const ClsRecordOptions *options, GError **error)
+{
+  g_autofree char *recording = cls_recording_locate (folder, NULL);
+  g_autofree char *contents = cls_recording_locate (folder, CLS_RECORDING_CONTENTS);
+  g_autofree char *state_path = cls_recording_locate (folder, CLS_RECORDING_STATE);
+  g_autofree char *index = g_build_filename (folder, CLS_CAPTURE_INDEX_NAME, NULL);
+  ClsRecordingState state = {
+    .budget = options->budget != 0 ? options->budget : CLS_DEFAULT_CAPTURE_BUDGET,
+    .first_launch = options->first_launch,
+    .last_launch = options->last_launch,
+  };
+
+  if (options->kernel != NULL)
+    g_strlcpy (state.kernel, options->kernel, sizeof state.kernel);
+
+  if (g_file_test (state_path, G_FILE_TEST_EXISTS) && g_file_test (contents, G_FILE_TEST_IS_DIR))
+    {
+      cls_recorded_cases_remove (folder);
+      if (!remove_tree (recording, error))
+        return FALSE;
+    }
+  for (const char *const *taken = (const char *[]){ recording, index, NULL }; *taken != NULL; taken++)
+    if (g_file_test (*taken, G_FILE_TEST_EXISTS))
+      return cls_fail (error, CLS_ERROR_INVALID,
+                       "%s is in the way, and is no part of a capture. Choose another folder", *taken);
+
+  if (g_mkdir_with_parents (contents, 0777) != 0)
+    return cls_file_fail (error, "create", folder);
+  return cls_file_write (state_path, &state, sizeof state, error);
+}
+
+/* Lists of libraries are cut at colons and spaces, so a layer with one in its path goes by a link in a new
+ * folder, which the caller removes. */
+static char *
+find_layer (char **link_folder, GError **error)
+{
+  g_autofree char *layer = cls_paths_find_module (LAYER_NAME);
+  g_autofree char *link = NULL;
+
+  if (!g_file_test (layer, G_FILE_TEST_IS_REGULAR))
+    {
+      cls_fail (error, CLS_ERROR_UNSUPPORTED, "the capture layer, %s, is missing", layer);
+      return NULL;
+    }
+  if (strpbrk (layer, ": ") == NULL)
+    return g_steal_pointer (&layer);
+
+  if ((*link_folder = g_dir_make_tmp ("clscope-XXXXXX", error)) == NULL)
+    return NULL;
+  link = g_build_filename (*link_folder, LAYER_NAME, NULL);
+  return symlink (layer, link) == 0 || cls_file_fail (error, "create", link) ? g_steal_pointer (&link) : NULL;
+}
+
+static void
+add_to_list (GSubprocessLauncher *launcher, const char *variable, const char *item, gboolean first)
+{
+  const char *old = g_subprocess_launcher_getenv (launcher, variable);
+  g_autofree char *list = old == NULL || *old == '\0'
+                              ? g_strdup (item)
+                              : g_strjoin (":", first ? item : old, first ? old : item, NULL);
+
+  g_subprocess_launcher_setenv (launcher, variable, list, TRUE);
+}
+
+static GSubprocess *
+start_program (const char *folder, const char *layer, const ClsRecordOptions *options, GError **error)
+{
+  const gboolean is_kept = options->output == CLS_OUTPUT_TO_FOLDER;
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (is_kept ? G_SUBPROCESS_FLAGS_STDERR_MERGE
+                                         : G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS);
+  g_autofree char *recording = cls_recording_locate (folder, NULL);
+  g_autofree char *output = cls_recording_locate (folder, CLS_RECORDING_OUTPUT);
+
+  if (is_kept)
+    g_subprocess_launcher_set_stdout_file_path (launcher, output);
+  else if (options->output == CLS_OUTPUT_TO_STDERR)
+    g_subprocess_launcher_take_stdout_fd (launcher, fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, 3));
+  if (options->working_folder != NULL)
+    g_subprocess_launcher_set_cwd (launcher, options->working_folder);
+
+  g_subprocess_launcher_setenv (launcher, CLS_RECORDING_VARIABLE, recording, TRUE);
+  /* ocl-icd cuts the list after its first layer for child processes. */
+  add_to_list (launcher, "OPENCL_LAYERS", layer, TRUE);
+  add_to_list (launcher, "LD_PRELOAD", layer, FALSE);
+  /* AddressSanitizer would refuse to start behind a preloaded library. */
+  add_to_list (launcher, "ASAN_OPTIONS", "verify_asan_link_order=0", FALSE);
+  /* From its cache, PyOpenCL builds binaries without their source. */
+  g_subprocess_launcher_setenv (launcher, "PYOPENCL_NO_CACHE", "1", TRUE);
+  return g_subprocess_launcher_spawnv (launcher, options->argv, error);
+}
+
+static void
+read_state (const char *path, ClsRecordingState *state)
+{
+  g_autoptr (GBytes) bytes = cls_file_read (path, sizeof *state, NULL);
+
+  memset (state, 0, sizeof *state);
+  if (bytes != NULL && g_bytes_get_size (bytes) == sizeof *state)
+    memcpy (state, g_bytes_get_data (bytes, NULL), sizeof *state);
+}
+
+static gboolean
+on_tick (gpointer user_data)
+{
+  Watch *watch = user_data;
+  ClsRecordingState state;
+
+  read_state (watch->state_path, &state);
+  g_autofree char *step = g_strdup_printf ("Recording: %" G_GUINT64_FORMAT " %s", (guint64) state.n_launches,
+                                           state.n_launches == 1 ? "launch" : "launches");
+  cls_progress_report (&watch->options->progress, -1, step);
+
+  if (!g_cancellable_is_cancelled (watch->cancellable) && !g_cancellable_is_cancelled (watch->options->stop))
+    return G_SOURCE_CONTINUE;
+  if (watch->n_ticks_stopping == 0)
+    g_subprocess_send_signal (watch->process, SIGTERM);
+  if (watch->n_ticks_stopping++ == TICKS_BEFORE_KILL)
+    g_subprocess_force_exit (watch->process);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+on_ended (GObject *process G_GNUC_UNUSED, GAsyncResult *result G_GNUC_UNUSED, gpointer user_data)
+{
+  ((Watch *) user_data)->has_ended = TRUE;
+}
+
+static void
+wait_for_program (Watch *watch)
+{
+  g_autoptr (GMainContext) context = g_main_context_new ();
+  g_autoptr (GSource) ticks = g_timeout_source_new (TICK_MILLISECONDS);
+
+  g_main_context_push_thread_default (context);
+  g_source_set_callback (ticks, on_tick, watch, NULL);
+  g_source_attach (ticks, context);
+  g_subprocess_wait_async (watch->process, NULL, on_ended, watch);
+  while (!watch->has_ended)
+    g_main_context_iteration (context, TRUE);
+  g_source_destroy (ticks);
+  g_main_context_pop_thread_default (context);
+}
+
+static char *
+quote_command (const char *const *argv)
+{
+  g_autoptr (GString) command = g_string_new (NULL);
+
+  for (guint i = 0; argv[i] != NULL; i++)
+    {
+      const gboolean is_plain = g_regex_match_simple ("^[\\w./=+,:@-]+$", argv[i], G_REGEX_RAW, 0);
+      g_autofree char *word = is_plain ? g_strdup (argv[i]) : g_shell_quote (argv[i]);
+
+      g_string_append_printf (command, i > 0 ? " %s" : "%s", word);
+    }
+  return g_utf8_make_valid (command->str, -1);
+}
+
+static gboolean
+write_summary (const char *folder, const char *working_folder, const Watch *watch, GError **error)
+{
+  g_autoptr (ClsRecording) recording = cls_recording_load (folder, error);
+  g_autoptr (GKeyFile) summary = g_key_file_new ();
+  g_autofree char *path = cls_recording_locate (folder, CLS_RECORDING_SUMMARY);
+  g_autofree char *command = quote_command (watch->options->argv);
+  g_autofree char *folder_name = g_utf8_make_valid (working_folder, -1);
+  ClsRecordingState state;
+
+  if (recording == NULL)
+    return FALSE;
+  read_state (watch->state_path, &state);
+
+  g_key_file_set_string (summary, "program", "command", command);
+  g_key_file_set_string (summary, "program", "folder", folder_name);
+  if (g_subprocess_get_if_signaled (watch->process))
+    g_key_file_set_integer (summary, "program", "signal", g_subprocess_get_term_sig (watch->process));
+  else
+    g_key_file_set_integer (summary, "program", "status", g_subprocess_get_exit_status (watch->process));
+  g_key_file_set_uint64 (summary, "program", "budget", state.budget);
+  g_key_file_set_integer (summary, "program", "stopped", state.stopped);
+  cls_origins_find (recording, watch->options->argv, working_folder, summary);
+  return g_key_file_save_to_file (summary, path, error);
+}
+
+/* This is asked first, so that a mistyped name does not cost the capture that is in the folder. */
+static gboolean
+check_program (const char *name, const char *working_folder, GError **error)
+{
+  g_autofree char *path = strchr (name, '/') != NULL ? g_canonicalize_filename (name, working_folder)
+                                                     : g_find_program_in_path (name);
+
+  if (path == NULL)
+    return cls_fail (error, CLS_ERROR_INVALID,
+                     "there is no program \"%s\" on the PATH. For one in this folder, write ./%s", name,
+                     name);
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    return cls_fail (error, CLS_ERROR_INVALID, "%s is a folder, not a program", name);
+  return g_access (path, X_OK) == 0 || cls_file_fail (error, "run", name);
+}
+
+gboolean
+cls_record (const char *folder, const ClsRecordOptions *options, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (options->argv != NULL && options->argv[0] != NULL, FALSE);
+
+  g_autofree char *absolute = g_canonicalize_filename (folder, NULL);
+  g_autofree char *working_folder =
+      g_canonicalize_filename (options->working_folder != NULL ? options->working_folder : ".", NULL);
+  g_autofree char *state_path = cls_recording_locate (absolute, CLS_RECORDING_STATE);
+  g_autofree char *layer = NULL, *link_folder = NULL;
+  g_autoptr (GSubprocess) process = NULL;
+
+  if (check_program (options->argv[0], working_folder, error)
+      && (layer = find_layer (&link_folder, error)) != NULL && prepare_folder (absolute, options, error))
+    process = start_program (absolute, layer, options, error);
+
+  Watch watch = {
+    .options = options, .cancellable = cancellable, .process = process, .state_path = state_path
+  };
+  if (process != NULL)
+    wait_for_program (&watch);
+  if (link_folder != NULL)
+    remove_tree (link_folder, NULL);
+  return process != NULL && write_summary (absolute, working_folder, &watch, error)
+         && !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+char *
+cls_recorded_device_dup_name (const char *folder)
+{
+  g_autofree char *path = cls_recording_locate (folder, CLS_RECORDING_DEVICE);
+  g_autofree char *name = NULL;
+
+  return g_file_get_contents (path, &name, NULL, NULL) ? g_utf8_make_valid (g_strstrip (name), -1) : NULL;
+}
+
+const ClsDevice *
+cls_recorded_device_find (const char *folder)
+{
+  g_autofree char *name = cls_recorded_device_dup_name (folder);
+  const GPtrArray *devices = name != NULL ? cls_devices_get (NULL) : NULL;
+
+  for (guint i = 0; devices != NULL && i < devices->len; i++)
+    if (g_str_equal (((const ClsDevice *) devices->pdata[i])->name, name))
+      return devices->pdata[i];
+  return NULL;
+}

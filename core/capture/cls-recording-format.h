@@ -1,0 +1,62 @@
+/* What the capture layer writes and cls-recording.c reads. It needs nothing but the C library.
+ *
+ * Each process keeps a log of one record to a line, with spaces between fields. Objects go by their
+ * handles, in hexadecimal; a handle that is made again names a new object. TEXT has its spaces and control
+ * characters escaped as in a URI, after a leading quote. HASH names a file of contents, or is "-".
+ * STATUS is OpenCL's.
+ *
+ *   start    VERSION
+ *   fail     FUNCTION STATUS                 a call that has no record of its own
+ *   source   PROGRAM HASH FOLDER OPTIONS     starts a build; "-" for a binary
+ *   include  PROGRAM NAME PATH HASH          NAME is what the build finds it by
+ *   link     PROGRAM INPUT                   one for each input
+ *   built    PROGRAM FUNCTION STATUS HASH    with the log of a failure
+ *   kernel   KERNEL PROGRAM STATUS NAME N_PARAMETERS
+ *   clone    KERNEL ORIGINAL
+ *   argument KERNEL INDEX STATUS SIZE VALUE  VALUE is bytes in hexadecimal, "null", "svm", "handle" or "-"
+ *   buffer   BUFFER STATUS FLAGS SIZE PARENT OFFSET
+ *   release  BUFFER                          its last reference
+ *   shared   BUFFER                          something that is not recorded may write it
+ *   write    FUNCTION STATUS REGION          REGION is BUFFER OFFSET WIDTH ROWS PITCH SLICES SLICE_PITCH
+ *   read     FUNCTION STATUS REGION
+ *   copy     FUNCTION STATUS REGION REGION
+ *   launch   NUMBER KERNEL FUNCTION KEEPING GLOBAL LOCAL OFFSET      each range is "4x4" or "-"
+ *   contents NUMBER BUFFER HASH              before that launch
+ *   refused  NUMBER STATUS
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#define CLS_RECORDING_VERSION 1
+
+/* The variable that tells the layer the recording's folder, and the names within that. */
+#define CLS_RECORDING_VARIABLE "CLSCOPE_RECORDING"
+#define CLS_RECORDING_STATE "state"
+#define CLS_RECORDING_CONTENTS "contents"
+#define CLS_RECORDING_DEVICE "device"
+#define CLS_RECORDING_LOG_SUFFIX ".log"
+
+#define CLS_HASH_LENGTH 32
+
+/* How much of a launch is kept. */
+typedef enum
+{
+  CLS_KEEP_NOTHING,   /* the user left it out */
+  CLS_KEEP_ARGUMENTS, /* a repeat: copying its buffers would slow the program too much */
+  CLS_KEEP_CONTENTS,
+  CLS_KEEP_LATE_CONTENTS, /* it waited for a user event, so later records may precede it in time */
+} ClsKeeping;
+
+/* A file that the recorder and all the program's processes map while the program runs. */
+typedef struct
+{
+  uint64_t budget;
+  uint64_t first_launch, last_launch;
+  char kernel[1024]; /* or empty */
+
+  _Atomic uint64_t n_launches, n_bytes;
+  _Atomic uint32_t n_logs;
+  _Atomic int stopped; /* 0, EDQUOT for the budget, or why a file could not be written */
+} ClsRecordingState;

@@ -1,0 +1,370 @@
+#include "capture/cls-review.h"
+
+#include "base/cls-file.h"
+#include "capture/cls-byte-set.h"
+#include "case/cls-case-file.h"
+#include "cause/cls-explain.h"
+
+/* A program's first mistakes matter most, and the later ones often follow from them. */
+#define EXPLAINING_SECONDS 90.0
+
+typedef struct
+{
+  ClsFinding *finding;
+  guint position, sequence;
+} PlacedFinding;
+
+static char *
+describe_ending (GKeyFile *summary)
+{
+  const int signal_number = g_key_file_get_integer (summary, "program", "signal", NULL);
+
+  if (signal_number != 0)
+    return g_strdup_printf ("The program was ended by signal %d (%s).", signal_number,
+                            g_strsignal (signal_number));
+  if (!g_key_file_has_key (summary, "program", "status", NULL))
+    return g_strdup ("The program's end was not recorded.");
+  return g_strdup_printf ("The program exited with status %d.",
+                          g_key_file_get_integer (summary, "program", "status", NULL));
+}
+
+/* Beside the recording, only what is on this list is ever replaced or removed. */
+static gboolean
+claim_file (const ClsReview *self, const char *name, GError **error)
+{
+  g_autofree char *path = cls_recording_locate (self->recording->folder, CLS_RECORDING_FILES);
+  FILE *list = fopen (path, "ae");
+
+  if (list != NULL)
+    fprintf (list, "%s\n", name);
+  return (list != NULL && fclose (list) == 0) || cls_file_fail (error, "write", path);
+}
+
+static void
+start_states (ClsReview *self)
+{
+  self->states = g_new0 (ClsBufferState, self->recording->buffers->len);
+  for (guint i = 0; i < self->recording->buffers->len; i++)
+    self->states[i] = (ClsBufferState){
+      .initialized = cls_byte_set_new (),
+      .computed = cls_byte_set_new (),
+      .version = 1,
+      .numbers = g_array_new (FALSE, FALSE, sizeof (gsize)),
+      .writer_entry = -1,
+    };
+}
+
+ClsReview *
+cls_review_new (ClsEngine *engine, const char *folder, const ClsCaptureOptions *options,
+                GCancellable *cancellable, GError **error)
+{
+  g_autofree char *state_path = cls_recording_locate (folder, CLS_RECORDING_STATE);
+  g_autofree char *summary_path = cls_recording_locate (folder, CLS_RECORDING_SUMMARY);
+  g_autoptr (ClsRecording) recording = NULL;
+
+  if (!g_file_test (state_path, G_FILE_TEST_EXISTS))
+    cls_fail (error, CLS_ERROR_INVALID, "%s holds no recording of a program", folder);
+  else
+    recording = cls_recording_load (folder, error);
+  if (recording == NULL)
+    return NULL;
+
+  ClsReview *self = g_new (ClsReview, 1);
+  *self = (ClsReview){
+    .engine = engine,
+    .options = options,
+    .cancellable = cancellable,
+    .recording = g_steal_pointer (&recording),
+    .summary = g_key_file_new (),
+    .capture = cls_capture_new (folder, cls_engine_get_device (engine)),
+    .builds = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_prepared_build_free),
+    .labels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+    .findings = g_array_new (FALSE, FALSE, sizeof (PlacedFinding)),
+    .finding_keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+  };
+  g_ptr_array_set_size (self->builds, (int) self->recording->builds->len);
+  start_states (self);
+
+  /* There is no summary where the recorder was killed with the program; the recording is good without. */
+  g_key_file_load_from_file (self->summary, summary_path, G_KEY_FILE_NONE, NULL);
+  char *command = g_key_file_get_string (self->summary, "program", "command", NULL);
+  self->capture->command = command != NULL ? command : g_strdup ("the program");
+  self->capture->ending = describe_ending (self->summary);
+  self->capture->device = cls_recorded_device_dup_name (folder);
+  self->capture->n_launches = self->recording->launches->len;
+  return self;
+}
+
+void
+cls_review_free (ClsReview *self)
+{
+  for (guint i = 0; i < self->recording->buffers->len; i++)
+    {
+      g_array_unref (self->states[i].initialized);
+      g_array_unref (self->states[i].computed);
+      g_array_unref (self->states[i].numbers);
+      g_bytes_unref (self->states[i].replayed);
+      g_free (self->states[i].name);
+    }
+  for (guint i = 0; i < self->findings->len; i++)
+    cls_finding_free (g_array_index (self->findings, PlacedFinding, i).finding);
+
+  g_free (self->states);
+  g_array_unref (self->findings);
+  g_hash_table_unref (self->finding_keys);
+  g_hash_table_unref (self->labels);
+  g_ptr_array_unref (self->builds);
+  g_clear_pointer (&self->capture, cls_capture_unref);
+  g_key_file_unref (self->summary);
+  cls_recording_free (self->recording);
+  g_free (self);
+}
+
+ClsBufferState *
+cls_review_get_state (const ClsReview *self, const ClsRecordedBuffer *buffer)
+{
+  return &self->states[buffer->id];
+}
+
+const char *
+cls_review_name_buffer (const ClsReview *self, const ClsRecordedBuffer *buffer)
+{
+  return self->states[buffer->id].name != NULL ? self->states[buffer->id].name : "a buffer";
+}
+
+void
+cls_review_mark (ClsReview *self, const ClsRecordedBuffer *buffer, gsize start, gsize end, gboolean by_kernel)
+{
+  ClsBufferState *root = cls_review_get_state (self, buffer->root);
+
+  start = buffer->offset + MIN (start, buffer->size);
+  end = buffer->offset + MIN (end, buffer->size);
+  cls_byte_set_add (root->initialized, start, end);
+  if (by_kernel)
+    cls_byte_set_add (root->computed, start, end);
+  root->version++;
+}
+
+const ClsPreparedBuild *
+cls_review_prepare (ClsReview *self, const ClsRecordedBuild *build)
+{
+  if (self->builds->pdata[build->id] == NULL)
+    self->builds->pdata[build->id] =
+        cls_prepared_build_new (self->engine, self->recording, self->summary, build, self->cancellable);
+  return self->builds->pdata[build->id];
+}
+
+const ClsKernel *
+cls_review_find_kernel (ClsReview *self, const ClsRecordedKernel *kernel)
+{
+  const ClsProgram *program =
+      kernel != NULL && kernel->build != NULL ? cls_review_prepare (self, kernel->build)->program : NULL;
+  const ClsKernel *found = program != NULL ? cls_program_find_kernel (program, kernel->name) : NULL;
+
+  return found != NULL && found->parameters->len == kernel->arguments->len ? found : NULL;
+}
+
+char *
+cls_review_dup_label (const ClsReview *self, const char *kernel)
+{
+  const guint n_earlier = GPOINTER_TO_UINT (g_hash_table_lookup (self->labels, kernel));
+  char *label = n_earlier > 0 ? g_strdup_printf ("%s-%u", kernel, n_earlier + 1) : g_strdup (kernel);
+
+  return g_strcanon (label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
+}
+
+/* Contents that a replay or a join of sub-buffers made have no file yet. */
+static gboolean
+store_contents (const ClsReview *self, ClsBuffer *buffer, GError **error)
+{
+  g_autofree char *hash = g_compute_checksum_for_bytes (G_CHECKSUM_MD5, buffer->raw);
+  g_autofree char *path = NULL;
+
+  buffer->path = cls_recording_name_contents (hash);
+  path = g_build_filename (self->recording->folder, buffer->path, NULL);
+  return g_file_test (path, G_FILE_TEST_EXISTS)
+         || cls_file_write (path, g_bytes_get_data (buffer->raw, NULL), g_bytes_get_size (buffer->raw),
+                            error);
+}
+
+static char *
+save_case (const ClsReview *self, const ClsCase *original, const char *label, GError **error)
+{
+  g_autoptr (ClsCase) kase = cls_case_copy (original);
+  g_autofree char *name = g_strdup_printf ("%03u-%.100s.clcase", self->capture->launches->len + 1, label);
+  g_autofree char *path = g_build_filename (self->recording->folder, name, NULL);
+  g_autofree char *text = NULL;
+
+  for (guint i = 0; i < kase->buffers->len; i++)
+    {
+      ClsBuffer *buffer = cls_case_get_buffer (kase, i);
+
+      if (buffer->raw != NULL && buffer->path == NULL && !store_contents (self, buffer, error))
+        return NULL;
+    }
+  text = cls_case_to_text (kase);
+  return claim_file (self, name, error) && cls_file_write_text (path, text, error) ? g_steal_pointer (&path)
+                                                                                   : NULL;
+}
+
+int
+cls_review_add_entry (ClsReview *self, const char *kernel, const ClsRecordedLaunch *launch,
+                      const ClsCase *kase, GError **error)
+{
+  g_autofree char *label = cls_review_dup_label (self, kernel);
+  char *path = kase != NULL ? save_case (self, kase, label, error) : NULL;
+
+  if (kase != NULL && path == NULL)
+    return -1;
+
+  ClsCapturedLaunch *entry = g_new0 (ClsCapturedLaunch, 1);
+  entry->label = g_steal_pointer (&label);
+  entry->kernel = g_strdup (kernel);
+  entry->case_path = path;
+  if (launch != NULL)
+    {
+      entry->global = launch->global;
+      entry->local = launch->local;
+      entry->number = launch->number;
+    }
+  g_ptr_array_add (self->capture->launches, entry);
+  g_hash_table_insert (self->labels, g_strdup (kernel),
+                       GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (self->labels, kernel)) + 1));
+  return (int) self->capture->launches->len - 1;
+}
+
+ClsCapturedLaunch *
+cls_review_get_entry (const ClsReview *self, int entry)
+{
+  return self->capture->launches->pdata[entry];
+}
+
+ClsReport *
+cls_review_explain (ClsReview *self, const ClsReport *report, GError **error)
+{
+  const ClsExplainOptions options = {
+    .seconds = MIN (CLS_DEFAULT_EXPLAIN_SECONDS, EXPLAINING_SECONDS - self->explaining_seconds),
+  };
+  g_autoptr (GTimer) timer = g_timer_new ();
+
+  if (options.seconds <= 0 || !cls_report_needs_explaining (report))
+    return cls_report_ref (report);
+
+  ClsReport *explained = cls_explain (self->engine, report, &options, self->cancellable, error);
+  self->explaining_seconds += g_timer_elapsed (timer, NULL);
+  return explained;
+}
+
+void
+cls_review_place (ClsReview *self, ClsFinding *finding, const ClsRecordedKernel *kernel,
+                  const ClsLocation *location)
+{
+  finding->file = g_strdup (location->file);
+  finding->line = location->line;
+  finding->source_line = cls_program_dup_line (cls_review_prepare (self, kernel->build)->program, location);
+}
+
+/* Findings in a kernel are alike by their place, and those of the host by their words. */
+static char *
+make_key (const ClsFinding *finding, const char *kernel, const ClsRecordedBuild *build)
+{
+  const gboolean has_place = finding->line > 0 || finding->buffer_name != NULL;
+
+  return g_strdup_printf ("%d %d %d %s %s %s:%d %s", finding->kind, finding->severity,
+                          build != NULL ? (int) build->id : -1, kernel != NULL ? kernel : "",
+                          finding->buffer_name != NULL ? finding->buffer_name : "",
+                          finding->file != NULL ? finding->file : "", finding->line,
+                          has_place && finding->kind != CLS_KIND_API_ERROR ? "" : finding->message);
+}
+
+int
+cls_review_find_like (const ClsReview *self, const ClsFinding *finding, const ClsRecordedKernel *kernel)
+{
+  g_autofree char *key = make_key (finding, kernel->name, kernel->build);
+  const ClsFinding *earlier = g_hash_table_lookup (self->finding_keys, key);
+
+  return earlier != NULL ? earlier->launch : -1;
+}
+
+static void
+judge_entry (ClsCapturedLaunch *entry, const ClsFinding *finding)
+{
+  if (finding->severity == CLS_SEVERITY_ERROR)
+    entry->verdict = CLS_VERDICT_FAIL;
+  else if (finding->severity == CLS_SEVERITY_WARNING && entry->verdict == CLS_VERDICT_PASS)
+    entry->verdict = CLS_VERDICT_WARNING;
+}
+
+void
+cls_review_add_finding (ClsReview *self, ClsFinding *finding, int entry, const ClsRecordedBuild *build)
+{
+  ClsCapturedLaunch *launch = entry >= 0 ? cls_review_get_entry (self, entry) : NULL;
+  g_autofree char *key = make_key (finding, launch != NULL ? launch->kernel : NULL, build);
+  ClsFinding *earlier = g_hash_table_lookup (self->finding_keys, key);
+  const PlacedFinding placed = { finding, self->position, self->findings->len };
+
+  if (launch != NULL)
+    judge_entry (launch, finding);
+  if (earlier != NULL)
+    {
+      earlier->count = MAX (earlier->count, 1) + MAX (finding->count, 1);
+      cls_finding_free (finding);
+      return;
+    }
+
+  /* The run that these belong to is not kept. */
+  finding->offence = NULL;
+  g_clear_pointer (&finding->mended, cls_case_unref);
+  finding->launch = entry;
+  g_free (finding->launch_label);
+  finding->launch_label = launch != NULL ? g_strdup (launch->label) : NULL;
+  if (build != NULL)
+    cls_prepared_build_relocate (cls_review_prepare (self, build), finding);
+
+  g_hash_table_insert (self->finding_keys, g_steal_pointer (&key), finding);
+  g_array_append_val (self->findings, placed);
+}
+
+gboolean
+cls_review_has_cause (const ClsReview *self, int entry)
+{
+  for (guint i = 0; i < self->findings->len; i++)
+    {
+      const ClsFinding *finding = g_array_index (self->findings, PlacedFinding, i).finding;
+
+      if (finding->launch == entry && finding->cause != CLS_CAUSE_NONE)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* A program's first error is the likeliest cause of the others. */
+static int
+compare_findings (gconstpointer left, gconstpointer right)
+{
+  const PlacedFinding *a = left, *b = right;
+
+  if (a->finding->severity != b->finding->severity)
+    return a->finding->severity < b->finding->severity ? -1 : 1;
+  if (a->position != b->position)
+    return a->position < b->position ? -1 : 1;
+  return a->sequence < b->sequence ? -1 : 1;
+}
+
+ClsCapture *
+cls_review_finish (ClsReview *self, GError **error)
+{
+  g_array_sort (self->findings, compare_findings);
+  for (guint i = 0; i < self->findings->len; i++)
+    {
+      const PlacedFinding *placed = &g_array_index (self->findings, PlacedFinding, i);
+
+      placed->finding->follows &= i > 0 && placed[-1].position == placed->position;
+      g_ptr_array_add (self->capture->report->findings, placed->finding);
+    }
+  g_array_set_size (self->findings, 0);
+
+  if (!claim_file (self, CLS_CAPTURE_INDEX_NAME, error) || !cls_capture_save (self->capture, error))
+    return NULL;
+  return g_steal_pointer (&self->capture);
+}

@@ -1,0 +1,113 @@
+/* One check of a recording. It walks the events in order, keeping what is known of each buffer, so that a
+ * launch's case holds what the launches and transfers before it left. Private to core/capture. */
+#pragma once
+
+#include "capture/cls-capture.h"
+#include "capture/cls-prepared-build.h"
+
+typedef struct
+{
+  /* Of a buffer with all its sub-buffers, kept by the parent. */
+  GArray *initialized, *computed; /* byte sets: what anyone set, and what kernels did */
+  guint64 version;                /* counts changes */
+
+  char *name; /* of the parameter that last took it, or NULL */
+  ClsType type;
+  ClsLayout layout;
+
+  /* The latest contents: a file of the recording, or what a replay left. */
+  const char *hash;
+  GBytes *replayed;
+  guint64 contents_version;
+
+  /* What the host last put there, as the next launch found it. */
+  gboolean is_fresh;
+  const char *uploaded, *uploaded_as; /* a hash, and the parameter that took it then */
+  guint uploaded_at;
+
+  /* Evidence for its shape, from the whole recording. */
+  GArray *numbers; /* of gsize: the integer arguments of the launches that take it */
+  gsize pitch;     /* of a rectangular transfer, or 0 */
+  gsize wanted;    /* the end of the largest transfer that was refused, or 0 */
+
+  /* The last traced launch that could write it. */
+  const ClsRecordedLaunch *writer;
+  int writer_entry;
+  const ClsParameter *parameter;
+  gboolean is_only_written;
+
+  gboolean was_traced, was_overrun, has_refused_write;
+} ClsBufferState;
+
+typedef struct
+{
+  ClsEngine *engine;
+  const ClsCaptureOptions *options;
+  GCancellable *cancellable;
+  ClsRecording *recording;
+  GKeyFile *summary;
+  ClsCapture *capture;
+
+  guint position;         /* the event at hand */
+  GPtrArray *builds;      /* of ClsPreparedBuild or NULL, by id */
+  ClsBufferState *states; /* by id */
+  GHashTable *labels;     /* kernel name to how many entries it has */
+  GArray *findings;       /* with their positions */
+  GHashTable *finding_keys;
+  double explaining_seconds;
+
+  gboolean has_read_result;  /* the host has read back something that a kernel wrote */
+  const ClsEvent *vain_read; /* the last read of a buffer that no launch could write, or NULL */
+} ClsReview;
+
+ClsReview *cls_review_new (ClsEngine *engine, const char *folder, const ClsCaptureOptions *options,
+                           GCancellable *cancellable, GError **error);
+void cls_review_free (ClsReview *self);
+
+ClsBufferState *cls_review_get_state (const ClsReview *self, const ClsRecordedBuffer *buffer);
+
+/* "A", or "a buffer" for one that no kernel took. */
+const char *cls_review_name_buffer (const ClsReview *self, const ClsRecordedBuffer *buffer);
+
+/* Notes that bytes of @buffer were set. */
+void cls_review_mark (ClsReview *self, const ClsRecordedBuffer *buffer, gsize start, gsize end,
+                      gboolean by_kernel);
+
+/* Both lend. The kernel is NULL where its source is missing or could not be read. */
+const ClsPreparedBuild *cls_review_prepare (ClsReview *self, const ClsRecordedBuild *build);
+const ClsKernel *cls_review_find_kernel (ClsReview *self, const ClsRecordedKernel *kernel);
+
+/* The label that @kernel's next entry in the list of launches will have. */
+char *cls_review_dup_label (const ClsReview *self, const char *kernel);
+
+/* Adds an entry that counts no launch yet, and saves @kase for it. @launch and @kase may be NULL. Returns
+ * its place, or -1. */
+int cls_review_add_entry (ClsReview *self, const char *kernel, const ClsRecordedLaunch *launch,
+                          const ClsCase *kase, GError **error);
+ClsCapturedLaunch *cls_review_get_entry (const ClsReview *self, int entry);
+
+/* Gives causes to @report's findings, for as long as the review's time for that lasts. */
+ClsReport *cls_review_explain (ClsReview *self, const ClsReport *report, GError **error);
+
+/* Sets the file, line and source line from @location, which lies in @kernel's source. */
+void cls_review_place (ClsReview *self, ClsFinding *finding, const ClsRecordedKernel *kernel,
+                       const ClsLocation *location);
+
+/* Takes @finding, which belongs to @entry (or -1) and lies in @build (or NULL). It is moved to the user's own
+ * files, or counted with an earlier one like it. */
+void cls_review_add_finding (ClsReview *self, ClsFinding *finding, int entry, const ClsRecordedBuild *build);
+
+/* The entry of an earlier finding like @finding in @kernel, or -1. */
+int cls_review_find_like (const ClsReview *self, const ClsFinding *finding, const ClsRecordedKernel *kernel);
+
+/* Whether any finding of @entry has a cause. */
+gboolean cls_review_has_cause (const ClsReview *self, int entry);
+
+/* Puts the findings in order, stores the capture and hands it over. */
+ClsCapture *cls_review_finish (ClsReview *self, GError **error);
+
+/* An empty capture, and its storing; see cls-capture-index.c. */
+ClsCapture *cls_capture_new (const char *folder, const ClsDevice *device);
+gboolean cls_capture_save (const ClsCapture *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsReview, cls_review_free)

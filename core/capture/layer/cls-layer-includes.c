@@ -1,0 +1,188 @@
+/* Included files are saved when the program builds, since they may be gone by the time it ends. Directives
+ * are taken at face value, whatever #if says: a file too many does no harm. */
+#include "cls-layer.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#define MAX_FOLDERS 64
+#define MAX_FILES 256
+#define MAX_FILE_BYTES ((off_t) 16 * 1024 * 1024)
+
+typedef struct
+{
+  cl_program program;
+  const char *options;
+  char *folders[MAX_FOLDERS];
+  size_t n_folders;
+  uint64_t seen[MAX_FILES];
+  size_t n_seen;
+} Search;
+
+static void scan (Search *search, const char *text, const char *name, const char *path);
+
+/* The word at *@cursor, which quotes may hold together. */
+static char *
+take_word (const char **cursor)
+{
+  const char *start = *cursor + strspn (*cursor, " \t\n");
+  const bool is_quoted = *start == '"';
+  const size_t length = strcspn (start + is_quoted, is_quoted ? "\"" : " \t\n");
+
+  *cursor = start + is_quoted + length;
+  *cursor += is_quoted && **cursor == '"';
+  return strndup (start + is_quoted, length);
+}
+
+static void
+read_folders (Search *search)
+{
+  for (const char *cursor = search->options; *cursor != '\0' && search->n_folders < MAX_FOLDERS - 1;)
+    {
+      cursor += strspn (cursor, " \t\n");
+
+      const bool is_folder = strncmp (cursor, "-I", 2) == 0;
+      cursor += is_folder ? 2 : 0;
+      char *word = take_word (&cursor);
+
+      if (is_folder && word != NULL)
+        search->folders[search->n_folders++] = word;
+      else
+        free (word);
+    }
+  search->folders[search->n_folders++] = strdup (".");
+}
+
+static char *
+read_text (const char *path)
+{
+  struct stat status;
+
+  if (stat (path, &status) != 0 || !S_ISREG (status.st_mode) || status.st_size > MAX_FILE_BYTES)
+    return NULL;
+
+  FILE *file = fopen (path, "re");
+  if (file == NULL)
+    return NULL;
+  char *text = malloc (status.st_size + 1);
+  if (text != NULL)
+    text[fread (text, 1, status.st_size, file)] = '\0';
+  fclose (file);
+  return text;
+}
+
+static bool
+is_new (Search *search, const char *name)
+{
+  const uint64_t hash = cls_hash_add (0, name, strlen (name));
+
+  for (size_t i = 0; i < search->n_seen; i++)
+    if (search->seen[i] == hash)
+      return false;
+  if (search->n_seen == MAX_FILES)
+    return false;
+  search->seen[search->n_seen++] = hash;
+  return true;
+}
+
+/* Returns whether there is such a file. */
+static bool
+save (Search *search, const char *name, const char *path)
+{
+  CLS_AUTOFREE char *text = read_text (path);
+
+  if (text != NULL && is_new (search, name))
+    {
+      CLS_AUTOFREE char *absolute = realpath (path, NULL);
+      CLS_AUTOFREE char *name_field = cls_log_escape (name);
+      CLS_AUTOFREE char *path_field = cls_log_escape (absolute);
+
+      cls_log ("include %jx %s %s %s", CLS_ID (search->program), name_field, path_field,
+               cls_log_store (text, strlen (text)).text);
+      scan (search, text, name, path);
+    }
+  return text != NULL;
+}
+
+static void
+name_sibling (const char *file, const char *sibling, char result[PATH_MAX])
+{
+  snprintf (result, PATH_MAX, "%.*s%s", (int) (basename (file) - file), file, sibling);
+}
+
+/* @name and @path are the including file's, or NULL for the source itself. */
+static void
+follow (Search *search, const char *wanted, const char *name, const char *path)
+{
+  char found_name[PATH_MAX], found_path[PATH_MAX];
+
+  if (wanted[0] == '/')
+    {
+      save (search, wanted, wanted);
+      return;
+    }
+  if (path != NULL)
+    {
+      name_sibling (name, wanted, found_name);
+      name_sibling (path, wanted, found_path);
+      if (save (search, found_name, found_path))
+        return;
+    }
+  for (size_t i = 0; i < search->n_folders; i++)
+    {
+      snprintf (found_path, sizeof found_path, "%s/%s", search->folders[i], wanted);
+      if (save (search, wanted, found_path))
+        return;
+    }
+}
+
+/* For "#include MACRO": any string in @text may be the name. */
+static void
+follow_strings (Search *search, const char *text, const char *name, const char *path)
+{
+  for (const char *quote = strchr (text, '"'); quote != NULL; quote = strchr (quote + 1, '"'))
+    {
+      CLS_AUTOFREE char *wanted = strndup (quote + 1, strcspn (quote + 1, "\"\\\n"));
+
+      if (wanted != NULL)
+        follow (search, wanted, name, path);
+    }
+}
+
+static void
+scan (Search *search, const char *text, const char *name, const char *path)
+{
+  for (const char *cursor = strchr (text, '#'); cursor != NULL; cursor = strchr (cursor, '#'))
+    {
+      cursor += 1 + strspn (cursor + 1, " \t");
+      if (strncmp (cursor, "include", strlen ("include")) != 0)
+        continue;
+      cursor += strlen ("include");
+      cursor += strspn (cursor, " \t");
+
+      if (*cursor == '"' || *cursor == '<')
+        {
+          CLS_AUTOFREE char *wanted = strndup (cursor + 1, strcspn (cursor + 1, "\">\n"));
+
+          if (wanted != NULL)
+            follow (search, wanted, name, path);
+        }
+      else
+        {
+          follow_strings (search, text, name, path);
+          follow_strings (search, search->options, name, path);
+        }
+    }
+}
+
+void
+cls_record_includes (cl_program program, const char *source, const char *options)
+{
+  Search search = { .program = program, .options = options != NULL ? options : "" };
+
+  read_folders (&search);
+  scan (&search, source, NULL, NULL);
+  for (size_t i = 0; i < search.n_folders; i++)
+    free (search.folders[i]);
+}

@@ -1,0 +1,100 @@
+/* The capture layer lives inside the user's program, so it uses nothing but the C library, prints nothing,
+ * and gives up recording rather than disturb a call. It never holds its lock while it calls the driver,
+ * whose callbacks may call it in turn. */
+#pragma once
+
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
+
+#include "../cls-recording-format.h"
+#include "cls-layer-calls.h"
+
+#include <CL/cl_icd.h>
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Where calls go on to: the next layer, or the loader. */
+extern cl_icd_dispatch cls_next;
+
+#define CLS_DECLARE_HOOK(result, name, ...) result cls_hook_##name (__VA_ARGS__);
+CLS_RECORDED_CALLS (CLS_DECLARE_HOOK)
+
+static inline void
+cls_free_indirect (void *pointer)
+{
+  free (*(void **) pointer);
+}
+#define CLS_AUTOFREE __attribute__ ((cleanup (cls_free_indirect)))
+
+/* The log */
+
+/* A handle as the log's "%jx" takes it. */
+#define CLS_ID(handle) ((uintmax_t) (uintptr_t) (handle))
+
+typedef struct
+{
+  char text[CLS_HASH_LENGTH + 1];
+} ClsHash;
+
+/* Starts this process's log if need be. NULL where nothing is being recorded, or no longer. */
+ClsRecordingState *cls_log_get_state (void);
+
+/* Adds a record, which survives whatever happens to the process next. */
+void cls_log (const char *format, ...) __attribute__ ((format (printf, 1, 2)));
+
+/* Records @status if it is a failure, and returns it. */
+cl_int cls_log_status (const char *function, cl_int status);
+
+/* @text, which may be NULL, as a field. */
+char *cls_log_escape (const char *text);
+
+/* Keeps @data unless the recording has it already. The hash is "-" where it cannot. */
+ClsHash cls_log_store (const void *data, size_t size);
+
+void cls_log_name_device (const char *name);
+
+uint64_t cls_hash_add (uint64_t hash, const void *data, size_t size);
+
+/* What is known of the program's objects */
+
+typedef enum
+{
+  CLS_OBJECT_BUFFER,
+  CLS_OBJECT_PROGRAM,
+  CLS_OBJECT_KERNEL,
+  CLS_OBJECT_FAMILY,
+} ClsLayerKind;
+
+typedef struct
+{
+  size_t size;
+  cl_mem_flags flags;
+  _Atomic int references;
+} ClsLayerBuffer;
+
+typedef struct
+{
+  uint64_t identity; /* a hash of its name, source and options */
+  bool is_wanted;
+  cl_uint n_parameters;
+  cl_mem buffers[]; /* for each parameter, or NULL */
+} ClsLayerKernel;
+
+/* Both lend a block that lasts until its key is made again, or give NULL. A new block is zeroed. */
+void *cls_object_make (ClsLayerKind kind, uintmax_t key, size_t size);
+void *cls_object_find (ClsLayerKind kind, uintmax_t key);
+
+/* The same for a key that is never made again, and that several threads may ask for at once. */
+void *cls_object_ensure (ClsLayerKind kind, uintmax_t key, size_t size);
+
+/* NULL where @handle is no buffer that the program still holds. */
+ClsLayerBuffer *cls_find_buffer (cl_mem handle);
+
+/* Records the files that @source includes, wherever a build with @options would find them. */
+void cls_record_includes (cl_program program, const char *source, const char *options);

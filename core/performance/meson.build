@@ -1,0 +1,5 @@
+core_sources += files(
+  'cls-profile-notes.c',
+  'cls-profile.c',
+  'cls-warp.c',
+)

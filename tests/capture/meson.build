@@ -1,0 +1,17 @@
+# Programs to capture. They stand for other people's, so they are built without sanitizers.
+foreach name : ['scenes', 'invert']
+  executable(name, 'programs' / name + '.c',
+    dependencies: [opencl_dep, dependency('threads')],
+    override_options: ['b_sanitize=none'],
+  )
+endforeach
+
+# The tests compile these two themselves, where their libraries are installed. This tells the linter how.
+executable('clblast', 'programs/clblast.c', build_by_default: false)
+if add_languages('cpp', required: false, native: false)
+  executable('viennacl', 'programs/viennacl.cpp', cpp_args: '-DCL_TARGET_OPENCL_VERSION=120', build_by_default: false)
+endif
+
+tests += {
+  'performance': {'sources': files('test-performance.c'), 'dependencies': shell_dep},
+}
