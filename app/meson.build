@@ -2,6 +2,7 @@ cli = executable('clscope-cli',
   'cli/main.c',
   'cli/cls-invocation.c',
   # Finding bugs
+  'cli/cls-command-capture.c',
   'cli/cls-command-check.c',
   'cli/cls-command-trace.c',
   'cli/cls-command-formulas.c',

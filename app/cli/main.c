@@ -14,6 +14,8 @@ static const struct
   /* Finding bugs */
   { "check", "CASE", "Run a case traced, and report what is wrong", cls_command_check },
   { "trace", "CASE", "List every access of one work-item, or to one cell", cls_command_trace },
+  { "capture", "-o FOLDER [-- PROGRAM ARGS...]", "Run a program, save its launches as cases, and check them",
+    cls_command_capture },
   { "formulas", "CASE", "List the index that each access uses, beside its layout", cls_command_formulas },
 
   /* Built-in operations */

@@ -13,5 +13,7 @@ if add_languages('cpp', required: false, native: false)
 endif
 
 tests += {
+  'capture': {'sources': files('test-capture.c', 'capturing.c'), 'dependencies': shell_dep},
+  'capture-programs': {'sources': files('test-capture-programs.c', 'capturing.c'), 'dependencies': shell_dep, 'timeout': 600},
   'performance': {'sources': files('test-performance.c'), 'dependencies': shell_dep},
 }

@@ -1,0 +1,159 @@
+/* clscope-cli capture: records a program, or takes an earlier recording, and checks its launches. */
+#include "capture/cls-capture.h"
+#include "cls-command.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+typedef struct
+{
+  char *folder, *kernel, *launches, *budget, *timeout;
+  GStrv expectations, layouts;
+} Flags;
+
+static volatile sig_atomic_t is_asked_to_stop;
+
+static void
+flags_clear (Flags *flags)
+{
+  g_free (flags->folder);
+  g_free (flags->kernel);
+  g_free (flags->launches);
+  g_free (flags->budget);
+  g_free (flags->timeout);
+  g_strfreev (flags->expectations);
+  g_strfreev (flags->layouts);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flags, flags_clear)
+
+static gboolean
+parse_budget (const char *text, guint64 *bytes, GError **error)
+{
+  static const char units[] = "KMGT";
+  char *end;
+  const double number = g_ascii_strtod (text, &end);
+  const char *unit = *end != '\0' ? strchr (units, g_ascii_toupper (*end)) : NULL;
+  const double scaled = number * (double) ((guint64) 1 << (unit != NULL ? 10 * (unit - units + 1) : 0));
+
+  if (!(scaled >= 1 && scaled < 1e18) || !g_regex_match_simple ("^([KMGT]i?)?B?$", end, G_REGEX_CASELESS, 0))
+    return cls_fail (error, CLS_ERROR_INVALID, "--budget takes a size such as 500M or 4G, not \"%s\"", text);
+  *bytes = (guint64) scaled;
+  return TRUE;
+}
+
+/* Ctrl+C goes to the program as well, which may do as it likes with it. Any other signal is passed on. */
+static void
+on_signal (int number G_GNUC_UNUSED, siginfo_t *origin, void *context G_GNUC_UNUSED)
+{
+  if (origin->si_code != SI_KERNEL)
+    is_asked_to_stop = TRUE;
+}
+
+static void
+poll_signals (double fraction G_GNUC_UNUSED, const char *step G_GNUC_UNUSED, gpointer stop)
+{
+  if (is_asked_to_stop)
+    g_cancellable_cancel (stop);
+}
+
+static gboolean
+record (const ClsInvocation *invocation, const Flags *flags, GError **error)
+{
+  const struct sigaction outlive = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART };
+  g_autoptr (GCancellable) stop = g_cancellable_new ();
+  g_autofree const char **argv = g_new0 (const char *, invocation->argc + 1);
+  struct sigaction interrupt, terminate;
+  ClsRecordOptions options = {
+    .argv = memcpy (argv, invocation->argv, invocation->argc * sizeof *argv),
+    .output = invocation->json ? CLS_OUTPUT_TO_STDERR : CLS_OUTPUT_INHERIT,
+    .kernel = flags->kernel,
+    .stop = stop,
+    .progress = { poll_signals, stop },
+  };
+
+  if ((flags->launches != NULL && !cls_record_options_set_launches (&options, flags->launches, error))
+      || (flags->budget != NULL && !parse_budget (flags->budget, &options.budget, error)))
+    return FALSE;
+
+  sigaction (SIGINT, &outlive, &interrupt);
+  sigaction (SIGTERM, &outlive, &terminate);
+  const gboolean is_recorded = cls_record (flags->folder, &options, NULL, error);
+  sigaction (SIGINT, &interrupt, NULL);
+  sigaction (SIGTERM, &terminate, NULL);
+  return is_recorded;
+}
+
+static ClsExit
+print_capture (const ClsInvocation *invocation, const ClsCapture *capture)
+{
+  g_autofree char *text =
+      invocation->json ? cls_capture_to_json (capture) : cls_capture_list_launches (capture);
+
+  puts (text);
+  if (!invocation->json)
+    return cls_invocation_print_report (invocation, capture->report);
+  return cls_report_count (capture->report, CLS_SEVERITY_ERROR) > 0 ? CLS_EXIT_FOUND : CLS_EXIT_CLEAN;
+}
+
+static ClsExit
+check (const ClsInvocation *invocation, const char *folder, const ClsCaptureOptions *options, GError **error)
+{
+  const ClsDevice *own = invocation->device == NULL ? cls_recorded_device_find (folder) : NULL;
+  g_autoptr (ClsEngine) engine =
+      own != NULL ? cls_engine_new (own) : cls_invocation_new_engine (invocation, error);
+  g_autoptr (ClsCapture) capture =
+      engine != NULL ? cls_capture_check (engine, folder, options, NULL, error) : NULL;
+
+  return capture != NULL ? print_capture (invocation, capture) : CLS_EXIT_FAILED;
+}
+
+static gboolean
+validate_flags (const ClsInvocation *invocation, const Flags *flags, GError **error)
+{
+  if (flags->folder == NULL)
+    return cls_fail (error, CLS_ERROR_INVALID, "name a folder for the cases. Usage: clscope-cli capture %s",
+                     invocation->usage);
+  if (invocation->argc == 0 && (flags->kernel != NULL || flags->launches != NULL || flags->budget != NULL))
+    return cls_fail (error, CLS_ERROR_INVALID, "--kernel, --launches and --budget need a program to record");
+  return invocation->device == NULL || cls_device_choose (invocation->device, error) != NULL;
+}
+
+ClsExit
+cls_command_capture (ClsInvocation *invocation, GError **error)
+{
+  g_auto (Flags) flags = { 0 };
+  ClsRunOptions run = { 0 };
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &flags.folder,
+      "Where the cases go. Without a program, the recording there is checked again", "FOLDER" },
+    { "expect", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags.expectations,
+      "What a result should be, as in \"C = product A B\"", "TEXT" },
+    { "layout", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags.layouts,
+      "A buffer's layout, as in \"A = 3x4 in 128x128 column\"", "TEXT" },
+    { "kernel", 0, 0, G_OPTION_ARG_STRING, &flags.kernel, "Keep only this kernel's launches", "NAME" },
+    { "launches", 0, 0, G_OPTION_ARG_STRING, &flags.launches,
+      "Keep only these launches, counted from 1: 7, 3-10, 100-", "RANGE" },
+    { "budget", 0, 0, G_OPTION_ARG_STRING, &flags.budget, "Stop recording at this size on disk (default: 1G)",
+      "SIZE" },
+    { "timeout", 0, 0, G_OPTION_ARG_STRING, &flags.timeout,
+      "Stop the check of a launch after so long (default: 30)", "SECONDS" },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  if (!cls_invocation_parse (invocation, entries, 0, G_MAXINT, error)
+      || !validate_flags (invocation, &flags, error)
+      || !cls_invocation_parse_timeout (flags.timeout, &run, error))
+    return CLS_EXIT_FAILED;
+
+  const ClsCaptureOptions options = {
+    .expectations = (const char *const *) flags.expectations,
+    .layouts = (const char *const *) flags.layouts,
+    .timeout = run.timeout,
+  };
+
+  if (!cls_capture_options_validate (&options, error)
+      || (invocation->argc > 0 && !record (invocation, &flags, error)))
+    return CLS_EXIT_FAILED;
+  return check (invocation, flags.folder, &options, error);
+}
