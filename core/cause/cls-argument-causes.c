@@ -26,6 +26,22 @@ suits (const ClsArgument *argument, const ClsParameter *parameter)
   return parameter->kind == CLS_PARAMETER_VALUE || parameter->kind == CLS_PARAMETER_SAMPLER;
 }
 
+/* A number in the place of another type turns into nonsense, such as a loop that all but never ends. */
+static gboolean
+fits (const ClsArgument *argument, const ClsParameter *parameter)
+{
+  const ClsValueType *type = &parameter->type;
+
+  if (!suits (argument, parameter))
+    return FALSE;
+  if (!type->is_numeric || (argument->kind != CLS_ARGUMENT_SCALAR && argument->kind != CLS_ARGUMENT_NUMBER))
+    return TRUE;
+  return cls_type_holds (type->element, argument->value)
+         && (argument->kind == CLS_ARGUMENT_NUMBER
+             || (cls_type_is_float (argument->type) == cls_type_is_float (type->element)
+                 && cls_type_get_size (argument->type) == type->size));
+}
+
 static char *
 dup_argument_text (const ClsCase *kase, const ClsArgument *argument)
 {
@@ -127,7 +143,7 @@ propose_order (ClsInquiry *inquiry, const ClsSubject *subject, const guint *orde
 
   for (guint i = 0; i < subject->launch->arguments->len; i++)
     {
-      if (!suits (cls_subject_get_argument (subject, order[i]), get_parameter (subject, i)))
+      if (!(order[i] == i ? suits : fits) (cls_subject_get_argument (subject, order[i]), get_parameter (subject, i)))
         return;
       if (order[i] != i)
         moved[n_moved++] = i;

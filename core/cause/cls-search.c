@@ -161,8 +161,10 @@ try_candidates (Search *search, ClsInquiry *inquiry, guint depth)
       if (cls_trials_screen (trials, candidate, &after) == CLS_VERDICT_RIGHT)
         return step_new (candidate, after, TRUE);
 
-      if (candidate->is_first_step && after != NULL)
+      if (candidate->is_first_step && after != NULL && supported.after == NULL)
         return follow (search, inquiry, &(Lead){ candidate, after }, depth);
+      if (candidate->is_first_step)
+        continue;
       if (candidate->support != CLS_SUPPORT_GUESS)
         keep_better (&supported, candidate, after);
       else if (after != NULL)

@@ -69,6 +69,16 @@ count_findings (const ClsReport *report, ClsKind kind, int launch)
   return count;
 }
 
+static gboolean
+has_harmless_race (const ClsReport *report)
+{
+  for (guint i = 0; i < report->findings->len; i++)
+    if (cls_report_get_finding (report, i)->kind == CLS_KIND_RACE
+        && cls_report_get_finding (report, i)->severity == CLS_SEVERITY_WARNING)
+      return TRUE;
+  return FALSE;
+}
+
 /* A clean run proves little where nothing says what the result should be, or where most cells do not bear
  * on it. There a change must not have got rid of its findings by doing less. */
 static gboolean
@@ -100,7 +110,7 @@ is_right (ClsTrials *self, const ClsCandidate *candidate, const ClsReport *repor
           && !(finding->severity == CLS_SEVERITY_WARNING && finding->kind == CLS_KIND_RACE && had_errors
                && candidate->cause != CLS_CAUSE_LAUNCH_TOO_SMALL
                && cls_inquiry_has_expectation (self->inquiry)
-               && cls_report_count_faults (before, CLS_KIND_RACE) > 0))
+               && has_harmless_race (before)))
         return FALSE;
     }
 
@@ -134,7 +144,7 @@ run (ClsTrials *self, const ClsCandidate *candidate, const ClsCase *kase, ClsRep
 {
   const ClsReport *before = self->inquiry->report;
   double seconds = cls_run_find_failure (before->run) < 0 ? cls_run_get_seconds (before->run) : 0;
-  const ClsRunOptions options = { .timeout = TIMEOUT_FLOOR + TIMEOUT_FACTOR * seconds };
+  const ClsRunOptions options = { .timeout = TIMEOUT_FLOOR + TIMEOUT_FACTOR * seconds, .hasty = !has_harmless_race (before) };
   g_autoptr (ClsReport) report = NULL;
   ClsVerdict verdict = CLS_VERDICT_NO_BETTER;
 
