@@ -143,7 +143,8 @@ propose_order (ClsInquiry *inquiry, const ClsSubject *subject, const guint *orde
 
   for (guint i = 0; i < subject->launch->arguments->len; i++)
     {
-      if (!(order[i] == i ? suits : fits) (cls_subject_get_argument (subject, order[i]), get_parameter (subject, i)))
+      if (!(order[i] == i ? suits : fits) (cls_subject_get_argument (subject, order[i]),
+                                           get_parameter (subject, i)))
         return;
       if (order[i] != i)
         moved[n_moved++] = i;

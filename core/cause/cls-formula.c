@@ -210,7 +210,10 @@ add_id_terms (Record *record, const ClsSubject *subject, const ClsAffine *fit, g
   gint64 size = cls_subject_get_group_size (subject, d);
   gboolean knows_groups =
       cls_subject_uses (subject, "get_local_id get_group_id") || subject->function == NULL;
-  gboolean is_global = record->formula->buffer >= 0 && cls_subject_uses (subject, "get_global_id");
+  int at = cls_subject_find_site (subject, record->formula->site).first;
+  gboolean is_global = record->formula->buffer >= 0
+                       && (cls_subject_uses (subject, "get_global_id")
+                           || cls_subject_find_id (subject, CLS_VARIABLE_GLOBAL_ID, d, at) != NULL);
 
   if (local != 0 && (varies (record->points, SLOT_GROUP + d) ? group == local * size : is_global))
     add_term (record->formula, CLS_VARIABLE_GLOBAL_ID, d, local);

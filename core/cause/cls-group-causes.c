@@ -200,7 +200,9 @@ propose_assumed (ClsInquiry *inquiry, const ClsSubject *subject, ClsRange local,
     return;
   for (gsize i = 0; i < G_N_ELEMENTS (globals); i++)
     {
-      ClsCandidate *candidate = propose_groups (inquiry, subject, CLS_RANK_TRACED, globals[i], local);
+      /* Other groups can also hide a wrong id, so without a loop to point to, the slips go first. */
+      ClsCandidate *candidate =
+          propose_groups (inquiry, subject, line != 0 ? CLS_RANK_TRACED : CLS_RANK_SLIP, globals[i], local);
 
       candidate->line = line;
       cls_candidate_set_reason (candidate, "%s", reason);

@@ -2,8 +2,6 @@
  * says which id was meant, so each is tried in the place of each other, on a switchboard. */
 #include "cause/cls-families.h"
 
-static const char *const id_calls[] = { "get_global_id", "get_local_id", "get_group_id" };
-
 static gboolean
 is_in_constant (const ClsOutline *outline, int token)
 {
@@ -97,13 +95,13 @@ propose_other_calls (ClsInquiry *inquiry, const ClsSubject *subject, int token, 
   g_autofree char *before = cls_span_dup_text (subject->outline, span);
   ClsVariableKind kind = 0;
 
-  while (!cls_token_is (subject->outline, token, id_calls[kind]))
+  while (!cls_token_is (subject->outline, token, cls_get_id_call (kind)))
     kind++;
-  for (ClsVariableKind other = 0; other < G_N_ELEMENTS (id_calls); other++)
+  for (ClsVariableKind other = 0; other < CLS_N_ID_KINDS; other++)
     for (guint d = 0; d < subject->launch->global.dimensions; d++)
       if ((other != kind) != (d != dimension))
         {
-          g_autofree char *after = g_strdup_printf ("%s(%u)", id_calls[other], d);
+          g_autofree char *after = g_strdup_printf ("%s(%u)", cls_get_id_call (other), d);
           ClsCandidate *candidate = cls_propose_slip (inquiry, subject, CLS_CAUSE_WRONG_ID, span, after);
 
           if (other != kind)
@@ -127,14 +125,15 @@ propose_other_kind (ClsInquiry *inquiry, const ClsSubject *subject, ClsVariableK
 
   candidate->kind_of_switch = CLS_SWITCH_INTEGER;
   for (int i = 1; i < (int) subject->outline->tokens->len; i++)
-    if (read_call (subject, i, id_calls[kind], &dimension))
-      cls_candidate_replace (candidate, cls_span_of_operand (subject->outline, i), "%s(%d)", id_calls[other],
-                             (int) dimension);
+    if (read_call (subject, i, cls_get_id_call (kind), &dimension))
+      cls_candidate_replace (candidate, cls_span_of_operand (subject->outline, i), "%s(%d)",
+                             cls_get_id_call (other), (int) dimension);
   candidate->is_void |= candidate->edits->len < 2;
   cls_candidate_set_reason (candidate, "The kernel uses %s, which %s, where it needs %s, which %s.",
-                            id_calls[kind], describe_id (kind), id_calls[other], describe_id (other));
-  cls_candidate_set_fix (candidate, "Write %s instead of %s, from line %d on.", id_calls[other],
-                         id_calls[kind], candidate->line);
+                            cls_get_id_call (kind), describe_id (kind), cls_get_id_call (other),
+                            describe_id (other));
+  cls_candidate_set_fix (candidate, "Write %s instead of %s, from line %d on.", cls_get_id_call (other),
+                         cls_get_id_call (kind), candidate->line);
 }
 
 /* An integer that is not the same everywhere and always. */
@@ -170,7 +169,7 @@ propose_other_name (ClsInquiry *inquiry, const ClsSubject *subject, int token, c
 static void
 propose_other_ids (ClsInquiry *inquiry, const ClsSubject *subject, int token)
 {
-  for (ClsVariableKind kind = 0; kind < G_N_ELEMENTS (id_calls); kind++)
+  for (ClsVariableKind kind = 0; kind < CLS_N_ID_KINDS; kind++)
     for (guint d = 0; d < subject->launch->global.dimensions; d++)
       if (kind == CLS_VARIABLE_GLOBAL_ID || cls_subject_uses (subject, "get_local_id get_group_id"))
         {
@@ -314,8 +313,8 @@ cls_propose_ids (ClsInquiry *inquiry, const ClsSubject *subject)
   if (subject->launch->global.dimensions > 1)
     {
       propose_exchanged_dimensions (inquiry, subject, CLS_ID_CALLS " " CLS_SIZE_CALLS);
-      for (gsize i = 0; i < G_N_ELEMENTS (id_calls); i++)
-        propose_exchanged_dimensions (inquiry, subject, id_calls[i]);
+      for (gsize i = 0; i < CLS_N_ID_KINDS; i++)
+        propose_exchanged_dimensions (inquiry, subject, cls_get_id_call (i));
       propose_other_kind (inquiry, subject, CLS_VARIABLE_LOCAL_ID, CLS_VARIABLE_GLOBAL_ID);
       propose_other_kind (inquiry, subject, CLS_VARIABLE_GLOBAL_ID, CLS_VARIABLE_LOCAL_ID);
       propose_other_kind (inquiry, subject, CLS_VARIABLE_GLOBAL_ID, CLS_VARIABLE_GROUP_ID);

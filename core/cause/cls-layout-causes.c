@@ -24,7 +24,9 @@ find_formula_of (ClsInquiry *inquiry, const ClsSubject *subject, int buffer)
 static void
 propose_order (ClsInquiry *inquiry, const ClsSubject *subject, const guint *matrices, guint chosen)
 {
-  ClsCandidate *candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_ORDER_MISMATCH, CLS_RANK_HOST);
+  /* In the other order, padding may lie where the kernel does not stumble on it. */
+  ClsRank rank = cls_inquiry_has (inquiry, CLS_KIND_PADDING_ACCESS) ? CLS_RANK_LAST : CLS_RANK_HOST;
+  ClsCandidate *candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_ORDER_MISMATCH, rank);
   guint first = matrices[g_bit_nth_lsf (chosen, -1)];
   const ClsFormula *formula = find_formula_of (inquiry, subject, first);
   const ClsBuffer *buffer = cls_case_get_buffer (inquiry->kase, first);

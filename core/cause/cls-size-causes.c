@@ -172,10 +172,17 @@ static void
 propose_scaled (ClsInquiry *inquiry, const ClsSubject *subject, ClsSpan span, guint width)
 {
   g_autofree char *before = cls_span_dup_operand (subject->outline, span, CLS_BINDS_PRODUCT);
+  gint64 factor;
+  gboolean ends_in_width =
+      *before != '(' && span.last - span.first >= 2 && cls_token_is (subject->outline, span.last - 1, "*")
+      && cls_subject_evaluate (subject, (ClsSpan){ span.last, span.last }, &factor) && factor == width;
 
   for (guint i = 0; i < 2; i++)
     {
-      g_autofree char *text = g_strdup_printf ("(%s %s %u)", before, i == 0 ? "/" : "*", width);
+      g_autofree char *text =
+          i == 0 && ends_in_width
+              ? cls_span_dup_text (subject->outline, (ClsSpan){ span.first, span.last - 2 })
+              : g_strdup_printf ("(%s %s %u)", before, i == 0 ? "/" : "*", width);
       ClsCandidate *candidate = cls_propose_slip (inquiry, subject, CLS_CAUSE_WRONG_STRIDE, span, text);
 
       cls_candidate_set_reason (candidate, "On line %d, %s counts %s where %s are needed.", candidate->line,

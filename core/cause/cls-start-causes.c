@@ -21,16 +21,22 @@ propose_unset (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFinding 
 }
 
 static void
-fill_with_zeros (ClsCandidate *candidate, guint index)
+fill_afresh (ClsCandidate *candidate, guint index)
 {
   ClsBuffer *buffer = cls_candidate_edit_buffer (candidate, index);
+  gboolean is_inverse = FALSE;
 
-  if (buffer->raw != NULL)
-    g_clear_pointer (&buffer->raw, g_bytes_unref);
+  /* Elimination turns the identity into the inverse. */
+  for (guint i = 0; i < candidate->kase->expectations->len; i++)
+    is_inverse |= cls_case_get_expectation (candidate->kase, i)->buffer == index
+                  && cls_case_get_expectation (candidate->kase, i)->kind == CLS_EXPECT_INVERSE;
+
+  g_clear_pointer (&buffer->raw, g_bytes_unref);
   g_clear_pointer (&buffer->initialized, g_array_unref);
   buffer->data = CLS_DATA_GENERATED;
-  buffer->generator = CLS_GENERATOR_ZEROS;
-  cls_candidate_set_fix (candidate, "Fill %s with zeros before the launch.", buffer->name);
+  buffer->generator = is_inverse ? CLS_GENERATOR_IDENTITY : CLS_GENERATOR_ZEROS;
+  cls_candidate_set_fix (candidate, "Fill %s with %s before the launch.", buffer->name,
+                         is_inverse ? "the identity" : "zeros");
 }
 
 /* The statement of the function's own body that holds @statement. */
@@ -118,7 +124,7 @@ propose_for_read (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFindi
 
   if (finding->buffer >= 0)
     {
-      fill_with_zeros (candidate, finding->buffer);
+      fill_afresh (candidate, finding->buffer);
       candidate = propose_unset (inquiry, subject, finding, FALSE);
       clear_own_cell (inquiry, candidate, finding->offence->site);
       candidate->is_void |= !is_update;
@@ -164,7 +170,7 @@ propose_stale (ClsInquiry *inquiry, const ClsSubject *subject, guint index)
   candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_MISSING_INITIALIZATION, CLS_RANK_HOST);
   cls_candidate_set_reason (candidate, "The result is added to what %s held before the launch.",
                             buffer->name);
-  fill_with_zeros (candidate, index);
+  fill_afresh (candidate, index);
 }
 
 /* An expected minimum or maximum that starts from what the host put in the buffer. */

@@ -236,15 +236,9 @@ cls_subject_is_visible (const ClsSubject *self, const ClsVariable *variable, int
              && cls_outline_find_variable (self->outline, variable->name, at) == variable);
 }
 
-char *
-cls_subject_name_id (const ClsSubject *self, ClsVariableKind kind, guint dimension, int at)
+const char *
+cls_subject_find_id (const ClsSubject *self, ClsVariableKind kind, guint dimension, int at)
 {
-  static const char *const calls[] = {
-    [CLS_VARIABLE_GLOBAL_ID] = "get_global_id",
-    [CLS_VARIABLE_LOCAL_ID] = "get_local_id",
-    [CLS_VARIABLE_GROUP_ID] = "get_group_id",
-  };
-
   for (guint i = 0; i < self->outline->variables->len; i++)
     {
       const ClsVariable *variable = self->outline->variables->pdata[i];
@@ -254,9 +248,25 @@ cls_subject_name_id (const ClsSubject *self, ClsVariableKind kind, guint dimensi
       if (cls_subject_is_visible (self, variable, at)
           && cls_subject_holds_id (self, variable, &held_kind, &held_dimension) && held_kind == kind
           && held_dimension == dimension)
-        return g_strdup (variable->name);
+        return variable->name;
     }
-  return g_strdup_printf ("%s(%u)", calls[kind], dimension);
+  return NULL;
+}
+
+const char *
+cls_get_id_call (ClsVariableKind kind)
+{
+  return kind == CLS_VARIABLE_GLOBAL_ID  ? "get_global_id"
+         : kind == CLS_VARIABLE_LOCAL_ID ? "get_local_id"
+                                         : "get_group_id";
+}
+
+char *
+cls_subject_name_id (const ClsSubject *self, ClsVariableKind kind, guint dimension, int at)
+{
+  const char *name = cls_subject_find_id (self, kind, dimension, at);
+
+  return name != NULL ? g_strdup (name) : g_strdup_printf ("%s(%u)", cls_get_id_call (kind), dimension);
 }
 
 const char *

@@ -70,7 +70,15 @@ gboolean cls_subject_is_visible (const ClsSubject *self, const ClsVariable *vari
 gboolean cls_subject_holds_id (const ClsSubject *self, const ClsVariable *variable, ClsVariableKind *kind,
                                guint *dimension);
 
-/* The variable that holds an id at token @at, else the call that gives it. */
+#define CLS_N_ID_KINDS (CLS_VARIABLE_GROUP_ID + 1)
+
+/* "get_global_id" and so on. */
+const char *cls_get_id_call (ClsVariableKind kind);
+
+/* The variable that holds an id at token @at, or NULL. */
+const char *cls_subject_find_id (const ClsSubject *self, ClsVariableKind kind, guint dimension, int at);
+
+/* The same, or else the call that gives it. */
 char *cls_subject_name_id (const ClsSubject *self, ClsVariableKind kind, guint dimension, int at);
 
 /* The name that has @value at token @at, or NULL. */

@@ -69,14 +69,20 @@ count_findings (const ClsReport *report, ClsKind kind, int launch)
   return count;
 }
 
-static gboolean
-has_harmless_race (const ClsReport *report)
+/* How often work-items stored a value that another had stored there already. */
+static guint64
+count_harmless_races (const ClsReport *report)
 {
+  guint64 count = 0;
+
   for (guint i = 0; i < report->findings->len; i++)
-    if (cls_report_get_finding (report, i)->kind == CLS_KIND_RACE
-        && cls_report_get_finding (report, i)->severity == CLS_SEVERITY_WARNING)
-      return TRUE;
-  return FALSE;
+    {
+      const ClsFinding *finding = cls_report_get_finding (report, i);
+
+      if (finding->kind == CLS_KIND_RACE && finding->severity == CLS_SEVERITY_WARNING)
+        count += finding->count;
+    }
+  return count;
 }
 
 /* A clean run proves little where nothing says what the result should be, or where most cells do not bear
@@ -99,21 +105,15 @@ static gboolean
 is_right (ClsTrials *self, const ClsCandidate *candidate, const ClsReport *report)
 {
   const ClsReport *before = self->inquiry->report;
-  gboolean had_errors = cls_report_count (before, CLS_SEVERITY_ERROR) > 0;
+  /* A harmless race that the change leaves just as it was has nothing to do with the errors. */
+  gboolean keeps_races = cls_report_count (before, CLS_SEVERITY_ERROR) > 0
+                         && cls_inquiry_has_expectation (self->inquiry)
+                         && count_harmless_races (report) == count_harmless_races (before);
 
-  for (guint i = 0; i < report->findings->len; i++)
-    {
-      const ClsFinding *finding = cls_report_get_finding (report, i);
-
-      /* Work-items that store one value twice do no harm, if they did so before and there was worse. */
-      if (cls_finding_is_fault (finding)
-          && !(finding->severity == CLS_SEVERITY_WARNING && finding->kind == CLS_KIND_RACE && had_errors
-               && candidate->cause != CLS_CAUSE_LAUNCH_TOO_SMALL
-               && cls_inquiry_has_expectation (self->inquiry)
-               && has_harmless_race (before)))
-        return FALSE;
-    }
-
+  if (cls_report_count (report, CLS_SEVERITY_ERROR) > 0
+      || cls_report_count_faults (report, CLS_N_KINDS)
+             > (keeps_races ? cls_report_count_faults (report, CLS_KIND_RACE) : 0))
+    return FALSE;
   if (cls_run_find_failure (before->run) < 0
       && count_findings (report, CLS_KIND_UNTRACED, -1) > count_findings (before, CLS_KIND_UNTRACED, -1))
     return FALSE;
@@ -121,6 +121,17 @@ is_right (ClsTrials *self, const ClsCandidate *candidate, const ClsReport *repor
       && count_findings (report, CLS_KIND_PADDING_ACCESS, candidate->subject->index) > 0)
     return FALSE;
   return does_the_work (self, candidate, report);
+}
+
+static guint64
+count_offences (const ClsReport *report, ClsKind kind)
+{
+  guint64 count = 0;
+
+  for (guint i = 0; i < report->findings->len; i++)
+    if (cls_report_get_finding (report, i)->kind == kind)
+      count += cls_report_get_finding (report, i)->count;
+  return count;
 }
 
 static gboolean
@@ -135,8 +146,12 @@ is_better (const ClsReport *before, const ClsCandidate *candidate, const ClsRepo
   for (ClsKind other = 0; !hid_the_rest && other < CLS_N_KINDS; other++)
     if (cls_report_count_faults (report, other) > cls_report_count_faults (before, other))
       return FALSE;
-  return cls_report_count_faults (report, CLS_N_KINDS) > 0
-         && cls_report_count_faults (report, kind) < cls_report_count_faults (before, kind);
+  if (cls_report_count_faults (report, CLS_N_KINDS) == 0)
+    return FALSE;
+  if (candidate->support == CLS_SUPPORT_CERTAIN
+      && count_offences (report, kind) < count_offences (before, kind))
+    return TRUE;
+  return cls_report_count_faults (report, kind) < cls_report_count_faults (before, kind);
 }
 
 static ClsVerdict
@@ -144,7 +159,8 @@ run (ClsTrials *self, const ClsCandidate *candidate, const ClsCase *kase, ClsRep
 {
   const ClsReport *before = self->inquiry->report;
   double seconds = cls_run_find_failure (before->run) < 0 ? cls_run_get_seconds (before->run) : 0;
-  const ClsRunOptions options = { .timeout = TIMEOUT_FLOOR + TIMEOUT_FACTOR * seconds, .hasty = !has_harmless_race (before) };
+  const ClsRunOptions options = { .timeout = TIMEOUT_FLOOR + TIMEOUT_FACTOR * seconds,
+                                  .hasty = count_harmless_races (before) == 0 };
   g_autoptr (ClsReport) report = NULL;
   ClsVerdict verdict = CLS_VERDICT_NO_BETTER;
 
@@ -231,7 +247,9 @@ cls_trials_screen (ClsTrials *self, const ClsCandidate *candidate, ClsReport **r
   if (candidate->kind_of_switch != CLS_SWITCH_NONE)
     return screen_on_board (self, candidate, report);
 
-  if ((kase = cls_candidate_dup_case (candidate)) == NULL)
+  /* An endless loop seldom ends for other sizes or arguments, and each try would cost a whole timeout. */
+  if ((candidate->edits->len == 0 && cls_inquiry_has (self->inquiry, CLS_KIND_TIMEOUT))
+      || (kase = cls_candidate_dup_case (candidate)) == NULL)
     return CLS_VERDICT_NO_BETTER;
   needs_build = candidate->edits->len > 0
                 || g_strcmp0 (candidate->subject->launch->options,
