@@ -19,7 +19,7 @@ _clscope_offer_cases() {
 
 _clscope_offer_operand() {
   case $2 in
-  check | trace | render | export) _clscope_offer_cases "$1" ;;
+  check | trace | formulas | render | export) _clscope_offer_cases "$1" ;;
   lessons) _clscope_offer_listed "$1" lessons ;;
   run | variants | bench | tune) [ "$COMP_CWORD" != 2 ] || _clscope_offer -W 'multiply invert reduce add transpose' ;;
   esac
@@ -42,7 +42,7 @@ _clscope_cli() {
     --op) _clscope_offer -W 'sum min max' ;;
     --layer) _clscope_offer -W 'before values untraced expected error reads writes work-item work-group transactions' ;;
     --variant) _clscope_offer_listed "$program" variants "${COMP_WORDS[2]}" ;;
-    -o | --output) ;;
+    -o | --output | --fix-to) ;;
     *) _clscope_offer_operand "$program" "$command" ;;
     esac
   fi

@@ -1,0 +1,81 @@
+/* Causes from the command line, and a seeded slice of the mutation benchmark. */
+#include "cls-test-shell.h"
+
+#define CLI "\"$CLSCOPE_CLI\" "
+
+static TestFolder *
+folder_with_case (const char *global)
+{
+  TestFolder *folder = test_folder_new ();
+  g_autofree char *text = g_strdup_printf ("[case]\nformat = 1\n"
+                                           "[buffer A]\ntype = int\nshape = 2x3\ndata = iota\n"
+                                           "[buffer B]\ntype = int\nshape = 2x3\n"
+                                           "[launch run]\nsource = copy.cl\nkernel = copy\nglobal = %s\n"
+                                           "args = A, B, int 6\n[expect]\nB = copy A\n",
+                                           global);
+
+  test_folder_write (folder, "copy.clcase", text);
+  test_folder_write (folder, "copy.cl",
+                     "kernel void copy (global const int *a, global int *b, int n)\n"
+                     "{\n  int i = get_global_id (0);\n  if (i <= n)\n    b[i] = a[i];\n}\n");
+  return folder;
+}
+
+static void
+test_writes_the_mended_case (void)
+{
+  g_autoptr (TestFolder) folder = folder_with_case ("8");
+
+  test_shell_assert (folder, 1, "+  if (i < n)", CLI "check copy.clcase --fix-to new/folder");
+  test_shell_assert (folder, 0, "No errors", CLI "check new/folder/copy.clcase");
+  test_shell_assert (folder, 0, "i <= n", "cat copy.cl");
+}
+
+static void
+test_never_writes_over_the_case (void)
+{
+  g_autoptr (TestFolder) folder = folder_with_case ("8");
+
+  test_shell_assert (folder, 2, "other than the case's own",
+                     "ln -s . here && " CLI "check copy.clcase --fix-to here");
+}
+
+static void
+test_says_when_there_is_no_fix (void)
+{
+  g_autoptr (TestFolder) folder = folder_with_case ("6");
+
+  test_shell_assert (folder, 0, "no fix to write", CLI "check copy.clcase --fix-to out && test ! -e out");
+}
+
+static void
+test_lists_formulas (void)
+{
+  g_autoptr (TestFolder) folder = folder_with_case ("6");
+
+  test_shell_assert (folder, 0, "copy.cl:5: B is written at i. [layout: 3·row + column]",
+                     CLI "formulas copy.clcase");
+  test_shell_assert (folder, 0, "\"formula\" : \"i\"", CLI "formulas copy.clcase --json");
+}
+
+static void
+test_names_planted_causes (void)
+{
+  g_autoptr (TestFolder) folder = test_folder_new ();
+
+  test_shell_assert (folder, 0, "| all | 12 | 12 |",
+                     "/usr/bin/python3 \"$G_TEST_SRCDIR/benchmarks/mutations.py\" --cli " CLI
+                     "--slice 12 --right 1");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/fix-to/writes-the-mended-case", test_writes_the_mended_case);
+  g_test_add_func ("/fix-to/never-writes-over-the-case", test_never_writes_over_the_case);
+  g_test_add_func ("/fix-to/says-when-there-is-no-fix", test_says_when_there_is_no_fix);
+  g_test_add_func ("/formulas/lists-each-access", test_lists_formulas);
+  g_test_add_func ("/mutations/names-planted-causes", test_names_planted_causes);
+  return g_test_run ();
+}
