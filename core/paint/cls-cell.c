@@ -111,13 +111,13 @@ outline (cairo_t *cr, ClsBox box, ClsColour colour, double width)
 }
 
 static void
-paint_cross (cairo_t *cr, ClsBox box, const ClsTheme *theme)
+paint_cross (cairo_t *cr, ClsBox box, ClsColour colour, const ClsTheme *theme)
 {
   const double side = CLAMP (floor (MIN (box.width, box.height) / 4), 7, 14);
   const ClsBox badge = { box.x + box.width - side, box.y, side, side };
   const ClsBox cross = cls_box_inset (badge, side / 4);
 
-  cls_canvas_fill (cr, badge, theme->fault);
+  cls_canvas_fill (cr, badge, colour);
   cls_canvas_add_line (cr, cross.x, cross.y, cross.x + cross.width, cross.y + cross.height);
   cls_canvas_add_line (cr, cross.x + cross.width, cross.y, cross.x, cross.y + cross.height);
   cls_canvas_stroke (cr, theme->background, side >= 10 ? 1.6 : 1.1);
@@ -135,8 +135,10 @@ paint_corner (cairo_t *cr, ClsBox box, ClsColour colour)
 }
 
 void
-cls_cell_decorate (cairo_t *cr, ClsBox box, guint8 state, ClsTouch touch, const ClsTheme *theme)
+cls_cell_decorate (cairo_t *cr, ClsBox box, guint8 state, ClsTouch touch, const ClsPalette *palette)
 {
+  const ClsTheme *theme = palette->theme;
+  const gboolean is_faded = palette->is_spotlit && touch == 0;
   const double side = MIN (box.width, box.height), weight = side >= 40 ? 3 : side >= 16 ? 2 : 1;
 
   if (state & CLS_STATE_ABSENT)
@@ -149,11 +151,11 @@ cls_cell_decorate (cairo_t *cr, ClsBox box, guint8 state, ClsTouch touch, const 
     }
   else if (touch != 0)
     outline (cr, box, cls_touch_get_colour (touch, theme), weight);
-  else if (state & CLS_STATE_WRONG)
+  else if (state & CLS_STATE_WRONG && !is_faded)
     outline (cr, box, theme->fault, 1);
 
   if (touch & CLS_TOUCH_WRITE || state & CLS_STATE_FRESH)
     paint_corner (cr, box, touch & CLS_TOUCH_FAULT ? theme->fault : theme->write);
   if (state & CLS_STATE_WRONG)
-    paint_cross (cr, box, theme);
+    paint_cross (cr, box, cls_colour_mix (theme->fault, theme->background, is_faded ? 30 : 0), theme);
 }

@@ -47,4 +47,4 @@ void cls_cell_fill (cairo_t *cr, ClsBox box, const ClsLook *look);
 
 /* What goes over the fill of a cell with room for it: a cross where it is wrong, an outline where it was
  * touched, a corner where it was written, dashes around a ghost. */
-void cls_cell_decorate (cairo_t *cr, ClsBox box, guint8 state, ClsTouch touch, const ClsTheme *theme);
+void cls_cell_decorate (cairo_t *cr, ClsBox box, guint8 state, ClsTouch touch, const ClsPalette *palette);

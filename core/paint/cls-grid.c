@@ -20,15 +20,15 @@ divide_up (gint64 dividend, gint64 divisor)
   return -divide_down (-dividend, divisor);
 }
 
-/* A power of two, since groups and tiles are, that makes the picture about square. */
+/* A power of two, since groups and tiles are, that makes the picture about square or a little wider. */
 static gint64
 choose_width (gint64 rows, gint64 columns)
 {
-  gint64 width = 8;
+  gint64 width = rows * columns >= 64 ? 16 : 8;
 
   if (columns <= LONGEST_UNFOLDED || columns <= FOLDING_ASPECT * rows)
     return columns;
-  while (2 * width * width < rows * columns)
+  while (3 * width * width < 2 * rows * columns)
     width *= 2;
   return width;
 }

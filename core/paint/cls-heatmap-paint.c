@@ -10,6 +10,7 @@
 #define SMALLEST_FONT 9
 #define LARGEST_FONT 16
 #define EXPECTATION_HEIGHT 44 /* cells this tall show what they should hold as well */
+#define SMALLEST_NOTICED 4    /* a smaller cell needs a ring around it */
 #define LONGEST_PATH 300
 #define OVERVIEW_SIZE 40.0
 
@@ -45,7 +46,7 @@ paint_decorations (const ClsTile *tile, cairo_t *cr)
   for (int y = 0; y < tile->height; y++)
     for (int x = 0; x < tile->width; x++)
       if (get_cell (tile, x, y, &cell) && (cell.state | cell.touch) != 0)
-        cls_cell_decorate (cr, cell.box, cell.state, cell.touch, tile->palette.theme);
+        cls_cell_decorate (cr, cell.box, cell.state, cell.touch, &tile->palette);
 }
 
 /* Around a launch's groups, and between the rows of a folded matrix. */
@@ -378,7 +379,7 @@ cls_heatmap_paint (const ClsHeatmap *self, cairo_t *cr)
 
   cairo_save (cr);
   cls_canvas_clip (cr, cls_box_inset (tile.place.visible, tile.palette.is_tiny ? -10 : -3));
-  if (tile.palette.is_tiny)
+  if (MIN (tile.place.cell_width, tile.place.cell_height) < SMALLEST_NOTICED)
     paint_beacons (&tile, cr);
   paint_cursor (&tile, cr);
   if (step != NULL)

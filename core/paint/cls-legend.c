@@ -178,7 +178,7 @@ cls_key_paint (const ClsKey *self, cairo_t *cr, const ClsTheme *theme, ClsBox bo
         return;
 
       cls_cell_fill (cr, sample, &look);
-      cls_cell_decorate (cr, sample, entries[i].state, entries[i].touch, theme);
+      cls_cell_decorate (cr, sample, entries[i].state, entries[i].touch, &palette);
       cls_canvas_show_text (cr, sample.x + SAMPLE_SIZE + 5, sample.y + SAMPLE_SIZE / 2.0, &style,
                             entries[i].meaning);
       sample.x += width + 14;

@@ -8,6 +8,7 @@
 #define CELL_HEIGHT 14
 #define WIDEST_PITCH 28
 #define EXCERPT_PITCH 4
+#define CROWDING 2 /* elements to a pixel, at most, where that shows all that is used */
 
 ClsStrip
 cls_strip_make (const ClsHeatmap *heatmap, ClsBox box, gint64 centre)
@@ -25,12 +26,9 @@ cls_strip_make (const ClsHeatmap *heatmap, ClsBox box, gint64 centre)
     .heatmap = heatmap, .box = box, .first = low, .count = whole <= box.width / EXCERPT_PITCH ? whole : used
   };
 
-  if (self.count > box.width || centre >= low + self.count)
+  if (self.count > CROWDING * box.width || centre >= low + self.count)
     {
-      self.count =
-          CLAMP ((gint64) (box.width
-                           / (layer->layout.order == CLS_ORDER_ROW && used < whole / 2 ? 1 : EXCERPT_PITCH)),
-                 1, whole);
+      self.count = CLAMP ((gint64) (box.width / (used < whole / 2 ? 1 : EXCERPT_PITCH)), 1, whole);
       self.first = CLAMP (centre - self.count / 2, low, low + whole - self.count);
     }
 
@@ -64,8 +62,8 @@ get_cell_box (const ClsStrip *self, gint64 index)
   const double left = round ((index - self->first) * self->pitch),
                right = round ((index + 1 - self->first) * self->pitch);
 
-  return (ClsBox){ self->box.x + left, self->box.y + 2, right - left - (self->pitch >= EXCERPT_PITCH + 1),
-                   CELL_HEIGHT };
+  return (ClsBox){ self->box.x + left, self->box.y + 2,
+                   MAX (right - left - (self->pitch >= EXCERPT_PITCH + 1), 1), CELL_HEIGHT };
 }
 
 static void
@@ -79,6 +77,7 @@ paint_cells (const ClsStrip *self, cairo_t *cr)
     .is_tiny = self->pitch < CLS_SMALLEST_OUTLINED,
     .is_spotlit = heatmap->marks != NULL && heatmap->marks->cells->len > 0,
   };
+  double kept_x = -1;
 
   for (gint64 index = self->first; index < self->first + self->count; index++)
     {
@@ -89,9 +88,14 @@ paint_cells (const ClsStrip *self, cairo_t *cr)
       const ClsLook look = cls_palette_get_look (
           &palette, exists ? (double) cls_layer_get_number (layer, index) : 0, state, touch);
 
+      /* Of elements that share a pixel, a touched or wrong one keeps it. */
+      if (get_cell_box (self, index).x == kept_x)
+        continue;
+      if (touch != 0 || state & CLS_STATES_ALARMING)
+        kept_x = get_cell_box (self, index).x;
       cls_cell_fill (cr, get_cell_box (self, index), &look);
       if (!palette.is_tiny)
-        cls_cell_decorate (cr, get_cell_box (self, index), state, touch, heatmap->theme);
+        cls_cell_decorate (cr, get_cell_box (self, index), state, touch, &palette);
     }
 }
 

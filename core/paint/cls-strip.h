@@ -4,7 +4,7 @@
 
 #include "paint/cls-heatmap.h"
 
-#define CLS_STRIP_HEIGHT 34
+#define CLS_STRIP_HEIGHT 38
 
 typedef struct
 {

@@ -62,6 +62,7 @@ struct _ClsAccessList
   ClsRowCount *rows;
 
   gboolean is_history, is_syncing;
+  guint scroll_source;
   guint64 serial; /* of the answer listed */
 };
 
@@ -184,6 +185,18 @@ scroll_to (ClsAccessList *self, guint position)
     gtk_widget_activate_action (GTK_WIDGET (self->list), "list.scroll-to-item", "u", position);
 }
 
+/* In idle time, since the list can scroll only once its new rows have been laid out. */
+static void
+scroll_to_start (gpointer data)
+{
+  ClsAccessList *self = data;
+  const ClsAnswer *answer = get_answer (self);
+
+  self->scroll_source = 0;
+  if (answer != NULL && gtk_single_selection_get_selected (self->choice) == GTK_INVALID_LIST_POSITION)
+    scroll_to (self, self->is_history ? 0 : MAX (answer->clash, 0));
+}
+
 /* Rows are made only while the list is shown, since GTK makes some hundreds of them at a time. */
 static void
 on_answered (ClsView *view)
@@ -203,7 +216,8 @@ on_answered (ClsView *view)
       self->serial = answer != NULL ? answer->serial : 0;
       self->rows->length = count_entries (self, answer);
       g_list_model_items_changed (G_LIST_MODEL (self->rows), 0, old_length, self->rows->length);
-      scroll_to (self, answer != NULL && !self->is_history ? MAX (answer->clash, 0) : 0);
+      if (self->scroll_source == 0)
+        self->scroll_source = g_idle_add_once (scroll_to_start, self);
     }
   gtk_single_selection_set_selected (self->choice, turn);
   scroll_to (self, turn);
@@ -245,8 +259,16 @@ cls_access_list_show_history (ClsAccessList *self)
 }
 
 static void
+cls_access_list_dispose (GObject *object)
+{
+  g_clear_handle_id (&CLS_ACCESS_LIST (object)->scroll_source, g_source_remove);
+  G_OBJECT_CLASS (cls_access_list_parent_class)->dispose (object);
+}
+
+static void
 cls_access_list_class_init (ClsAccessListClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = cls_access_list_dispose;
   CLS_VIEW_CLASS (klass)->answered = on_answered;
 }
 

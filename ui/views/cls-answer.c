@@ -134,7 +134,7 @@ outline_group (ClsAnswer *self, guint launch, const ClsWorkItem *group)
 {
   const ClsRun *run = cls_answer_get_run (self);
   g_autofree char *name = cls_words_name_work_item (run, launch, group);
-  g_autofree char *size = cls_range_to_string (&run->launches[launch].local);
+  g_autofree char *size = cls_words_format_range (&run->launches[launch].local);
 
   self->has_launch = TRUE;
   self->launch = launch;
@@ -174,7 +174,10 @@ outline_finding (ClsAnswer *self, const ClsFinding *finding)
       g_free (self->detail);
       self->title = g_strdup_printf (_ ("A race on %s"), cell);
       self->detail =
-          g_strdup_printf (_ ("nothing orders line %d and line %d"), finding->line, finding->other_line);
+          finding->line == finding->other_line
+              ? g_strdup_printf (_ ("two work-items meet there unordered, both at line %d"), finding->line)
+              : g_strdup_printf (_ ("nothing orders line %d and line %d"), finding->line,
+                                 finding->other_line);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "views/cls-inspection-private.h"
 #include "views/cls-pane.h"
 #include "views/cls-views.h"
+#include "views/cls-words.h"
 
 #include <glib/gi18n.h>
 
@@ -43,8 +44,8 @@ describe_sizes (const ClsLayerSource *source, guint index)
   const ClsLaunch *launch = cls_case_get_launch (source->kase, index);
   const ClsRange *local =
       is_traced (source, index) ? &source->report->run->launches[index].local : &launch->local;
-  g_autofree char *global_size = cls_range_to_string (&launch->global);
-  g_autofree char *local_size = local->dimensions > 0 ? cls_range_to_string (local) : NULL;
+  g_autofree char *global_size = cls_words_format_range (&launch->global);
+  g_autofree char *local_size = local->dimensions > 0 ? cls_words_format_range (local) : NULL;
 
   if (local_size == NULL)
     return g_strdup_printf (_ ("%s work-items"), global_size);

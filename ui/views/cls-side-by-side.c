@@ -49,7 +49,8 @@ on_picked (ClsSideBySide *self, gint64 index, ClsHeatmapView *leader)
                                    find_twin (leader, index, self->views[i], &twin) ? &twin : NULL);
 }
 
-/* The first two panes share a scale, or equal colours would hide unequal numbers. */
+/* The first two panes share a scale, or equal colours would hide unequal numbers. Where one of them is
+ * right it sets the scale, which the other's garbage would flatten. */
 static void
 on_loaded (ClsSideBySide *self)
 {
@@ -58,12 +59,15 @@ on_loaded (ClsSideBySide *self)
   const gboolean are_alike = left != NULL && right != NULL && left->scale == CLS_SCALE_VALUES
                              && right->scale == CLS_SCALE_VALUES && left->words == right->words
                              && left->starts_at_zero == right->starts_at_zero;
+  ClsInterval range = { 0 };
 
+  if (are_alike)
+    range = left->n_wrong > 0 && right->n_wrong == 0
+                ? right->range
+                : (ClsInterval){ MIN (left->range.low, right->range.low),
+                                 MAX (left->range.high, right->range.high) };
   for (int i = 0; i < 2; i++)
-    cls_heatmap_view_set_range (self->views[i],
-                                are_alike ? &(ClsInterval){ MIN (left->range.low, right->range.low),
-                                                            MAX (left->range.high, right->range.high) }
-                                          : NULL);
+    cls_heatmap_view_set_range (self->views[i], are_alike ? &range : NULL);
 }
 
 static void

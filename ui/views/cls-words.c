@@ -22,6 +22,16 @@ cls_words_name_work_item (const ClsRun *run, guint launch, const ClsWorkItem *wo
 }
 
 char *
+cls_words_format_range (const ClsRange *range)
+{
+  g_autofree char *plain = cls_range_to_string (range);
+  GString *text = g_string_new (plain);
+
+  g_string_replace (text, "x", "×", 0);
+  return g_string_free (text, FALSE);
+}
+
+char *
 cls_words_name_cell (const ClsRun *run, guint launch, int buffer, int object, gint64 index)
 {
   const char *name;

@@ -8,6 +8,8 @@ const ClsLocation *cls_words_locate (const ClsRun *run, guint launch, guint site
 /* "(2, 0)", and "(2, 0) of pivot-3" where the case has several launches. Serves for groups too. */
 char *cls_words_name_work_item (const ClsRun *run, guint launch, const ClsWorkItem *work_item);
 
+char *cls_words_format_range (const ClsRange *range); /* "16×16" */
+
 /* "B[1, 0]". @buffer is -1 for other memory, which @object then names. */
 char *cls_words_name_cell (const ClsRun *run, guint launch, int buffer, int object, gint64 index);
 
