@@ -17,6 +17,7 @@ cli = executable('clscope-cli',
   # Files and pictures
   'cli/cls-command-export.c',
   'cli/cls-command-convert.c',
+  'cli/cls-command-render.c',
 
   # Learning and setting up
   'cli/cls-command-devices.c',

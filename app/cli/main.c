@@ -29,6 +29,7 @@ static const struct
   { "export", "CASE -o FILE", "Write a case as a standalone C or PyOpenCL program", cls_command_export },
   { "convert", "IN OUT", "Read any matrix file, and write the format that OUT's ending names",
     cls_command_convert },
+  { "render", "CASE -o FILE", "Draw a buffer as a heatmap, in a PNG, SVG or PDF file", cls_command_render },
 
   /* Learning and setting up */
   { "devices", "", "List the OpenCL devices", cls_command_devices },

@@ -1,0 +1,4 @@
+tests += {
+  'paint-heatmap': {'sources': files('test-heatmap.c')},
+  'paint-layers': {'sources': files('test-layers.c'), 'dependencies': shell_dep},
+}
