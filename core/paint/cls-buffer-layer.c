@@ -117,6 +117,13 @@ build_values (const ClsLayerSource *source, guint buffer, GError **error)
       if (cls_run_get_writer (run, buffer, index, &writer) && writer.launch == source->last_launch)
         layer->states[index] |= CLS_STATE_FRESH;
   hold_against (layer, get_comparison (source, buffer));
+
+  /* What the host left in a cell matters less than that the kernel never came to it. */
+  if (run->is_traced && !run->buffers[buffer].is_opaque && layer->comparison != NULL
+      && layer->comparison->n_wrong > 0)
+    for (gsize index = 0; index < layer->length; index++)
+      if (layer->states[index] & CLS_STATE_WRONG && !cls_run_get_writer (run, buffer, index, NULL))
+        layer->states[index] |= CLS_STATE_UNSET;
   return layer;
 }
 

@@ -53,7 +53,8 @@ cls_palette_get_special_look (const ClsPalette *self, double value, guint8 state
   ClsLook look = get_untouched_look (self, value, state);
 
   if (self->is_tiny && touch != 0)
-    return (ClsLook){ .fill = cls_touch_get_colour (touch, theme) };
+    return (ClsLook){ .fill = cls_colour_mix (cls_touch_get_colour (touch, theme), theme->background,
+                                              cls_palette_fades (self, touch) ? 50 : 0) };
 
   if (self->is_spotlit && touch == 0)
     tint (&look, theme->background, state & CLS_STATE_PADDING ? CLS_FADING / 3 : CLS_FADING);
@@ -62,7 +63,7 @@ cls_palette_get_special_look (const ClsPalette *self, double value, guint8 state
   else if (touch != 0
            && (state & (CLS_STATE_ABSENT | CLS_STATE_PADDING | CLS_STATE_UNSET)
                || self->scale.n_categories == 2))
-    tint (&look, cls_touch_get_colour (touch, theme), 22);
+    tint (&look, cls_touch_get_colour (touch, theme), cls_palette_fades (self, touch) ? 10 : 24);
   return look;
 }
 
@@ -138,24 +139,29 @@ void
 cls_cell_decorate (cairo_t *cr, ClsBox box, guint8 state, ClsTouch touch, const ClsPalette *palette)
 {
   const ClsTheme *theme = palette->theme;
-  const gboolean is_faded = palette->is_spotlit && touch == 0;
-  const double side = MIN (box.width, box.height), weight = side >= 40 ? 3 : side >= 16 ? 2 : 1;
+  const gboolean is_faded = cls_palette_fades (palette, touch);
+  const ClsColour colour =
+      cls_colour_mix (cls_touch_get_colour (touch, theme), theme->background, is_faded ? 40 : 0);
+  const double side = MIN (box.width, box.height), weight = is_faded     ? 1
+                                                            : side >= 40 ? 3
+                                                            : side >= 16 ? 2
+                                                                         : 1;
 
   if (state & CLS_STATE_ABSENT)
     {
       const double dashes[] = { 2 + weight, 2 };
 
       cairo_set_dash (cr, dashes, G_N_ELEMENTS (dashes), 0);
-      outline (cr, box, touch != 0 ? theme->fault : theme->line, touch != 0 ? MIN (weight, 2) : 1);
+      outline (cr, box, touch != 0 ? colour : theme->line, touch != 0 ? MIN (weight, 2) : 1);
       cairo_set_dash (cr, NULL, 0, 0);
     }
   else if (touch != 0)
-    outline (cr, box, cls_touch_get_colour (touch, theme), weight);
+    outline (cr, box, colour, weight);
   else if (state & CLS_STATE_WRONG && !is_faded)
     outline (cr, box, theme->fault, 1);
 
   if (touch & CLS_TOUCH_WRITE || state & CLS_STATE_FRESH)
-    paint_corner (cr, box, touch & CLS_TOUCH_FAULT ? theme->fault : theme->write);
+    paint_corner (cr, box, touch & CLS_TOUCH_FAULT ? colour : theme->write);
   if (state & CLS_STATE_WRONG)
     paint_cross (cr, box, cls_colour_mix (theme->fault, theme->background, is_faded ? 30 : 0), theme);
 }

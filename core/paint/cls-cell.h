@@ -26,6 +26,12 @@ typedef struct
 
 #define CLS_FADING 62
 
+static inline gboolean
+cls_palette_fades (const ClsPalette *self, ClsTouch touch)
+{
+  return self->is_spotlit && (touch == 0 || touch & CLS_TOUCH_ASIDE);
+}
+
 ClsLook cls_palette_get_special_look (const ClsPalette *self, double value, guint8 state, ClsTouch touch);
 
 static inline ClsLook

@@ -125,7 +125,7 @@ add_label (const ClsTile *tile, const Pens *pens, const Cell *cell)
   else if (!cls_number_abbreviate (number, pens->room, text))
     g_strlcpy (text, fabsl (number) < 1 ? "~0" : "#", sizeof text);
 
-  if (tile->palette.is_spotlit && cell->touch == 0)
+  if (cls_palette_fades (&tile->palette, cell->touch))
     cls_digits_add (pens->faint, x, y, 0.5, text);
   else
     cls_digits_add (is_light ? pens->on_light : pens->on_dark, x, y, 0.5, text);
@@ -169,7 +169,7 @@ paint_labels (const ClsTile *tile, cairo_t *cr)
 static gboolean
 find_path_point (const ClsTile *tile, gint64 index, double *x, double *y)
 {
-  const double inset = MIN (tile->place.cell_width, tile->place.cell_height) >= 24 ? 0.2 : 0.5;
+  const double inset = MIN (tile->place.cell_width, tile->place.cell_height) >= 15 ? 0.16 : 0.5;
   ClsSpot spot;
   ClsBox box;
 

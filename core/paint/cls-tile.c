@@ -11,12 +11,16 @@
 static void
 touch_cell (ClsTile *self, gint64 x, gint64 y, ClsTouch touch)
 {
-  if (x >= 0 && x < self->width && y >= 0 && y < self->height)
-    self->touches[y * self->width + x] |= touch;
+  guint8 *cell;
+
+  if (x < 0 || x >= self->width || y < 0 || y >= self->height)
+    return;
+  cell = &self->touches[y * self->width + x];
+  *cell = *cell & CLS_TOUCH_ASIDE && !(touch & CLS_TOUCH_ASIDE) ? touch : *cell | touch;
 }
 
 static void
-gather_touches (ClsTile *self, const ClsMarks *marks, guint turn)
+gather_touches (ClsTile *self, const ClsMarks *marks, guint turn, ClsTouch extra)
 {
   const ClsLevel *level = self->level;
   const int spread_x = ldexp (self->place.cell_width, level->shift_x) < THINNEST_MARK;
@@ -33,7 +37,7 @@ gather_touches (ClsTile *self, const ClsMarks *marks, guint turn)
       for (int dy = -spread_y; dy <= spread_y; dy++)
         for (int dx = -spread_x; dx <= spread_x; dx++)
           touch_cell (self, (spot.x >> level->shift_x) - self->start.x + dx,
-                      (spot.y >> level->shift_y) - self->start.y + dy, mark->touch);
+                      (spot.y >> level->shift_y) - self->start.y + dy, mark->touch | extra);
     }
 }
 
@@ -60,8 +64,8 @@ cls_tile_init (ClsTile *self, const ClsHeatmap *heatmap)
   self->width = (int) MAX (((place.end.x - 1) >> level->shift_x) + 1 - self->start.x, 1);
   self->height = (int) MAX (((place.end.y - 1) >> level->shift_y) + 1 - self->start.y, 1);
   self->touches = g_malloc0_n (self->width, self->height);
-  gather_touches (self, heatmap->faults, CLS_EVERY_TURN);
-  gather_touches (self, heatmap->marks, cls_heatmap_get_turn (heatmap));
+  gather_touches (self, heatmap->faults, CLS_EVERY_TURN, CLS_TOUCH_ASIDE);
+  gather_touches (self, heatmap->marks, cls_heatmap_get_turn (heatmap), 0);
 }
 
 void

@@ -254,7 +254,7 @@ mark_history (ClsAnswer *self)
       const ClsAccess *access = &g_array_index (self->history->accesses, ClsAccess, i);
       const ClsTouch touch = cls_access_get_touch (access, cls_answer_is_faulty (self, access));
 
-      if (access->launch == self->launch)
+      if (access->launch == self->launch && (self->finding == NULL || self->trace == NULL))
         add_member (self, &access->work_item, touch);
       if (self->trace != NULL)
         continue;

@@ -160,7 +160,9 @@ update_marks (ClsView *view)
 
   cls_heatmap_view_set_cursor (cls_buffer_pane_get_view (self), cursor);
   cls_heatmap_view_set_marks (cls_buffer_pane_get_view (self),
-                              has_cells ? cls_inspection_get_faults (inspection, self->buffer) : NULL,
+                              has_cells && cls_buffer_pane_get_layer (self) != CLS_LAYER_EXPECTED
+                                  ? cls_inspection_get_faults (inspection, self->buffer)
+                                  : NULL,
                               has_cells && !self->hides_marks && answer != NULL && answer->marks != NULL
                                   ? answer->marks->pdata[self->buffer]
                                   : NULL,

@@ -171,7 +171,7 @@ build_lanes (ClsRaceLanes *self, const ClsAnswer *answer)
   gtk_grid_attach (grid,
                    create_label (across_groups ? _ ("They are in different groups, which no barrier orders.")
                                  : share_barriers
-                                     ? _ ("Between two barriers, either may come first.")
+                                     ? _ ("With no barrier between them, either may come first.")
                                      : _ ("The barrier between them does not fence this memory."),
                                  "caption", "dim-label"),
                    0, NEIGHBOURS + 3, 3, 1);

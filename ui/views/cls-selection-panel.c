@@ -74,12 +74,12 @@ on_answered (ClsView *view)
                          : _ ("Pick a cell, a work-item or a line, and all that it touches lights up."));
   show_text (self->caveat, has_subject ? answer->caveat : NULL);
 
-  if (has_subject && answer->has_cell && answer->trace != NULL)
+  if (has_subject && answer->has_cell && answer->trace != NULL && !cls_race_lanes_can_show (answer))
     {
       g_autofree char *id =
           cls_run_format_work_item (cls_answer_get_run (answer), answer->launch, &answer->work_item);
 
-      accesses_title = g_strdup_printf (cls_race_lanes_can_show (answer) ? "%s" : _ ("Work-Item %s"), id);
+      accesses_title = g_strdup_printf (_ ("Work-Item %s"), id);
     }
   gtk_stack_page_set_title (self->accesses_page, accesses_title != NULL ? accesses_title : _ ("Accesses"));
   cls_scrubber_set_length (self->scrubber, answer != NULL ? cls_answer_count_turns (answer) : 0);
