@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#define BAND_HEIGHT 32
+#define BAND_SKEW 72 /* keeps the rows of a band from falling on the same lines of the cache */
+
 static int
 rank (guint8 state, double value)
 {
@@ -27,8 +30,7 @@ halve (const ClsMosaic *self, const ClsLevel *fine)
 {
   const int across = fine->width > CLS_LEVEL_MIN_SIDE, down = fine->height > CLS_LEVEL_MIN_SIDE;
   const double centre = self->layer->centre;
-  g_autofree double *values = g_new (double, fine->width);
-  g_autofree guint8 *states = g_malloc (fine->width);
+  g_auto (ClsMosaicReader) row = cls_mosaic_reader_make (self, fine, 0, fine->width);
   ClsLevel coarse = {
     .shift_x = fine->shift_x + across,
     .shift_y = fine->shift_y + down,
@@ -44,12 +46,13 @@ halve (const ClsMosaic *self, const ClsLevel *fine)
       double *worst_values = coarse.values + (y >> down) * coarse.width;
       guint8 *worst_states = coarse.states + (y >> down) * coarse.width;
 
-      cls_mosaic_read (self, fine, (ClsSpot){ 0, y }, fine->width, values, states);
+      cls_mosaic_reader_read (&row, y);
       for (gint64 x = 0; x < fine->width; x++)
-        if (is_worse (states[x], values[x], worst_states[x >> across], worst_values[x >> across], centre))
+        if (is_worse (row.states[x], row.values[x], worst_states[x >> across], worst_values[x >> across],
+                      centre))
           {
-            worst_values[x >> across] = values[x];
-            worst_states[x >> across] = states[x];
+            worst_values[x >> across] = row.values[x];
+            worst_states[x >> across] = row.states[x];
           }
     }
   return coarse;
@@ -105,16 +108,75 @@ cls_mosaic_choose_level (const ClsMosaic *self, double cell_width, double cell_h
   return level;
 }
 
-void
-cls_mosaic_read (const ClsMosaic *self, const ClsLevel *level, ClsSpot start, gsize count, double *values,
-                 guint8 *states)
+ClsMosaicReader
+cls_mosaic_reader_make (const ClsMosaic *mosaic, const ClsLevel *level, gint64 x, gint64 width)
 {
-  if (level->values == NULL)
+  const gsize band_size =
+      level->values != NULL ? 0 : (mosaic->grid.by_columns ? BAND_HEIGHT : 1) * (width + BAND_SKEW);
+
+  return (ClsMosaicReader){
+    mosaic, level, x, width, .band_values = g_new (double, band_size), .band_states = g_malloc (band_size)
+  };
+}
+
+void
+cls_mosaic_reader_clear (ClsMosaicReader *self)
+{
+  g_free (self->band_values);
+  g_free (self->band_states);
+}
+
+static gint64
+get_pitch (const ClsMosaicReader *self)
+{
+  return self->width + BAND_SKEW;
+}
+
+/* Fails unless the band is a plain block of a matrix in column order. */
+static gboolean
+read_band (ClsMosaicReader *self, gint64 y)
+{
+  const ClsGrid *grid = &self->mosaic->grid;
+  const ClsLayer *layer = self->mosaic->layer;
+  const gint64 height = MIN (BAND_HEIGHT, grid->height - y);
+  double column[BAND_HEIGHT];
+  gint64 index;
+
+  if (!grid->by_columns || grid->folds > 1 || !cls_grid_get_index (grid, (ClsSpot){ self->x, y }, &index)
+      || index < 0 || !cls_layer_contains (layer, index + (self->width - 1) * grid->stride + height - 1))
+    return FALSE;
+
+  for (gint64 x = 0; x < self->width; x++, index += grid->stride)
     {
-      cls_grid_read (&self->grid, self->layer, start, count, values, states);
+      cls_layer_read (layer, index, 1, height, column);
+      for (gint64 row = 0; row < height; row++)
+        {
+          self->band_values[row * get_pitch (self) + x] = column[row];
+          self->band_states[row * get_pitch (self) + x] = layer->states[index + row];
+        }
+    }
+  self->band_end = y + height;
+  return TRUE;
+}
+
+void
+cls_mosaic_reader_read (ClsMosaicReader *self, gint64 y)
+{
+  if (self->level->values != NULL)
+    {
+      self->values = self->level->values + y * self->level->width + self->x;
+      self->states = self->level->states + y * self->level->width + self->x;
       return;
     }
 
-  memcpy (values, level->values + start.y * level->width + start.x, count * sizeof *values);
-  memcpy (states, level->states + start.y * level->width + start.x, count);
+  if (y < self->band_start || y >= self->band_end)
+    {
+      self->band_start = y;
+      self->band_end = y + 1;
+      if (!read_band (self, y))
+        cls_grid_read (&self->mosaic->grid, self->mosaic->layer, (ClsSpot){ self->x, y }, self->width,
+                       self->band_values, self->band_states);
+    }
+  self->values = self->band_values + (y - self->band_start) * get_pitch (self);
+  self->states = self->band_states + (y - self->band_start) * get_pitch (self);
 }

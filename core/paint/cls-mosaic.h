@@ -31,8 +31,26 @@ void cls_mosaic_free (ClsMosaic *self);
 /* The finest level whose cells get a pixel each, where the grid's own are of the given size. */
 const ClsLevel *cls_mosaic_choose_level (const ClsMosaic *self, double cell_width, double cell_height);
 
-/* As cls_grid_read(), in the cells of @level. */
-void cls_mosaic_read (const ClsMosaic *self, const ClsLevel *level, ClsSpot start, gsize count,
-                      double *values, guint8 *states);
+/* Reads a stretch of columns of one level, a row at a time. A matrix in column order is fetched in bands of
+ * rows, since going along a single row would miss the cache at every cell. */
+typedef struct
+{
+  const ClsMosaic *mosaic;
+  const ClsLevel *level;
+  gint64 x, width;
+  gint64 band_start, band_end;
+  double *band_values;
+  guint8 *band_states;
+
+  const double *values; /* of the row last read */
+  const guint8 *states;
+} ClsMosaicReader;
+
+ClsMosaicReader cls_mosaic_reader_make (const ClsMosaic *mosaic, const ClsLevel *level, gint64 x,
+                                        gint64 width);
+void cls_mosaic_reader_read (ClsMosaicReader *self, gint64 y);
+void cls_mosaic_reader_clear (ClsMosaicReader *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClsMosaicReader, cls_mosaic_reader_clear)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsMosaic, cls_mosaic_free)

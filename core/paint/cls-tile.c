@@ -87,8 +87,7 @@ cls_tile_get_box (const ClsTile *self, int x, int y)
 /* One row of the tile's cells. After the last comes the look of the gaps. */
 typedef struct
 {
-  double *values;
-  guint8 *states;
+  ClsMosaicReader cells;
   ClsLook *looks;
   gboolean has_pattern;
 } Row;
@@ -96,7 +95,8 @@ typedef struct
 static Row
 make_row (const ClsTile *self)
 {
-  Row row = { g_new (double, self->width), g_malloc (self->width), g_new (ClsLook, self->width + 1), FALSE };
+  Row row = { cls_mosaic_reader_make (self->heatmap->mosaic, self->level, self->start.x, self->width),
+              g_new (ClsLook, self->width + 1), FALSE };
 
   row.looks[self->width] = (ClsLook){ .fill = self->palette.theme->background };
   return row;
@@ -105,8 +105,7 @@ make_row (const ClsTile *self)
 static void
 clear_row (Row *row)
 {
-  g_free (row->values);
-  g_free (row->states);
+  cls_mosaic_reader_clear (&row->cells);
   g_free (row->looks);
 }
 
@@ -119,11 +118,10 @@ shade_row (const ClsTile *self, int y, Row *row)
   const ClsPalette palette = self->palette;
   guint64 patterns = 0;
 
-  cls_mosaic_read (self->heatmap->mosaic, self->level, (ClsSpot){ self->start.x, self->start.y + y },
-                   self->width, row->values, row->states);
+  cls_mosaic_reader_read (&row->cells, self->start.y + y);
   for (int x = 0; x < self->width; x++)
     {
-      row->looks[x] = cls_palette_get_look (&palette, row->values[x], row->states[x], touches[x]);
+      row->looks[x] = cls_palette_get_look (&palette, row->cells.values[x], row->cells.states[x], touches[x]);
       patterns |= row->looks[x].pattern;
     }
   row->has_pattern = patterns != 0;

@@ -92,6 +92,23 @@ test_grid_places_every_element (void)
 }
 
 static void
+test_mosaic_reads_columns_as_rows (void)
+{
+  g_autoptr (ClsLayer) layer =
+      cls_layer_seal (create_layer ((ClsLayout){ 70, 45, 70, 45, CLS_ORDER_COLUMN }));
+  g_autoptr (ClsMosaic) mosaic = cls_mosaic_new (layer, 0);
+  g_auto (ClsMosaicReader) row =
+      cls_mosaic_reader_make (mosaic, cls_mosaic_choose_level (mosaic, 1, 1), 5, 40);
+
+  for (gint64 y = 1; y < 70; y++)
+    {
+      cls_mosaic_reader_read (&row, y);
+      for (gint64 x = 0; x < 40; x++)
+        g_assert_cmpfloat (row.values[x], ==, (5 + x) * 70 + y);
+    }
+}
+
+static void
 test_grid_wraps_a_long_row (void)
 {
   g_autoptr (ClsLayer) layer = cls_layer_seal (create_layer (cls_layout_dense (1, 65537)));
@@ -335,6 +352,7 @@ main (int argc, char **argv)
   g_test_add_func ("/paint/grid/wraps-a-long-row", test_grid_wraps_a_long_row);
   g_test_add_func ("/paint/grid/bounds-far-ghosts", test_grid_bounds_far_ghosts);
   g_test_add_func ("/paint/grid/copies-a-block", test_grid_copies_a_block);
+  g_test_add_func ("/paint/mosaic/reads-columns-as-rows", test_mosaic_reads_columns_as_rows);
   g_test_add_func ("/paint/heatmap/hits-what-it-draws", test_hits_what_it_draws);
   g_test_add_func ("/paint/heatmap/zoom-keeps-the-cell-under-the-pointer",
                    test_zoom_keeps_the_cell_under_the_pointer);
