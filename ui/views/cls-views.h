@@ -9,6 +9,9 @@
  *   Ctrl+C                                  copy the cell or block
  *   Enter, F2                               edit an input cell (also a double click)
  *   L, Shift+L                              the next and the previous layer
+ *   R                                       type the colour range
+ *   W, Shift+W                              wrap at the kernel's stride, or at any
+ *   [  ]                                    step the view's scrubber
  *   Menu, Shift+F10                         the heatmap's menu
  *   Escape                                  select nothing */
 #pragma once
@@ -28,8 +31,7 @@ void cls_views_init (void);
  * Signals:
  *   cell-edited (guint buffer, ClsMatrix *contents)   the logical cells with the edit made, lent
  *   file-dropped (guint buffer, GFile *file)
- *   export-requested ()   ask for a file's name, then call cls_buffers_view_export()
- *   message (const char *text)   plain text, worth a toast */
+ *   export-requested ()   ask for a file's name, then call cls_buffers_view_export() */
 #define CLS_TYPE_BUFFERS_VIEW (cls_buffers_view_get_type ())
 G_DECLARE_FINAL_TYPE (ClsBuffersView, cls_buffers_view, CLS, BUFFERS_VIEW, ClsBoardView)
 
