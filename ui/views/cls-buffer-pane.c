@@ -88,13 +88,13 @@ load_if_stale (ClsBufferPane *self)
 }
 
 static void
-update_layer_menu (ClsBufferPane *self)
+create_layer_menu (GtkMenuButton *button, gpointer self)
 {
   g_autoptr (GMenu) menu = g_menu_new ();
   g_autoptr (GMenu) contents = g_menu_new ();
   g_autoptr (GMenu) accesses = g_menu_new ();
 
-  for (ClsLayerKind kind = 0; kind < CLS_N_LAYERS; kind++)
+  for (ClsLayerKind kind = 0; get_buffer (self) != NULL && kind < CLS_N_LAYERS; kind++)
     if (offers (self, kind))
       {
         g_autofree char *action = g_strconcat ("buffer.layer::", cls_layer_kind_get_name (kind), NULL);
@@ -103,7 +103,7 @@ update_layer_menu (ClsBufferPane *self)
       }
   g_menu_append_section (menu, NULL, G_MENU_MODEL (contents));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (accesses));
-  gtk_menu_button_set_menu_model (self->layer_button, G_MENU_MODEL (menu));
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
 
 static gsize
@@ -191,7 +191,7 @@ on_changed (ClsView *view)
   cls_pane_set_title (self->pane, buffer->name, NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->layer_button),
                           cls_inspection_get_report (cls_view_get_inspection (self)) != NULL);
-  update_layer_menu (self);
+
   reload (self);
   update_marks (view);
 }
@@ -412,6 +412,7 @@ cls_buffer_pane_init (ClsBufferPane *self)
   cls_pane_add_tool (self->pane, GTK_WIDGET (self->layer_button), FALSE);
   cls_pane_add_tool (self->pane, self->wrap_button, TRUE);
   cls_pane_extend_menu (self->pane, self->menu);
+  gtk_menu_button_set_create_popup_func (self->layer_button, create_layer_menu, self, NULL);
   g_signal_connect_swapped (cls_buffer_pane_get_view (self), "picked", G_CALLBACK (on_picked), self);
   g_signal_connect_swapped (cls_buffer_pane_get_view (self), "activated", G_CALLBACK (edit_cell), self);
   g_signal_connect_swapped (cls_buffer_pane_get_view (self), "loaded", G_CALLBACK (update_marks), self);
