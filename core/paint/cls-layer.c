@@ -1,5 +1,7 @@
 #include "paint/cls-layer.h"
 
+#include "base/cls-memory.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -49,6 +51,14 @@ cls_layer_new_take (const char *name, ClsType type, const ClsLayout *layout, gpo
   g_autoptr (ClsMatrix) matrix = cls_matrix_new_take (type, layout, elements);
 
   return cls_layer_new (name, matrix);
+}
+
+ClsLayer *
+cls_layer_new_zeroed (const char *name, ClsType type, const ClsLayout *layout, GError **error)
+{
+  gpointer elements = cls_allocate (cls_layout_get_length (layout), cls_type_get_size (type), error);
+
+  return elements != NULL ? cls_layer_new_take (name, type, layout, elements) : NULL;
 }
 
 ClsLayer *

@@ -72,6 +72,9 @@ ClsLayer *cls_layer_new (const char *name, const ClsMatrix *matrix);
 /* Takes @elements, which fill @layout. */
 ClsLayer *cls_layer_new_take (const char *name, ClsType type, const ClsLayout *layout, gpointer elements);
 
+/* For numbers about a buffer, to be stored in its layout so that the two line up. */
+ClsLayer *cls_layer_new_zeroed (const char *name, ClsType type, const ClsLayout *layout, GError **error);
+
 /* Returns @self. */
 ClsLayer *cls_layer_seal (ClsLayer *self);
 

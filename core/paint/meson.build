@@ -20,4 +20,5 @@ core_sources += files(
   'cls-strip.c',
   'cls-thumbnail.c',
   'cls-tile.c',
+  'cls-writer-layer.c',
 )

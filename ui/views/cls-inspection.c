@@ -1,21 +1,15 @@
 #include "cause/cls-formula.h"
+#include "common/cls-job.h"
 #include "common/cls-signal.h"
 #include "paint/cls-local-layer.h"
 #include "performance/cls-profile.h"
-#include "views/cls-fetch.h"
+#include "views/cls-facts.h"
 #include "views/cls-inspection-private.h"
 
 #include <glib/gi18n.h>
 
 /* An answer that comes sooner than this replaces the last one directly, with no blank between them. */
 #define OUTLINE_DELAY_MS 200
-
-typedef struct
-{
-  ClsJob *job;
-  int wanted_launch; /* while the job is busy */
-  ClsFetch *fetched; /* the latest to end, even in failure; or NULL */
-} Slot;
 
 struct _ClsInspection
 {
@@ -25,7 +19,7 @@ struct _ClsInspection
   ClsReport *report;
   ClsEngine *engine;
 
-  Slot slots[CLS_N_FACTS];
+  ClsFacts *facts;
   ClsJob *answering;
   gboolean answering_is_slow;
   guint outline_timer;
@@ -62,28 +56,16 @@ set_flag (ClsInspection *self, gboolean *flag, gboolean value, int property)
 static void
 update_busy (ClsInspection *self)
 {
-  gboolean busy = cls_job_is_busy (self->answering);
-
-  for (ClsFact fact = 0; fact < CLS_N_FACTS; fact++)
-    busy |= cls_job_is_busy (self->slots[fact].job);
-  set_flag (self, &self->busy, busy, PROP_BUSY);
-}
-
-static gpointer
-get_fact (ClsInspection *self, ClsFact fact)
-{
-  return self->slots[fact].fetched != NULL ? self->slots[fact].fetched->result : NULL;
+  set_flag (self, &self->busy, cls_job_is_busy (self->answering) || cls_facts_is_busy (self->facts),
+            PROP_BUSY);
 }
 
 ClsLayerSource
 cls_inspection_get_source (ClsInspection *self)
 {
-  ClsLayerSource source = { .kase = self->kase,
-                            .report = self->report,
-                            .step = get_fact (self, CLS_FACT_STEP) };
+  ClsLayerSource source = { .kase = self->kase, .report = self->report };
 
-  if (source.step != NULL)
-    source.last_launch = self->slots[CLS_FACT_STEP].fetched->launch;
+  source.step = cls_facts_get (self->facts, CLS_FACT_STEP, &source.last_launch);
   return source;
 }
 
@@ -258,40 +240,24 @@ announce_change (ClsInspection *self)
 }
 
 static void
-on_fetched (gpointer owner, gpointer data, const GError *error)
+on_fetched (ClsInspection *self, ClsFact fact)
 {
-  ClsInspection *self = owner;
-  ClsFetch *fetch = data;
-
-  if (fetch->fact == CLS_FACT_STEP
-      && fetch->launch != cls_selection_get_step (self->selection, CLS_STEP_LAUNCH))
-    return;
-
-  g_clear_pointer (&self->slots[fetch->fact].fetched, cls_fetch_free);
-  self->slots[fetch->fact].fetched = cls_fetch_take (fetch);
-  if (error != NULL && fetch->fact != CLS_FACT_FORMULAS)
-    g_signal_emit (self, failed_signal, 0, error->message);
-  if (fetch->fact == CLS_FACT_STEP)
+  if (fact == CLS_FACT_STEP)
     announce_change (self);
   else
     g_signal_emit (self, fetched_signal, 0);
 }
 
-/* Lends the fact, or fetches it and gives NULL meanwhile. One that has failed is not tried again. */
+static void
+on_failed (ClsInspection *self, const char *text)
+{
+  g_signal_emit (self, failed_signal, 0, text);
+}
+
 static gpointer
 want (ClsInspection *self, ClsFact fact, int launch)
 {
-  Slot *slot = &self->slots[fact];
-
-  if (slot->fetched != NULL && slot->fetched->launch == launch)
-    return slot->fetched->result;
-  if (cls_job_is_busy (slot->job) && slot->wanted_launch == launch)
-    return NULL;
-
-  slot->wanted_launch = launch;
-  cls_job_queue (slot->job, _ ("Replaying the run"), cls_fetch_work, on_fetched,
-                 cls_fetch_new (fact, launch, self->engine, self->report), (GDestroyNotify) cls_fetch_free);
-  return NULL;
+  return cls_facts_want (self->facts, fact, launch, self->engine, self->report);
 }
 
 gboolean
@@ -319,11 +285,8 @@ on_stepped (ClsInspection *self)
 
   if (launch != CLS_STEP_ALL && self->report != NULL)
     want (self, CLS_FACT_STEP, launch);
-  else if (self->slots[CLS_FACT_STEP].fetched != NULL)
-    {
-      g_clear_pointer (&self->slots[CLS_FACT_STEP].fetched, cls_fetch_free);
-      announce_change (self);
-    }
+  else if (cls_facts_forget (self->facts, CLS_FACT_STEP))
+    announce_change (self);
 
   if (turn == self->turn)
     return;
@@ -338,8 +301,7 @@ void
 cls_inspection_cancel (ClsInspection *self)
 {
   cls_job_cancel (self->answering);
-  for (ClsFact fact = 0; fact < CLS_N_FACTS; fact++)
-    cls_job_cancel (self->slots[fact].job);
+  cls_facts_cancel (self->facts);
 }
 
 static void
@@ -347,7 +309,7 @@ drop_run (ClsInspection *self)
 {
   g_clear_handle_id (&self->outline_timer, g_source_remove);
   for (ClsFact fact = 0; fact < CLS_N_FACTS; fact++)
-    g_clear_pointer (&self->slots[fact].fetched, cls_fetch_free);
+    cls_facts_forget (self->facts, fact);
   g_array_set_size (self->lit_lines, 0);
   g_clear_pointer (&self->answer, cls_answer_free);
   g_clear_pointer (&self->report, cls_report_unref);
@@ -413,7 +375,7 @@ cls_inspection_set_report (ClsInspection *self, ClsEngine *engine, const ClsRepo
 const ClsMarks *
 cls_inspection_get_faults (ClsInspection *self, guint buffer)
 {
-  const GPtrArray *faults = get_fact (self, CLS_FACT_FAULTS);
+  const GPtrArray *faults = cls_facts_get (self->facts, CLS_FACT_FAULTS, NULL);
 
   return faults != NULL ? faults->pdata[buffer] : NULL;
 }
@@ -421,7 +383,7 @@ cls_inspection_get_faults (ClsInspection *self, guint buffer)
 gsize
 cls_inspection_get_wrong_stride (ClsInspection *self, guint buffer, const char **sentence)
 {
-  const GPtrArray *formulas = get_fact (self, CLS_FACT_FORMULAS);
+  const GPtrArray *formulas = cls_facts_get (self->facts, CLS_FACT_FORMULAS, NULL);
 
   for (guint i = 0; formulas != NULL && i < formulas->len; i++)
     {
@@ -507,9 +469,8 @@ cls_inspection_finalize (GObject *object)
   ClsInspection *self = CLS_INSPECTION (object);
 
   cls_job_clear (&self->answering);
-  for (ClsFact fact = 0; fact < CLS_N_FACTS; fact++)
-    cls_job_clear (&self->slots[fact].job);
   drop_run (self);
+  g_object_unref (self->facts);
   g_object_unref (self->selection);
   g_array_unref (self->lit_lines);
   g_free (self->status);
@@ -536,15 +497,6 @@ cls_inspection_class_init (ClsInspectionClass *klass)
   failed_signal = cls_signal_new (klass, "failed", G_TYPE_STRING);
 }
 
-static ClsJob *
-create_job (ClsInspection *self)
-{
-  ClsJob *job = cls_job_new (self);
-
-  g_signal_connect_object (job, "changed", G_CALLBACK (update_busy), self, G_CONNECT_SWAPPED);
-  return job;
-}
-
 static void
 cls_inspection_init (ClsInspection *self)
 {
@@ -552,10 +504,13 @@ cls_inspection_init (ClsInspection *self)
   self->turn = CLS_STEP_ALL;
   self->lit_lines = g_array_new (FALSE, FALSE, sizeof (ClsLitLine));
   self->status = g_strdup ("");
-  self->answering = create_job (self);
-  for (ClsFact fact = 0; fact < CLS_N_FACTS; fact++)
-    self->slots[fact].job = create_job (self);
+  self->answering = cls_job_new (self);
+  self->facts = cls_facts_new ();
 
+  g_signal_connect_object (self->answering, "changed", G_CALLBACK (update_busy), self, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (self->facts, "progressed", G_CALLBACK (update_busy), self);
+  g_signal_connect_swapped (self->facts, "fetched", G_CALLBACK (on_fetched), self);
+  g_signal_connect_swapped (self->facts, "failed", G_CALLBACK (on_failed), self);
   g_signal_connect_object (self->selection, "changed", G_CALLBACK (on_selection_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->selection, "stepped", G_CALLBACK (on_stepped), self, G_CONNECT_SWAPPED);

@@ -6,7 +6,7 @@ ui_sources += files(
   'cls-board.c',
   'cls-buffer-pane.c',
   'cls-buffers-view.c',
-  'cls-fetch.c',
+  'cls-facts.c',
   'cls-heatmap-footer.c',
   'cls-heatmap-input.c',
   'cls-heatmap-view.c',
