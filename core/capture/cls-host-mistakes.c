@@ -251,6 +251,8 @@ cls_report_failure (ClsReview *review, const ClsEvent *event)
       && (event->status != CL_DEVICE_NOT_FOUND
           || review->recording->builds->len + review->recording->buffers->len > 0))
     finding->severity = CLS_SEVERITY_NOTE;
+  else if (g_str_has_prefix (event->function, "clRelease")) /* it cannot have changed a result */
+    finding->severity = CLS_SEVERITY_WARNING;
   cls_review_add_finding (review, finding, -1, build);
 }
 

@@ -129,17 +129,6 @@ demote (ClsFinding *finding, ClsKind kind, const char *preface)
   finding->message = g_strconcat (preface, message, NULL);
 }
 
-/* Whether an index or a branch that decides an access could rest on the stand-in data. */
-static gboolean
-has_stale_integers (const ClsLaunchCase *launch)
-{
-  for (guint i = 0; i < launch->extents->len; i++)
-    if (cls_launch_case_get_extent (launch, i)->is_stale
-        && !cls_type_is_float (cls_case_get_buffer (launch->kase, i)->type))
-      return TRUE;
-  return FALSE;
-}
-
 static gboolean
 has_stale_data (const ClsLaunchCase *launch)
 {
@@ -149,11 +138,62 @@ has_stale_data (const ClsLaunchCase *launch)
   return FALSE;
 }
 
+/* Zeros, or ones where @buffer has nothing else. */
+static void
+replace_contents (ClsBuffer *buffer)
+{
+  const gsize size = g_bytes_get_size (buffer->raw), step = cls_type_get_size (buffer->type);
+  guint8 *other = g_malloc0 (size);
+
+  if (memcmp (other, g_bytes_get_data (buffer->raw, NULL), size) == 0)
+    for (gsize at = 0; at + step <= size; at += step)
+      cls_type_store (buffer->type, 1, other + at);
+  g_bytes_unref (buffer->raw);
+  buffer->raw = g_bytes_new_take (other, size);
+}
+
+static ClsReport *
+check_with_other_data (ClsReview *review, const ClsLaunchCase *launch)
+{
+  g_autoptr (ClsCase) kase = cls_case_copy (launch->kase);
+
+  for (guint i = 0; i < launch->extents->len; i++)
+    if (cls_launch_case_get_extent (launch, i)->is_stale)
+      replace_contents (cls_case_get_buffer (kase, i));
+  return check_case (review, kase, NULL);
+}
+
+/* An error that is just the same on quite other data does not come of the data. */
+static gboolean
+recurs (const ClsFinding *finding, const ClsReport *other)
+{
+  for (guint i = 0; other != NULL && i < other->findings->len; i++)
+    {
+      const ClsFinding *again = cls_report_get_finding (other, i);
+
+      if (again->kind == finding->kind && again->line == finding->line && again->buffer == finding->buffer
+          && again->count == finding->count && again->index == finding->index)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Libraries read and clear their own padding, and a result half computed looks padded. */
+static gboolean
+rests_on_guess (const ClsLaunchCase *launch, const ClsFinding *finding)
+{
+  return finding->kind == CLS_KIND_PADDING_ACCESS && finding->severity == CLS_SEVERITY_NOTE
+         && !finding->follows && finding->buffer >= 0
+         && cls_case_get_buffer (launch->kase, finding->buffer)->inferred;
+}
+
 ClsReport *
 cls_launch_temper (ClsReview *review, const ClsLaunchCase *launch, const ClsReport *report)
 {
   const gboolean is_elsewhere = g_strcmp0 (review->capture->device, report->device->name) != 0;
   const gboolean was_accepted = launch->launch->status == 0;
+  const gboolean is_doubtful = has_stale_data (launch) && cls_report_count (report, CLS_SEVERITY_ERROR) > 0;
+  g_autoptr (ClsReport) other = is_doubtful ? check_with_other_data (review, launch) : NULL;
   ClsReport *tempered = cls_report_copy (report);
 
   for (guint i = tempered->findings->len; i-- > 0;)
@@ -161,15 +201,13 @@ cls_launch_temper (ClsReview *review, const ClsLaunchCase *launch, const ClsRepo
       ClsFinding *finding = cls_report_get_finding (tempered, i);
       const ClsKind kind = finding->kind;
 
-      if (kind == CLS_KIND_NOT_FINITE && has_stale_data (launch))
+      if ((kind == CLS_KIND_NOT_FINITE && has_stale_data (launch)) || rests_on_guess (launch, finding))
         g_ptr_array_remove_index (tempered->findings, i);
       else if (was_accepted
                && (kind == CLS_KIND_BUILD_ERROR || (kind == CLS_KIND_INVALID_LAUNCH && is_elsewhere)))
         demote (finding, CLS_KIND_UNTRACED,
                 "The program made this launch, but it cannot be replayed on this device. ");
-      else if (finding->severity == CLS_SEVERITY_ERROR && kind != CLS_KIND_INVALID_LAUNCH
-               && (has_stale_integers (launch)
-                   || (kind != CLS_KIND_OUT_OF_BOUNDS && has_stale_data (launch))))
+      else if (is_doubtful && finding->severity == CLS_SEVERITY_ERROR && !recurs (finding, other))
         {
           g_autofree char *preface = g_strdup_printf (
               "With an earlier launch's data standing in (capture with --launches %" G_GUINT64_FORMAT

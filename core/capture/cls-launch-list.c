@@ -371,7 +371,7 @@ report_omission (ClsReview *review, const Series *series, ClsSeverity severity, 
   finding->fix = g_strdup_printf (
       "To check more of them, capture a part at a time, as with --launches %" G_GUINT64_FORMAT
       "-%" G_GUINT64_FORMAT ".",
-      first, MIN (first + 199, series->last->number));
+      first, MIN (first + 99, series->last->number));
   cls_review_add_finding (review, finding, -1, NULL);
 }
 

@@ -33,9 +33,12 @@ static const Mistake mistakes[] = {
   { "half_written", CLS_SEVERITY_ERROR, CLS_KIND_UNINITIALIZED_READ, 0, "" },
   { "half_computed", CLS_SEVERITY_ERROR, CLS_KIND_UNINITIALIZED_READ, 0, "" },
   { "sub_buffer_overrun", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
+  { "late_overrun", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
+  { "late_change", CLS_SEVERITY_WARNING, CLS_KIND_OUT_OF_BOUNDS, 0, "data standing in" },
   { "crash", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "interrupt", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "input_read", CLS_SEVERITY_WARNING, CLS_KIND_UNWRITTEN_OUTPUT, 0, "never reads what they did write" },
+  { "null_release", CLS_SEVERITY_WARNING, CLS_KIND_API_ERROR, 0, "clReleaseMemObject failed" },
   { "nothing", CLS_SEVERITY_WARNING, CLS_KIND_UNTRACED, 0, "launched no kernel" },
   { "binary", CLS_SEVERITY_WARNING, CLS_KIND_UNTRACED, 0, "came as a binary" },
   { "image", CLS_SEVERITY_WARNING, CLS_KIND_UNTRACED, 0, "picture is an image" },
@@ -124,7 +127,7 @@ test_folds_repeats (void)
   g_assert_cmpuint (cls_capture_get_launch (capture, 0)->count, ==, 10000);
   g_assert_nonnull (strstr (test_capture_find (capture, CLS_KIND_UNTRACED)->message, "on other data"));
   /* The indexes never change, so they are stored once. */
-  g_free (test_shell_expect (folder, 0, "test $(ls out/recording/contents | wc -l) -lt 220"));
+  g_free (test_shell_expect (folder, 0, "test $(ls out/recording/contents | wc -l) -lt 120"));
 }
 
 static void

@@ -40,11 +40,12 @@ describe_box (cl_mem buffer, const size_t *origin, const size_t *size, size_t pi
 static void
 record_buffer (cl_mem handle, cl_int status, cl_mem_flags flags, size_t size, cl_mem parent, size_t offset)
 {
+  static _Atomic uint64_t n_buffers;
   ClsLayerBuffer *buffer =
       handle != NULL ? cls_object_make (CLS_OBJECT_BUFFER, CLS_ID (handle), sizeof *buffer) : NULL;
 
   if (buffer != NULL)
-    *buffer = (ClsLayerBuffer){ size, flags, 1 };
+    *buffer = (ClsLayerBuffer){ size, flags, ++n_buffers, 1 };
   cls_log ("buffer %jx %d %" PRIu64 " %zu %jx %zu", CLS_ID (handle), status, flags, size, CLS_ID (parent),
            offset);
 }

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 #define FAMILY_MIN_KEPT 4
-#define FAMILY_MAX_KEPT 200
+#define FAMILY_MAX_KEPT 100
 #define FAMILY_MAX_BYTES ((uint64_t) 64 * 1024 * 1024)
 
 typedef struct
@@ -137,10 +137,10 @@ take_snapshots (const Launch *launch, const ClsLayerKernel *kernel, bool may_wai
     {
       cl_uint first = 0;
 
-      while (kernel->buffers[first] != kernel->buffers[i])
+      while (kernel->arguments[first].buffer != kernel->arguments[i].buffer)
         first++;
       if (first == i)
-        take_snapshot (launch, kernel->buffers[i], may_wait);
+        take_snapshot (launch, kernel->arguments[i].buffer, may_wait);
     }
 }
 
@@ -154,7 +154,7 @@ choose_keeping (const ClsRecordingState *state, const Launch *launch, const ClsL
   uint64_t family = kernel->identity, bytes = 0;
   for (cl_uint i = 0; i < kernel->n_parameters; i++)
     {
-      const ClsLayerBuffer *buffer = cls_find_buffer (kernel->buffers[i]);
+      const ClsLayerBuffer *buffer = cls_find_buffer (kernel->arguments[i].buffer);
       const size_t size = buffer != NULL ? buffer->size : 0;
 
       family = cls_hash_add (family, &size, sizeof size);

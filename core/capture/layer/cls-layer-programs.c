@@ -128,8 +128,8 @@ cls_hook_clLinkProgram (cl_context context, cl_uint n_devices, const cl_device_i
 static ClsLayerKernel *
 make_kernel (cl_kernel handle, cl_uint n_parameters)
 {
-  ClsLayerKernel *kernel =
-      cls_object_make (CLS_OBJECT_KERNEL, CLS_ID (handle), sizeof *kernel + n_parameters * sizeof (cl_mem));
+  ClsLayerKernel *kernel = cls_object_make (CLS_OBJECT_KERNEL, CLS_ID (handle),
+                                            sizeof *kernel + n_parameters * sizeof (ClsLayerArgument));
 
   if (kernel != NULL)
     kernel->n_parameters = n_parameters;
@@ -203,7 +203,7 @@ cls_hook_clCloneKernel (cl_kernel handle, cl_int *status)
       ClsLayerKernel *copy = make_kernel (clone, original->n_parameters);
 
       if (copy != NULL)
-        memcpy (copy, original, sizeof *copy + original->n_parameters * sizeof (cl_mem));
+        memcpy (copy, original, sizeof *copy + original->n_parameters * sizeof (ClsLayerArgument));
       cls_log ("clone %jx %jx", CLS_ID (clone), CLS_ID (handle));
     }
   return clone;
@@ -223,13 +223,25 @@ to_hexadecimal (const unsigned char *bytes, size_t size)
   return text;
 }
 
-static void
-bind_buffer (cl_kernel handle, cl_uint index, cl_mem buffer)
+/* Notes a value that the driver took, and returns whether it is new. Loops mostly set the same ones again. */
+static bool
+bind_argument (cl_kernel handle, cl_uint index, size_t size, const void *value)
 {
   ClsLayerKernel *kernel = cls_object_find (CLS_OBJECT_KERNEL, CLS_ID (handle));
+  cl_mem passed = NULL;
 
-  if (kernel != NULL && index < kernel->n_parameters)
-    kernel->buffers[index] = cls_find_buffer (buffer) != NULL ? buffer : NULL;
+  if (kernel == NULL || index >= kernel->n_parameters)
+    return true;
+  if (value != NULL && size == sizeof passed)
+    memcpy (&passed, value, size);
+
+  const ClsLayerBuffer *buffer = cls_find_buffer (passed);
+  const uint64_t before = kernel->arguments[index].recorded;
+  const uint64_t hash =
+      value != NULL ? cls_hash_add (buffer != NULL ? buffer->serial << 32 : 0, value, size) : 0;
+
+  kernel->arguments[index] = (ClsLayerArgument){ buffer != NULL ? passed : NULL, hash };
+  return hash == 0 || hash != before;
 }
 
 cl_int
@@ -238,18 +250,15 @@ cls_hook_clSetKernelArg (cl_kernel kernel, cl_uint index, size_t size, const voi
   const cl_int status = cls_next.clSetKernelArg (kernel, index, size, value);
   CLS_AUTOFREE char *bytes = NULL;
   const char *field = value == NULL ? "null" : "-";
-  cl_mem buffer = NULL;
+
+  if (status == CL_SUCCESS && !bind_argument (kernel, index, size, value))
+    return status;
 
   /* A size that the driver refused may be far more than lies at @value. */
   if (cls_find_buffer ((cl_mem) value) != NULL)
     field = "handle";
   else if (value != NULL && size > 0 && (status == CL_SUCCESS || size <= sizeof (cl_double)))
     field = bytes = to_hexadecimal (value, size);
-
-  if (bytes != NULL && size == sizeof buffer)
-    memcpy (&buffer, value, size);
-  if (status == CL_SUCCESS)
-    bind_buffer (kernel, index, buffer);
   cls_log ("argument %jx %u %d %zu %s", CLS_ID (kernel), index, status, size, field);
   return status;
 }
@@ -261,7 +270,7 @@ cls_hook_clSetKernelArgSVMPointer (cl_kernel kernel, cl_uint index, const void *
 
   if (cls_log_status ("clSetKernelArgSVMPointer", status) == CL_SUCCESS)
     {
-      bind_buffer (kernel, index, NULL);
+      bind_argument (kernel, index, sizeof pointer, NULL);
       cls_log ("argument %jx %u %d %zu svm", CLS_ID (kernel), index, status, sizeof pointer);
     }
   return status;

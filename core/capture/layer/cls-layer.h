@@ -75,15 +75,22 @@ typedef struct
 {
   size_t size;
   cl_mem_flags flags;
+  uint64_t serial; /* tells it from an earlier buffer with the same handle */
   _Atomic int references;
 } ClsLayerBuffer;
+
+typedef struct
+{
+  cl_mem buffer;     /* or NULL */
+  uint64_t recorded; /* a hash of the value that the log has for it, or 0 */
+} ClsLayerArgument;
 
 typedef struct
 {
   uint64_t identity; /* a hash of its name, source and options */
   bool is_wanted;
   cl_uint n_parameters;
-  cl_mem buffers[]; /* for each parameter, or NULL */
+  ClsLayerArgument arguments[];
 } ClsLayerKernel;
 
 /* Both lend a block that lasts until its key is made again, or give NULL. A new block is zeroed. */

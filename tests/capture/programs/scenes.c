@@ -228,6 +228,13 @@ no_profiling (void)
 }
 
 static void
+null_release (void)
+{
+  right ();
+  clReleaseMemObject (NULL);
+}
+
+static void
 probe (void)
 {
   cl_platform_id platform;
@@ -332,6 +339,29 @@ one_step_too_far (void)
   iterate (1, 1);
 }
 
+/* Late launches reach further, and the host mends the indexes to suit, after the last copy of them. */
+static void
+late_change (void)
+{
+  cl_mem indexes = make_buffer (0, BYTES, numbers), sums = make_buffer (0, BYTES, numbers);
+
+  kernel = clCreateKernel (program, "gather", NULL);
+  for (int i = 0; i < 110; i++)
+    launch (indexes, sums, 0);
+  clEnqueueFillBuffer (queue, indexes, &numbers[0], sizeof (int), 0, BYTES, 0, NULL, NULL);
+  launch (indexes, sums, 10000);
+}
+
+/* The last launch is out of bounds, whatever the data that was not copied for it. */
+static void
+late_overrun (void)
+{
+  for (int i = 0; i < 110; i++)
+    launch (in, out, 0);
+  clEnqueueWriteBuffer (queue, in, CL_TRUE, 0, BYTES, numbers + 1, 0, NULL, NULL);
+  overrun ();
+}
+
 static void
 two_kernels (void)
 {
@@ -351,35 +381,22 @@ static const struct
   const char *name;
   void (*play) (void);
 } scenes[] = {
-  SCENE (right),
-  SCENE (overrun),
-  SCENE (nothing),
-  SCENE (crash),
-  SCENE (interrupt),
-  SCENE (transfers),
-  SCENE (half_written),
-  SCENE (half_computed),
-  SCENE (sub_buffers),
-  SCENE (sub_buffer_overrun),
-  SCENE (threads),
-  SCENE (user_event),
-  SCENE (failed_build),
-  SCENE (unknown_kernel),
-  SCENE (unset_argument),
-  SCENE (wide_argument),
-  SCENE (long_read),
-  SCENE (odd_group),
-  SCENE (no_profiling),
-  SCENE (probe),
-  SCENE (task),
-  SCENE (wrong_read),
-  SCENE (input_read),
-  SCENE (binary),
-  SCENE (image),
-  SCENE (shared_memory),
-  SCENE (repeats),
-  SCENE (steps),
-  SCENE (one_step_too_far),
+  SCENE (right),          SCENE (overrun),
+  SCENE (nothing),        SCENE (crash),
+  SCENE (interrupt),      SCENE (transfers),
+  SCENE (half_written),   SCENE (half_computed),
+  SCENE (sub_buffers),    SCENE (sub_buffer_overrun),
+  SCENE (threads),        SCENE (user_event),
+  SCENE (failed_build),   SCENE (unknown_kernel),
+  SCENE (unset_argument), SCENE (wide_argument),
+  SCENE (long_read),      SCENE (odd_group),
+  SCENE (no_profiling),   SCENE (null_release),
+  SCENE (probe),          SCENE (task),
+  SCENE (wrong_read),     SCENE (input_read),
+  SCENE (binary),         SCENE (image),
+  SCENE (shared_memory),  SCENE (repeats),
+  SCENE (steps),          SCENE (one_step_too_far),
+  SCENE (late_change),    SCENE (late_overrun),
   SCENE (two_kernels),
 };
 
