@@ -169,7 +169,7 @@ test_clblast (gconstpointer sizes)
   if (skip_unless_slow () || lacks_clblast ())
     return;
 
-  g_autofree char *arguments = g_strconcat ("--timeout 600 -- ./clblast ", sizes, NULL);
+  g_autofree char *arguments = g_strconcat ("-- ./clblast ", sizes, NULL);
   g_autoptr (ClsCapture) capture = test_capture (folder, 0, arguments);
   assert_traced_whole (capture);
 }
@@ -187,7 +187,7 @@ main (int argc, char **argv)
   g_test_add_func ("/capture/viennacl/respected-padding", test_respected_padding);
   g_test_add_func ("/capture/viennacl/product-and-norms", test_viennacl_library);
   g_test_add_data_func ("/capture/clblast/direct-gemm", "50 70 33", test_clblast);
-  g_test_add_data_func ("/capture/clblast/padded-gemm", "601 610 590", test_clblast);
+  g_test_add_data_func ("/capture/clblast/padded-gemm", "50 70 33 padded", test_clblast);
 
   folder = test_folder_new_with_programs ();
   const int status = g_test_run ();

@@ -1,4 +1,5 @@
-/* CLBlast's GEMM at the sizes M, N and K that are given. Large ones take its path with padded copies. */
+/* CLBlast's GEMM at the sizes M, N and K that are given. A fourth argument makes it take the path of large
+ * products, by way of padded copies. */
 #include "common.h"
 
 #include <clblast_c.h>
@@ -27,6 +28,10 @@ main (int argc, char **argv)
   float first = 0;
 
   start_opencl ();
+  if (argc > 4)
+    CLBlastOverrideParameters (device, "GemmRoutine", CLBlastPrecisionSingle, 1,
+                               (const char *[]){ "XGEMM_MIN_INDIRECT_SIZE" }, (size_t[]){ 0 });
+
   cl_mem a = make_matrix (m * k), b = make_matrix (k * n), c = make_matrix (m * n);
   const CLBlastStatusCode status =
       CLBlastSgemm (CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, m, n, k, 1, a, 0, k, b, 0,
