@@ -10,7 +10,7 @@ import tempfile
 import time
 
 PROGRAMS = pathlib.Path(__file__).resolve().parent.parent / "capture/programs"
-RUNS = 5
+RUNS = 3
 
 
 def time_program(prefix, command):
