@@ -1,6 +1,7 @@
 core_sources += files(
   'cls-case-arguments.c',
   'cls-case-data.c',
+  'cls-case-edit.c',
   'cls-case-read.c',
   'cls-case-save.c',
   'cls-case-syntax.c',
@@ -9,10 +10,12 @@ core_sources += files(
   'cls-case.c',
   'cls-comparison.c',
   'cls-float-reference.c',
+  'cls-guess.c',
   'cls-integer-reference.c',
   'cls-inverse.c',
   'cls-key-file.c',
   'cls-recipe.c',
   'cls-rounding.c',
+  'cls-sketch.c',
   'cls-source-tree.c',
 )

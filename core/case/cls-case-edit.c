@@ -1,0 +1,103 @@
+#include "case/cls-case-edit.h"
+
+int
+cls_case_find_source (const ClsCase *self, const char *path)
+{
+  for (guint i = 0; i < self->sources->len; i++)
+    if (g_strcmp0 (cls_case_get_source (self, i)->path, path) == 0)
+      return i;
+  return -1;
+}
+
+int
+cls_case_find_expectation (const ClsCase *self, guint buffer)
+{
+  for (guint i = 0; i < self->expectations->len; i++)
+    if (cls_case_get_expectation (self, i)->buffer == buffer)
+      return i;
+  return -1;
+}
+
+void
+cls_case_remove_expectation (ClsCase *self, guint buffer)
+{
+  int index = cls_case_find_expectation (self, buffer);
+
+  if (index >= 0)
+    g_ptr_array_remove_index (self->expectations, index);
+}
+
+/* Every place in the case that holds a buffer's index, but for the expectation on @ignored. */
+static GPtrArray *
+list_references (const ClsCase *self, guint ignored)
+{
+  GPtrArray *references = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->launches->len; i++)
+    {
+      GArray *arguments = cls_case_get_launch (self, i)->arguments;
+
+      for (guint a = 0; a < arguments->len; a++)
+        if (g_array_index (arguments, ClsArgument, a).kind == CLS_ARGUMENT_BUFFER)
+          g_ptr_array_add (references, &g_array_index (arguments, ClsArgument, a).buffer);
+    }
+  for (guint i = 0; i < self->expectations->len; i++)
+    {
+      ClsExpectation *expectation = cls_case_get_expectation (self, i);
+
+      if (expectation->buffer == ignored)
+        continue;
+      g_ptr_array_add (references, &expectation->buffer);
+      for (guint o = 0; o < cls_expect_kind_get_n_operands (expectation->kind); o++)
+        g_ptr_array_add (references, &expectation->operands[o]);
+    }
+  return references;
+}
+
+gboolean
+cls_case_remove_buffer (ClsCase *self, guint buffer, GError **error)
+{
+  g_autoptr (GPtrArray) references = list_references (self, buffer);
+
+  for (guint i = 0; i < references->len; i++)
+    if (*(guint *) g_ptr_array_index (references, i) == buffer)
+      return cls_fail (error, CLS_ERROR_INVALID, "%s is still an argument, or an operand of an expectation",
+                       cls_case_get_buffer (self, buffer)->name);
+
+  cls_case_remove_expectation (self, buffer);
+  g_ptr_array_remove_index (self->buffers, buffer);
+  for (guint i = 0; i < references->len; i++)
+    {
+      guint *reference = g_ptr_array_index (references, i);
+
+      *reference -= *reference > buffer;
+    }
+  return TRUE;
+}
+
+void
+cls_case_duplicate_launch (ClsCase *self, guint launch)
+{
+  g_autoptr (ClsCase) donor = cls_case_copy (self);
+  ClsLaunch *copy = g_ptr_array_steal_index (donor->launches, launch);
+  g_autofree char *stem = g_steal_pointer (&copy->label);
+
+  for (guint number = 2; copy->label == NULL || cls_case_find_launch (self, copy->label) >= 0; number++)
+    {
+      g_free (copy->label);
+      copy->label = g_strdup_printf ("%s-%u", stem, number);
+    }
+  g_ptr_array_insert (self->launches, launch + 1, copy);
+}
+
+void
+cls_layout_reshape (ClsLayout *layout, gsize rows, gsize columns)
+{
+  gboolean keeps_padding =
+      cls_layout_is_padded (layout) && rows <= layout->stored_rows && columns <= layout->stored_columns;
+
+  layout->rows = rows;
+  layout->columns = columns;
+  layout->stored_rows = keeps_padding ? layout->stored_rows : rows;
+  layout->stored_columns = keeps_padding ? layout->stored_columns : columns;
+}
