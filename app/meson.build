@@ -33,6 +33,8 @@ executable('clscope-worker', 'worker/main.c', worker_sources,
   install_dir: get_option('libexecdir'),
 )
 
+executable('clscope', 'window/main.c', dependencies: ui_dep, install: true)
+
 executable('clscope-peer',
   'peer/main.c',
   'peer/cls-clblast.c',

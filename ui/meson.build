@@ -13,6 +13,13 @@ ui_includes = include_directories('.')
 ui_sources = []
 subdir('common')
 subdir('views')
+subdir('parts')
+subdir('document')
+subdir('editor')
+subdir('form')
+subdir('pages')
+subdir('window')
+ui_sources += gnome.compile_resources('cls-window-resources', 'window.gresource.xml', c_name: 'cls_window')
 
 ui_library = static_library('clscope-ui', ui_sources,
   c_args: ui_args,

@@ -1,0 +1,22 @@
+/* clscope: the window. */
+#include "base/cls-paths.h"
+#include "cls-config.h"
+#include "window/cls-application.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+
+int
+main (int argc, char **argv)
+{
+  g_autofree char *translations = cls_paths_find_locale_folder ();
+  g_autoptr (ClsApplication) application = NULL;
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, translations);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+
+  application = cls_application_new ();
+  return g_application_run (G_APPLICATION (application), argc, argv);
+}

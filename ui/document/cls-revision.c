@@ -1,0 +1,272 @@
+#include "document/cls-revision.h"
+
+#include "case/cls-case-edit.h"
+#include "case/cls-guess.h"
+
+#define SMALL_CELLS (160 * 160)
+#define SMALL_WORK_ITEMS (1 << 22)
+
+static ClsRevision *
+revision_new (ClsCase *kase)
+{
+  ClsRevision *self = g_atomic_rc_box_new0 (ClsRevision);
+
+  self->kase = kase;
+  return self;
+}
+
+ClsRevision *
+cls_revision_new_for_case (const ClsCase *kase)
+{
+  return revision_new (cls_case_copy (kase));
+}
+
+ClsRevision *
+cls_revision_new_for_kernel (const char *folder, const char *name, const char *text)
+{
+  ClsRevision *self = revision_new (cls_case_new ());
+
+  self->form = CLS_FORM_GUESSED;
+  self->kase->folder = g_strdup (folder);
+  cls_case_add_source (self->kase, name, text);
+  return self;
+}
+
+static void
+add_operand (ClsCase *kase, const char *name, gsize rows, gsize columns)
+{
+  ClsLayout layout = cls_layout_dense (rows, columns);
+  ClsBuffer *buffer = cls_case_get_buffer (kase, cls_case_add_buffer (kase, name, CLS_TYPE_FLOAT, &layout));
+
+  buffer->data = CLS_DATA_GENERATED;
+  buffer->generator = CLS_GENERATOR_RANDOM;
+  buffer->seed = kase->buffers->len;
+}
+
+ClsRevision *
+cls_revision_new_for_operation (ClsOperationKind operation)
+{
+  ClsRevision *self = revision_new (cls_case_new ());
+
+  self->is_builtin = TRUE;
+  self->request.type = CLS_TYPE_FLOAT;
+  add_operand (self->kase, "A", 6, 4);
+  add_operand (self->kase, "B", 4, 5);
+  cls_revision_set_operation (self, operation);
+  return self;
+}
+
+ClsRevision *
+cls_revision_copy (const ClsRevision *self)
+{
+  ClsRevision *copy = g_atomic_rc_box_dup (sizeof *self, (gpointer) self);
+
+  copy->kase = cls_case_copy (self->kase);
+  return copy;
+}
+
+ClsRevision *
+cls_revision_ref (const ClsRevision *self)
+{
+  return g_atomic_rc_box_acquire ((gpointer) self);
+}
+
+static void
+revision_clear (gpointer data)
+{
+  cls_case_unref (((ClsRevision *) data)->kase);
+}
+
+void
+cls_revision_unref (ClsRevision *self)
+{
+  g_atomic_rc_box_release_full (self, revision_clear);
+}
+
+guint
+cls_revision_count_buffers (const ClsRevision *self)
+{
+  return self->is_builtin ? cls_operation_get (self->request.operation)->n_operands
+                          : self->kase->buffers->len;
+}
+
+gboolean
+cls_revision_is_small (const ClsRevision *self)
+{
+  double n_work_items = 0;
+
+  for (guint i = 0; i < cls_revision_count_buffers (self); i++)
+    if (cls_layout_get_length (&cls_case_get_buffer (self->kase, i)->layout) > SMALL_CELLS)
+      return FALSE;
+  for (guint i = 0; i < self->kase->launches->len; i++)
+    n_work_items += cls_range_get_total (&cls_case_get_launch (self->kase, i)->global);
+  return n_work_items <= SMALL_WORK_ITEMS;
+}
+
+/* Reshapes the operand that is not @leader, if it is generated, to go with @leader. */
+static void
+fit_other_operand (ClsRevision *self, guint leader)
+{
+  const ClsLayout *fixed = &cls_case_get_buffer (self->kase, leader)->layout;
+  ClsBuffer *other = cls_case_get_buffer (self->kase, 1 - leader);
+  ClsLayout *layout = &other->layout;
+
+  if (other->data != CLS_DATA_GENERATED)
+    return;
+  if (self->request.operation == CLS_OPERATION_ADD)
+    cls_layout_reshape (layout, fixed->rows, fixed->columns);
+  else if (self->request.operation == CLS_OPERATION_MULTIPLY && leader == 0 && layout->rows != fixed->columns)
+    cls_layout_reshape (layout, fixed->columns,
+                        fixed->rows == fixed->columns ? fixed->columns : layout->columns);
+  else if (self->request.operation == CLS_OPERATION_MULTIPLY && leader == 1 && layout->columns != fixed->rows)
+    cls_layout_reshape (layout, fixed->rows == fixed->columns ? fixed->rows : layout->rows, fixed->rows);
+}
+
+void
+cls_revision_set_operation (ClsRevision *self, ClsOperationKind operation)
+{
+  const ClsOperation *row = cls_operation_get (operation);
+  ClsBuffer *first = cls_case_get_buffer (self->kase, 0);
+  gboolean is_generated = first->data == CLS_DATA_GENERATED;
+
+  self->request.operation = operation;
+  self->request.variant = &row->variants[row->default_variant];
+  if (!cls_operation_takes_type (row, self->request.type))
+    cls_revision_set_type (self, CLS_TYPE_FLOAT);
+
+  if (is_generated && operation == CLS_OPERATION_INVERT)
+    {
+      cls_layout_reshape (&first->layout, first->layout.rows, first->layout.rows);
+      if (first->generator != CLS_GENERATOR_HILBERT && first->generator != CLS_GENERATOR_IDENTITY)
+        first->generator = CLS_GENERATOR_INVERTIBLE;
+    }
+  else if (is_generated && first->generator == CLS_GENERATOR_INVERTIBLE)
+    first->generator = CLS_GENERATOR_RANDOM;
+  fit_other_operand (self, 0);
+}
+
+void
+cls_revision_set_type (ClsRevision *self, ClsType type)
+{
+  self->request.type = type;
+  for (guint i = 0; i < self->kase->buffers->len; i++)
+    cls_case_get_buffer (self->kase, i)->type = type;
+}
+
+void
+cls_revision_set_layout (ClsRevision *self, guint buffer, const ClsLayout *layout)
+{
+  ClsBuffer *changed = cls_case_get_buffer (self->kase, buffer);
+
+  changed->layout = *layout;
+  changed->inferred = FALSE;
+  if (self->is_builtin)
+    fit_other_operand (self, buffer);
+}
+
+static void
+suggest_type (ClsRevision *self, const ClsMatrix *matrix, const ClsDevice *device)
+{
+  ClsRequest request = self->request;
+
+  for (guint i = 0; i < G_N_ELEMENTS (request.operands); i++)
+    {
+      const ClsBuffer *operand = cls_case_get_buffer (self->kase, i);
+
+      request.operands[i] = operand->data == CLS_DATA_MATRIX ? operand->matrix : matrix;
+    }
+  cls_revision_set_type (self, cls_request_suggest_type (&request, device));
+}
+
+gboolean
+cls_revision_set_matrix (ClsRevision *self, guint buffer, const ClsMatrix *matrix, const char *path,
+                         const ClsDevice *device, GError **error)
+{
+  ClsBuffer *changed = cls_case_get_buffer (self->kase, buffer);
+  const ClsLayout *shape = cls_matrix_get_layout (matrix);
+  g_autoptr (ClsMatrix) converted = NULL;
+  ClsLayout layout = changed->layout;
+
+  if (shape->rows != layout.rows || shape->columns != layout.columns)
+    {
+      cls_layout_reshape (&layout, shape->rows, shape->columns);
+      changed->bytes = 0;
+    }
+  cls_revision_set_layout (self, buffer, &layout);
+
+  g_clear_pointer (&changed->matrix, cls_matrix_unref);
+  g_clear_pointer (&changed->raw, g_bytes_unref);
+  g_clear_pointer (&changed->initialized, g_array_unref);
+  g_free (changed->path);
+  changed->data = CLS_DATA_MATRIX;
+  changed->matrix = cls_matrix_ref (matrix);
+  changed->path = g_strdup (path);
+  if (self->is_builtin && !self->is_type_chosen && device != NULL)
+    suggest_type (self, matrix, device);
+
+  converted = cls_buffer_dup_matrix (changed, error);
+  return converted != NULL;
+}
+
+void
+cls_revision_expect_matrix (ClsRevision *self, guint buffer, const ClsMatrix *matrix, const char *path)
+{
+  ClsExpectation *expectation;
+
+  cls_case_remove_expectation (self->kase, buffer);
+  expectation = cls_case_add_expectation (self->kase, buffer, CLS_EXPECT_MATRIX);
+  expectation->matrix = cls_matrix_ref (matrix);
+  expectation->path = g_strdup (path);
+}
+
+static ClsCase *
+plan_operation (const ClsRevision *self, const ClsDevice *device, GError **error)
+{
+  g_autoptr (GPtrArray) operands = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_matrix_unref);
+  ClsRequest request = self->request;
+
+  for (guint i = 0; i < cls_revision_count_buffers (self); i++)
+    {
+      ClsMatrix *operand = cls_buffer_dup_matrix (cls_case_get_buffer (self->kase, i), error);
+
+      if (operand == NULL)
+        return NULL;
+      g_ptr_array_add (operands, operand);
+      request.operands[i] = operand;
+    }
+  return cls_request_make_case (&request, device, error);
+}
+
+static gboolean
+needs_guess (const ClsRevision *self, const ClsProgram *program)
+{
+  const ClsLaunch *launch = self->kase->launches->len > 0 ? cls_case_get_launch (self->kase, 0) : NULL;
+
+  if (launch == NULL || self->form == CLS_FORM_WANTED)
+    return TRUE;
+  if (program->errors->len > 0 || program->kernels->len == 0 || self->kase->launches->len > 1)
+    return FALSE;
+  if (self->form == CLS_FORM_ADJUSTED)
+    return cls_program_find_kernel (program, launch->kernel) == NULL;
+  return !cls_guess_still_fits (launch, program);
+}
+
+ClsCase *
+cls_revision_resolve (const ClsRevision *self, ClsEngine *engine, GCancellable *cancellable, GError **error)
+{
+  const ClsLaunch *launch = self->kase->launches->len > 0 ? cls_case_get_launch (self->kase, 0) : NULL;
+  g_autoptr (ClsProgram) program = NULL;
+
+  if (self->is_builtin)
+    return plan_operation (self, cls_engine_get_device (engine), error);
+  if (self->form == CLS_FORM_STATED)
+    return cls_case_ref (self->kase);
+
+  program = cls_engine_read_source (engine, self->kase, 0, launch != NULL ? launch->options : NULL,
+                                    cancellable, error);
+  if (program == NULL)
+    return NULL;
+  if (needs_guess (self, program))
+    return cls_guess_case (self->kase, program, launch != NULL ? launch->kernel : NULL);
+  return cls_case_ref (self->kase);
+}

@@ -1,0 +1,19 @@
+/* Reloads a document when another program changes its case, its sources or its matrices. A reload is a step
+ * in the document's history, and runs nothing. */
+#pragma once
+
+#include "document/cls-runner.h"
+
+typedef struct ClsWatch ClsWatch;
+
+/* Called where a reload would replace unsaved edits. To go ahead, call cls_watch_accept(). */
+typedef void (*ClsWatchConflict) (gpointer user_data);
+
+ClsWatch *cls_watch_new (ClsRunner *runner, ClsWatchConflict on_conflict, gpointer user_data);
+void cls_watch_free (ClsWatch *self);
+
+/* Takes @stored for what the document's files hold now. NULL keeps what was last known. */
+void cls_watch_start (ClsWatch *self, const ClsCase *stored);
+void cls_watch_stop (ClsWatch *self);
+
+void cls_watch_accept (ClsWatch *self);

@@ -1,0 +1,154 @@
+#include "editor/cls-line-note.h"
+
+#include "cause/cls-formula.h"
+
+#include <glib/gi18n.h>
+
+#define WORTH_A_MARK 2.0 /* times the fewest transactions or passes */
+
+static void
+note_clear (gpointer data)
+{
+  ClsLineNote *note = data;
+
+  g_free (note->mark);
+  g_free (note->caption);
+  g_free (note->tooltip);
+}
+
+static ClsLineNote *
+add_note (GArray *notes, int line, ClsTone tone, const char *tooltip)
+{
+  ClsLineNote note = { line, tone, .tooltip = g_utf8_make_valid (tooltip, -1) };
+
+  g_array_append_val (notes, note);
+  return &g_array_index (notes, ClsLineNote, notes->len - 1);
+}
+
+static void
+append (char **text, const char *separator, const char *more)
+{
+  g_autofree char *earlier = *text;
+
+  *text = earlier != NULL ? g_strconcat (earlier, separator, more, NULL) : g_strdup (more);
+}
+
+static void
+add_finding (GArray *notes, const ClsFinding *finding, int line)
+{
+  static const struct
+  {
+    ClsTone tone;
+    const char *mark;
+  } looks[] = {
+    [CLS_SEVERITY_ERROR] = { CLS_TONE_ERROR, "✖" },
+    [CLS_SEVERITY_WARNING] = { CLS_TONE_WARNING, "▲" },
+    [CLS_SEVERITY_NOTE] = { CLS_TONE_NOTE, "●" },
+  };
+  ClsLineNote *note = add_note (notes, line, looks[finding->severity].tone, finding->message);
+
+  note->mark = g_strdup (looks[finding->severity].mark);
+  if (finding->kind == CLS_KIND_BUILD_ERROR)
+    note->caption = g_strndup (note->tooltip, strcspn (note->tooltip, "\n"));
+}
+
+static void
+add_findings (GArray *notes, const ClsReport *report, const char *file)
+{
+  for (guint i = 0; i < report->findings->len; i++)
+    {
+      const ClsFinding *finding = cls_report_get_finding (report, i);
+
+      if (g_strcmp0 (finding->file, file) == 0)
+        add_finding (notes, finding, finding->line);
+      if (g_strcmp0 (finding->other_file, file) == 0 && finding->other_line != finding->line)
+        add_finding (notes, finding, finding->other_line);
+    }
+}
+
+/* The accesses of a line share one caption, but one that disagrees with its buffer gets its own. */
+static void
+add_formulas (GArray *notes, const GPtrArray *formulas, const char *file)
+{
+  ClsLineNote *shared = NULL;
+
+  for (guint i = 0; i < formulas->len; i++)
+    {
+      const ClsFormula *formula = g_ptr_array_index (formulas, i);
+      g_autofree char *access = NULL;
+
+      if (g_strcmp0 (formula->location.file, file) != 0 || formula->disagrees)
+        continue;
+      access = g_strdup_printf ("%s[%s]", formula->buffer_name,
+                                formula->is_affine ? formula->text : _ ("no formula"));
+      if (shared == NULL || shared->line != formula->location.line)
+        shared = add_note (notes, formula->location.line, CLS_TONE_PLAIN, formula->sentence);
+      else
+        append (&shared->tooltip, "\n", formula->sentence);
+      if (shared->caption == NULL || strstr (shared->caption, access) == NULL)
+        append (&shared->caption, "    ", access);
+    }
+
+  for (guint i = 0; i < formulas->len; i++)
+    {
+      const ClsFormula *formula = g_ptr_array_index (formulas, i);
+
+      if (g_strcmp0 (formula->location.file, file) == 0 && formula->disagrees)
+        add_note (notes, formula->location.line, CLS_TONE_WARNING, formula->sentence)->caption =
+            g_strdup (formula->sentence);
+    }
+}
+
+static void
+describe_traffic (char **caption, const ClsTraffic *traffic, const char *what)
+{
+  g_autofree char *text = NULL;
+
+  if (traffic->requests == 0)
+    return;
+  text = g_strdup_printf (_ ("%.3g %s (at best %.3g)"), (double) traffic->cost / traffic->requests, what,
+                          (double) traffic->fewest / traffic->requests);
+  append (caption, " · ", text);
+}
+
+static void
+add_profile (GArray *notes, const ClsProfile *profile, const char *file)
+{
+  for (guint i = 0; i < profile->lines->len; i++)
+    {
+      const ClsLineProfile *line = &g_array_index (profile->lines, ClsLineProfile, i);
+      double waste = cls_line_profile_get_waste (line);
+      g_autofree char *description = cls_line_profile_describe (line);
+      g_autofree char *tooltip = g_strdup_printf (_ ("%s\n\nFrom %s."), description, CLS_GPU_MODEL);
+      g_autofree char *idle = g_strdup_printf (_ ("%.0f%% idle"), 100 * line->idle);
+      ClsLineNote *note;
+
+      if (g_strcmp0 (line->location.file, file) != 0)
+        continue;
+      note = add_note (notes, line->location.line, waste >= WORTH_A_MARK ? CLS_TONE_WARNING : CLS_TONE_PLAIN,
+                       tooltip);
+      note->mark = g_strdup_printf ("%.0f×", waste);
+      describe_traffic (&note->caption, &line->global, _ ("transactions a warp"));
+      describe_traffic (&note->caption, &line->local, _ ("passes over the banks"));
+      if (line->idle >= 0.005)
+        append (&note->caption, " · ", idle);
+    }
+}
+
+GArray *
+cls_line_notes_collect (const ClsResults *results, const char *file, ClsCaptions captions)
+{
+  GArray *notes = g_array_new (FALSE, FALSE, sizeof (ClsLineNote));
+
+  g_array_set_clear_func (notes, note_clear);
+  if (results == NULL || results->report == NULL)
+    return notes;
+
+  add_findings (notes, results->report, file);
+  if (captions == CLS_CAPTIONS_INDEXES && results->formulas != NULL)
+    add_formulas (notes, results->formulas, file);
+  for (guint i = 0; captions == CLS_CAPTIONS_SPEED && results->profiles != NULL && i < results->profiles->len;
+       i++)
+    add_profile (notes, g_ptr_array_index (results->profiles, i), file);
+  return notes;
+}

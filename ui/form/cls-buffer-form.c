@@ -1,0 +1,356 @@
+#include "form/cls-parts.h"
+
+#include "case/cls-case-edit.h"
+#include "case/cls-case-syntax.h"
+#include "matrix/cls-matrix-file.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_SPELT_CELLS 100
+#define MOST_OPERANDS_OFFERED 2
+
+static ClsBuffer *
+get_buffer (const ClsPart *part)
+{
+  return cls_case_get_buffer (part->revision->kase, part->index);
+}
+
+static gboolean
+is_too_long_to_spell (const ClsMatrix *matrix)
+{
+  return matrix != NULL && cls_layout_get_length (cls_matrix_get_layout (matrix)) > MOST_SPELT_CELLS;
+}
+
+static char *
+describe_file (const char *path)
+{
+  g_autofree char *name = path != NULL ? g_filename_display_basename (path) : NULL;
+
+  return name != NULL ? g_strdup_printf (_ ("from %s"), name) : g_strdup (_ ("given values"));
+}
+
+static char *
+describe_data (const ClsBuffer *buffer)
+{
+  if (buffer->raw != NULL)
+    return g_strdup (_ ("recorded bytes"));
+  if (buffer->data == CLS_DATA_MATRIX && (buffer->path != NULL || is_too_long_to_spell (buffer->matrix)))
+    return describe_file (buffer->path);
+  return cls_buffer_data_to_string (buffer);
+}
+
+static char *
+describe_expectation (const ClsCase *kase, guint buffer)
+{
+  int index = cls_case_find_expectation (kase, buffer);
+  const ClsExpectation *expectation = index >= 0 ? cls_case_get_expectation (kase, index) : NULL;
+
+  if (expectation == NULL)
+    return g_strdup ("");
+  if (expectation->kind == CLS_EXPECT_MATRIX
+      && (expectation->path != NULL || is_too_long_to_spell (expectation->matrix)))
+    return describe_file (expectation->path);
+  return cls_expectation_to_string (expectation, kase);
+}
+
+char *
+cls_buffer_dup_summary (const ClsCase *kase, guint index)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (kase, index);
+  g_autofree char *expectation = describe_expectation (kase, index);
+  g_autofree char *data = describe_data (buffer);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%zu×%zu", buffer->layout.rows, buffer->layout.columns);
+  if (cls_layout_is_padded (&buffer->layout))
+    g_string_append_printf (text, _ (" in %zu×%zu"), buffer->layout.stored_rows,
+                            buffer->layout.stored_columns);
+  g_string_append_printf (text, " %s%s\n", cls_type_get_name (buffer->type),
+                          buffer->layout.order == CLS_ORDER_COLUMN ? _ (", by column") : "");
+  if (buffer->inferred)
+    g_string_append (text, _ ("shape inferred, "));
+  if (expectation[0] != '\0')
+    g_string_append_printf (text, _ ("should be %s"), expectation);
+  else
+    g_string_append (text, buffer->data == CLS_DATA_NONE && buffer->raw == NULL ? _ ("uninitialised") : data);
+  return g_string_free (text, FALSE);
+}
+
+static char *
+get_name (const ClsPart *part)
+{
+  return g_strdup (get_buffer (part)->name);
+}
+
+static gboolean
+set_name (const ClsPart *part, const char *text, GError **error)
+{
+  if (cls_case_find_buffer (part->revision->kase, text) >= 0)
+    return cls_fail (error, CLS_ERROR_INVALID, _ ("another buffer has that name"));
+  g_free (get_buffer (part)->name);
+  get_buffer (part)->name = g_strdup (text);
+  return cls_check_buffer_name (text, error);
+}
+
+static void
+offer_types (G_GNUC_UNUSED const ClsPart *part, GStrvBuilder *choices)
+{
+  for (ClsType type = 0; type < CLS_N_TYPES; type++)
+    g_strv_builder_add (choices, cls_type_get_name (type));
+}
+
+static char *
+get_type (const ClsPart *part)
+{
+  return g_strdup (cls_type_get_name (get_buffer (part)->type));
+}
+
+/* Recorded bytes stay as they are, whatever they are read as. */
+static void
+pin_allocation (ClsBuffer *buffer)
+{
+  if (buffer->raw != NULL)
+    buffer->bytes = g_bytes_get_size (buffer->raw);
+}
+
+static gboolean
+set_type (const ClsPart *part, const char *text, GError **error)
+{
+  pin_allocation (get_buffer (part));
+  return cls_parse_type (text, &get_buffer (part)->type, error)
+         && cls_buffer_validate (get_buffer (part), error);
+}
+
+static gboolean
+set_layout (const ClsPart *part, const ClsLayout *layout, GError **error)
+{
+  pin_allocation (get_buffer (part));
+  cls_revision_set_layout (part->revision, part->index, layout);
+  return cls_buffer_validate (get_buffer (part), error);
+}
+
+static char *
+get_shape (const ClsPart *part)
+{
+  return g_strdup_printf ("%zux%zu", get_buffer (part)->layout.rows, get_buffer (part)->layout.columns);
+}
+
+static gboolean
+set_shape (const ClsPart *part, const char *text, GError **error)
+{
+  ClsLayout layout = get_buffer (part)->layout;
+  gsize rows, columns;
+
+  if (!cls_parse_shape (text, &rows, &columns, error))
+    return FALSE;
+  cls_layout_reshape (&layout, rows, columns);
+  return set_layout (part, &layout, error);
+}
+
+static char *
+get_stored (const ClsPart *part)
+{
+  const ClsLayout *layout = &get_buffer (part)->layout;
+
+  return cls_layout_is_padded (layout)
+             ? g_strdup_printf ("%zux%zu", layout->stored_rows, layout->stored_columns)
+             : g_strdup ("");
+}
+
+static gboolean
+set_stored (const ClsPart *part, const char *text, GError **error)
+{
+  ClsLayout layout = get_buffer (part)->layout;
+  gsize multiple;
+
+  layout.stored_rows = layout.rows;
+  layout.stored_columns = layout.columns;
+  if (cls_parse_padding (text, &multiple))
+    layout = cls_layout_round_up (&layout, multiple);
+  else if (!cls_parse_shape (text, &layout.stored_rows, &layout.stored_columns, error))
+    return FALSE;
+  return set_layout (part, &layout, error);
+}
+
+static char *
+get_order (const ClsPart *part)
+{
+  return g_strdup (cls_order_get_name (get_buffer (part)->layout.order));
+}
+
+static gboolean
+set_order (const ClsPart *part, const char *text, GError **error)
+{
+  ClsLayout layout = get_buffer (part)->layout;
+
+  return cls_parse_order (text, &layout.order, error) && set_layout (part, &layout, error);
+}
+
+static void
+offer_data (const ClsPart *part, GStrvBuilder *choices)
+{
+  for (ClsGenerator generator = 0; generator < CLS_N_GENERATORS; generator++)
+    {
+      ClsBuffer generated = { .data = CLS_DATA_GENERATED,
+                              .generator = generator,
+                              .seed = get_buffer (part)->seed + 1 };
+      g_autofree char *text = cls_buffer_data_to_string (&generated);
+
+      g_strv_builder_add (choices, text);
+    }
+  if (!part->revision->is_builtin)
+    g_strv_builder_add (choices, "none");
+}
+
+static char *
+get_data (const ClsPart *part)
+{
+  return describe_data (get_buffer (part));
+}
+
+/* A dump says nothing about itself, so it is read in the buffer's type and layout. */
+static gboolean
+load_dump (const ClsPart *part, const char *name, GError **error)
+{
+  ClsReadOptions options = { .has_type = TRUE,
+                             .type = get_buffer (part)->type,
+                             .raw_layout = &get_buffer (part)->layout };
+  g_autofree char *path = g_canonicalize_filename (name, part->revision->kase->folder);
+  g_autoptr (ClsMatrix) matrix = cls_matrix_load (path, &options, NULL, error);
+
+  return matrix != NULL && cls_revision_set_matrix (part->revision, part->index, matrix, NULL, NULL, error);
+}
+
+/* Values bring their own shape. */
+static gboolean
+set_data (const ClsPart *part, const char *text, GError **error)
+{
+  ClsCaseFiles files = { .folder = part->revision->kase->folder };
+  ClsBuffer *buffer = get_buffer (part);
+  ClsLayout layout = buffer->layout;
+
+  if (g_str_has_prefix (text, "raw "))
+    return load_dump (part, text + strlen ("raw "), error);
+  if (g_str_has_prefix (text, "values") || g_str_has_prefix (text, "file"))
+    buffer->layout.rows = 0;
+  if (!cls_parse_data (text, &files, buffer, error))
+    return FALSE;
+  cls_layout_reshape (&layout, buffer->layout.rows, buffer->layout.columns);
+  return set_layout (part, &layout, error);
+}
+
+static void
+offer_expectations (const ClsPart *part, GStrvBuilder *choices)
+{
+  const ClsCase *kase = part->revision->kase;
+  ClsExpectation offered = { .buffer = part->index };
+  guint n_operands = 0;
+
+  for (guint i = 0; i < kase->buffers->len && n_operands < MOST_OPERANDS_OFFERED; i++)
+    if (i != part->index)
+      offered.operands[n_operands++] = i;
+  for (offered.kind = 0; offered.kind < CLS_EXPECT_MATRIX; offered.kind++)
+    if (cls_expect_kind_get_n_operands (offered.kind) <= MAX (n_operands, 1))
+      {
+        g_autofree char *text = cls_expectation_to_string (&offered, kase);
+
+        g_strv_builder_add (choices, text);
+      }
+  g_strv_builder_add (choices, _ ("anything"));
+}
+
+static char *
+get_expectation (const ClsPart *part)
+{
+  return describe_expectation (part->revision->kase, part->index);
+}
+
+static gboolean
+set_expectation (const ClsPart *part, const char *text, GError **error)
+{
+  ClsCase *kase = part->revision->kase;
+
+  cls_case_remove_expectation (kase, part->index);
+  return text[0] == '\0' || g_str_equal (text, _ ("anything"))
+         || cls_parse_expectation (text, kase, &(ClsCaseFiles){ .folder = kase->folder },
+                                   cls_case_add_expectation (kase, part->index, CLS_EXPECT_COPY), error);
+}
+
+static void
+offer_access (G_GNUC_UNUSED const ClsPart *part, GStrvBuilder *choices)
+{
+  for (ClsBufferAccess access = 0; access <= CLS_BUFFER_WRITE_ONLY; access++)
+    g_strv_builder_add (choices, cls_buffer_access_get_name (access));
+}
+
+static char *
+get_access (const ClsPart *part)
+{
+  return g_strdup (cls_buffer_access_get_name (get_buffer (part)->access));
+}
+
+static gboolean
+set_access (const ClsPart *part, const char *text, GError **error)
+{
+  return cls_parse_access (text, &get_buffer (part)->access, error);
+}
+
+static char *
+get_bytes (const ClsPart *part)
+{
+  return get_buffer (part)->bytes > 0 ? g_strdup_printf ("%zu", get_buffer (part)->bytes) : g_strdup ("");
+}
+
+static gboolean
+set_bytes (const ClsPart *part, const char *text, GError **error)
+{
+  return cls_parse_size (text[0] != '\0' ? text : "0", &get_buffer (part)->bytes, error)
+         && cls_buffer_validate (get_buffer (part), error);
+}
+
+static const ClsFormField content_fields[] = {
+  { N_ ("Shape"), N_ ("Rows by columns, as in 3x4"), get_shape, set_shape, .offer = NULL },
+  { N_ ("Stored as"), N_ ("The size as allocated, padding included. ViennaCL rounds both sides up to 128."),
+    get_stored, set_stored, cls_offer_paddings, .placeholder = N_ ("no padding") },
+  { N_ ("Order"), N_ ("Whether rows or columns lie together in the flat buffer"), get_order, set_order,
+    cls_offer_orders, .is_closed = TRUE },
+  { N_ ("Data"),
+    N_ ("What the host puts in: a generator, “values 1 2; 3 4”, or “raw PATH” for a binary dump"), get_data,
+    set_data, .offer = offer_data },
+};
+
+static const ClsFormField expectation_field = {
+  N_ ("Should be"),   N_ ("What the buffer should hold at the end, as in “product A B”"),
+  get_expectation,    set_expectation,
+  offer_expectations, .placeholder = N_ ("anything")
+};
+
+static const ClsFormField host_fields[] = {
+  { N_ ("Type"), N_ ("The element type that the host holds"), get_type, set_type, offer_types,
+    .is_closed = TRUE },
+  { N_ ("Access"), N_ ("The flag that the host creates the buffer with"), get_access, set_access,
+    offer_access, .is_closed = TRUE },
+  { N_ ("Bytes"), N_ ("The allocation’s size, where the host asks for another than the shape needs"),
+    get_bytes, set_bytes, .placeholder = N_ ("as needed") },
+  { N_ ("Name"), N_ ("What findings call the buffer"), get_name, set_name, .offer = NULL },
+};
+
+ClsForm *
+cls_buffer_form_new (ClsDocument *document, guint buffer)
+{
+  ClsForm *form = cls_form_new (document, buffer);
+
+  cls_form_add_fields (form, content_fields, G_N_ELEMENTS (content_fields));
+  cls_form_add_button (form, _ ("Load…"), "win.load-matrix");
+  cls_form_add_button (form, _ ("Paste"), "win.paste-matrix");
+  cls_form_add_button (form, _ ("Save…"), "win.save-matrix");
+  if (cls_document_get_revision (document)->is_builtin)
+    return form;
+
+  cls_form_add_field (form, &expectation_field, 0);
+  cls_form_add_button (form, _ ("Load Expected…"), "win.load-expected");
+  cls_form_add_button (form, _ ("Paste"), "win.paste-expected");
+  cls_form_add_fields (form, host_fields, G_N_ELEMENTS (host_fields));
+  cls_form_add_button (form, _ ("Remove Buffer"), "form.remove-buffer");
+  return form;
+}

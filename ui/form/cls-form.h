@@ -1,0 +1,47 @@
+/* Fields on one part of a document. Every value is text, as a case file spells it, so a form is a table of
+ * getters and setters. A value that is refused stays in its field, with the reason beneath. */
+#pragma once
+
+#include "document/cls-document.h"
+
+#include <gtk/gtk.h>
+
+/* What a field stands for. Only a setter may change @revision. */
+typedef struct
+{
+  ClsRevision *revision;
+  guint index; /* of the buffer or launch */
+  guint item;  /* within that: an argument */
+} ClsPart;
+
+typedef struct
+{
+  const char *label, *tooltip; /* to be translated */
+  char *(*get) (const ClsPart *part);
+  gboolean (*set) (const ClsPart *part, const char *text, GError **error);
+  void (*offer) (const ClsPart *part, GStrvBuilder *choices); /* or NULL */
+  gboolean is_closed;                                         /* nothing but what is offered will do */
+  const char *placeholder;                                    /* what an empty field means, or NULL */
+} ClsFormField;
+
+#define CLS_TYPE_FORM (cls_form_get_type ())
+G_DECLARE_FINAL_TYPE (ClsForm, cls_form, CLS, FORM, GtkGrid)
+
+/* Detach the form before the part at @index goes. */
+ClsForm *cls_form_new (ClsDocument *document, guint index);
+
+/* Returns the field's label. */
+GtkLabel *cls_form_add_field (ClsForm *self, const ClsFormField *field, guint item);
+void cls_form_add_fields (ClsForm *self, const ClsFormField *fields, guint n_fields);
+
+/* A button for the window's @action on the part. Those that follow each other share a row. */
+void cls_form_add_button (ClsForm *self, const char *label, const char *action);
+
+/* Reads every field again from the document. */
+void cls_form_update (ClsForm *self);
+
+/* From now on it changes nothing, not even as its focus leaves. */
+void cls_form_detach (ClsForm *self);
+
+/* Takes what is being typed in any form of @window, as Enter would. */
+void cls_form_commit_focus (GtkWindow *window);

@@ -1,0 +1,298 @@
+#include "form/cls-outline.h"
+
+#include "case/cls-case-edit.h"
+#include "form/cls-parts.h"
+#include "parts/cls-widgets.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_ROWS 100 /* of each kind */
+
+/* What must stay the same for an open form to fit the document. */
+typedef struct
+{
+  gboolean is_builtin;
+  ClsOperationKind operation;
+  guint n_buffers, n_launches, n_arguments;
+} Structure;
+
+struct _ClsOutline
+{
+  AdwBin parent;
+  ClsRunner *runner;
+  ClsForm *form;     /* the open one, or NULL */
+  GtkListBox *owner; /* the list that its part is in */
+  guint index;
+  Structure structure;
+
+  GtkStack *stack;
+  GtkListBox *buffers, *launches;
+  GtkLabel *buffers_heading, *launches_heading, *remark, *form_title;
+  GtkWidget *add_button, *guess_button;
+  AdwBin *form_bin;
+};
+
+G_DEFINE_FINAL_TYPE (ClsOutline, cls_outline, ADW_TYPE_BIN)
+
+static ClsDocument *
+get_document (ClsOutline *self)
+{
+  return cls_runner_get_document (self->runner);
+}
+
+static const ClsRevision *
+get_revision (ClsOutline *self)
+{
+  return cls_document_get_revision (get_document (self));
+}
+
+/* The first line of @summary goes beside the name, and the second beneath it. */
+static void
+add_row (GtkListBox *list, const char *name, const char *summary)
+{
+  g_auto (GStrv) lines = g_strsplit (summary, "\n", 2);
+  g_autofree char *label = g_strdelimit (g_strdup_printf ("%s: %s", name, summary), "\n", ' ');
+  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 6, NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", grid, "tooltip-text", label, NULL);
+  GtkWidget *beside = cls_line_label_new (lines[0], NULL);
+  GtkWidget *arrow = gtk_image_new_from_icon_name ("go-next-symbolic");
+
+  gtk_widget_set_hexpand (beside, TRUE);
+  gtk_widget_add_css_class (arrow, "dim-label");
+  gtk_grid_attach (grid, cls_line_label_new (name, "heading"), 0, 0, 1, 1);
+  gtk_grid_attach (grid, beside, 1, 0, 1, 1);
+  gtk_grid_attach (grid, cls_line_label_new (lines[1], "caption dim-label"), 0, 1, 2, 1);
+  gtk_grid_attach (grid, arrow, 2, 0, 1, 2);
+  cls_widget_set_accessible_label (row, label);
+  gtk_list_box_append (list, row);
+}
+
+static const char *
+get_remark (const ClsRevision *revision)
+{
+  if (revision->kase->buffers->len > MAX_ROWS || revision->kase->launches->len > MAX_ROWS)
+    return _ ("Only the first hundred are listed. The case file holds them all.");
+  if (revision->form == CLS_FORM_GUESSED)
+    return _ ("Guessed from the kernel. Change whatever your host does differently.");
+  return NULL;
+}
+
+static void
+list_parts (ClsOutline *self)
+{
+  const ClsRevision *revision = get_revision (self);
+  gboolean has_kernel = revision->kase->buffers->len > 0 || revision->form == CLS_FORM_STATED;
+
+  cls_list_box_remove_all (self->buffers);
+  cls_list_box_remove_all (self->launches);
+  for (guint i = 0; i < MIN (cls_revision_count_buffers (revision), MAX_ROWS); i++)
+    {
+      g_autofree char *summary = cls_buffer_dup_summary (revision->kase, i);
+
+      add_row (self->buffers, cls_case_get_buffer (revision->kase, i)->name, summary);
+    }
+  for (guint i = 0; i < MIN (revision->kase->launches->len, MAX_ROWS); i++)
+    {
+      g_autofree char *summary = cls_launch_dup_summary (cls_case_get_launch (revision->kase, i));
+
+      add_row (self->launches, cls_case_get_launch (revision->kase, i)->kernel, summary);
+    }
+  if (revision->is_builtin)
+    {
+      g_autofree char *summary = cls_result_dup_summary (&revision->request);
+
+      add_row (self->launches, _ ("Result"), summary);
+    }
+
+  gtk_label_set_text (self->buffers_heading, revision->is_builtin ? _ ("Operands") : _ ("Buffers"));
+  gtk_label_set_text (self->launches_heading, revision->is_builtin ? _ ("Output") : _ ("Launches"));
+  cls_label_show (self->remark, has_kernel ? get_remark (revision) : NULL);
+  gtk_widget_set_visible (self->add_button, !revision->is_builtin);
+  gtk_widget_set_visible (self->guess_button, !revision->is_builtin && revision->kase->sources->len == 1);
+}
+
+static Structure
+get_structure (ClsOutline *self)
+{
+  const ClsRevision *revision = get_revision (self);
+  const ClsCase *kase = revision->kase;
+  gboolean is_launch = self->owner == self->launches && self->index < kase->launches->len;
+
+  return (Structure){ revision->is_builtin, revision->request.operation,
+                      cls_revision_count_buffers (revision), kase->launches->len,
+                      is_launch ? cls_case_get_launch (kase, self->index)->arguments->len : 0 };
+}
+
+static void
+set_form (ClsOutline *self, ClsForm *form)
+{
+  if (self->form != NULL)
+    cls_form_detach (self->form);
+  self->form = form;
+  gtk_stack_set_visible_child_name (self->stack, form != NULL ? "form" : "list");
+  adw_bin_set_child (self->form_bin, GTK_WIDGET (form));
+}
+
+static void
+open_form (ClsOutline *self)
+{
+  const ClsRevision *revision = get_revision (self);
+  g_autofree char *title = NULL;
+
+  self->structure = get_structure (self);
+  if (self->owner == self->buffers)
+    {
+      title = g_strdup (cls_case_get_buffer (revision->kase, self->index)->name);
+      set_form (self, cls_buffer_form_new (get_document (self), self->index));
+    }
+  else if (revision->is_builtin)
+    set_form (self, cls_result_form_new (get_document (self)));
+  else
+    {
+      title = g_strdup_printf (_ ("Launch %u"), self->index + 1);
+      set_form (self, cls_launch_form_new (self->runner, self->index));
+    }
+  cls_label_show (self->form_title, title != NULL ? title : _ ("Result"));
+  gtk_widget_child_focus (GTK_WIDGET (self->form), GTK_DIR_TAB_FORWARD);
+}
+
+static void
+on_row_activated (ClsOutline *self, GtkListBoxRow *row, GtkListBox *list)
+{
+  self->owner = list;
+  self->index = gtk_list_box_row_get_index (row);
+  open_form (self);
+}
+
+static void
+on_document_changed (ClsOutline *self, ClsChange change)
+{
+  Structure structure = get_structure (self);
+  gboolean has_other_arguments = structure.n_arguments != self->structure.n_arguments;
+
+  structure.n_arguments = self->structure.n_arguments;
+  if (change == CLS_CHANGE_OPENED || memcmp (&structure, &self->structure, sizeof structure) != 0)
+    set_form (self, NULL);
+  else if (self->form != NULL && has_other_arguments)
+    open_form (self);
+  else if (self->form != NULL)
+    cls_form_update (self->form);
+  list_parts (self);
+}
+
+static void
+go_back (ClsOutline *self)
+{
+  GtkListBoxRow *row;
+
+  if (self->form == NULL)
+    return;
+  set_form (self, NULL);
+  row = gtk_list_box_get_row_at_index (self->owner, self->index);
+  if (row != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (row));
+}
+
+static void
+add_buffer (ClsCase *kase)
+{
+  ClsLayout layout = cls_layout_dense (8, 8);
+  g_autofree char *name = NULL;
+
+  for (guint number = kase->buffers->len + 1; name == NULL || cls_case_find_buffer (kase, name) >= 0;
+       number++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("buffer%u", number);
+    }
+  cls_case_add_buffer (kase, name, CLS_TYPE_FLOAT, &layout);
+}
+
+static void
+on_edit_action (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  ClsOutline *self = CLS_OUTLINE (widget);
+  g_autoptr (ClsRevision) revision = cls_document_begin_edit (get_document (self));
+  g_autoptr (GError) error = NULL;
+  guint index = parameter != NULL ? g_variant_get_int32 (parameter) : 0;
+
+  if (g_str_equal (action, "form.add-buffer"))
+    add_buffer (revision->kase);
+  else if (g_str_equal (action, "form.remove-buffer"))
+    cls_case_remove_buffer (revision->kase, index, &error);
+  else if (g_str_equal (action, "form.duplicate-launch"))
+    cls_case_duplicate_launch (revision->kase, index);
+  else if (g_str_equal (action, "form.remove-launch"))
+    g_ptr_array_remove_index (revision->kase->launches, index);
+  else
+    revision->form = CLS_FORM_WANTED;
+
+  if (error != NULL)
+    cls_runner_say (self->runner, "%s", error->message);
+  else
+    cls_document_edit (get_document (self), revision);
+}
+
+static void
+on_other_action (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  if (g_str_equal (action, "form.back"))
+    go_back (CLS_OUTLINE (widget));
+  else
+    gtk_widget_activate_action (widget, "win.save-result", NULL);
+}
+
+void
+cls_outline_attach (ClsOutline *self, ClsRunner *runner)
+{
+  self->runner = g_object_ref (runner);
+  g_signal_connect_object (get_document (self), "changed", G_CALLBACK (on_document_changed), self,
+                           G_CONNECT_SWAPPED);
+  list_parts (self);
+}
+
+static void
+cls_outline_dispose (GObject *object)
+{
+  ClsOutline *self = CLS_OUTLINE (object);
+
+  g_clear_pointer (&self->form, cls_form_detach);
+  g_clear_object (&self->runner);
+  adw_bin_set_child (ADW_BIN (self), NULL); /* or the template would take it from under the bin */
+  gtk_widget_dispose_template (GTK_WIDGET (self), CLS_TYPE_OUTLINE);
+  G_OBJECT_CLASS (cls_outline_parent_class)->dispose (object);
+}
+
+static void
+cls_outline_class_init (ClsOutlineClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = cls_outline_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/clscope/Clscope/form/cls-outline.ui");
+  gtk_widget_class_bind_template_child (widget_class, ClsOutline, stack);
+  gtk_widget_class_bind_template_child (widget_class, ClsOutline, buffers);
+  gtk_widget_class_bind_template_child (widget_class, ClsOutline, launches);
+  gtk_widget_class_bind_template_child (widget_class, ClsOutline, buffers_heading);
+  gtk_widget_class_bind_template_child (widget_class, ClsOutline, launches_heading);
+  gtk_widget_class_bind_template_child (widget_class, ClsOutline, remark);
+  gtk_widget_class_bind_template_child (widget_class, ClsOutline, form_title);
+  gtk_widget_class_bind_template_child (widget_class, ClsOutline, add_button);
+  gtk_widget_class_bind_template_child (widget_class, ClsOutline, guess_button);
+  gtk_widget_class_bind_template_child (widget_class, ClsOutline, form_bin);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
+  gtk_widget_class_install_action (widget_class, "form.add-buffer", NULL, on_edit_action);
+  gtk_widget_class_install_action (widget_class, "form.remove-buffer", "i", on_edit_action);
+  gtk_widget_class_install_action (widget_class, "form.duplicate-launch", "i", on_edit_action);
+  gtk_widget_class_install_action (widget_class, "form.remove-launch", "i", on_edit_action);
+  gtk_widget_class_install_action (widget_class, "form.guess", NULL, on_edit_action);
+  gtk_widget_class_install_action (widget_class, "form.save-result", "i", on_other_action);
+  gtk_widget_class_install_action (widget_class, "form.back", NULL, on_other_action);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "form.back", NULL);
+}
+
+static void
+cls_outline_init (ClsOutline *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,322 @@
+#include "pages/cls-capture-page.h"
+
+#include "document/cls-preferences.h"
+#include "pages/cls-launch-list.h"
+#include "parts/cls-file-chooser.h"
+#include "parts/cls-progress-strip.h"
+#include "parts/cls-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _ClsCapturePage
+{
+  AdwBin parent;
+  ClsRunner *runner;
+  ClsJob *job;
+  GCancellable *stop; /* ends the program being recorded */
+  ClsCapture *capture;
+  gboolean is_trusted;
+
+  GtkEditable *command, *working_folder, *folder, *kernel, *range, *expectations, *layouts;
+  GtkWidget *start_button, *stop_button;
+  GtkLabel *problem;
+  GtkStack *stack;
+  ClsLaunchList *list;
+  ClsProgressStrip *progress;
+};
+
+G_DEFINE_FINAL_TYPE (ClsCapturePage, cls_capture_page, ADW_TYPE_BIN)
+
+/* Records where there is a command, checks where there is an engine, and otherwise loads. */
+typedef struct
+{
+  ClsEngine *engine;
+  char *folder, *command, *working_folder, *kernel, *range;
+  GStrv expectations, layouts;
+  GCancellable *stop;
+  ClsCapture *capture;
+  char *output;
+} Order;
+
+static void
+order_free (gpointer data)
+{
+  Order *order = data;
+
+  g_clear_pointer (&order->engine, cls_engine_unref);
+  g_clear_pointer (&order->capture, cls_capture_unref);
+  g_clear_object (&order->stop);
+  g_strfreev (order->expectations);
+  g_strfreev (order->layouts);
+  g_free (order->folder);
+  g_free (order->command);
+  g_free (order->working_folder);
+  g_free (order->kernel);
+  g_free (order->range);
+  g_free (order->output);
+  g_free (order);
+}
+
+static gboolean
+record (const Order *order, const ClsJobContext *context, GError **error)
+{
+  g_auto (GStrv) argv = NULL;
+  ClsRecordOptions options = { .working_folder = order->working_folder,
+                               .output = CLS_OUTPUT_TO_FOLDER,
+                               .kernel = order->kernel,
+                               .stop = order->stop,
+                               .progress = context->progress };
+
+  if (!g_shell_parse_argv (order->command, NULL, &argv, error)
+      || (order->range != NULL && !cls_record_options_set_launches (&options, order->range, error)))
+    return FALSE;
+  options.argv = (const char *const *) argv;
+  return cls_record (order->folder, &options, context->cancellable, error);
+}
+
+static gboolean
+carry_out (gpointer data, const ClsJobContext *context, GError **error)
+{
+  Order *order = data;
+  ClsCaptureOptions options = { (const char *const *) order->expectations,
+                                (const char *const *) order->layouts, .progress = context->progress };
+
+  if (!cls_capture_options_validate (&options, error)
+      || (order->command != NULL && !record (order, context, error)))
+    return FALSE;
+  if (order->stop != NULL)
+    g_cancellable_cancel (order->stop); /* so that Stop now cancels the check */
+  order->capture = order->engine != NULL ? cls_capture_check (order->engine, order->folder, &options,
+                                                              context->cancellable, error)
+                                         : cls_capture_load (order->folder, error);
+  order->output = cls_capture_dup_output (order->capture != NULL ? order->capture->folder : order->folder);
+  return order->capture != NULL;
+}
+
+static void
+on_done (gpointer owner, gpointer data, const GError *error)
+{
+  ClsCapturePage *self = owner;
+  Order *order = data;
+
+  if (error != NULL)
+    {
+      g_autofree char *text = g_strjoin ("\n\n", error->message, order->output, NULL);
+
+      cls_label_show (self->problem, text);
+      return;
+    }
+  g_clear_pointer (&self->capture, cls_capture_unref);
+  self->capture = g_steal_pointer (&order->capture);
+  self->is_trusted = order->engine != NULL;
+  cls_launch_list_show (self->list, self->capture, order->output);
+  cls_preferences_add_recent (self->capture->folder);
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->list));
+}
+
+static void
+start (ClsCapturePage *self, const char *title, Order *order)
+{
+  cls_label_show (self->problem, NULL);
+  g_set_object (&self->stop, order->stop);
+  cls_job_start (self->job, title, carry_out, on_done, order, order_free);
+}
+
+/* NULL for an empty field. */
+static char *
+dup_field (GtkEditable *field)
+{
+  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (field)));
+
+  return text[0] != '\0' ? g_steal_pointer (&text) : NULL;
+}
+
+/* Splits at commas, since the values of an expectation may hold semicolons. */
+static GStrv
+dup_list_field (GtkEditable *field)
+{
+  g_autofree char *text = dup_field (field);
+
+  return text != NULL ? g_regex_split_simple ("\\s*,\\s*(?=[^,=]*=)", text, 0, 0) : NULL;
+}
+
+static Order *
+order_check (ClsCapturePage *self, char *folder)
+{
+  Order *order = g_new0 (Order, 1);
+
+  order->engine = cls_engine_ref (cls_runner_get_engine (self->runner));
+  order->folder = folder;
+  order->expectations = dup_list_field (self->expectations);
+  order->layouts = dup_list_field (self->layouts);
+  return order;
+}
+
+static void
+start_capture (ClsCapturePage *self)
+{
+  g_autofree char *command = dup_field (self->command);
+  char *folder;
+  Order *order;
+
+  if (command == NULL || cls_runner_get_engine (self->runner) == NULL || cls_job_is_busy (self->job))
+    return;
+  folder = dup_field (self->folder);
+  order = order_check (
+      self, folder != NULL ? folder : g_build_filename (g_get_user_cache_dir (), "clscope", "capture", NULL));
+  order->command = g_steal_pointer (&command);
+  order->working_folder = dup_field (self->working_folder);
+  order->kernel = dup_field (self->kernel);
+  order->range = dup_field (self->range);
+  order->stop = g_cancellable_new ();
+  cls_preferences_set_string ("capture-command", order->command);
+  cls_preferences_set_string ("capture-working-folder", gtk_editable_get_text (self->working_folder));
+  start (self, _ ("Capturing"), order);
+}
+
+static void
+on_program_chosen (gpointer user_data, const char *path)
+{
+  ClsCapturePage *self = user_data;
+  g_autofree char *quoted = g_shell_quote (path);
+  g_autofree char *command = g_strconcat (g_str_has_suffix (path, ".py") ? "python3 " : "", quoted, NULL);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  gtk_editable_set_text (self->command, command);
+  gtk_editable_set_text (self->working_folder, folder);
+}
+
+static void
+on_folder_chosen (gpointer user_data, const char *path)
+{
+  gtk_editable_set_text (CLS_CAPTURE_PAGE (user_data)->folder, path);
+}
+
+static void
+on_action (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parameter)
+{
+  ClsCapturePage *self = CLS_CAPTURE_PAGE (widget);
+
+  if (g_str_equal (action, "capture.start"))
+    start_capture (self);
+  else if (g_str_equal (action, "capture.check"))
+    start (self, _ ("Checking"), order_check (self, g_strdup (self->capture->folder)));
+  else if (g_str_equal (action, "capture.choose-program"))
+    cls_choose_file (widget, &(ClsFileQuestion){ .title = _ ("Choose a Program") }, on_program_chosen, self);
+  else if (g_str_equal (action, "capture.choose-folder"))
+    cls_choose_file (
+        widget,
+        &(ClsFileQuestion){ .title = _ ("Choose a Folder"), .action = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER },
+        on_folder_chosen, self);
+  else if (self->stop != NULL && !g_cancellable_is_cancelled (self->stop))
+    g_cancellable_cancel (self->stop);
+  else
+    cls_job_cancel (self->job);
+}
+
+static void
+update_actions (ClsCapturePage *self)
+{
+  gboolean is_busy = cls_job_is_busy (self->job);
+  gboolean can_start = !is_busy && cls_runner_get_engine (self->runner) != NULL;
+
+  gtk_widget_set_visible (self->start_button, !is_busy);
+  gtk_widget_set_visible (self->stop_button, is_busy);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "capture.start",
+                                 can_start && gtk_editable_get_text (self->command)[0] != '\0');
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "capture.check", can_start && self->capture != NULL);
+}
+
+static void
+recall (GtkEditable *field, const char *key)
+{
+  g_autofree char *text = cls_preferences_dup_string (key);
+
+  gtk_editable_set_text (field, text != NULL ? text : "");
+}
+
+GtkWidget *
+cls_capture_page_new (ClsRunner *runner)
+{
+  ClsCapturePage *self = g_object_new (CLS_TYPE_CAPTURE_PAGE, NULL);
+
+  self->runner = g_object_ref (runner);
+  recall (self->command, "capture-command");
+  recall (self->working_folder, "capture-working-folder");
+  g_signal_connect_object (self->job, "changed", G_CALLBACK (update_actions), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (runner, "changed", G_CALLBACK (update_actions), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->command, "changed", G_CALLBACK (update_actions), self, G_CONNECT_SWAPPED);
+  update_actions (self);
+  return GTK_WIDGET (self);
+}
+
+void
+cls_capture_page_load (ClsCapturePage *self, const char *path)
+{
+  Order *order = g_new0 (Order, 1);
+
+  order->folder = g_strdup (path);
+  start (self, _ ("Opening"), order);
+}
+
+const ClsCapture *
+cls_capture_page_get_capture (ClsCapturePage *self)
+{
+  return self->capture;
+}
+
+gboolean
+cls_capture_page_is_trusted (ClsCapturePage *self)
+{
+  return self->is_trusted;
+}
+
+static void
+cls_capture_page_dispose (GObject *object)
+{
+  ClsCapturePage *self = CLS_CAPTURE_PAGE (object);
+
+  cls_job_clear (&self->job);
+  g_clear_object (&self->stop);
+  g_clear_object (&self->runner);
+  g_clear_pointer (&self->capture, cls_capture_unref);
+  gtk_widget_dispose_template (GTK_WIDGET (self), CLS_TYPE_CAPTURE_PAGE);
+  G_OBJECT_CLASS (cls_capture_page_parent_class)->dispose (object);
+}
+
+static void
+cls_capture_page_class_init (ClsCapturePageClass *klass)
+{
+  static const char *const actions[] = { "capture.start", "capture.stop", "capture.check",
+                                         "capture.choose-program", "capture.choose-folder" };
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = cls_capture_page_dispose;
+  g_type_ensure (CLS_TYPE_LAUNCH_LIST);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/clscope/Clscope/pages/cls-capture-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, command);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, working_folder);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, folder);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, kernel);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, range);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, expectations);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, layouts);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, start_button);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, problem);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, stack);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, list);
+  gtk_widget_class_bind_template_child (widget_class, ClsCapturePage, progress);
+  gtk_widget_class_bind_template_callback (widget_class, start_capture);
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    gtk_widget_class_install_action (widget_class, actions[i], NULL, on_action);
+}
+
+static void
+cls_capture_page_init (ClsCapturePage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->job = cls_job_new (self);
+  cls_progress_strip_watch (self->progress, self->job);
+}

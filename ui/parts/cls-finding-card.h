@@ -1,0 +1,12 @@
+/* A finding in words: what was seen or why, where, and the change that mends it. */
+#pragma once
+
+#include "diagnose/cls-finding.h"
+
+#include <gtk/gtk.h>
+
+/* A vertical GtkBox, to which more may be appended. */
+GtkWidget *cls_finding_card_new (const ClsFinding *finding);
+
+/* An icon that tells the severity by shape and colour. */
+GtkWidget *cls_severity_icon_new (ClsSeverity severity);

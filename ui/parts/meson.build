@@ -1,0 +1,6 @@
+ui_sources += files(
+  'cls-file-chooser.c',
+  'cls-finding-card.c',
+  'cls-progress-strip.c',
+  'cls-widgets.c',
+)

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/clscope/Clscope">
+    <file>style.css</file>
+    <file alias="icons/scalable/apps/org.clscope.Clscope.svg">../data/org.clscope.Clscope.svg</file>
+    <file>editor/cls-editor.ui</file>
+    <file>editor/cls-search-bar.ui</file>
+    <file>form/cls-outline.ui</file>
+    <file>pages/cls-benchmark-page.ui</file>
+    <file>pages/cls-capture-page.ui</file>
+    <file>pages/cls-launch-list.ui</file>
+    <file>pages/cls-lesson-page.ui</file>
+    <file>window/cls-findings.ui</file>
+    <file>window/cls-header.ui</file>
+    <file>window/cls-notice.ui</file>
+    <file>window/cls-window.ui</file>
+    <file>window/cls-workbench.ui</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,227 @@
+#include "window/cls-exporter.h"
+
+#include "export/cls-export.h"
+#include "matrix/cls-matrix-file.h"
+#include "parts/cls-file-chooser.h"
+#include "parts/cls-widgets.h"
+
+#include <glib/gi18n.h>
+
+/* A program where there is a revision; else a buffer, from the run or, before one, from the case. */
+typedef struct
+{
+  ClsEngine *engine;
+  ClsRevision *revision;
+  ClsResults *results;
+  guint buffer;
+  char *path;
+} Export;
+
+struct ClsExporter
+{
+  GtkWidget *window;
+  ClsRunner *runner;
+  ClsBuffersView *view;
+  gulong handler;
+  ClsJob *job;
+  Export *pending; /* it waits for a name */
+};
+
+static void
+export_free (gpointer data)
+{
+  Export *export = data;
+
+  g_clear_pointer (&export->engine, cls_engine_unref);
+  g_clear_pointer (&export->revision, cls_revision_unref);
+  g_clear_pointer (&export->results, cls_results_free);
+  g_free (export->path);
+  g_free (export);
+}
+
+static gboolean
+write_export (gpointer data, const ClsJobContext *context, GError **error)
+{
+  const Export *export = data;
+  g_autoptr (ClsCase) kase = NULL;
+  g_autoptr (ClsMatrix) matrix = NULL;
+
+  if (export->revision != NULL)
+    {
+      kase = cls_revision_resolve (export->revision, export->engine, context->cancellable, error);
+      return kase != NULL && cls_export_save (kase, export->path, error);
+    }
+  matrix = export->results->report != NULL
+               ? cls_matrix_ref (export->results->report->run->buffers[export->buffer].after)
+               : cls_buffer_dup_matrix (cls_case_get_buffer (export->results->kase, export->buffer), error);
+  return matrix != NULL && cls_matrix_save (matrix, export->path, error);
+}
+
+static void
+tell (ClsExporter *self, const char *path, const GError *error)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+
+  if (error != NULL)
+    cls_runner_set_problem (self->runner, error->message);
+  else
+    cls_runner_say (self->runner, _ ("Saved %s"), name);
+}
+
+static void
+on_written (gpointer self, gpointer export, const GError *error)
+{
+  tell (self, ((Export *) export)->path, error);
+}
+
+static void
+on_name_chosen (gpointer user_data, const char *path)
+{
+  ClsExporter *self = user_data;
+
+  self->pending->path = g_strdup (path);
+  cls_job_start (self->job, _ ("Saving"), write_export, on_written, g_steal_pointer (&self->pending),
+                 export_free);
+}
+
+static void
+ask_for_name (ClsExporter *self, const char *title, const char *stem, const char *ending,
+              ClsFileChosen chosen)
+{
+  g_autofree char *name = g_strdup_printf ("%s.%s", stem, ending);
+  ClsFileQuestion question = {
+    title, GTK_FILE_CHOOSER_ACTION_SAVE, name,
+    cls_document_get_revision (cls_runner_get_document (self->runner))->kase->folder
+  };
+
+  cls_choose_file (self->window, &question, chosen, self);
+}
+
+static Export *
+begin_export (ClsExporter *self)
+{
+  g_clear_pointer (&self->pending, export_free);
+  self->pending = g_new0 (Export, 1);
+  return self->pending;
+}
+
+static void
+on_export_program (G_GNUC_UNUSED GSimpleAction *action, GVariant *ending, gpointer user_data)
+{
+  ClsExporter *self = user_data;
+  ClsDocument *document = cls_runner_get_document (self->runner);
+  g_autofree char *stem = cls_document_dup_stem (document);
+  Export *export = begin_export (self);
+
+  export->engine = cls_engine_ref (cls_runner_get_engine (self->runner));
+  export->revision = cls_revision_ref (cls_document_get_revision (document));
+  ask_for_name (self, _ ("Export a Host Program"), stem, g_variant_get_string (ending, NULL), on_name_chosen);
+}
+
+/* The buffer that an expectation names, else the first that starts without data, else the last. */
+static int
+find_result (const ClsCase *kase)
+{
+  if (kase->expectations->len > 0)
+    return cls_case_get_expectation (kase, 0)->buffer;
+  for (guint i = 0; i < kase->buffers->len; i++)
+    if (cls_case_get_buffer (kase, i)->data == CLS_DATA_NONE)
+      return i;
+  return (int) kase->buffers->len - 1;
+}
+
+static void
+on_save_matrix (G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  ClsExporter *self = user_data;
+  const ClsResults *results = cls_runner_get_results (self->runner);
+  gboolean wants_result = parameter == NULL;
+  guint buffer = wants_result ? find_result (results->kase) : g_variant_get_int32 (parameter);
+  Export *export;
+
+  if (buffer >= results->kase->buffers->len)
+    {
+      cls_runner_say (self->runner, _ ("That buffer is not on view yet"));
+      return;
+    }
+  export = begin_export (self);
+  export->results = cls_results_copy (results);
+  export->buffer = buffer;
+  ask_for_name (self, _ ("Save as .csv, .txt, .mtx or .npy"),
+                cls_case_get_buffer (results->kase, buffer)->name, "csv", on_name_chosen);
+}
+
+static void
+on_picture_name_chosen (gpointer user_data, const char *path)
+{
+  ClsExporter *self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  cls_buffers_view_export (self->view, path, &error);
+  tell (self, path, error);
+}
+
+static void
+export_heatmap (ClsExporter *self)
+{
+  g_autofree char *stem = cls_buffers_view_dup_export_name (self->view);
+
+  ask_for_name (self, _ ("Export as .png, .svg or .pdf"), stem, "png", on_picture_name_chosen);
+}
+
+static void
+on_export_heatmap (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer self)
+{
+  export_heatmap (self);
+}
+
+static void
+update_actions (ClsExporter *self)
+{
+  const ClsResults *results = cls_runner_get_results (self->runner);
+  gboolean has_buffers = results != NULL && results->kase->buffers->len > 0;
+
+  cls_action_set_enabled (self->window, "export-program", results != NULL);
+  cls_action_set_enabled (self->window, "export-heatmap", has_buffers);
+  cls_action_set_enabled (self->window, "save-matrix", has_buffers);
+  cls_action_set_enabled (self->window, "save-result", has_buffers && results->report != NULL);
+}
+
+ClsJob *
+cls_exporter_get_job (ClsExporter *self)
+{
+  return self->job;
+}
+
+ClsExporter *
+cls_exporter_new (GtkApplicationWindow *window, ClsRunner *runner, ClsBuffersView *view)
+{
+  static const GActionEntry entries[] = {
+    { .name = "export-program", .activate = on_export_program, .parameter_type = "s" },
+    { .name = "export-heatmap", .activate = on_export_heatmap },
+    { .name = "save-matrix", .activate = on_save_matrix, .parameter_type = "i" },
+    { .name = "save-result", .activate = on_save_matrix },
+  };
+  ClsExporter *self = g_new0 (ClsExporter, 1);
+
+  self->window = GTK_WIDGET (window);
+  self->runner = g_object_ref (runner);
+  self->view = view;
+  self->job = cls_job_new (self);
+  g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), self);
+  g_signal_connect_swapped (view, "export-requested", G_CALLBACK (export_heatmap), self);
+  self->handler = g_signal_connect_swapped (runner, "changed", G_CALLBACK (update_actions), self);
+  update_actions (self);
+  return self;
+}
+
+void
+cls_exporter_free (ClsExporter *self)
+{
+  g_signal_handler_disconnect (self->runner, self->handler);
+  g_signal_handlers_disconnect_by_data (self->view, self);
+  g_clear_pointer (&self->pending, export_free);
+  cls_job_clear (&self->job);
+  g_object_unref (self->runner);
+  g_free (self);
+}

@@ -1,0 +1,14 @@
+/* Takes things out of a window: a host program, a buffer's cells, a heatmap.
+ *
+ * Adds the window's actions export-program (s: "c" or "py"), export-heatmap, save-result, and save-matrix
+ * (i: a buffer of the case on view). */
+#pragma once
+
+#include "document/cls-runner.h"
+#include "views/cls-views.h"
+
+typedef struct ClsExporter ClsExporter;
+
+ClsExporter *cls_exporter_new (GtkApplicationWindow *window, ClsRunner *runner, ClsBuffersView *view);
+void cls_exporter_free (ClsExporter *self);
+ClsJob *cls_exporter_get_job (ClsExporter *self);

@@ -1,0 +1,11 @@
+/* The header bar over the workbench: Open and its recent files, the operation or the document's name, the
+ * device, Run or Cancel, and the menus. */
+#pragma once
+
+#include "window/cls-device-chooser.h"
+
+#define CLS_TYPE_HEADER (cls_header_get_type ())
+G_DECLARE_FINAL_TYPE (ClsHeader, cls_header, CLS, HEADER, AdwBin)
+
+void cls_header_attach (ClsHeader *self, ClsRunner *runner);
+ClsDeviceChooser *cls_header_get_device_chooser (ClsHeader *self);

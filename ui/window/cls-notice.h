@@ -1,0 +1,16 @@
+/* The strips above the workbench: a case's note, a lesson's flip between broken and mended, the way through
+ * a capture's launches, and what last went wrong. */
+#pragma once
+
+#include "capture/cls-capture.h"
+#include "document/cls-runner.h"
+
+#include <gtk/gtk.h>
+
+#define CLS_TYPE_NOTICE (cls_notice_get_type ())
+G_DECLARE_FINAL_TYPE (ClsNotice, cls_notice, CLS, NOTICE, GtkBox)
+
+void cls_notice_attach (ClsNotice *self, ClsRunner *runner);
+
+/* The capture whose launches may be opened. */
+void cls_notice_set_capture (ClsNotice *self, const ClsCapture *capture);

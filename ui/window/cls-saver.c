@@ -1,0 +1,337 @@
+#include "window/cls-saver.h"
+
+#include "base/cls-file.h"
+#include "case/cls-case-file.h"
+#include "document/cls-draft.h"
+#include "document/cls-preferences.h"
+#include "document/cls-watch.h"
+#include "form/cls-form.h"
+#include "parts/cls-file-chooser.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#define ENDING ".clcase"
+
+struct ClsSaver
+{
+  GtkWindow *window;
+  ClsRunner *runner;
+  ClsDraft *draft;
+  ClsWatch *watch;
+  ClsJob *job;
+  GtkWindow *dialog; /* the question being asked, or NULL */
+
+  /* What waits for the present work to be saved or let go: another document, or the window's end. */
+  ClsRevision *next;
+  ClsProvenance next_origin;
+  char *next_path;
+  gboolean wants_to_close, may_close;
+};
+
+typedef struct
+{
+  ClsEngine *engine;
+  ClsRevision *revision;
+  guint step;
+  char *path;
+  char *kernel_path; /* the bare kernel that was opened, where that is to be written too */
+  ClsCase *stored;   /* as read back */
+} Saving;
+
+static ClsDocument *
+get_document (ClsSaver *self)
+{
+  return cls_runner_get_document (self->runner);
+}
+
+static void
+forget_next (ClsSaver *self)
+{
+  g_clear_pointer (&self->next, cls_revision_unref);
+  g_clear_pointer (&self->next_path, g_free);
+  self->wants_to_close = FALSE;
+}
+
+static void
+go_on (ClsSaver *self)
+{
+  if (self->wants_to_close)
+    {
+      self->may_close = TRUE;
+      gtk_window_close (self->window);
+      return;
+    }
+  if (self->next != NULL)
+    cls_document_open (get_document (self), self->next, &self->next_origin);
+  forget_next (self);
+}
+
+static gboolean
+write_case (gpointer data, const ClsJobContext *context, GError **error)
+{
+  Saving *saving = data;
+  g_autoptr (ClsCase) kase = saving->engine != NULL ? cls_revision_resolve (saving->revision, saving->engine,
+                                                                            context->cancellable, error)
+                                                    : cls_case_ref (saving->revision->kase);
+
+  if (kase == NULL
+      || (saving->kernel_path != NULL
+          && !cls_file_write_text (saving->kernel_path, cls_case_get_source (kase, 0)->text, error))
+      || !cls_case_save (kase, saving->path, error))
+    return FALSE;
+  saving->stored = cls_case_load (saving->path, error);
+  return saving->stored != NULL;
+}
+
+static void
+saving_free (gpointer data)
+{
+  Saving *saving = data;
+
+  g_clear_pointer (&saving->engine, cls_engine_unref);
+  g_clear_pointer (&saving->stored, cls_case_unref);
+  cls_revision_unref (saving->revision);
+  g_free (saving->path);
+  g_free (saving->kernel_path);
+  g_free (saving);
+}
+
+static void
+on_saved (gpointer owner, gpointer data, const GError *error)
+{
+  ClsSaver *self = owner;
+  const Saving *saving = data;
+  g_autofree char *name = g_filename_display_basename (saving->path);
+
+  if (error != NULL)
+    {
+      g_autofree char *problem = g_strdup_printf (_ ("Could not save %s: %s"), name, error->message);
+
+      cls_runner_set_problem (self->runner, problem);
+      cls_watch_start (self->watch, NULL);
+      forget_next (self);
+      return;
+    }
+
+  /* Saving may have renamed the files that the case refers to. */
+  if (saving->step == cls_document_get_step (get_document (self)))
+    cls_document_amend (get_document (self), saving->stored);
+  cls_document_mark_saved (get_document (self), saving->step, saving->path);
+  cls_watch_start (self->watch, saving->stored);
+  cls_preferences_add_recent (saving->path);
+  cls_runner_say (self->runner, _ ("Saved %s"), name);
+  go_on (self);
+}
+
+/* Edits to a kernel that was opened by itself go back into it, if its case is saved beside it. */
+static char *
+dup_kernel_path (ClsSaver *self, const char *case_path)
+{
+  const ClsRevision *revision = cls_document_get_revision (get_document (self));
+  const char *path = cls_document_get_origin (get_document (self))->path;
+  g_autofree char *folder = g_path_get_dirname (case_path);
+  g_autofree char *source_path = NULL;
+
+  if (revision->kase->sources->len == 0 || !cls_document_is_modified (get_document (self)))
+    return NULL;
+  source_path = g_build_filename (folder, cls_case_get_source (revision->kase, 0)->path, NULL);
+  return g_strcmp0 (source_path, path) == 0 ? g_steal_pointer (&source_path) : NULL;
+}
+
+static void
+save_to (gpointer user_data, const char *path)
+{
+  ClsSaver *self = user_data;
+  const ClsRevision *revision = cls_document_get_revision (get_document (self));
+  ClsEngine *engine = cls_runner_get_engine (self->runner);
+  g_autofree char *named = g_strconcat (path, g_str_has_suffix (path, ENDING) ? "" : ENDING, NULL);
+  Saving *saving;
+
+  if (!g_str_equal (named, path) && g_file_test (named, G_FILE_TEST_EXISTS))
+    {
+      g_autofree char *problem =
+          g_strdup_printf (_ ("Not saved: %s exists. Choose that file to replace it."), named);
+
+      cls_runner_set_problem (self->runner, problem);
+      return;
+    }
+
+  /* A case that has its launches needs no engine, so that it can be saved while a kernel hangs. */
+  saving = g_new (Saving, 1);
+  *saving = (Saving){ engine != NULL && revision->kase->launches->len == 0 ? cls_engine_ref (engine) : NULL,
+                      cls_revision_ref (revision), cls_document_get_step (get_document (self)),
+                      .path = g_canonicalize_filename (named, NULL) };
+  saving->kernel_path = dup_kernel_path (self, saving->path);
+  cls_watch_stop (self->watch);
+  cls_job_start (self->job, _ ("Saving"), write_case, on_saved, saving, saving_free);
+}
+
+static void
+ask_for_name (ClsSaver *self)
+{
+  const ClsCase *kase = cls_document_get_revision (get_document (self))->kase;
+  g_autofree char *stem = cls_document_dup_stem (get_document (self));
+  g_autofree char *name = g_strconcat (stem, ENDING, NULL);
+  ClsFileQuestion question = { _ ("Save the Case"), GTK_FILE_CHOOSER_ACTION_SAVE, name, kase->folder };
+
+  cls_choose_file (GTK_WIDGET (self->window), &question, save_to, self);
+}
+
+static void
+save (ClsSaver *self)
+{
+  const char *path = cls_document_get_origin (get_document (self))->path;
+
+  if (path != NULL && g_str_has_suffix (path, ENDING))
+    save_to (self, path);
+  else
+    ask_for_name (self);
+}
+
+static void
+on_save_action (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  ClsSaver *self = user_data;
+
+  cls_form_commit_focus (self->window);
+  forget_next (self);
+  if (parameter != NULL)
+    save_to (self, g_variant_get_string (parameter, NULL));
+  else if (g_str_equal (g_action_get_name (G_ACTION (action)), "save"))
+    save (self);
+  else
+    ask_for_name (self);
+}
+
+static void
+on_answer (ClsSaver *self, const char *response)
+{
+  self->dialog = NULL;
+  if (g_str_equal (response, "save"))
+    save (self);
+  else if (g_str_equal (response, "discard"))
+    go_on (self);
+  else if (g_str_equal (response, "reload"))
+    cls_watch_accept (self->watch);
+  else
+    forget_next (self);
+}
+
+static void
+dismiss_question (ClsSaver *self)
+{
+  if (self->dialog == NULL)
+    return;
+  g_signal_handlers_disconnect_by_data (self->dialog, self);
+  g_clear_pointer (&self->dialog, gtk_window_destroy);
+}
+
+static AdwMessageDialog *
+make_question (ClsSaver *self, const char *heading, const char *body_format)
+{
+  g_autofree char *title = cls_document_dup_title (get_document (self));
+  g_autofree char *body = g_strdup_printf (body_format, title);
+
+  dismiss_question (self);
+  self->dialog = GTK_WINDOW (adw_message_dialog_new (self->window, heading, body));
+  g_signal_connect_swapped (self->dialog, "response", G_CALLBACK (on_answer), self);
+  return ADW_MESSAGE_DIALOG (self->dialog);
+}
+
+static void
+ask_about_changes (ClsSaver *self)
+{
+  AdwMessageDialog *dialog = make_question (self, _ ("Save Changes?"),
+                                            _ ("“%s” has unsaved changes, which will otherwise be lost."));
+
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "discard", _ ("_Discard"), "save",
+                                    _ ("_Save"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "save");
+  gtk_window_present (self->dialog);
+}
+
+static void
+ask_about_reload (gpointer user_data)
+{
+  ClsSaver *self = user_data;
+  AdwMessageDialog *dialog =
+      make_question (self, _ ("Changed on Disk"),
+                     _ ("Another program changed “%s”, and so have you. A reload can be undone."));
+
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Keep Mine"), "reload", _ ("_Reload"), NULL);
+  gtk_window_present (self->dialog);
+}
+
+void
+cls_saver_replace (ClsSaver *self, const ClsRevision *revision, const ClsProvenance *origin)
+{
+  forget_next (self);
+  self->next = cls_revision_ref (revision);
+  self->next_origin = *origin;
+  self->next_origin.path = self->next_path = g_strdup (origin->path);
+  if (cls_document_is_modified (get_document (self)))
+    ask_about_changes (self);
+  else if (!cls_job_is_busy (self->job))
+    go_on (self);
+}
+
+gboolean
+cls_saver_may_close (ClsSaver *self)
+{
+  if (self->may_close || (!cls_document_is_modified (get_document (self)) && !cls_job_is_busy (self->job)))
+    return TRUE;
+  forget_next (self);
+  self->wants_to_close = TRUE;
+  if (!cls_job_is_busy (self->job))
+    ask_about_changes (self);
+  return FALSE;
+}
+
+gboolean
+cls_saver_recover (ClsSaver *self)
+{
+  if (!cls_draft_recover (self->draft))
+    return FALSE;
+  cls_runner_say (self->runner, _ ("Recovered unsaved work"));
+  return TRUE;
+}
+
+ClsJob *
+cls_saver_get_job (ClsSaver *self)
+{
+  return self->job;
+}
+
+ClsSaver *
+cls_saver_new (GtkApplicationWindow *window, ClsRunner *runner)
+{
+  static const GActionEntry entries[] = {
+    { .name = "save", .activate = on_save_action },
+    { .name = "save-as", .activate = on_save_action },
+    { .name = "save-to", .activate = on_save_action, .parameter_type = "s" },
+  };
+  ClsSaver *self = g_new0 (ClsSaver, 1);
+
+  self->window = GTK_WINDOW (window);
+  self->runner = g_object_ref (runner);
+  self->draft = cls_draft_new (runner);
+  self->watch = cls_watch_new (runner, ask_about_reload, self);
+  self->job = cls_job_new (self);
+  g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), self);
+  return self;
+}
+
+void
+cls_saver_free (ClsSaver *self)
+{
+  dismiss_question (self);
+  forget_next (self);
+  cls_job_clear (&self->job);
+  cls_watch_free (self->watch);
+  cls_draft_free (self->draft);
+  g_object_unref (self->runner);
+  g_free (self);
+}

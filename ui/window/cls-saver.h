@@ -1,0 +1,24 @@
+/* Keeps a window's work safe: saves it, asks before it is let go, drafts it against a crash, and follows
+ * changes to its files.
+ *
+ * Adds the window's actions save, save-as and save-to (s: a path). */
+#pragma once
+
+#include "document/cls-runner.h"
+
+#include <gtk/gtk.h>
+
+typedef struct ClsSaver ClsSaver;
+
+ClsSaver *cls_saver_new (GtkApplicationWindow *window, ClsRunner *runner);
+void cls_saver_free (ClsSaver *self);
+ClsJob *cls_saver_get_job (ClsSaver *self);
+
+/* Opens work that a crash left behind. FALSE where there is none. */
+gboolean cls_saver_recover (ClsSaver *self);
+
+/* Opens @revision in the document's place, after asking about unsaved work. */
+void cls_saver_replace (ClsSaver *self, const ClsRevision *revision, const ClsProvenance *origin);
+
+/* Whether the window may close now. If not, the user is asked, and the window is closed again later. */
+gboolean cls_saver_may_close (ClsSaver *self);

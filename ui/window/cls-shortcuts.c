@@ -1,0 +1,111 @@
+#include "window/cls-shortcuts.h"
+
+#include <glib/gi18n.h>
+
+/* A row without keys starts a group. One without an action is bound by the widget that it belongs to. */
+static const struct
+{
+  const char *title, *keys, *action;
+} shortcuts[] = {
+  { N_ ("Running"), NULL, NULL },
+  { N_ ("Run and check"), "<Control>Return F5", "win.run" },
+  { N_ ("Cancel"), "<Control>period", "win.cancel" },
+  { N_ ("Next finding"), "F4", "win.next-finding" },
+  { N_ ("Previous finding"), "<Shift>F4", "win.previous-finding" },
+  { N_ ("Try the fix"), "<Control>t", "win.try-fix(0)" },
+  { N_ ("Apply what was tried"), "<Control><Shift>t", "win.apply-trial" },
+
+  { N_ ("Stepping"), NULL, NULL },
+  { N_ ("Next launch"), "<Alt>Right", "win.step::buffers.next-launch" },
+  { N_ ("Previous launch"), "<Alt>Left", "win.step::buffers.previous-launch" },
+  { N_ ("Next barrier"), "<Alt>Page_Down", "win.step::local.next-barrier" },
+  { N_ ("Previous barrier"), "<Alt>Page_Up", "win.step::local.previous-barrier" },
+  { N_ ("Next access"), "<Alt>period", "win.step::accesses.next" },
+  { N_ ("Previous access"), "<Alt>comma", "win.step::accesses.previous" },
+  { N_ ("Play the accesses"), "<Alt>p", "win.step::accesses.play" },
+
+  { N_ ("In a Heatmap"), NULL, NULL },
+  { N_ ("Move the selected cell"), "Left Right Up Down", NULL },
+  { N_ ("Zoom in, zoom out, fit"), "plus minus 0", NULL },
+  { N_ ("Next and previous wrong cell"), "n <Shift>n", NULL },
+  { N_ ("Next and previous layer"), "l <Shift>l", NULL },
+  { N_ ("Wrap at the kernel’s stride, or any"), "w <Shift>w", NULL },
+  { N_ ("Set the colour range"), "r", NULL },
+  { N_ ("Go to a cell"), "<Control>g", NULL },
+  { N_ ("Copy the cell or block"), "<Control>c", NULL },
+  { N_ ("Edit an input cell"), "Return", NULL },
+  { N_ ("Select nothing"), "Escape", NULL },
+
+  { N_ ("Editing"), NULL, NULL },
+  { N_ ("Undo"), "<Control>z", NULL },
+  { N_ ("Redo"), "<Control><Shift>z", NULL },
+  { N_ ("Find and replace"), "<Control>f", "win.find" },
+  { N_ ("Light up what the line touches"), "<Control>l", NULL },
+  { N_ ("Paste a kernel or matrix"), "<Control>v", NULL },
+  { N_ ("Edit a copy of the variant"), "<Control>e", "win.edit-copy" },
+
+  { N_ ("Files"), NULL, NULL },
+  { N_ ("New kernel"), "<Control>n", "win.new-kernel" },
+  { N_ ("Open"), "<Control>o", "win.open" },
+  { N_ ("Save"), "<Control>s", "win.save" },
+  { N_ ("Save as"), "<Control><Shift>s", "win.save-as" },
+  { N_ ("Close"), "<Control>w <Control>q", "window.close" },
+
+  { N_ ("Getting Around"), NULL, NULL },
+  { N_ ("Next pane"), "F6", NULL },
+  { N_ ("Buffers and launches"), "F9", "win.show-form" },
+  { N_ ("Lessons"), "F1", "win.show-page::lessons" },
+  { N_ ("Main menu"), "F10", NULL },
+  { N_ ("Keyboard shortcuts"), "<Control>question", "app.shortcuts" },
+};
+
+void
+cls_shortcuts_install (GtkApplication *application)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    if (shortcuts[i].action != NULL)
+      {
+        g_auto (GStrv) keys = g_strsplit (shortcuts[i].keys, " ", -1);
+
+        gtk_application_set_accels_for_action (application, shortcuts[i].action, (const char *const *) keys);
+      }
+}
+
+static void
+append_object (GString *xml, const char *class_name, const char *title)
+{
+  g_autofree char *escaped = g_markup_escape_text (title, -1);
+
+  g_string_append_printf (xml, "<child><object class='%s'><property name='title'>%s</property>", class_name,
+                          escaped);
+}
+
+/* GtkShortcutsWindow can be filled only by a builder. */
+void
+cls_shortcuts_show (GtkWindow *parent)
+{
+  g_autoptr (GString) xml = g_string_new ("<interface><object class='GtkShortcutsWindow' id='window'>");
+  g_autoptr (GtkBuilder) builder = NULL;
+  GtkWindow *window;
+
+  append_object (xml, "GtkShortcutsSection", "");
+  g_string_append (xml, "<property name='max-height'>16</property>");
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    {
+      g_autofree char *keys = shortcuts[i].keys != NULL ? g_markup_escape_text (shortcuts[i].keys, -1) : NULL;
+
+      if (keys == NULL && i > 0)
+        g_string_append (xml, "</object></child>");
+      append_object (xml, keys != NULL ? "GtkShortcutsShortcut" : "GtkShortcutsGroup",
+                     _ (shortcuts[i].title));
+      if (keys != NULL)
+        g_string_append_printf (xml, "<property name='accelerator'>%s</property></object></child>", keys);
+    }
+  g_string_append (xml, "</object></child></object></child></object></interface>");
+
+  builder = gtk_builder_new_from_string (xml->str, xml->len);
+  window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+  gtk_window_set_transient_for (window, parent);
+  gtk_window_set_modal (window, TRUE);
+  gtk_window_present (window);
+}

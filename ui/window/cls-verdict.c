@@ -1,0 +1,112 @@
+#include "window/cls-verdict.h"
+
+#include "parts/cls-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _ClsVerdict
+{
+  GtkBox parent;
+  GtkImage *icon;
+  GtkLabel *text, *time;
+};
+
+G_DEFINE_FINAL_TYPE (ClsVerdict, cls_verdict, GTK_TYPE_BOX)
+
+static void
+say (ClsVerdict *self, const char *icon, const char *style, const char *text)
+{
+  gtk_image_set_from_icon_name (self->icon, icon);
+  gtk_widget_set_css_classes (GTK_WIDGET (self->icon), (const char *[]){ style, NULL });
+  cls_label_show (self->text, text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->text), text);
+}
+
+static char *
+describe_errors (const ClsReport *report)
+{
+  guint n_errors = cls_report_count (report, CLS_SEVERITY_ERROR);
+
+  if (cls_run_find_failure (report->run) >= 0)
+    return g_strdup (_ ("The kernel did not run to its end"));
+  for (guint i = 0; i < report->comparisons->len; i++)
+    {
+      const ClsComparison *comparison = g_ptr_array_index (report->comparisons, i);
+
+      if (comparison->n_wrong > 0 && !comparison->is_total)
+        return g_strdup_printf (ngettext ("%zu of %zu cells of %s is wrong",
+                                          "%zu of %zu cells of %s are wrong", comparison->n_wrong),
+                                comparison->n_wrong, comparison->rows * comparison->columns,
+                                cls_case_get_buffer (report->run->kase, comparison->buffer)->name);
+    }
+  return g_strdup_printf (ngettext ("%u error", "%u errors", n_errors), n_errors);
+}
+
+static void
+say_report (ClsVerdict *self, const ClsResults *results)
+{
+  const ClsReport *report = results->report;
+
+  if (cls_report_count (report, CLS_SEVERITY_ERROR) > 0)
+    {
+      g_autofree char *errors = describe_errors (report);
+
+      say (self, "dialog-error-symbolic", "error", errors);
+    }
+  else if (results->is_unverified)
+    say (self, "dialog-error-symbolic", "error", results->outcome);
+  else if (results->outcome != NULL)
+    say (self, "emblem-ok-symbolic", "success", results->outcome);
+  else if (cls_report_count (report, CLS_SEVERITY_WARNING) > 0)
+    say (self, "dialog-warning-symbolic", "warning", _ ("No errors, but see the warnings"));
+  else
+    say (self, "emblem-ok-symbolic", "success",
+         report->comparisons->len > 0 ? _ ("The result is right")
+                                      : _ ("No errors; the result was not checked"));
+}
+
+static void
+update (ClsVerdict *self, ClsRunner *runner)
+{
+  const ClsResults *results = cls_runner_get_results (runner);
+  gboolean is_current = cls_runner_get_report (runner) != NULL && !cls_runner_is_stale (runner);
+  g_autofree char *time = is_current && results->seconds > 0 ? cls_format_seconds (results->seconds) : NULL;
+
+  cls_label_show (self->time, time);
+  if (is_current)
+    say_report (self, results);
+  else if (cls_runner_is_running (runner))
+    say (self, "content-loading-symbolic", "dim-label", _ ("Running…"));
+  else if (cls_runner_get_report (runner) != NULL)
+    say (self, "view-refresh-symbolic", "warning", _ ("Changed since this run: Ctrl+Enter runs it again"));
+  else
+    say (self, "media-playback-start-symbolic", "dim-label", _ ("Not run yet"));
+}
+
+void
+cls_verdict_attach (ClsVerdict *self, ClsRunner *runner)
+{
+  g_signal_connect_object (runner, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self, runner);
+}
+
+static void
+cls_verdict_class_init (ClsVerdictClass *klass)
+{
+  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_STATUS);
+}
+
+static void
+cls_verdict_init (ClsVerdict *self)
+{
+  self->icon = g_object_new (GTK_TYPE_IMAGE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+  self->text = GTK_LABEL (cls_line_label_new (NULL, NULL));
+  self->time = GTK_LABEL (gtk_label_new (NULL));
+  gtk_widget_add_css_class (GTK_WIDGET (self->time), "dim-label");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->time),
+                               _ ("Time in the kernels, untraced, by OpenCL’s events"));
+  gtk_box_set_spacing (GTK_BOX (self), 6);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->icon));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->text));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->time));
+}

@@ -1,0 +1,309 @@
+#include "window/cls-window.h"
+
+#include "document/cls-preferences.h"
+#include "form/cls-form.h"
+#include "pages/cls-benchmark-page.h"
+#include "pages/cls-capture-page.h"
+#include "pages/cls-lesson-page.h"
+#include "parts/cls-widgets.h"
+#include "window/cls-exporter.h"
+#include "window/cls-header.h"
+#include "window/cls-notice.h"
+#include "window/cls-opener.h"
+#include "window/cls-workbench.h"
+
+#include <glib/gi18n.h>
+
+struct _ClsWindow
+{
+  AdwApplicationWindow parent;
+  ClsRunner *runner;
+  ClsSaver *saver;
+  ClsOpener *opener;
+  ClsExporter *exporter;
+  AdwToast *toast; /* the one on view, or NULL */
+
+  AdwToastOverlay *toasts;
+  GtkStack *pages;
+  ClsHeader *header;
+  ClsNotice *notice;
+  ClsWorkbench *workbench;
+  ClsCapturePage *capture_page; /* NULL until it is first shown */
+  AdwStatusPage *no_device;
+};
+
+G_DEFINE_FINAL_TYPE (ClsWindow, cls_window, ADW_TYPE_APPLICATION_WINDOW)
+
+/* Pages are made when first asked for, which keeps the start quick. */
+static void
+show_page (ClsWindow *self, const char *name)
+{
+  GtkWidget *page = gtk_stack_get_child_by_name (self->pages, name);
+
+  if (page == NULL && g_str_equal (name, "lessons"))
+    page = cls_lesson_page_new (self->runner);
+  else if (page == NULL && g_str_equal (name, "benchmark"))
+    page = cls_benchmark_page_new (self->runner);
+  else if (page == NULL && g_str_equal (name, "capture"))
+    self->capture_page = CLS_CAPTURE_PAGE (page = cls_capture_page_new (self->runner));
+  if (page == NULL)
+    return;
+  if (gtk_widget_get_parent (page) == NULL)
+    gtk_stack_add_named (self->pages, page, name);
+  gtk_stack_set_visible_child (self->pages, page);
+}
+
+static void
+update_actions (ClsWindow *self)
+{
+  ClsDocument *document = cls_runner_get_document (self->runner);
+  gboolean is_working = g_strcmp0 (gtk_stack_get_visible_child_name (self->pages), "workbench") == 0;
+
+  cls_action_set_enabled (self, "run", is_working && cls_runner_get_device (self->runner) != NULL);
+  cls_action_set_enabled (self, "undo", is_working && cls_document_can_undo (document));
+  cls_action_set_enabled (self, "redo", is_working && cls_document_can_redo (document));
+  cls_action_set_enabled (self, "paste", is_working);
+  cls_action_set_enabled (self, "edit-copy",
+                          cls_document_get_revision (document)->is_builtin
+                              && !cls_runner_is_stale (self->runner));
+}
+
+static void
+on_document_changed (ClsWindow *self, ClsChange change, ClsDocument *document)
+{
+  const ClsCase *kase = cls_document_get_revision (document)->kase;
+  g_autofree char *name = cls_document_dup_title (document);
+  g_autofree char *title = g_strdup_printf ("%s – clscope", name);
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  if (change != CLS_CHANGE_OPENED)
+    return;
+  show_page (self, "workbench");
+  if (kase->sources->len > 0 && cls_case_get_source (kase, 0)->text[0] == '\0')
+    cls_workbench_focus_source (self->workbench);
+}
+
+static void
+on_message (ClsWindow *self, const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autofree char *markup = g_markup_escape_text (valid, -1);
+
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast, adw_toast_new (markup));
+  adw_toast_overlay_add_toast (self->toasts, self->toast);
+}
+
+static void
+on_no_device (ClsWindow *self, const char *advice)
+{
+  g_autofree char *markup = g_markup_escape_text (advice, -1);
+
+  adw_status_page_set_description (self->no_device, markup);
+  show_page (self, "no-device");
+}
+
+static void
+on_file_dropped (ClsWindow *self, guint buffer, GFile *file)
+{
+  cls_opener_open (self->opener, (const char *[]){ g_file_peek_path (file), NULL }, buffer);
+}
+
+static void
+on_run (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer user_data)
+{
+  cls_form_commit_focus (user_data);
+  cls_runner_run (CLS_WINDOW (user_data)->runner);
+}
+
+static void
+on_cancel (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer user_data)
+{
+  ClsWindow *self = user_data;
+
+  if (cls_runner_is_running (self->runner))
+    on_message (self, _ ("Cancelled"));
+  cls_job_cancel (cls_opener_get_job (self->opener));
+  cls_trial_end (cls_workbench_get_trial (self->workbench));
+  cls_runner_cancel (self->runner);
+}
+
+static void
+on_undo (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer user_data)
+{
+  cls_document_undo (cls_runner_get_document (CLS_WINDOW (user_data)->runner));
+}
+
+static void
+on_redo (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer user_data)
+{
+  cls_document_redo (cls_runner_get_document (CLS_WINDOW (user_data)->runner));
+}
+
+static void
+on_show_page (G_GNUC_UNUSED GSimpleAction *action, GVariant *name, gpointer user_data)
+{
+  show_page (user_data, g_variant_get_string (name, NULL));
+}
+
+static void
+on_open_capture (G_GNUC_UNUSED GSimpleAction *action, GVariant *path, gpointer user_data)
+{
+  ClsWindow *self = user_data;
+
+  show_page (self, "capture");
+  cls_capture_page_load (self->capture_page, g_variant_get_bytestring (path));
+}
+
+static void
+on_open_launch (G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  ClsWindow *self = user_data;
+  const ClsCapture *capture =
+      self->capture_page != NULL ? cls_capture_page_get_capture (self->capture_page) : NULL;
+  guint launch = g_variant_get_int32 (parameter);
+  const char *path = capture != NULL && launch < capture->launches->len
+                         ? cls_capture_get_launch (capture, launch)->case_path
+                         : NULL;
+
+  if (path == NULL)
+    return;
+  cls_notice_set_capture (self->notice, capture);
+  if (cls_capture_page_is_trusted (self->capture_page))
+    cls_opener_open_trusted (self->opener, path);
+  else
+    cls_opener_open (self->opener, (const char *[]){ path, NULL }, CLS_ANY_BUFFER);
+}
+
+static void
+add_controllers (ClsWindow *self)
+{
+  static const GActionEntry entries[] = {
+    { .name = "run", .activate = on_run },
+    { .name = "cancel", .activate = on_cancel },
+    { .name = "undo", .activate = on_undo },
+    { .name = "redo", .activate = on_redo },
+    { .name = "show-page", .activate = on_show_page, .parameter_type = "s" },
+    { .name = "open-capture", .activate = on_open_capture, .parameter_type = "ay" },
+    { .name = "open-launch", .activate = on_open_launch, .parameter_type = "i" },
+  };
+  GtkApplicationWindow *window = GTK_APPLICATION_WINDOW (self);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
+  self->saver = cls_saver_new (window, self->runner);
+  self->opener = cls_opener_new (window, self->runner, self->saver);
+  self->exporter = cls_exporter_new (window, self->runner, cls_workbench_get_buffers_view (self->workbench));
+  cls_workbench_watch_job (self->workbench, cls_opener_get_job (self->opener));
+  cls_workbench_watch_job (self->workbench, cls_saver_get_job (self->saver));
+  cls_workbench_watch_job (self->workbench, cls_exporter_get_job (self->exporter));
+}
+
+static void
+open_at_start (ClsWindow *self, const char *const *paths)
+{
+  if (paths[0] == NULL)
+    cls_saver_recover (self->saver);
+  else if (!g_file_test (paths[0], G_FILE_TEST_EXISTS) && cls_lessons_find (paths[0], NULL) != NULL)
+    g_action_group_activate_action (G_ACTION_GROUP (self), "open-lesson", g_variant_new_string (paths[0]));
+  else
+    cls_opener_open (self->opener, paths, CLS_ANY_BUFFER);
+}
+
+ClsWindow *
+cls_window_new (GtkApplication *application, const char *device, const char *const *paths)
+{
+  ClsWindow *self = g_object_new (CLS_TYPE_WINDOW, "application", application, NULL);
+  ClsDeviceChooser *device_chooser = cls_header_get_device_chooser (self->header);
+
+  g_signal_connect_object (device_chooser, "none-found", G_CALLBACK (on_no_device), self, G_CONNECT_SWAPPED);
+  cls_device_chooser_attach (device_chooser, self->runner, device);
+  open_at_start (self, paths);
+  return self;
+}
+
+ClsRunner *
+cls_window_get_runner (ClsWindow *self)
+{
+  return self->runner;
+}
+
+static gboolean
+cls_window_close_request (GtkWindow *window)
+{
+  int width, height;
+
+  if (!cls_saver_may_close (CLS_WINDOW (window)->saver))
+    return GDK_EVENT_STOP;
+  gtk_window_get_default_size (window, &width, &height);
+  cls_preferences_set_int ("width", width);
+  cls_preferences_set_int ("height", height);
+  cls_preferences_set_int ("maximized", gtk_window_is_maximized (window));
+  return GTK_WINDOW_CLASS (cls_window_parent_class)->close_request (window);
+}
+
+static void
+cls_window_dispose (GObject *object)
+{
+  ClsWindow *self = CLS_WINDOW (object);
+
+  if (self->runner != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->pages, self);
+      cls_runner_cancel (self->runner);
+    }
+  g_clear_pointer (&self->exporter, cls_exporter_free);
+  g_clear_pointer (&self->opener, cls_opener_free);
+  g_clear_pointer (&self->saver, cls_saver_free);
+  g_clear_weak_pointer (&self->toast);
+  gtk_widget_dispose_template (GTK_WIDGET (self), CLS_TYPE_WINDOW);
+  G_OBJECT_CLASS (cls_window_parent_class)->dispose (object);
+  g_clear_object (&self->runner);
+}
+
+static void
+cls_window_class_init (ClsWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = cls_window_dispose;
+  GTK_WINDOW_CLASS (klass)->close_request = cls_window_close_request;
+  g_type_ensure (CLS_TYPE_HEADER);
+  g_type_ensure (CLS_TYPE_NOTICE);
+  g_type_ensure (CLS_TYPE_WORKBENCH);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/clscope/Clscope/window/cls-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, ClsWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, ClsWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, ClsWindow, header);
+  gtk_widget_class_bind_template_child (widget_class, ClsWindow, notice);
+  gtk_widget_class_bind_template_child (widget_class, ClsWindow, workbench);
+  gtk_widget_class_bind_template_child (widget_class, ClsWindow, no_device);
+}
+
+static void
+cls_window_init (ClsWindow *self)
+{
+  ClsDocument *document;
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_window_set_default_size (GTK_WINDOW (self), cls_preferences_get_int ("width", 1280),
+                               cls_preferences_get_int ("height", 800));
+  if (cls_preferences_get_int ("maximized", FALSE))
+    gtk_window_maximize (GTK_WINDOW (self));
+
+  self->runner = cls_runner_new ();
+  document = cls_runner_get_document (self->runner);
+  cls_header_attach (self->header, self->runner);
+  cls_notice_attach (self->notice, self->runner);
+  cls_workbench_attach (self->workbench, self->runner, G_ACTION_MAP (self));
+  add_controllers (self);
+
+  g_signal_connect_object (self->runner, "changed", G_CALLBACK (update_actions), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->runner, "message", G_CALLBACK (on_message), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (self->pages, "notify::visible-child", G_CALLBACK (update_actions), self);
+  g_signal_connect_object (cls_workbench_get_buffers_view (self->workbench), "file-dropped",
+                           G_CALLBACK (on_file_dropped), self, G_CONNECT_SWAPPED);
+  on_document_changed (self, CLS_CHANGE_OPENED, document);
+  update_actions (self);
+}

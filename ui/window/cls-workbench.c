@@ -1,0 +1,357 @@
+#include "window/cls-workbench.h"
+
+#include "form/cls-outline.h"
+#include "parts/cls-progress-strip.h"
+#include "parts/cls-widgets.h"
+#include "window/cls-verdict.h"
+
+#include <glib/gi18n.h>
+
+#define BARS_HEIGHT 84
+#define SIDE_WIDTH 340
+#define LAUNCH_SHARE 0.36
+#define SOURCE_SHARE 0.40
+#define FINDINGS_SHARE 0.5
+#define CLEAN_FINDINGS_HEIGHT 132
+
+struct _ClsWorkbench
+{
+  AdwBin parent;
+  ClsRunner *runner;
+  ClsTrial *trial;
+  GActionMap *actions; /* the window's */
+  gboolean is_arranged, has_findings;
+
+  GtkPaned *columns, *rows, *bottom, *side;
+  GtkWidget *form_pane, *trial_bar, *local_view, *selection_panel, *launch_grid;
+  ClsOutline *outline;
+  ClsVerdict *verdict;
+  GtkStack *pictures, *launch_stack;
+  GtkStackPage *local_page;
+  ClsBuffersView *buffers_view;
+  ClsSideBySide *side_by_side;
+  ClsEditor *editor;
+  ClsFindings *findings;
+  GtkLabel *status, *trial_summary;
+  GtkButton *apply_button;
+  GtkMenuButton *compare_button;
+  GMenu *compare_menu;
+  ClsProgressStrip *progress;
+};
+
+G_DEFINE_FINAL_TYPE (ClsWorkbench, cls_workbench, ADW_TYPE_BIN)
+
+static void
+on_trial_changed (ClsWorkbench *self)
+{
+  const ClsReport *tried = cls_trial_get_report (self->trial);
+  g_autofree char *summary = tried != NULL ? cls_trial_dup_summary (self->trial) : NULL;
+
+  cls_side_by_side_set_reports (
+      self->side_by_side, tried != NULL ? cls_runner_get_report (self->runner) : NULL,
+      cls_trial_get_base_title (self->trial), tried, cls_trial_get_title (self->trial));
+  gtk_stack_set_visible_child_name (self->pictures, tried != NULL ? "side-by-side" : "buffers");
+  cls_label_show (self->trial_summary, summary);
+  gtk_button_set_label (self->apply_button,
+                        cls_trial_is_fix (self->trial) ? _ ("Apply Fix") : _ ("Switch to It"));
+  cls_action_set_enabled (self->actions, "apply-trial", tried != NULL);
+  gtk_widget_set_visible (self->trial_bar, tried != NULL);
+  if (tried != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->apply_button));
+}
+
+static void
+fill_compare_menu (G_GNUC_UNUSED GtkMenuButton *button, gpointer user_data)
+{
+  ClsWorkbench *self = user_data;
+  const ClsRevision *revision = cls_document_get_revision (cls_runner_get_document (self->runner));
+  const ClsOperation *operation = cls_operation_get (revision->request.operation);
+  const GPtrArray *devices = cls_runner_get_device (self->runner) != NULL ? cls_devices_get (NULL) : NULL;
+  g_autoptr (GMenu) variant_menu = g_menu_new ();
+  g_autoptr (GMenu) device_menu = g_menu_new ();
+
+  for (guint i = 0; revision->is_builtin && i < operation->n_variants; i++)
+    if (&operation->variants[i] != revision->request.variant)
+      cls_menu_append (variant_menu, _ (operation->variants[i].title), "win.compare-variant",
+                       g_variant_new_int32 (i));
+  for (guint i = 0; devices != NULL && i < devices->len; i++)
+    cls_menu_append (device_menu, ((const ClsDevice *) g_ptr_array_index (devices, i))->name,
+                     "win.compare-device", g_variant_new_int32 (i));
+
+  g_menu_remove_all (self->compare_menu);
+  if (revision->is_builtin)
+    g_menu_append_section (self->compare_menu, _ ("Another Variant"), G_MENU_MODEL (variant_menu));
+  g_menu_append_section (self->compare_menu, _ ("A Run on This Device"), G_MENU_MODEL (device_menu));
+}
+
+/* The findings take room from the selection only while there are some. */
+static void
+arrange_side (ClsWorkbench *self, int height)
+{
+  gtk_paned_set_position (self->side, self->has_findings ? height * FINDINGS_SHARE : CLEAN_FINDINGS_HEIGHT);
+}
+
+static void
+on_runner_changed (ClsWorkbench *self)
+{
+  const ClsReport *report = cls_runner_get_report (self->runner);
+  gboolean has_findings = report != NULL && report->findings->len > 0;
+  gboolean can_compare = cls_trial_can_start (self->trial);
+
+  cls_action_set_enabled (self->actions, "try-fix", can_compare);
+  cls_action_set_enabled (self->actions, "compare-variant", can_compare);
+  cls_action_set_enabled (self->actions, "compare-device", can_compare);
+  if (has_findings != self->has_findings)
+    {
+      self->has_findings = has_findings;
+      arrange_side (self, gtk_widget_get_height (GTK_WIDGET (self->side)));
+    }
+}
+
+static void
+on_local_memory_changed (ClsWorkbench *self)
+{
+  gboolean has_local_memory = cls_inspection_get_has_local_memory (cls_runner_get_inspection (self->runner));
+
+  if (has_local_memory == gtk_stack_page_get_visible (self->local_page))
+    return;
+  gtk_stack_page_set_visible (self->local_page, has_local_memory);
+  if (has_local_memory)
+    gtk_stack_set_visible_child (self->launch_stack, self->local_view);
+}
+
+static void
+on_cell_edited (ClsWorkbench *self, guint buffer, const ClsMatrix *contents)
+{
+  ClsDocument *document = cls_runner_get_document (self->runner);
+  g_autoptr (ClsRevision) revision = cls_document_begin_edit (document);
+  g_autoptr (GError) error = NULL;
+
+  if (buffer >= cls_revision_count_buffers (revision))
+    cls_runner_say (self->runner, _ ("Only the operands of a built-in operation can be edited"));
+  else if (cls_revision_set_matrix (revision, buffer, contents, NULL, NULL, &error))
+    cls_document_edit (document, revision);
+  else
+    cls_runner_set_problem (self->runner, error->message);
+}
+
+static void
+on_view_message (ClsWorkbench *self, const char *text)
+{
+  cls_runner_say (self->runner, "%s", text);
+}
+
+static void
+on_trial_action (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  ClsWorkbench *self = user_data;
+  const char *name = g_action_get_name (G_ACTION (action));
+  const GPtrArray *devices = cls_devices_get (NULL);
+  guint index = parameter != NULL ? g_variant_get_int32 (parameter) : 0;
+
+  if (g_str_equal (name, "try-fix"))
+    cls_trial_try_fix (self->trial, index);
+  else if (g_str_equal (name, "compare-variant"))
+    cls_trial_try_variant (self->trial, index);
+  else if (g_str_equal (name, "compare-device") && devices != NULL && index < devices->len)
+    cls_trial_try_device (self->trial, g_ptr_array_index (devices, index));
+  else if (g_str_equal (name, "apply-trial"))
+    cls_trial_apply (self->trial);
+  else
+    cls_trial_end (self->trial);
+}
+
+static void
+on_find (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer user_data)
+{
+  gtk_widget_activate_action (GTK_WIDGET (CLS_WORKBENCH (user_data)->editor), "editor.find", NULL);
+}
+
+static void
+on_step_finding (GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer user_data)
+{
+  cls_findings_step (CLS_WORKBENCH (user_data)->findings,
+                     g_str_has_prefix (g_action_get_name (G_ACTION (action)), "next") ? 1 : -1);
+}
+
+/* Hands a view's action to that view, wherever the focus is. */
+static void
+on_step (G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  ClsWorkbench *self = user_data;
+  const char *name = g_variant_get_string (parameter, NULL);
+  GtkWidget *view = g_str_has_prefix (name, "local.")      ? self->local_view
+                    : g_str_has_prefix (name, "accesses.") ? self->selection_panel
+                                                           : GTK_WIDGET (self->buffers_view);
+
+  if (view == self->local_view && gtk_stack_page_get_visible (self->local_page))
+    gtk_stack_set_visible_child (self->launch_stack, view);
+  gtk_widget_activate_action (view, name, NULL);
+}
+
+static void
+add_actions (ClsWorkbench *self)
+{
+  static const GActionEntry entries[] = {
+    { .name = "try-fix", .activate = on_trial_action, .parameter_type = "i" },
+    { .name = "compare-variant", .activate = on_trial_action, .parameter_type = "i" },
+    { .name = "compare-device", .activate = on_trial_action, .parameter_type = "i" },
+    { .name = "apply-trial", .activate = on_trial_action },
+    { .name = "end-trial", .activate = on_trial_action },
+    { .name = "find", .activate = on_find },
+    { .name = "next-finding", .activate = on_step_finding },
+    { .name = "previous-finding", .activate = on_step_finding },
+    { .name = "step", .activate = on_step, .parameter_type = "s" },
+  };
+  g_autoptr (GPropertyAction) show_form = g_property_action_new ("show-form", self->form_pane, "visible");
+
+  g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+  g_action_map_add_action (self->actions, G_ACTION (show_form));
+  cls_action_set_enabled (self->actions, "apply-trial", FALSE);
+}
+
+void
+cls_workbench_attach (ClsWorkbench *self, ClsRunner *runner, GActionMap *actions)
+{
+  ClsInspection *inspection = cls_runner_get_inspection (runner);
+  gpointer views[] = { self->buffers_view, self->side_by_side, self->launch_grid, self->local_view,
+                       self->selection_panel };
+
+  self->runner = g_object_ref (runner);
+  self->trial = cls_trial_new (runner);
+  self->actions = actions;
+  add_actions (self);
+
+  for (guint i = 0; i < G_N_ELEMENTS (views); i++)
+    {
+      g_object_set (views[i], "inspection", inspection, NULL);
+      g_signal_connect_object (views[i], "message", G_CALLBACK (on_view_message), self, G_CONNECT_SWAPPED);
+    }
+  cls_outline_attach (self->outline, runner);
+  cls_verdict_attach (self->verdict, runner);
+  cls_editor_attach (self->editor, runner);
+  cls_findings_attach (self->findings, runner);
+  cls_workbench_watch_job (self, cls_trial_get_job (self->trial));
+  cls_workbench_watch_job (self, cls_runner_get_job (runner));
+
+  g_object_bind_property (inspection, "status", self->status, "label", G_BINDING_SYNC_CREATE);
+  g_signal_connect_object (inspection, "notify::has-local-memory", G_CALLBACK (on_local_memory_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->trial, "changed", G_CALLBACK (on_trial_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (runner, "changed", G_CALLBACK (on_runner_changed), self, G_CONNECT_SWAPPED);
+  on_runner_changed (self);
+}
+
+void
+cls_workbench_watch_job (ClsWorkbench *self, ClsJob *job)
+{
+  cls_progress_strip_watch (self->progress, job);
+}
+
+ClsTrial *
+cls_workbench_get_trial (ClsWorkbench *self)
+{
+  return self->trial;
+}
+
+ClsBuffersView *
+cls_workbench_get_buffers_view (ClsWorkbench *self)
+{
+  return self->buffers_view;
+}
+
+void
+cls_workbench_focus_source (ClsWorkbench *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->editor));
+}
+
+/* The strips above have taken their room by the second frame. */
+static gboolean
+arrange_rows (GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpointer user_data)
+{
+  ClsWorkbench *self = CLS_WORKBENCH (widget);
+  int height = gtk_widget_get_height (GTK_WIDGET (self->rows));
+
+  if (height == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_paned_set_position (self->rows, height * (1 - SOURCE_SHARE));
+  return G_SOURCE_REMOVE;
+}
+
+/* The panes start at shares of the window's size, which a template cannot state. */
+static void
+cls_workbench_map (GtkWidget *widget)
+{
+  ClsWorkbench *self = CLS_WORKBENCH (widget);
+  int width, height;
+
+  GTK_WIDGET_CLASS (cls_workbench_parent_class)->map (widget);
+  if (self->is_arranged)
+    return;
+  self->is_arranged = TRUE;
+  gtk_window_get_default_size (GTK_WINDOW (gtk_widget_get_root (widget)), &width, &height);
+  gtk_paned_set_position (self->columns, width - SIDE_WIDTH);
+  gtk_paned_set_position (self->bottom, (width - SIDE_WIDTH) * (1 - LAUNCH_SHARE));
+  gtk_paned_set_position (self->rows, (height - BARS_HEIGHT) * (1 - SOURCE_SHARE));
+  gtk_widget_add_tick_callback (widget, arrange_rows, NULL, NULL);
+  arrange_side (self, height);
+}
+
+static void
+cls_workbench_dispose (GObject *object)
+{
+  ClsWorkbench *self = CLS_WORKBENCH (object);
+
+  g_clear_object (&self->trial);
+  g_clear_object (&self->runner);
+  gtk_widget_dispose_template (GTK_WIDGET (self), CLS_TYPE_WORKBENCH);
+  G_OBJECT_CLASS (cls_workbench_parent_class)->dispose (object);
+}
+
+static void
+cls_workbench_class_init (ClsWorkbenchClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = cls_workbench_dispose;
+  widget_class->map = cls_workbench_map;
+  g_type_ensure (CLS_TYPE_OUTLINE);
+  g_type_ensure (CLS_TYPE_VERDICT);
+  g_type_ensure (CLS_TYPE_EDITOR);
+  g_type_ensure (CLS_TYPE_FINDINGS);
+  g_type_ensure (CLS_TYPE_PROGRESS_STRIP);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/clscope/Clscope/window/cls-workbench.ui");
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, columns);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, rows);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, bottom);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, side);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, form_pane);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, trial_bar);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, local_view);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, selection_panel);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, launch_grid);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, outline);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, verdict);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, pictures);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, launch_stack);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, local_page);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, buffers_view);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, side_by_side);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, editor);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, findings);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, status);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, trial_summary);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, apply_button);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, compare_button);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, compare_menu);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, progress);
+  gtk_widget_class_bind_template_callback (widget_class, on_cell_edited);
+}
+
+static void
+cls_workbench_init (ClsWorkbench *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->compare_button, fill_compare_menu, self, NULL);
+}

@@ -1,0 +1,21 @@
+/* The window's main page: the form, the heatmaps, the source, the findings and the selection, in panes. */
+#pragma once
+
+#include "document/cls-trial.h"
+#include "editor/cls-editor.h"
+#include "views/cls-views.h"
+#include "window/cls-findings.h"
+
+#define CLS_TYPE_WORKBENCH (cls_workbench_get_type ())
+G_DECLARE_FINAL_TYPE (ClsWorkbench, cls_workbench, CLS, WORKBENCH, AdwBin)
+
+/* Adds its actions to @actions: try-fix, compare-variant, compare-device (each with an index),
+ * apply-trial, end-trial, find, next-finding, previous-finding, show-form, step (s: an action of a view). */
+void cls_workbench_attach (ClsWorkbench *self, ClsRunner *runner, GActionMap *actions);
+
+/* Shows the progress of one more job in the status bar. */
+void cls_workbench_watch_job (ClsWorkbench *self, ClsJob *job);
+
+ClsTrial *cls_workbench_get_trial (ClsWorkbench *self);
+ClsBuffersView *cls_workbench_get_buffers_view (ClsWorkbench *self);
+void cls_workbench_focus_source (ClsWorkbench *self);

@@ -1,0 +1,15 @@
+ui_sources += files(
+  'cls-application.c',
+  'cls-device-chooser.c',
+  'cls-exporter.c',
+  'cls-findings.c',
+  'cls-header.c',
+  'cls-notice.c',
+  'cls-opener.c',
+  'cls-operation-bar.c',
+  'cls-saver.c',
+  'cls-shortcuts.c',
+  'cls-verdict.c',
+  'cls-window.c',
+  'cls-workbench.c',
+)
