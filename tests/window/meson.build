@@ -1,0 +1,16 @@
+window_driver_dep = declare_dependency(
+  link_with: static_library('cls-test-window', 'cls-test-window.c',
+    dependencies: [ui_dep.partial_dependency(compile_args: true, includes: true), shell_dep],
+  ),
+  include_directories: '.',
+  dependencies: [ui_dep, shell_dep],
+)
+
+tests += {'guess': {'sources': files('test-guess.c')}}
+foreach name : ['stories', 'document', 'pages']
+  tests += {
+    'window-' + name: {'sources': files('test-' + name + '.c'), 'dependencies': window_driver_dep},
+  }
+endforeach
+
+executable('bench-window', '../benchmarks/bench-window.c', dependencies: window_driver_dep)

@@ -1,0 +1,198 @@
+/* The window keeps the user's work: through bad input, other editors, closing and crashes. */
+#include "cls-test-window.h"
+
+#include "document/cls-preferences.h"
+#include "editor/cls-source-view.h"
+
+static const char kernel[] = "kernel void twice(global const int *in, global int *out)\n"
+                             "{\n"
+                             "    out[get_global_id(0)] = 2 * in[get_global_id(0)];\n"
+                             "}\n";
+
+static const char kase[] = "[case]\nformat = 1\n"
+                           "[buffer in]\ntype = int\ndata = values 1 2 3 4\n"
+                           "[buffer out]\ntype = int\nshape = 4\n"
+                           "[launch run]\nsource = twice.cl\nkernel = twice\nglobal = 4\nargs = in, out\n";
+
+static void
+open_case (TestWindow *self)
+{
+  test_folder_write (self->folder, "twice.cl", kernel);
+  test_folder_write (self->folder, "twice.clcase", kase);
+  test_window_open (self, "twice.clcase");
+}
+
+static void
+type_at_top (const char *text)
+{
+  test_window_send_click (test_window_find_type (CLS_TYPE_SOURCE_VIEW));
+  test_window_press ("ctrl+Home");
+  test_window_type (text);
+}
+
+static void
+test_runs_nothing_until_asked (TestWindow *self)
+{
+  open_case (self);
+  test_window_click ("twice");
+  test_window_fill ("Global", "2");
+  g_assert_null (cls_runner_get_report (self->runner));
+  test_window_assert_shows ("Not Run Yet");
+  test_window_shoot ("launch-form");
+
+  test_window_click ("Run");
+  test_window_fill ("Global", "4");
+  g_assert_cmpfloat (cls_matrix_get (test_window_get_report (self)->run->buffers[1].after, 0, 3), ==, 8);
+}
+
+static void
+test_form (TestWindow *self)
+{
+  const ClsLayout *layout;
+
+  open_case (self);
+  test_window_click ("out");
+  test_window_fill ("Shape", "2 by 2");
+  g_assert_false (cls_document_is_modified (self->document));
+  test_window_shoot ("buffer-form");
+
+  test_window_fill ("Shape", "2 x 2");
+  test_window_fill ("Stored as", "round up to 128");
+  layout = &cls_case_get_buffer (test_window_get_case (self), 1)->layout;
+  g_assert_cmpuint (layout->rows, ==, 2);
+  g_assert_cmpuint (layout->stored_columns, ==, 128);
+
+  test_window_fill ("Stored as", "");
+  test_window_fill ("Should be", "values 2 4; 6 9");
+  test_window_press ("ctrl+Return");
+  test_window_assert_shows ("1 of 4 cells of out is wrong");
+}
+
+static void
+test_bad_input (TestWindow *self)
+{
+  const ClsReport *before;
+
+  test_folder_write (self->folder, "ragged <b>.csv", "1,2\n3,4,5\n");
+  test_folder_write (self->folder, "singular.csv", "1,2\n2,4\n");
+  test_window_open (self, NULL);
+  before = test_window_get_report (self);
+
+  test_window_activate (self, "open-path", g_variant_new_string ("ragged <b>.csv"));
+  test_window_assert_shows ("ragged <b>.csv");
+  g_assert_true (cls_runner_get_report (self->runner) == before);
+  test_window_shoot ("bad-input");
+
+  test_window_click ("B");
+  test_window_fill ("Shape", "99999999x99999999");
+  test_window_assert_shows ("limit");
+  g_assert_true (cls_runner_get_report (self->runner) == before);
+
+  g_action_group_activate_action (G_ACTION_GROUP (self->window), "new-operation",
+                                  g_variant_new_int32 (CLS_OPERATION_INVERT));
+  test_window_activate (self, "open-path", g_variant_new_string ("singular.csv"));
+  g_assert_nonnull (strstr (cls_runner_get_problem (self->runner), "singular"));
+}
+
+static void
+test_build_error (TestWindow *self)
+{
+  const GArray *notes;
+
+  test_folder_write (self->folder, "broken.cl", "kernel void f(global int *a)\n{\n    a[0] = b;\n}\n");
+  test_window_open (self, "broken.cl");
+  test_window_press ("ctrl+Return");
+  test_window_assert_shows ("Build Error");
+  notes = cls_source_view_get_notes (CLS_SOURCE_VIEW (test_window_find_type (CLS_TYPE_SOURCE_VIEW)));
+  g_assert_cmpint (g_array_index (notes, ClsLineNote, 0).line, ==, 3);
+  test_window_shoot ("build-error");
+
+  type_at_top ("#define b 7\n");
+  test_window_press ("ctrl+Return");
+  g_assert_cmpfloat (cls_matrix_get (test_window_get_report (self)->run->buffers[0].after, 0, 0), ==, 7);
+
+  test_window_activate (self, "save-to", g_variant_new_string ("broken.clcase"));
+  test_shell_assert (self->folder, 0, "#define b 7", "cat broken.cl");
+}
+
+static void
+test_reload (TestWindow *self)
+{
+  g_autofree char *theirs = g_strconcat ("// theirs\n", kernel, NULL);
+
+  open_case (self);
+  test_folder_write (self->folder, "twice.cl", theirs);
+  test_window_wait_until (g_str_equal (test_window_get_source (self), theirs));
+  g_assert_false (cls_document_is_modified (self->document));
+  g_assert_null (cls_runner_get_report (self->runner));
+
+  type_at_top ("// mine\n");
+  test_folder_write (self->folder, "twice.cl", kernel);
+  test_window_wait_until (test_window_find_text ("Changed on Disk") != NULL);
+  test_window_click ("Keep Mine");
+  g_assert_true (g_str_has_prefix (test_window_get_source (self), "// mine"));
+}
+
+static void
+test_closing_asks (TestWindow *self)
+{
+  g_autofree char *saved = NULL;
+  g_auto (GStrv) recent = NULL;
+
+  open_case (self);
+  type_at_top ("// mine\n");
+  test_window_press ("ctrl+w");
+  test_window_shoot ("closing");
+  test_window_click ("Cancel");
+  g_assert_nonnull (self->window);
+
+  gtk_window_set_default_size (GTK_WINDOW (self->window), 1200, 720);
+  test_window_press ("ctrl+w");
+  test_window_click ("Save");
+  test_window_wait_until (self->window == NULL);
+  saved = test_window_read_file (self, "twice.cl");
+  g_assert_true (g_str_has_prefix (saved, "// mine"));
+
+  test_window_open (self, "twice.clcase");
+  g_assert_cmpint (gtk_widget_get_width (self->window), <=, 1200);
+  recent = cls_preferences_dup_recent ();
+  g_assert_true (g_str_has_suffix (recent[0], "/twice.clcase"));
+}
+
+/* What a crash leaves is the drafts as they stand, unlocked. */
+static void
+test_crash_recovery (TestWindow *self)
+{
+  g_autofree char *typed = NULL;
+
+  open_case (self);
+  test_window_click ("in");
+  test_window_fill ("Data", "values 5 6 7 8");
+  type_at_top ("  #include \"half written\n");
+  typed = g_strdup (test_window_get_source (self));
+  test_shell_assert (self->folder, 0, "", "cp -r \"$XDG_STATE_HOME/clscope/drafts\" left");
+  test_window_destroy (self);
+  test_shell_assert (self->folder, 0, "", "rmdir \"$XDG_STATE_HOME/clscope/drafts\" && mv left \"$_\"");
+
+  test_window_open (self, NULL);
+  g_assert_cmpstr (test_window_get_source (self), ==, typed);
+  g_assert_cmpfloat (cls_matrix_get (cls_case_get_buffer (test_window_get_case (self), 0)->matrix, 0, 3), ==,
+                     8);
+  g_assert_true (cls_document_is_modified (self->document));
+  g_assert_true (g_str_has_suffix (cls_document_get_origin (self->document)->path, "/twice.clcase"));
+  g_assert_null (cls_runner_get_report (self->runner));
+}
+
+int
+main (int argc, char **argv)
+{
+  test_window_init (&argc, &argv);
+  test_window_add ("/document/runs-nothing-until-asked", test_runs_nothing_until_asked);
+  test_window_add ("/document/form-edits-and-refuses", test_form);
+  test_window_add ("/document/bad-input-keeps-the-view", test_bad_input);
+  test_window_add ("/document/build-error-is-marked-and-mended", test_build_error);
+  test_window_add ("/document/reloads-outside-changes", test_reload);
+  test_window_add ("/document/closing-asks", test_closing_asks);
+  test_window_add ("/document/crash-loses-no-edit", test_crash_recovery);
+  return g_test_run ();
+}

@@ -1,0 +1,174 @@
+/* The pages beside the workbench, and what the window exports. */
+#include "cls-test-window.h"
+
+#include "views/cls-views.h"
+
+static const char program[] =
+    "import numpy as np, pyopencl as cl\n"
+    "context = cl.Context([cl.get_platforms()[0].get_devices()[0]])\n"
+    "queue = cl.CommandQueue(context)\n"
+    "data = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.ones(12, np.int32))\n"
+    "source = 'kernel void bump(global int *a) { a[get_global_id(0)] += 1; }'\n"
+    "bump = cl.Program(context, source).build().bump\n"
+    "bump(queue, (12,), None, data)\n"
+    "bump(queue, (13,), None, data)\n"
+    "queue.finish()\n";
+
+static guint
+count_errors (TestWindow *self)
+{
+  return cls_report_count (test_window_get_report (self), CLS_SEVERITY_ERROR);
+}
+
+static void
+test_lessons (TestWindow *self)
+{
+  test_window_open (self, "two-by-two");
+  g_assert_cmpuint (count_errors (self), >, 0);
+  test_window_shoot ("lesson");
+  test_window_click ("Mended");
+  g_assert_cmpuint (count_errors (self), ==, 0);
+
+  /* The thumbnails cost a build each, so only a screenshot waits for them. */
+  test_window_send_keys ("F1");
+  if (g_getenv ("CLSCOPE_SCREENSHOTS") != NULL)
+    test_window_settle ();
+  test_window_shoot ("lessons");
+  test_window_click (cls_lessons_find ("two-by-two", NULL)->title);
+  g_assert_cmpuint (count_errors (self), >, 0);
+}
+
+static void
+test_compare_variants (TestWindow *self)
+{
+  test_window_open (self, NULL);
+  test_window_click ("Compare With Another Variant or Device");
+  test_window_click ("Tiled");
+  test_window_assert_shows ("Tiled took");
+  g_assert_nonnull (test_window_find_type (CLS_TYPE_SIDE_BY_SIDE));
+  test_window_shoot ("compare-variants");
+  test_window_click ("Switch to It");
+  g_assert_cmpstr (cls_document_get_revision (self->document)->request.variant->name, ==, "tiled");
+
+  test_window_activate (self, "compare-device", g_variant_new_int32 (0));
+  test_window_assert_shows ("took");
+  test_window_click ("Close");
+  g_assert_nonnull (test_window_find_type (CLS_TYPE_BUFFERS_VIEW));
+  test_window_click ("Indexes");
+  test_window_click ("Speed");
+  test_window_shoot ("speed");
+}
+
+static void
+test_benchmark (TestWindow *self)
+{
+  test_window_open (self, NULL);
+  test_window_activate (self, "show-page", g_variant_new_string ("benchmark"));
+  if (g_getenv ("CLSCOPE_SCREENSHOTS") == NULL)
+    {
+      test_window_click ("Multiply");
+      test_window_click ("Add");
+      test_window_click ("Sides of square matrices, such as 256 512 1000");
+      test_window_type ("16 33");
+    }
+  test_window_click ("Start");
+  test_window_assert_shows ("Variant");
+  test_window_shoot ("benchmark");
+
+  test_window_click ("Export");
+  test_window_click ("Table as CSV…");
+  test_window_choose_file (self, "times.csv");
+  test_shell_assert (self->folder, 0, "seconds", "cat times.csv");
+}
+
+static void
+test_exports (TestWindow *self)
+{
+  test_window_open (self, NULL);
+  test_window_activate (self, "save-result", NULL);
+  test_window_choose_file (self, "c.csv");
+  test_shell_assert (self->folder, 0, "70,76,82,88,94", "cat c.csv");
+  test_window_activate (self, "export-program", g_variant_new_string ("c"));
+  test_window_choose_file (self, "host.c");
+  test_shell_assert (self->folder, 0, "clEnqueueNDRangeKernel", "cat host.c");
+  test_window_activate (self, "export-heatmap", NULL);
+  test_window_choose_file (self, "c.svg");
+  test_shell_assert (self->folder, 0, "<svg", "cat c.svg");
+}
+
+static void
+test_capture (TestWindow *self)
+{
+  test_folder_write (self->folder, "host.py", program);
+  test_window_open (self, NULL);
+  test_window_click ("New");
+  test_window_click ("Capture a Program…");
+  test_window_click ("Command, with its arguments");
+  test_window_type ("/usr/bin/python3 host.py");
+  test_window_click ("Capture");
+  test_window_assert_shows ("clean · 12 work-items");
+  test_window_assert_shows ("fails · 13 work-items");
+  test_window_shoot ("capture");
+
+  test_window_click ("2. bump");
+  g_assert_cmpint (cls_report_get_finding (test_window_get_report (self), 0)->kind, ==,
+                   CLS_KIND_OUT_OF_BOUNDS);
+  test_window_shoot ("capture-launch");
+  test_window_click ("Previous Launch");
+  test_window_click ("shape inferred");
+  test_window_fill ("Shape", "3x4");
+  g_assert_false (cls_case_get_buffer (test_window_get_case (self), 0)->inferred);
+  g_assert_cmpfloat (cls_matrix_get (test_window_get_report (self)->run->buffers[0].after, 2, 3), ==, 2);
+}
+
+static void
+test_help (TestWindow *self)
+{
+  test_window_open (self, NULL);
+  test_window_press ("ctrl+question");
+  test_window_assert_shows ("Next barrier");
+  test_window_shoot ("shortcuts");
+  gtk_window_destroy (GTK_WINDOW (test_window_find_type (GTK_TYPE_SHORTCUTS_WINDOW)));
+  test_window_click ("Main Menu");
+  test_window_click ("About clscope");
+  test_window_wait_until (test_window_find_type (ADW_TYPE_ABOUT_WINDOW) != NULL);
+  gtk_window_destroy (GTK_WINDOW (test_window_find_type (ADW_TYPE_ABOUT_WINDOW)));
+}
+
+static void
+test_no_platform (TestWindow *self)
+{
+
+  test_window_open (self, NULL);
+  test_window_assert_shows ("No OpenCL Device");
+  test_window_assert_shows ("pocl");
+  test_window_shoot ("no-platform");
+  test_window_click ("Continue Without Running");
+  test_window_press ("ctrl+Return");
+  g_assert_null (cls_runner_get_report (self->runner));
+}
+
+/* The devices are listed once, so the test above needs a process of its own. */
+static void
+test_no_platform_apart (void)
+{
+  g_test_trap_subprocess ("/pages/no-platform/subprocess", 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+  g_test_trap_assert_passed ();
+}
+
+int
+main (int argc, char **argv)
+{
+  test_window_init (&argc, &argv);
+  if (g_test_subprocess ())
+    g_setenv ("OCL_ICD_VENDORS", "/nonexistent", TRUE);
+  test_window_add ("/pages/no-platform/subprocess", test_no_platform);
+  g_test_add_func ("/pages/no-platform-says-what-to-install", test_no_platform_apart);
+  test_window_add ("/pages/lessons-flip-and-open", test_lessons);
+  test_window_add ("/pages/variants-and-devices-compare", test_compare_variants);
+  test_window_add ("/pages/benchmark-runs-and-exports", test_benchmark);
+  test_window_add ("/pages/exports", test_exports);
+  test_window_add ("/pages/capture-lists-and-opens-launches", test_capture);
+  test_window_add ("/pages/shortcuts-and-about", test_help);
+  return g_test_run ();
+}
