@@ -6,11 +6,11 @@
 
 /* In seconds: the longest single run of a variant that is not the default, the time to spend on the repeats
  * of a fast one, and when the peers have to be done. */
-#define SLOWEST_RUN 0.6
-#define REPEAT_TIME 0.25
+#define SLOWEST_RUN 0.5
+#define REPEAT_TIME 0.15
 #define DEADLINE 13
 
-#define MIN_PATIENCE 2
+#define MIN_PATIENCE 1
 #define SIZE_PATIENCE 60
 #define FULL_PATIENCE 3600
 
@@ -168,14 +168,15 @@ time_variants (Session *self, ClsWorkload *workload, GError **error)
   return TRUE;
 }
 
-/* In seconds. Only the default ladder has a deadline. */
+/* In seconds. Only the default ladder has a deadline, and only CLBlast could overrun it. */
 static guint
-get_patience (const Session *self)
+get_patience (const Session *self, guint peer)
 {
+  const gboolean has_deadline = self->options->n_sizes == 0 && peer == CLS_PEER_CLBLAST;
+
   if (self->options->is_patient)
     return FULL_PATIENCE;
-  return self->options->n_sizes > 0 ? SIZE_PATIENCE
-                                    : MAX (DEADLINE - g_timer_elapsed (self->timer, NULL), MIN_PATIENCE);
+  return has_deadline ? MAX (DEADLINE - g_timer_elapsed (self->timer, NULL), MIN_PATIENCE) : SIZE_PATIENCE;
 }
 
 static gboolean
@@ -190,9 +191,13 @@ time_peer (Session *self, ClsWorkload *workload, guint index, GError **error)
 
   start_step (self, peer->title, workload->size);
   if (pace->has_failed)
-    return TRUE;
+    {
+      if (pace->size > 0)
+        skip (self, peer->name, peer->title, workload->size, "was not tried after failing at another size");
+      return TRUE;
+    }
 
-  matrix = cls_peer_run (peer, workload, self->bench->device, get_patience (self), &result.seconds,
+  matrix = cls_peer_run (peer, workload, self->bench->device, get_patience (self, index), &result.seconds,
                          &description, self->cancellable, &failure);
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
@@ -223,7 +228,8 @@ compare_sizes (gconstpointer a, gconstpointer b)
   return (first->size > second->size) - (first->size < second->size);
 }
 
-/* CLBlast goes last, since its first build alone can take all the time there is. */
+/* CLBlast goes last, since its first build alone can take all the time there is; and it starts with the
+ * largest size, which tells the most. */
 static gboolean
 time_sizes (Session *self, const gsize *sizes, guint n_sizes, GError **error)
 {
@@ -241,8 +247,8 @@ time_sizes (Session *self, const gsize *sizes, guint n_sizes, GError **error)
         g_ptr_array_add (waiting, g_steal_pointer (&workload));
     }
 
-  for (guint i = 0; i < waiting->len; i++)
-    if (!time_peer (self, waiting->pdata[i], CLS_PEER_CLBLAST, error))
+  for (guint i = waiting->len; i > 0; i--)
+    if (!time_peer (self, waiting->pdata[i - 1], CLS_PEER_CLBLAST, error))
       return FALSE;
 
   g_array_sort (self->bench->results, compare_sizes);

@@ -235,7 +235,7 @@ choose_share (const ClsPlan *self, const Terms *terms)
                     : 2 * SMALL_GROUP;
 
   while (share / 2 >= MIN_SHARE && terms->lines * cls_divide_up (terms->count, share) < MIN_PARTS)
-    share /= 2;
+    share = (gsize) 1 << g_bit_nth_msf (share - 1, -1); /* the next lower power of two */
   return share;
 }
 

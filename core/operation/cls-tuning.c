@@ -85,7 +85,7 @@ get_shipped_for_cpu (ClsOperationKind operation, gsize element_size, const ClsDe
   else
     {
       self.block_vectors = 4;
-      self.depth = 2048;
+      self.depth = 2040; /* streams a power of two apart would compete for cache lines */
       self.group = 1;
     }
   return self;

@@ -200,7 +200,8 @@ __kernel void update (int side, int k, int left, __global ELEMENT *work, int wor
   const int column = (INTERLEAVED ? block : block * BLOCK_VECTORS) * VECTOR;
   __global const Vector *solved = (__global const Vector *) &work[k * work_row_step + left + column];
   __global Vector *cells = (__global Vector *) &work[row * work_row_step + left + column];
-  const int step = work_row_step / VECTOR;
+  const size_t step = work_row_step / VECTOR;
+  __global const ELEMENT *factors = &PANEL (row, 0);
   Vector sums[BLOCK_ROWS][BLOCK_VECTORS];
 
 #pragma unroll
@@ -215,7 +216,7 @@ __kernel void update (int side, int k, int left, __global ELEMENT *work, int wor
     for (int i = 0; i < BLOCK_ROWS; i++)
 #pragma unroll
       for (int j = 0; j < BLOCK_VECTORS; j++)
-        sums[i][j] -= PANEL (row + i, p) * solved[p * step + j * spread];
+        sums[i][j] -= factors[p * (size_t) panel_step + i] * solved[p * step + j * spread];
 
 #pragma unroll
   for (int i = 0; i < BLOCK_ROWS; i++)

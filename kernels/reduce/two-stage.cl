@@ -30,21 +30,21 @@ __kernel void reduce_along (int op, int count, int share, __global const ELEMENT
   const int id = get_local_id (0), size = get_local_size (0);
   const int part = get_group_id (0), line = get_global_id (1);
   const int length = min (share, count - part * share);
-  const int sweep = BLOCK_VECTORS * size, n_vectors = length / (sweep * VECTOR) * sweep;
+  const int stream = length / (BLOCK_VECTORS * VECTOR); /* in vectors */
   __global const ELEMENT *terms = in + line * line_step + part * share;
   ELEMENT result = neutral (op, terms), lanes[VECTOR];
   Vector results = result;
 
-  /* Several reads are under way at once, as none waits for another's sum. */
-  for (int vector = id; vector < n_vectors; vector += sweep)
+  /* The part is read as several streams, which keeps more reads under way than one would. */
+  for (int vector = id; vector < stream; vector += size)
     {
       Vector block = load_vector (vector, terms);
 #pragma unroll
       for (int i = 1; i < BLOCK_VECTORS; i++)
-        block = combine_vectors (op, block, load_vector (vector + i * size, terms));
+        block = combine_vectors (op, block, load_vector (vector + i * stream, terms));
       results = combine_vectors (op, results, block);
     }
-  for (int term = n_vectors * VECTOR + id; term < length; term += size)
+  for (int term = BLOCK_VECTORS * stream * VECTOR + id; term < length; term += size)
     result = combine (op, result, terms[term]);
 
   store_vector (results, 0, lanes);

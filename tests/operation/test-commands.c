@@ -21,7 +21,7 @@ make_folder (void)
 static JsonObject *
 run_for_json (const TestFolder *folder, const char *arguments)
 {
-  g_autofree char *text = test_shell_expect (folder, 0, CLI "%s --json", arguments);
+  g_autofree char *text = test_shell_expect (folder, 0, CLI "%s --json 2> remarks", arguments);
   g_autoptr (GError) error = NULL;
   g_autoptr (JsonNode) root = json_from_string (text, &error);
 

@@ -6,6 +6,8 @@
 #include "operation/cls-outcome.h"
 #include "operation/cls-tuning.h"
 
+#include <math.h>
+
 #define ROUNDS 36
 #define WATCHED_ROUNDS 9
 
@@ -102,6 +104,24 @@ fail_with_case (const ClsCase *kase, guint round, const char *message)
                       a->stored_columns, message);
 }
 
+/* A plain run's stray writes show nowhere else. */
+static gboolean
+is_padding_untouched (const ClsBufferRun *buffer)
+{
+  const ClsLayout *layout = cls_matrix_get_layout (buffer->after);
+
+  for (gsize row = 0; row < layout->stored_rows; row++)
+    for (gsize column = row < layout->rows ? layout->columns : 0; column < layout->stored_columns; column++)
+      {
+        const ClsNumber before = cls_matrix_get (buffer->before, row, column);
+        const ClsNumber after = cls_matrix_get (buffer->after, row, column);
+
+        if (before != after && !(isnan (before) && isnan (after)))
+          return FALSE;
+      }
+  return TRUE;
+}
+
 static void
 run_plain (const ClsCase *kase, guint round)
 {
@@ -113,6 +133,8 @@ run_plain (const ClsCase *kase, guint round)
 
   if (outcome == NULL || !outcome->is_verified)
     fail_with_case (kase, round, outcome != NULL ? verdict : error->message);
+  else if (!is_padding_untouched (&run->buffers[outcome->comparison->buffer]))
+    fail_with_case (kase, round, "the result's padding was written");
 }
 
 static void
