@@ -118,7 +118,7 @@ get_shipped_for_gpu (ClsOperationKind operation, gsize element_size, const ClsDe
   if (operation == CLS_OPERATION_INVERT)
     {
       self.depth = 32;
-      self.group = cls_plan_limit_group (device, is_roomy ? 1024 : 256);
+      self.group = cls_plan_limit_group (device, is_roomy ? 512 : 256);
     }
   return self;
 }

@@ -76,6 +76,7 @@ __kernel void factor_panel (int side, int k, __global ELEMENT *panel, int panel_
         {
           Vector cells = load_vector (0, &PANEL (row, j));
           ELEMENT lanes[VECTOR];
+#pragma unroll 8
           for (int p = 0; p < j; p++)
             cells -= load_vector (0, &PANEL (row, p)) * upper[p][j];
           store_vector (cells, 0, &PANEL (row, j));

@@ -144,7 +144,7 @@ run_traced (const ClsCase *kase, guint round)
   g_autoptr (ClsReport) report = cls_check (engine, kase, &(ClsRunOptions){ .timeout = -1 }, NULL, &error);
 
   g_assert_no_error (error);
-  for (guint i = 0; i < report->findings->len; i++)
+  for (guint i = 0; i < report->findings->len && !g_test_failed (); i++)
     if (cls_report_get_finding (report, i)->kind != CLS_KIND_ROUNDING)
       fail_with_case (kase, round, cls_report_get_finding (report, i)->message);
   g_assert_cmpuint (report->comparisons->len, ==, 1);
