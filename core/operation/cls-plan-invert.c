@@ -11,7 +11,7 @@ typedef struct
 {
   ClsPlan *plan;
   gsize size, side; /* of A, and of each half of the work matrix */
-  guint work, panel, swaps;
+  guint work, panel, strips, swaps;
   ClsRange square, flat, line; /* groups */
 } Inversion;
 
@@ -98,6 +98,7 @@ solve_and_update (const Inversion *self, const char *phase, gsize k, gboolean is
   cls_plan_launch (plan, "solve", CLS_RANGE_1D (vectors), self->line, "%s %zu solve", phase, k);
   cls_plan_pass_ints (plan, self->side, k, left);
   pass_work_and_panel (self);
+  cls_plan_pass_buffer (plan, self->strips);
   cls_plan_pass_ints (plan, is_upper);
   if (top == bottom)
     return;
@@ -105,8 +106,9 @@ solve_and_update (const Inversion *self, const char *phase, gsize k, gboolean is
   cls_plan_launch (plan, "update",
                    CLS_RANGE_2D (vectors / tuning->block_vectors, (bottom - top) / tuning->block_rows),
                    CLS_RANGE_2D (tuning->tile_across, tuning->tile_down), "%s %zu update", phase, k);
-  cls_plan_pass_ints (plan, self->side, k, left);
+  cls_plan_pass_ints (plan, self->side, left);
   pass_work_and_panel (self);
+  cls_plan_pass_buffer (plan, self->strips);
   cls_plan_pass_ints (plan, top, bottom);
 }
 
@@ -169,6 +171,7 @@ cls_plan_invert_blocked_lu (ClsPlan *plan)
 {
   const gboolean is_small = cls_plan_get_layout (plan, plan->result)->rows <= SMALL_MATRIX;
   const gsize skew = is_small ? 0 : SKEW_BYTES / cls_type_get_size (plan->request->type);
+  const gboolean is_cpu = plan->device->kind == CLS_DEVICE_CPU;
   ClsTuning *tuning = &plan->tuning;
 
   if (is_small)
@@ -177,15 +180,18 @@ cls_plan_invert_blocked_lu (ClsPlan *plan)
   cls_plan_use_source (plan, "invert/blocked-lu.cl");
   cls_plan_define_block (plan);
   cls_plan_define (plan, "GROUP", tuning->group);
-  cls_plan_define (plan, "INTERLEAVED", plan->device->kind != CLS_DEVICE_CPU);
+  cls_plan_define (plan, "FOR_GPU", !is_cpu);
 
   Inversion self = start_inversion (plan, tuning->depth, skew);
+  const gsize strip_width = is_cpu ? tuning->block_vectors * tuning->vector : self.side;
   const gsize panel_rows = self.side + tuning->vector;
 
   self.panel =
       cls_plan_add_scratch (plan, "panel",
                             (ClsLayout){ panel_rows, tuning->depth, MAX (panel_rows, self.side + skew),
                                          tuning->depth, CLS_ORDER_COLUMN });
+  self.strips = cls_plan_add_scratch (
+      plan, "strips", cls_layout_dense (tuning->depth * self.side / strip_width, strip_width));
   self.swaps = add_row_numbers (plan, "swaps", self.side);
 
   for (gsize k = 0; k < self.side; k += tuning->depth)

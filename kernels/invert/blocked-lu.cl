@@ -22,8 +22,8 @@
 #ifndef BLOCK_VECTORS
 #define BLOCK_VECTORS 2
 #endif
-#ifndef INTERLEAVED
-#define INTERLEAVED 1
+#ifndef FOR_GPU
+#define FOR_GPU 1
 #endif
 
 #include "../vector.clh"
@@ -32,6 +32,12 @@
 
 /* The cell of the panel, which holds DEPTH columns of the work matrix in column order. */
 #define PANEL(row, column) panel[(column) * panel_step + (row)]
+
+/* Where a vector of the DEPTH rows last solved lies in their copy, which is cut into strips: one as
+ * wide as the matrix for a GPU, and for a CPU one for each block, to be read from start to end. */
+#define STRIP_VECTORS (FOR_GPU ? side / VECTOR : BLOCK_VECTORS)
+#define STRIPS(row, vector) \
+  strips[((vector) / STRIP_VECTORS * DEPTH + (row)) * STRIP_VECTORS + (vector) % STRIP_VECTORS]
 
 /* Copies columns k to k + DEPTH, rows `top` to `bottom`, into the panel, with zeros for any rows past
  * the matrix. Launch at least (bottom - top) x DEPTH. */
@@ -76,7 +82,9 @@ __kernel void factor_panel (int side, int k, __global ELEMENT *panel, int panel_
         {
           Vector cells = load_vector (0, &PANEL (row, j));
           ELEMENT lanes[VECTOR];
+#if FOR_GPU /* which needs many reads under way at once */
 #pragma unroll 8
+#endif
           for (int p = 0; p < j; p++)
             cells -= load_vector (0, &PANEL (row, p)) * upper[p][j];
           store_vector (cells, 0, &PANEL (row, j));
@@ -139,7 +147,8 @@ __kernel void swap_rows (int side, int k, __global ELEMENT *work, int work_row_s
  * diagonal: by L's, whose diagonal is all ones, or by U's. Turned upside down, U's is a lower triangle
  * too, so one loop serves both. Launch at least side / VECTOR. */
 __kernel void solve (int side, int k, int left, __global ELEMENT *work, int work_row_step,
-                     __global const ELEMENT *panel, int panel_step, int is_upper)
+                     __global const ELEMENT *panel, int panel_step, __global Vector *strips,
+                     int is_upper)
 {
   __local ELEMENT triangle[DEPTH][DEPTH];
   const int first = is_upper ? DEPTH - 1 : 0, direction = is_upper ? -1 : 1;
@@ -182,14 +191,16 @@ __kernel void solve (int side, int k, int left, __global ELEMENT *work, int work
             four[i] /= triangle[top + i][top + i];
           solved[top + i] = four[i];
           cells[(top + i) * step] = four[i];
+          STRIPS (first + direction * (top + i), column / VECTOR) = four[i];
         }
     }
 }
 
 /* Subtracts from rows `top` to `bottom` the product of the panel and the rows just solved. A work-item
  * keeps BLOCK_ROWS by BLOCK_VECTORS vectors in registers; launch at least one for each such block. */
-__kernel void update (int side, int k, int left, __global ELEMENT *work, int work_row_step,
-                      __global const ELEMENT *restrict panel, int panel_step, int top, int bottom)
+__kernel void update (int side, int left, __global ELEMENT *work, int work_row_step,
+                      __global const ELEMENT *restrict panel, int panel_step,
+                      __global const Vector *restrict strips, int top, int bottom)
 {
   const int block = get_global_id (0), n_blocks = side / (BLOCK_VECTORS * VECTOR);
   const int row = top + get_global_id (1) * BLOCK_ROWS;
@@ -197,9 +208,9 @@ __kernel void update (int side, int k, int left, __global ELEMENT *work, int wor
     return;
 
   /* A CPU wants one work-item's vectors side by side, and a GPU those of neighbouring work-items. */
-  const int spread = INTERLEAVED ? n_blocks : 1;
-  const int column = (INTERLEAVED ? block : block * BLOCK_VECTORS) * VECTOR;
-  __global const Vector *solved = (__global const Vector *) &work[k * work_row_step + left + column];
+  const int spread = FOR_GPU ? n_blocks : 1;
+  const int column = (FOR_GPU ? block : block * BLOCK_VECTORS) * VECTOR;
+  __global const Vector *solved = &STRIPS (0, column / VECTOR);
   __global Vector *cells = (__global Vector *) &work[row * work_row_step + left + column];
   const size_t step = work_row_step / VECTOR;
   __global const ELEMENT *factors = &PANEL (row, 0);
@@ -217,7 +228,8 @@ __kernel void update (int side, int k, int left, __global ELEMENT *work, int wor
     for (int i = 0; i < BLOCK_ROWS; i++)
 #pragma unroll
       for (int j = 0; j < BLOCK_VECTORS; j++)
-        sums[i][j] -= factors[p * (size_t) panel_step + i] * solved[p * step + j * spread];
+        sums[i][j] -= factors[p * (size_t) panel_step + i]
+                      * solved[p * STRIP_VECTORS + j * spread];
 
 #pragma unroll
   for (int i = 0; i < BLOCK_ROWS; i++)
