@@ -1,6 +1,7 @@
 /* Runs both sides of every lesson, and holds what is found to what the lesson teaches. */
 #include "cause/cls-explain.h"
 #include "lesson/cls-lesson.h"
+#include "trace/cls-test-check.h"
 
 typedef struct
 {
@@ -34,8 +35,6 @@ static const Teaching teachings[] = {
   { "address-spaces", CLS_KIND_BUILD_ERROR, CLS_CAUSE_ADDRESS_SPACE },
 };
 
-static ClsEngine *engine;
-
 static ClsReport *
 check (const Teaching *teaching, ClsLessonSide side)
 {
@@ -44,9 +43,8 @@ check (const Teaching *teaching, ClsLessonSide side)
   g_autoptr (ClsReport) report = NULL;
 
   g_assert_no_error (error);
-  report = cls_check (engine, kase, NULL, NULL, &error);
-  g_assert_no_error (error);
-  return cls_explain (engine, report, NULL, NULL, NULL);
+  report = test_check (kase, NULL);
+  return cls_explain (test_get_engine (), report, NULL, NULL, NULL);
 }
 
 static void
@@ -94,15 +92,7 @@ test_every_lesson_is_tested (void)
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GError) error = NULL;
-  const ClsDevice *device;
-  int status;
-
   g_test_init (&argc, &argv, NULL);
-  device = cls_device_choose (NULL, &error);
-  g_assert_no_error (error);
-  engine = cls_engine_new (device);
-
   g_test_add_func ("/lessons/every-lesson-is-tested", test_every_lesson_is_tested);
   for (gsize i = 0; i < G_N_ELEMENTS (teachings); i++)
     {
@@ -112,8 +102,5 @@ main (int argc, char **argv)
       g_test_add_data_func (broken, &teachings[i], test_broken);
       g_test_add_data_func (mended, &teachings[i], test_mended);
     }
-
-  status = g_test_run ();
-  cls_engine_unref (engine);
-  return status;
+  return g_test_run ();
 }

@@ -1,8 +1,7 @@
-tests += {'styles': {'sources': files('test-styles.c'), 'timeout': 600}}
-
 check_sources = files('cls-test-check.c')
 tests += {
   'engine': {'sources': [files('test-engine.c'), check_sources], 'dependencies': shell_dep},
   'faults': {'sources': [files('test-faults.c'), check_sources], 'dependencies': shell_dep},
   'random': {'sources': [files('test-random.c', 'cls-random-kernel.c'), check_sources]},
+  'styles': {'sources': [files('test-styles.c'), check_sources], 'timeout': 600},
 }

@@ -2,7 +2,7 @@
  * case, which must come out clean, and a broken one, whose note says what is wrong. The expected values
  * were worked out with NumPy; the kinds and lines are model-labelled. */
 #include "case/cls-case-file.h"
-#include "diagnose/cls-report.h"
+#include "cls-test-check.h"
 
 #define ENDLESS_LOOP_TIMEOUT 2.0
 
@@ -42,8 +42,6 @@ static const Style styles[] = {
   { "packed-normals", CLS_KIND_OUT_OF_BOUNDS, { 6 } },
 };
 
-static ClsEngine *engine;
-
 static ClsReport *
 check (const Style *style, const char *file, double timeout)
 {
@@ -54,8 +52,7 @@ check (const Style *style, const char *file, double timeout)
   ClsReport *report;
 
   g_assert_no_error (error);
-  report = cls_check (engine, kase, &(ClsRunOptions){ .timeout = timeout }, NULL, &error);
-  g_assert_no_error (error);
+  report = test_check (kase, &(ClsRunOptions){ .timeout = timeout });
 
   text = cls_report_to_text (report, FALSE);
   g_test_message ("%s", text);
@@ -99,15 +96,7 @@ test_broken (gconstpointer data)
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GError) error = NULL;
-  const ClsDevice *device;
-  int status;
-
   g_test_init (&argc, &argv, NULL);
-  device = cls_device_choose (NULL, &error);
-  g_assert_no_error (error);
-  engine = cls_engine_new (device);
-
   for (gsize i = 0; i < G_N_ELEMENTS (styles); i++)
     {
       g_autofree char *correct = g_strdup_printf ("/styles/%s/correct-is-clean", styles[i].name);
@@ -116,8 +105,5 @@ main (int argc, char **argv)
       g_test_add_data_func (correct, &styles[i], test_correct);
       g_test_add_data_func (broken, &styles[i], test_broken);
     }
-
-  status = g_test_run ();
-  cls_engine_unref (engine);
-  return status;
+  return g_test_run ();
 }
