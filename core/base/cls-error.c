@@ -1,6 +1,10 @@
 #include "base/cls-error.h"
 
-G_DEFINE_QUARK (cls - error - quark, cls_error)
+GQuark
+cls_error_quark (void)
+{
+  return g_quark_from_static_string ("cls-error-quark");
+}
 
 gboolean
 cls_fail (GError **error, ClsError code, const char *format, ...)
