@@ -60,10 +60,14 @@ cls_launch_run_fail (ClsLaunchRun *launch, ClsSession *session, const GError *fa
 ClsBuild *
 cls_prepare_get_build (ClsSession *session, const ClsLaunchRun *launch, ClsBuildFlags extra, GError **error)
 {
-  /* NVIDIA gives a group 65,536 registers, and the hooks would take more than a large one's share. */
-  if (cls_range_get_total (&launch->local) > 256
-      && strstr (session->device->extensions, "cl_nv_compiler_options") != NULL)
-    extra |= CLS_BUILD_LARGE_GROUPS;
+  if (launch->is_traced && strstr (session->device->extensions, "cl_nv_compiler_options") != NULL)
+    {
+      /* NVIDIA gives a group 65,536 registers, and the hooks would take more than a large one's share. */
+      extra |= cls_range_get_total (&launch->local) > 256 ? CLS_BUILD_LARGE_GROUPS : 0;
+
+      /* Above its first level, its optimiser has given wrong results for hooks between barriers. */
+      extra |= launch->kernel->has_barrier ? CLS_BUILD_CAUTIOUS : 0;
+    }
   return cls_session_build (session, launch->program,
                             launch->is_traced ? CLS_BUILD_TRACED | extra : CLS_BUILD_PLAIN, error);
 }

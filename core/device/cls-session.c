@@ -112,7 +112,8 @@ cls_session_build (ClsSession *self, ClsProgram *program, ClsBuildFlags flags, G
 
   options = g_strconcat (is_traced ? program->options : program->plain_options,
                          flags & CLS_BUILD_FUELLED ? " -DCLS_FUEL" : "",
-                         flags & CLS_BUILD_LARGE_GROUPS ? " -cl-nv-maxrregcount=64" : "", NULL);
+                         flags & CLS_BUILD_LARGE_GROUPS ? " -cl-nv-maxrregcount=64" : "",
+                         flags & CLS_BUILD_CAUTIOUS ? " -cl-nv-opt-level=1" : "", NULL);
   result = cls_worker_call (
       worker, CLS_REQUEST_BUILD,
       g_variant_new ("(u^ay^ay)", ++self->last_build, is_traced ? program->traced : program->plain, options),

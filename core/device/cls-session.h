@@ -10,6 +10,7 @@ typedef enum
   CLS_BUILD_TRACED = 1 << 0,
   CLS_BUILD_FUELLED = 1 << 1,      /* loops are cut short */
   CLS_BUILD_LARGE_GROUPS = 1 << 2, /* few enough registers for the largest group */
+  CLS_BUILD_CAUTIOUS = 1 << 3,     /* with less of the optimiser */
 } ClsBuildFlags;
 
 typedef struct
