@@ -31,31 +31,8 @@ cls_emitter_prepare_variable (ClsEmitter *self, ClsVariable *variable)
 }
 
 static const char *
-emit_variable (ClsEmitter *self, ClsNode *node, GString *after)
+emit_initializer (ClsEmitter *self, ClsVariable *variable, ClsNode *initializer)
 {
-  ClsVariable *variable = node->variable;
-  ClsNode *initializer = cls_node_get_initializer (node);
-
-  if (variable->space == CLS_SPACE_LOCAL)
-    {
-      ClsOrigin bound = cls_emitter_get_storage (self, variable);
-
-      variable->storage.text = cls_emitter_declare_origin (self).text;
-      g_string_append_printf (after, " %s = %s; %s", variable->storage.text, bound.text,
-                              cls_emitter_remember (self, variable->storage, CLS_SPACE_LOCAL));
-    }
-  if (variable->set_flag != NULL)
-    {
-      g_string_append_printf (after, " %s = false;", variable->set_flag);
-
-      /* An undefined value would let the compiler drop checks that depend on it. */
-      if (cls_clang_type_describe (self->program, variable->type).is_numeric
-          && !clang_isConstQualifiedType (variable->type))
-        g_string_append_printf (after, " %s = 0;", variable->name);
-    }
-
-  if (initializer == NULL || variable->space != CLS_SPACE_PRIVATE)
-    return NULL;
   if (variable->type.kind != CXType_Pointer || initializer->kind == CXCursor_InitListExpr)
     {
       variable->companion.text = NULL;
@@ -65,31 +42,71 @@ emit_variable (ClsEmitter *self, ClsNode *node, GString *after)
                                           : cls_emit_escaping_pointer (self, initializer);
 }
 
-/* The declarators of one statement all start at its type, so only their initialisers are replaced. */
-const char *
-cls_emit_declaration (ClsEmitter *self, ClsNode *node)
+/* An undefined value would let the compiler drop checks that depend on it. */
+static gboolean
+needs_zero (ClsEmitter *self, const ClsNode *declarator)
 {
-  g_autoptr (GString) after = g_string_new (NULL);
-  GString *out = g_string_new (NULL);
+  const char *next = self->syntax->text + declarator->end;
+
+  next += strspn (next, " \t\n");
+  return declarator->variable->set_flag != NULL && (*next == ',' || *next == ';')
+         && cls_clang_type_describe (self->program, declarator->variable->type).is_numeric;
+}
+
+/* The declarators of one statement all start at its type, so only their ends are changed. */
+static void
+emit_declarators (ClsEmitter *self, const ClsNode *node, GString *out)
+{
   guint done = node->start;
 
   for (guint i = 0; i < node->n_children; i++)
     {
-      ClsNode *child = node->children[i];
-      const char *text = child->kind == CXCursor_VarDecl && child->variable != NULL
-                             ? emit_variable (self, child, after)
-                             : NULL;
+      const ClsNode *child = node->children[i];
+      ClsNode *initializer = cls_node_get_initializer (child);
 
-      if (text != NULL)
+      if (child->kind != CXCursor_VarDecl || child->variable == NULL
+          || child->variable->space != CLS_SPACE_PRIVATE)
+        continue;
+      if (initializer != NULL)
         {
-          g_string_append_printf (out, "%s%s",
-                                  cls_emitter_slice (self, done, cls_node_get_last (child)->start), text);
-          done = cls_node_get_last (child)->end;
+          g_string_append (out, cls_emitter_slice (self, done, initializer->start));
+          g_string_append (out, emit_initializer (self, child->variable, initializer));
+          done = initializer->end;
+        }
+      else if (needs_zero (self, child))
+        {
+          g_string_append_printf (out, "%s = 0", cls_emitter_slice (self, done, child->end));
+          done = child->end;
         }
     }
   g_string_append (out, cls_emitter_slice (self, done, node->end));
-  if (node->parent->kind == CXCursor_CompoundStmt)
-    g_string_append (out, after->str);
+}
+
+/* From its declaration on, a local variable's origin is kept rather than looked up at each access. */
+static void
+keep_origin (ClsEmitter *self, ClsVariable *variable, GString *out)
+{
+  ClsOrigin bound = cls_emitter_get_storage (self, variable);
+
+  variable->storage.text = cls_emitter_declare_origin (self).text;
+  g_string_append_printf (out, " %s = %s; %s", variable->storage.text, bound.text,
+                          cls_emitter_remember (self, variable->storage, CLS_SPACE_LOCAL));
+}
+
+/* A later declarator may use or set an earlier one, as in `float c, s = sincos (x, &c)`. */
+const char *
+cls_emit_declaration (ClsEmitter *self, ClsNode *node)
+{
+  guint n_in_block = node->parent->kind == CXCursor_CompoundStmt ? node->n_children : 0;
+  GString *out = g_string_new (NULL);
+
+  for (guint i = 0; i < n_in_block; i++)
+    if (node->children[i]->variable != NULL && node->children[i]->variable->set_flag != NULL)
+      g_string_append_printf (out, "%s = false; ", node->children[i]->variable->set_flag);
+  emit_declarators (self, node, out);
+  for (guint i = 0; i < n_in_block; i++)
+    if (node->children[i]->variable != NULL && node->children[i]->variable->space == CLS_SPACE_LOCAL)
+      keep_origin (self, node->children[i]->variable, out);
   return cls_emitter_take (self, out);
 }
 

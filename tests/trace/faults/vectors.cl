@@ -7,16 +7,16 @@ __kernel void run (__global const int *a, __global float4 *quads, __global float
   __local float4 lanes[8];
   __local float3 triples[8];
   __local Holed holed[8];
-  __local int copied[16];
+  __local int copied[16], *second_half = copied + 8;
   float4 sum = convert_float4 (vload4 (fault == 1 ? 16 : i, a)); // 1: out-of-bounds A
-  float whole[2];
+  float whole[2], cosine, sine = sincos (sum.x, &cosine);
 
   /* One component at a time is no read of the others. */
   lanes[i].x = sum.w;
   lanes[i].s1 = sum.z;
   if (fault != 2)
     lanes[i].hi = sum.lo;
-  lanes[i].lo.y += 1;
+  lanes[i].lo.y += cosine - sine;
   sum += lanes[i].wzyx; // 2: uninitialized-read lanes
   triples[i].x = triples[i].y = triples[i].z = as_float (as_int (sum.x));
   holed[i].tag = 1;
@@ -25,7 +25,7 @@ __kernel void run (__global const int *a, __global float4 *quads, __global float
   sum.xyz += triples[i] * mine.place.x;
 
   event_t event = async_work_group_copy (copied, a, fault == 3 ? 17 : 8, 0); // 3: out-of-bounds copied
-  event = async_work_group_strided_copy (copied + 8, a, 8, fault == 4 ? 10 : 2, event); // 4: out-of-bounds A
+  event = async_work_group_strided_copy (second_half, a, 8, fault == 4 ? 10 : 2, event); // 4: out-of-bounds A
   if (fault == 5)
     sum.x += copied[i]; // 5: race copied
   wait_group_events (1, &event);
