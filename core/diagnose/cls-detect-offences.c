@@ -226,26 +226,43 @@ tell_padding (Scene *scene)
 }
 
 static gboolean
+are_finite (GBytes *values, ClsType type)
+{
+  gsize size, step = cls_type_get_size (type);
+  const char *bytes = g_bytes_get_data (values, &size);
+
+  for (gsize at = 0; cls_type_is_float (type) && at + step <= size; at += step)
+    if (!isfinite (cls_type_load (type, bytes + at)))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+has_finite_arguments (const GArray *arguments, const ClsKernel *kernel)
+{
+  for (guint i = 0; kernel != NULL && i < MIN (arguments->len, kernel->parameters->len); i++)
+    {
+      const ClsArgument *argument = &g_array_index (arguments, ClsArgument, i);
+      const ClsValueType *type = &g_array_index (kernel->parameters, ClsParameter, i).type;
+
+      if (!isfinite (argument->value)
+          || (argument->kind == CLS_ARGUMENT_BYTES && type->is_numeric
+              && !are_finite (argument->bytes, type->element)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
 has_finite_inputs (const ClsRun *run)
 {
   for (guint i = 0; i < run->kase->buffers->len; i++)
-    {
-      ClsType type = cls_matrix_get_element_type (run->buffers[i].before);
-      gsize size, step = cls_type_get_size (type);
-      const char *bytes = g_bytes_get_data (cls_matrix_get_bytes (run->buffers[i].before), &size);
-
-      for (gsize at = 0; cls_type_is_float (type) && at < size; at += step)
-        if (!isfinite (cls_type_load (type, bytes + at)))
-          return FALSE;
-    }
+    if (!are_finite (cls_matrix_get_bytes (run->buffers[i].before),
+                     cls_matrix_get_element_type (run->buffers[i].before)))
+      return FALSE;
   for (guint i = 0; i < run->kase->launches->len; i++)
-    {
-      const GArray *arguments = cls_case_get_launch (run->kase, i)->arguments;
-
-      for (guint k = 0; k < arguments->len; k++)
-        if (!isfinite (g_array_index (arguments, ClsArgument, k).value))
-          return FALSE;
-    }
+    if (!has_finite_arguments (cls_case_get_launch (run->kase, i)->arguments, run->launches[i].kernel))
+      return FALSE;
   return TRUE;
 }
 

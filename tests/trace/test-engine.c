@@ -256,6 +256,21 @@ test_source_limits (void)
   assert_past_limit (g_string_append (sum, "; }")->str, "operators");
 }
 
+static void
+test_infinite_argument (void)
+{
+  static const char source[] = "kernel void divide (global float *f, float2 v) { f[0] = v.y / v.x; }";
+  static const char sections[] =
+      "[buffer F]\ntype = float\nshape = 1\n" LAUNCH "kernel = divide\nglobal = 1\nargs = F, bytes ";
+  g_autofree char *by_one = g_strconcat (sections, "0000803f0000807f", NULL);
+  g_autofree char *by_zero = g_strconcat (sections, "000000000000803f", NULL);
+  g_autoptr (ClsCase) given = test_case_new (source, by_one), made = test_case_new (source, by_zero);
+  g_autoptr (ClsReport) silent = test_check (given, NULL), warned = test_check (made, NULL);
+
+  test_assert_clean (silent);
+  test_assert_finding (warned, CLS_KIND_NOT_FINITE, "the inputs hold none");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -264,6 +279,7 @@ main (int argc, char **argv)
   g_test_add_func ("/engine/trace-has-every-access", test_trace);
   g_test_add_func ("/engine/ids-include-the-offset", test_offset);
   g_test_add_func ("/engine/images-run-and-the-rest-is-traced", test_image);
+  g_test_add_func ("/engine/infinity-in-a-vector-argument-is-an-input", test_infinite_argument);
   g_test_add_func ("/engine/includes-and-options", test_includes);
   g_test_add_func ("/engine/build-error-has-the-users-line", test_build_error);
   g_test_add_func ("/engine/endless-sources-are-refused", test_source_limits);
