@@ -135,6 +135,17 @@ upsets_factors (const ClsInquiry *inquiry, const ClsSubject *subject, const guin
          && first->buffer == expectation->operands[0] && second->buffer == expectation->operands[1];
 }
 
+static gboolean
+has_wrong_stride (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const GPtrArray *formulas = cls_inquiry_get_formulas (inquiry, subject);
+
+  for (guint i = 0; i < formulas->len; i++)
+    if (((const ClsFormula *) formulas->pdata[i])->disagrees)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 propose_order (ClsInquiry *inquiry, const ClsSubject *subject, const guint *order, gboolean everywhere)
 {
@@ -165,6 +176,10 @@ propose_order (ClsInquiry *inquiry, const ClsSubject *subject, const guint *orde
         reorder (launch, order);
     }
   describe_order (candidate, moved, n_moved);
+
+  /* Sizes that give the right strides as they stand are less to blame than the launch. */
+  if (candidate->cause == CLS_CAUSE_SWAPPED_DIMENSIONS && !has_wrong_stride (inquiry, subject))
+    candidate->rank = CLS_RANK_HOST;
 
   /* Where no argument suits its place, an order in which all do needs no run. */
   if (subject->result->status == CLS_LAUNCH_BAD_ARGUMENTS)

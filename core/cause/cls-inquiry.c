@@ -18,11 +18,11 @@ static const struct
   guint wakes; /* the kinds of fault that it may explain */
 } families[] = {
   { cls_propose_qualifiers, ON (BUILD_ERROR) | ON (ARGUMENT_MISMATCH) | ON (OUT_OF_BOUNDS) | ON (CRASH) },
+  { cls_propose_launch_dimensions, ON (INVALID_LAUNCH) | ON_BAD_RUN },
+  { cls_propose_swapped_launch, ON (INVALID_LAUNCH) | ON_BAD_RUN },
   { cls_propose_argument_order, ON (ARGUMENT_MISMATCH) | ON (ACCESS_VIOLATION) | ON_BAD_RUN },
   { cls_propose_argument_types, ON (ARGUMENT_MISMATCH) | ON (OUT_OF_BOUNDS) | ON (WRONG_RESULT) },
   { cls_propose_allocations, ON (OUT_OF_BOUNDS) | ON_BAD_RESULT },
-  { cls_propose_launch_dimensions, ON (INVALID_LAUNCH) | ON_BAD_RUN },
-  { cls_propose_swapped_launch, ON (INVALID_LAUNCH) | ON_BAD_RUN },
   { cls_propose_valid_groups, ON (INVALID_LAUNCH) },
   { cls_propose_access_flags, ON (ACCESS_VIOLATION) },
   { cls_propose_orders, ON (WRONG_RESULT) | ON (PADDING_ACCESS) },

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#define MAX_GROWTH 256 /* of a launch that gets a whole group for each row */
+
 static const gsize cells_per_item[] = { 1, 2, 4, 8, 16 };
 
 static gboolean
@@ -340,6 +342,34 @@ propose_larger (ClsInquiry *inquiry, const ClsSubject *subject, ClsRange global)
     }
 }
 
+/* A work-item, or a whole group, for each @cells of a side of @shape in dimension @d. */
+static void
+propose_for_shape (ClsInquiry *inquiry, const ClsSubject *subject, const ClsLayout *shape, gsize cells,
+                   guint d)
+{
+  const ClsLaunch *launch = subject->launch;
+  const gsize sides[] = { shape->rows * shape->columns, shape->columns, shape->rows };
+
+  for (guint s = launch->global.dimensions > 1; s < G_N_ELEMENTS (sides); s++)
+    {
+      ClsRange global = launch->global, by_groups = launch->global;
+
+      global.size[d] = divide_up (sides[s], cells);
+      by_groups.size[d] = sides[s] * cls_range_get (&launch->local, d);
+      propose_larger (inquiry, subject, global);
+      if (cells == 1 && cls_subject_uses (subject, "get_group_id")
+          && cls_range_get_total (&by_groups) <= MAX_GROWTH * cls_range_get_total (&launch->global))
+        propose_larger (inquiry, subject, by_groups);
+
+      if (global.dimensions == 2 && sides[3 - s] >= global.size[1 - d]
+          && global.size[d] >= launch->global.size[d])
+        {
+          global.size[1 - d] = sides[3 - s];
+          propose_larger (inquiry, subject, global);
+        }
+    }
+}
+
 void
 cls_propose_larger_launch (ClsInquiry *inquiry, const ClsSubject *subject)
 {
@@ -358,28 +388,9 @@ cls_propose_larger_launch (ClsInquiry *inquiry, const ClsSubject *subject)
       plus_group.size[d] += cls_range_get (&launch->local, d);
     }
   propose_larger (inquiry, subject, times_group);
-
   for (gsize c = 0; c < G_N_ELEMENTS (cells_per_item); c++)
     for (guint i = 0; i < shapes->len; i++)
-      {
-        const ClsLayout *shape = &g_array_index (shapes, ClsLayout, i);
-        const gsize sides[] = { shape->rows * shape->columns, shape->columns, shape->rows };
-
-        for (guint s = 0; s < G_N_ELEMENTS (sides); s++)
-          for (guint d = 0; d < launch->global.dimensions; d++)
-            {
-              ClsRange global = launch->global;
-
-              global.size[d] = divide_up (sides[s], cells_per_item[c]);
-              if (s > 0 || global.dimensions == 1)
-                propose_larger (inquiry, subject, global);
-              if (s > 0 && global.dimensions == 2 && sides[3 - s] >= global.size[1 - d]
-                  && global.size[d] >= launch->global.size[d])
-                {
-                  global.size[1 - d] = sides[3 - s];
-                  propose_larger (inquiry, subject, global);
-                }
-            }
-      }
+      for (guint d = 0; d < launch->global.dimensions; d++)
+        propose_for_shape (inquiry, subject, &g_array_index (shapes, ClsLayout, i), cells_per_item[c], d);
   propose_larger (inquiry, subject, plus_group);
 }

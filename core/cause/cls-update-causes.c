@@ -198,7 +198,8 @@ cls_propose_atomics (ClsInquiry *inquiry, const ClsSubject *subject)
       gboolean is_one_cell, reads;
       int site;
 
-      if (race->offence == NULL || !cls_race_is_update (subject, race->offence))
+      if (race->offence == NULL || race->severity != CLS_SEVERITY_ERROR
+          || !cls_race_is_update (subject, race->offence))
         continue;
       site = cls_subject_get_site (subject, race->offence->site)->kind == CLS_SITE_WRITE
                  ? (int) race->offence->site
@@ -208,12 +209,9 @@ cls_propose_atomics (ClsInquiry *inquiry, const ClsSubject *subject)
       reads = reads_before_writing (subject, cls_subject_get_site (subject, site));
 
       /* Plain stores that collide are more often a wrong index. */
-      if (!reads
-          && (race->severity != CLS_SEVERITY_ERROR
-              || (!is_one_cell
-                  && (formula == NULL || formula->disagrees
-                      || cls_inquiry_has (inquiry, CLS_KIND_UNWRITTEN_OUTPUT)
-                      || cls_inquiry_has (inquiry, CLS_KIND_OUT_OF_BOUNDS)))))
+      if (!reads && !is_one_cell
+          && (formula == NULL || formula->disagrees || cls_inquiry_has (inquiry, CLS_KIND_UNWRITTEN_OUTPUT)
+              || cls_inquiry_has (inquiry, CLS_KIND_OUT_OF_BOUNDS)))
         continue;
       if (candidate == NULL)
         {
