@@ -136,6 +136,15 @@ upsets_factors (const ClsInquiry *inquiry, const ClsSubject *subject, const guin
 }
 
 static gboolean
+is_unused (const ClsSubject *subject, guint place)
+{
+  const ClsParameter *parameter = get_parameter (subject, place);
+
+  return parameter->kind == CLS_PARAMETER_VALUE && subject->function != NULL
+         && !cls_subject_uses (subject, parameter->name);
+}
+
+static gboolean
 has_wrong_stride (ClsInquiry *inquiry, const ClsSubject *subject)
 {
   const GPtrArray *formulas = cls_inquiry_get_formulas (inquiry, subject);
@@ -181,6 +190,11 @@ propose_order (ClsInquiry *inquiry, const ClsSubject *subject, const guint *orde
   if (candidate->cause == CLS_CAUSE_SWAPPED_DIMENSIONS && !has_wrong_stride (inquiry, subject))
     candidate->rank = CLS_RANK_HOST;
 
+  /* An exchange with a size that the kernel never reads just gives the other one a new value. */
+  for (guint i = 0; i < n_moved; i++)
+    if (subject->result->status == CLS_LAUNCH_DONE && is_unused (subject, moved[i]))
+      candidate->rank = CLS_RANK_BROAD;
+
   /* Where no argument suits its place, an order in which all do needs no run. */
   if (subject->result->status == CLS_LAUNCH_BAD_ARGUMENTS)
     for (guint i = 0; i < n_moved; i++)
@@ -205,6 +219,10 @@ cls_propose_argument_order (ClsInquiry *inquiry, const ClsSubject *subject)
   guint n = subject->launch->arguments->len, order[MAX_ARGUMENTS];
 
   if (subject->result->kernel == NULL || subject->result->kernel->parameters->len != n || n > MAX_ARGUMENTS)
+    return;
+
+  /* What the driver refuses of arguments that all suit their parameters is no matter of their order. */
+  if (subject->result->status == CLS_LAUNCH_BAD_ARGUMENTS && subject->result->mismatches->len == 0)
     return;
   for (guint everywhere = 0; everywhere < MIN (2, inquiry->kase->launches->len); everywhere++)
     {

@@ -44,6 +44,26 @@ find_divergent (const ClsSubject *subject, const ClsStatement *statement)
   return divergent;
 }
 
+/* An `if` before @barrier whose whole body leaves, for part of the group. */
+static const ClsStatement *
+find_early_exit (const ClsSubject *subject, const ClsStatement *barrier)
+{
+  const ClsOutline *outline = subject->outline;
+
+  for (guint i = 0; i < outline->statements->len; i++)
+    {
+      const ClsStatement *choice = outline->statements->pdata[i];
+
+      if (choice->kind == CLS_STATEMENT_IF && choice->otherwise == NULL
+          && cls_subject_runs (subject, choice->span.first)
+          && cls_statement_contains (choice->parent, barrier->span.first)
+          && cls_span_find (outline, choice->body->span, "return break continue") != 0
+          && cls_subject_differs_in_group (subject, choice->condition))
+        return choice;
+    }
+  return NULL;
+}
+
 /* @statement, or where it lies in a helper, the kernel's call of that helper. */
 static const ClsStatement *
 lift_to_kernel (const ClsSubject *subject, const ClsStatement *statement)
@@ -85,7 +105,7 @@ separate (ClsCandidate *candidate, const ClsFinding *race, gboolean always_end_l
   const ClsStatement *a = find_statement (subject, race->offence->site);
   const ClsStatement *b = find_statement (subject, race->offence->other_site);
   g_autofree char *code = g_strdup_printf ("barrier(%s);", get_flag (race));
-  const ClsStatement *earlier, *later, *loop;
+  const ClsStatement *earlier, *later, *loop, *exit;
   gboolean is_open;
 
   if (a == NULL || b == NULL)
@@ -101,6 +121,10 @@ separate (ClsCandidate *candidate, const ClsFinding *race, gboolean always_end_l
   later = earlier == a ? b : a;
   while (later->parent != NULL && !cls_statement_contains (later->parent, earlier->span.first))
     later = later->parent;
+
+  exit = find_early_exit (subject, later);
+  if (exit != NULL && exit->span.first > earlier->span.last && exit->span.first < later->span.first)
+    later = exit;
 
   is_open = later->parent != NULL && later->parent->kind == CLS_STATEMENT_BLOCK && later != earlier
             && find_divergent (subject, later) == NULL
@@ -256,26 +280,6 @@ find_barrier (const ClsSubject *subject, int line)
     if (cls_token (outline, i)->line == line && cls_token (outline, i)->statement != NULL
         && cls_span_reaches (outline, (ClsSpan){ i, i }, BARRIERS))
       return cls_token (outline, i)->statement;
-  return NULL;
-}
-
-/* An `if` before @barrier whose whole body leaves, for part of the group. */
-static const ClsStatement *
-find_early_exit (const ClsSubject *subject, const ClsStatement *barrier)
-{
-  const ClsOutline *outline = subject->outline;
-
-  for (guint i = 0; i < outline->statements->len; i++)
-    {
-      const ClsStatement *choice = outline->statements->pdata[i];
-
-      if (choice->kind == CLS_STATEMENT_IF && choice->otherwise == NULL
-          && cls_subject_runs (subject, choice->span.first)
-          && cls_statement_contains (choice->parent, barrier->span.first)
-          && cls_span_find (outline, choice->body->span, "return break continue") != 0
-          && cls_subject_differs_in_group (subject, choice->condition))
-        return choice;
-    }
   return NULL;
 }
 

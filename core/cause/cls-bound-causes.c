@@ -61,6 +61,14 @@ propose_shifts (ClsInquiry *inquiry, const ClsSubject *subject, ClsSpan span, co
     }
 }
 
+static gboolean
+is_pointer (const ClsOutline *outline, ClsSpan span)
+{
+  const ClsVariable *variable = cls_token (outline, span.first)->variable;
+
+  return span.first == span.last && variable != NULL && variable->is_pointer;
+}
+
 static void
 propose_comparison (ClsInquiry *inquiry, const ClsSubject *subject, int comparison)
 {
@@ -77,7 +85,8 @@ propose_comparison (ClsInquiry *inquiry, const ClsSubject *subject, int comparis
                        && cls_token_is (outline, right.last - 1, "+ -");
   ClsCandidate *candidate;
 
-  if (!is_arithmetic (subject, whole))
+  if (!is_arithmetic (subject, whole)
+      && !(is_pointer (outline, left) && cls_span_find (outline, right, "[ ++ -- *") == 0))
     return;
   if (drops_one)
     propose_shifts (inquiry, subject, right, "bound");

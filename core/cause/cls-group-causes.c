@@ -182,6 +182,17 @@ find_tree (const ClsSubject *subject, gboolean halving_only)
   return 0;
 }
 
+static gboolean
+overruns_local_argument (const ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  for (const ClsFinding *finding = NULL;
+       (finding = cls_inquiry_find (inquiry, subject, CLS_KIND_OUT_OF_BOUNDS, finding)) != NULL;)
+    if (finding->buffer < 0 && finding->object >= 0
+        && cls_program_get_object (subject->result->program, finding->object)->parameter >= 0)
+      return TRUE;
+  return FALSE;
+}
+
 /* Tries @local with the same work-items in all, and with the same number of groups. */
 static void
 propose_assumed (ClsInquiry *inquiry, const ClsSubject *subject, ClsRange local, int line, const char *reason)
@@ -197,6 +208,11 @@ propose_assumed (ClsInquiry *inquiry, const ClsSubject *subject, ClsRange local,
     }
   if (!differs || cls_range_get_total (&local) < 2
       || cls_range_get_total (&local) > subject->run->device->max_group_size)
+    return;
+
+  /* Local arguments grow with the group, and that alone would mend one that is too small. */
+  if (cls_range_get_total (&local) > cls_range_get_total (&launch->local)
+      && overruns_local_argument (inquiry, subject))
     return;
   for (gsize i = 0; i < G_N_ELEMENTS (globals); i++)
     {

@@ -171,7 +171,8 @@ propose_other_ids (ClsInquiry *inquiry, const ClsSubject *subject, int token)
 {
   for (ClsVariableKind kind = 0; kind < CLS_N_ID_KINDS; kind++)
     for (guint d = 0; d < subject->launch->global.dimensions; d++)
-      if (kind == CLS_VARIABLE_GLOBAL_ID || cls_subject_uses (subject, "get_local_id get_group_id"))
+      if (kind == CLS_VARIABLE_GLOBAL_ID
+          || cls_subject_uses (subject, "get_local_id get_group_id get_local_size barrier"))
         {
           g_autofree char *name = cls_subject_name_id (subject, kind, d, token);
 
@@ -271,6 +272,25 @@ propose_built_in_ids (ClsInquiry *inquiry, const ClsSubject *subject)
     }
 }
 
+/* Ids kept in a vector: `at.x` for `at.y`. */
+static void
+propose_other_component (ClsInquiry *inquiry, const ClsSubject *subject, int token)
+{
+  const ClsOutline *outline = subject->outline;
+  const ClsVariable *variable = cls_token (outline, token)->variable;
+  g_autofree char *other = NULL;
+  ClsCandidate *candidate;
+
+  if (variable == NULL || !cls_token_is (outline, token + 1, ".") || !cls_token_is (outline, token + 2, "x y")
+      || cls_token_is_target (outline, token + 2) || !cls_subject_runs (subject, token)
+      || !comes_from_id (subject, variable) || cls_span_reaches (outline, variable->value, "["))
+    return;
+  other = g_strdup_printf ("%s.%s", variable->name, cls_token_is (outline, token + 2, "x") ? "y" : "x");
+  candidate = cls_propose_slip (inquiry, subject, CLS_CAUSE_WRONG_ID, (ClsSpan){ token, token + 2 }, other);
+  cls_candidate_set_reason (candidate, "Line %d takes the id of one dimension where it needs the other, %s.",
+                            candidate->line, other);
+}
+
 /* Local memory belongs to one group, so an index into it that grows with the group is the wrong id. */
 static void
 suspect_global_ids (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFinding *finding)
@@ -309,6 +329,8 @@ cls_propose_ids (ClsInquiry *inquiry, const ClsSubject *subject)
     else if (cls_token_is (outline, i, "0") && cls_token_is (outline, i - 1, "[")
              && cls_token_is_target (outline, i + 1) && cls_subject_may_switch (subject, i))
       propose_other_ids (inquiry, subject, i);
+    else
+      propose_other_component (inquiry, subject, i);
 
   if (subject->launch->global.dimensions > 1)
     {

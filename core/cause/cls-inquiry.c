@@ -177,7 +177,8 @@ gboolean
 cls_inquiry_is_result_alone_wrong (const ClsInquiry *self)
 {
   for (ClsKind kind = 0; kind < CLS_N_KINDS; kind++)
-    if (kind != CLS_KIND_WRONG_RESULT && kind != CLS_KIND_NOT_FINITE && cls_inquiry_has (self, kind))
+    if (kind != CLS_KIND_WRONG_RESULT && kind != CLS_KIND_NOT_FINITE && cls_inquiry_has (self, kind)
+        && !(kind == CLS_KIND_UNWRITTEN_OUTPUT && cls_inquiry_has (self, CLS_KIND_NOT_FINITE)))
       return FALSE;
   return TRUE;
 }

@@ -182,11 +182,15 @@ propose_lacking_dimension (ClsInquiry *inquiry, const ClsSubject *subject, guint
         const ClsLayout *shape = &g_array_index (shapes, ClsLayout, i / 2);
         gsize first = i % 2 == 0 ? shape->columns : shape->rows,
               second = i % 2 == 0 ? shape->rows : shape->columns;
+        gsize across = divide_up (first, cells_per_item[c]);
         ClsRange kept = reshape (*old, MAX (old->dimensions, lacking + 1), 1);
 
         if (lacking == 1 && old->dimensions < 3)
+          propose_matrix_launch (inquiry, subject, lacking, (ClsRange){ 2, { across, second } });
+        /* The same work-items in all, where each takes a block of cells. */
+        if (lacking == 1 && old->dimensions == 1 && old->size[0] % across == 0)
           propose_matrix_launch (inquiry, subject, lacking,
-                                 (ClsRange){ 2, { divide_up (first, cells_per_item[c]), second } });
+                                 (ClsRange){ 2, { across, old->size[0] / across } });
         kept.size[lacking] = divide_up (second, cells_per_item[c]);
         propose_matrix_launch (inquiry, subject, lacking, kept);
       }
@@ -336,6 +340,9 @@ propose_larger (ClsInquiry *inquiry, const ClsSubject *subject, ClsRange global)
           propose_sizes (inquiry, subject, CLS_CAUSE_LAUNCH_TOO_SMALL, global, locals[i]);
       gsize total = cls_range_get_total (&launch->global);
 
+      /* Too few work-items overrun nothing, though more may share the work out so that none does. */
+      if (cls_inquiry_has (inquiry, CLS_KIND_OUT_OF_BOUNDS))
+        candidate->rank = CLS_RANK_LAST;
       cls_candidate_set_reason (candidate,
                                 "The launch has %zu work-item%s, too few to reach all of the data.", total,
                                 total == 1 ? "" : "s");

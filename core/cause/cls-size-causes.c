@@ -132,6 +132,12 @@ propose_other_sizes (ClsInquiry *inquiry, const ClsSubject *subject, const GArra
         }
 }
 
+static gboolean
+are_arguments (const ClsOutline *outline, const Use *first, const Use *second)
+{
+  return second->span.first == first->span.last + 2 && cls_token_is (outline, first->span.last + 1, ",");
+}
+
 /* Two sizes, each where the other belongs, as in `x < height && y < width`. */
 static void
 propose_exchanged_sizes (ClsInquiry *inquiry, const ClsSubject *subject, const Use *first, const Use *second)
@@ -141,9 +147,10 @@ propose_exchanged_sizes (ClsInquiry *inquiry, const ClsSubject *subject, const U
                   *b = cls_span_dup_text (outline, second->span);
   ClsCandidate *candidate;
 
-  if (first->value == second->value || first->is_stride || second->is_stride
+  if (first->value == second->value
       || cls_token (outline, first->span.first)->function != cls_token (outline, second->span.first)->function
-      || !cls_subject_has_shape (subject, first->value, second->value)
+      || !(cls_subject_has_shape (subject, first->value, second->value)
+           || are_arguments (outline, first, second))
       || !cls_subject_is_visible (subject, cls_token (outline, second->span.first)->variable,
                                   first->span.first)
       || !cls_subject_is_visible (subject, cls_token (outline, first->span.first)->variable,
