@@ -162,7 +162,7 @@ find_side (const Evidence *evidence, gsize least, gsize most)
   return side;
 }
 
-/* Padding shows as data that keeps to a corner, whose width the program names. */
+/* Padding shows as data that keeps to a corner, whose width or area the program names. */
 static gboolean
 infer_padding (const Evidence *evidence, ClsLayout *layout)
 {
@@ -178,9 +178,12 @@ infer_padding (const Evidence *evidence, ClsLayout *layout)
     return FALSE;
 
   const gsize stored_rows = evidence->length / corner.width;
-  const gsize columns = find_side (evidence, corner.columns, corner.width - 1);
-  const gsize rows = find_side (evidence, corner.rows, stored_rows);
-  const gboolean is_full = 2 * corner.n_cells >= corner.rows * corner.columns;
+  const gsize area = corner.rows * corner.columns;
+  /* A kernel that goes cell by cell is told only how many there are. */
+  const gboolean is_counted = corner.columns > 1 && find_number (evidence->sizes, area) >= 0;
+  const gsize columns = is_counted ? corner.columns : find_side (evidence, corner.columns, corner.width - 1);
+  const gsize rows = is_counted ? corner.rows : find_side (evidence, corner.rows, stored_rows);
+  const gboolean is_full = 2 * corner.n_cells >= area;
 
   if (columns == 0 || (!is_full && (rows != corner.rows || columns != corner.columns)))
     return FALSE;

@@ -35,6 +35,8 @@ static const Mistake mistakes[] = {
   { "sub_buffer_overrun", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "late_overrun", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "late_change", CLS_SEVERITY_WARNING, CLS_KIND_OUT_OF_BOUNDS, 0, "data standing in" },
+  { "flat_over_padding", CLS_SEVERITY_ERROR, CLS_KIND_PADDING_ACCESS, CLS_CAUSE_PADDING_IGNORED,
+    "4x8 in 16x16" },
   { "crash", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "interrupt", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "input_read", CLS_SEVERITY_WARNING, CLS_KIND_UNWRITTEN_OUTPUT, 0, "never reads what they did write" },

@@ -116,6 +116,17 @@ half_computed (void)
   launch (out, make_buffer (0, BYTES, NULL), 0);
 }
 
+/* 32 cells as 4x8 in 16x16, for a kernel that takes them to lie in a row. */
+static void
+flat_over_padding (void)
+{
+  int padded[16][16] = { 0 };
+
+  for (int i = 0; i < N; i++)
+    padded[i / 8][i % 8] = i + 1;
+  launch (make_buffer (0, sizeof padded, padded), out, 0);
+}
+
 static cl_mem
 make_part (cl_mem whole, size_t start, size_t size)
 {
@@ -381,22 +392,39 @@ static const struct
   const char *name;
   void (*play) (void);
 } scenes[] = {
-  SCENE (right),          SCENE (overrun),
-  SCENE (nothing),        SCENE (crash),
-  SCENE (interrupt),      SCENE (transfers),
-  SCENE (half_written),   SCENE (half_computed),
-  SCENE (sub_buffers),    SCENE (sub_buffer_overrun),
-  SCENE (threads),        SCENE (user_event),
-  SCENE (failed_build),   SCENE (unknown_kernel),
-  SCENE (unset_argument), SCENE (wide_argument),
-  SCENE (long_read),      SCENE (odd_group),
-  SCENE (no_profiling),   SCENE (null_release),
-  SCENE (probe),          SCENE (task),
-  SCENE (wrong_read),     SCENE (input_read),
-  SCENE (binary),         SCENE (image),
-  SCENE (shared_memory),  SCENE (repeats),
-  SCENE (steps),          SCENE (one_step_too_far),
-  SCENE (late_change),    SCENE (late_overrun),
+  SCENE (right),
+  SCENE (overrun),
+  SCENE (nothing),
+  SCENE (crash),
+  SCENE (interrupt),
+  SCENE (transfers),
+  SCENE (half_written),
+  SCENE (half_computed),
+  SCENE (flat_over_padding),
+  SCENE (sub_buffers),
+  SCENE (sub_buffer_overrun),
+  SCENE (threads),
+  SCENE (user_event),
+  SCENE (failed_build),
+  SCENE (unknown_kernel),
+  SCENE (unset_argument),
+  SCENE (wide_argument),
+  SCENE (long_read),
+  SCENE (odd_group),
+  SCENE (no_profiling),
+  SCENE (null_release),
+  SCENE (probe),
+  SCENE (task),
+  SCENE (wrong_read),
+  SCENE (input_read),
+  SCENE (binary),
+  SCENE (image),
+  SCENE (shared_memory),
+  SCENE (repeats),
+  SCENE (steps),
+  SCENE (one_step_too_far),
+  SCENE (late_change),
+  SCENE (late_overrun),
   SCENE (two_kernels),
 };
 
