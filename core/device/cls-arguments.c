@@ -1,5 +1,7 @@
 #include "device/cls-arguments.h"
 
+#include "base/cls-text.h"
+
 #include <math.h>
 
 typedef enum
@@ -161,8 +163,8 @@ check_count (Pair *pair, const ClsLaunch *launch)
                             g_array_index (parameters, ClsParameter, i).name);
   pair->index = -1;
   object_to (pair, FATAL, "the kernel %s (%s) has %u parameter%s, but the launch passes %u argument%s",
-             launch->kernel, names->str, parameters->len, parameters->len == 1 ? "" : "s",
-             launch->arguments->len, launch->arguments->len == 1 ? "" : "s");
+             launch->kernel, names->str, parameters->len, cls_plural (parameters->len),
+             launch->arguments->len, cls_plural (launch->arguments->len));
 }
 
 gboolean

@@ -15,4 +15,4 @@ GVariant *cls_wire_launch_new (const ClsBuild *build, const char *kernel, const 
                                const ClsRange *local, const ClsRange *offset, GVariant *arguments);
 
 /* Sends one of @run's launches to the worker, with the state if @build is traced. */
-void cls_session_launch (ClsSession *session, const ClsBuild *build, const ClsRun *run, guint launch);
+void cls_session_launch (ClsSession *session, const ClsBuild *build, const ClsRun *run, guint index);

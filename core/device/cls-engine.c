@@ -85,18 +85,18 @@ cls_engine_read_source (ClsEngine *self, const ClsCase *kase, guint source, cons
 }
 
 ClsRun *
-cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *given, GCancellable *cancellable,
+cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *options, GCancellable *cancellable,
                 GError **error)
 {
-  ClsRunOptions options = given != NULL ? *given : (ClsRunOptions){ 0 };
+  ClsRunOptions settled = options != NULL ? *options : (ClsRunOptions){ 0 };
   guint n_launches =
-      options.n_launches != 0 ? MIN (options.n_launches, kase->launches->len) : kase->launches->len;
+      settled.n_launches != 0 ? MIN (settled.n_launches, kase->launches->len) : kase->launches->len;
   g_autoptr (Turn) turn = NULL;
   g_autoptr (ClsRun) run = NULL;
   gboolean succeeded;
 
-  if (options.timeout == 0)
-    options.timeout = CLS_DEFAULT_TIMEOUT;
+  if (settled.timeout == 0)
+    settled.timeout = CLS_DEFAULT_TIMEOUT;
   if (n_launches == 0)
     {
       cls_fail (error, CLS_ERROR_INVALID, "the case has no [launch], so there is nothing to run");
@@ -109,11 +109,11 @@ cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *given
   if (turn == NULL)
     return NULL;
 
-  run->is_traced = !options.plain;
-  succeeded = cls_prepare (self->session, run, &n_launches, &options.progress, error);
+  run->is_traced = !settled.plain;
+  succeeded = cls_prepare (self->session, run, &n_launches, &settled.progress, error);
   if (succeeded && n_launches > 0)
     succeeded =
-        (options.plain ? cls_plain_run : cls_traced_run) (self->session, run, n_launches, &options, error);
+        (settled.plain ? cls_plain_run : cls_traced_run) (self->session, run, n_launches, &settled, error);
   return succeeded ? g_steal_pointer (&run) : NULL;
 }
 

@@ -1,5 +1,7 @@
 #include "device/cls-launch-limits.h"
 
+#include "base/cls-text.h"
+
 static char *
 check_required_size (const ClsLaunch *launch, const ClsKernel *kernel)
 {
@@ -33,7 +35,7 @@ check_sizes (const ClsLaunch *launch, const ClsDevice *device)
     return NULL;
   if (local->dimensions != global->dimensions)
     return g_strdup_printf ("the local size has %u dimension%s, but the global size has %u",
-                            local->dimensions, local->dimensions == 1 ? "" : "s", global->dimensions);
+                            local->dimensions, cls_plural (local->dimensions), global->dimensions);
 
   local_text = cls_range_to_string (local);
   if (cls_range_get_total (local) > device->max_group_size)

@@ -56,4 +56,4 @@ GVariant *cls_session_finish (ClsSession *self, double timeout, GError **error);
 /* Creates the case's buffers on the device, numbered by their place; fills them; reads one back. */
 gboolean cls_session_allocate (ClsSession *self, const ClsCase *kase, GError **error);
 gboolean cls_session_upload (ClsSession *self, const ClsRun *run, gboolean only_written, GError **error);
-gboolean cls_session_download (ClsSession *self, ClsRun *run, guint buffer, GError **error);
+gboolean cls_session_download (ClsSession *self, ClsRun *run, guint index, GError **error);

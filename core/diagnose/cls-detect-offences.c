@@ -1,6 +1,8 @@
 /* Puts what the traced kernel recorded into words: buffer names, rows and columns, work-items and lines. */
 #include "diagnose/cls-detector.h"
 
+#include "base/cls-text.h"
+
 #include <math.h>
 
 /* One offence, with all that its sentence needs. */
@@ -71,10 +73,10 @@ describe_extent (const Scene *scene)
   if (scene->buffer < 0)
     return g_strdup_printf ("%zu bytes of %s memory, for %zu element%s", end,
                             cls_space_get_name (get_object (scene)->space), end / size,
-                            end / size == 1 ? "" : "s");
+                            cls_plural (end / size));
   if (end != length * size)
     return g_strdup_printf ("%zux%zu, but it has %zu bytes, for %zu element%s", layout->rows, layout->columns,
-                            end, end / size, end / size == 1 ? "" : "s");
+                            end, end / size, cls_plural (end / size));
   if (cls_layout_is_padded (layout))
     return g_strdup_printf ("%zux%zu in %zux%zu", layout->rows, layout->columns, layout->stored_rows,
                             layout->stored_columns);

@@ -1,6 +1,8 @@
 /* A report as a compiler would print it: place, severity, message, and the source line. */
 #include "diagnose/cls-detector.h"
 
+#include "base/cls-text.h"
+
 #define MAX_QUOTED_CHARACTERS 200
 #define MAX_PLAIN_CELLS 16
 
@@ -133,11 +135,11 @@ put_summary (const Writer *writer, const ClsReport *report)
         warnings = cls_report_count (report, CLS_SEVERITY_WARNING);
 
   if (errors > 0)
-    put (writer, BOLD ";" RED, "%u error%s", errors, errors == 1 ? "" : "s");
+    put (writer, BOLD ";" RED, "%u error%s", errors, cls_plural (errors));
   else
     put (writer, BOLD ";" GREEN, "No errors");
   if (warnings > 0)
-    put (writer, NULL, ", %u warning%s", warnings, warnings == 1 ? "" : "s");
+    put (writer, NULL, ", %u warning%s", warnings, cls_plural (warnings));
   if (report->device != NULL)
     put (writer, NULL, " on %s", report->device->name);
   if (report->run != NULL && !report->run->is_traced)

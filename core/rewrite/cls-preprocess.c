@@ -1,6 +1,6 @@
 #include "rewrite/cls-preprocess.h"
 
-#include "base/cls-limits.h"
+#include "base/cls-file.h"
 #include "rewrite/cls-clang.h"
 
 #include <stdlib.h>
@@ -96,20 +96,18 @@ build_arguments (const ClsRewriteInput *input, const ClsOptions *options, const 
 static const char *
 adopt_file (const Expansion *self, const char *clang_name)
 {
-  const char *case_folder = self->input->folder, *name;
+  const char *case_folder = self->input->folder, *within, *name;
   g_autofree char *path = NULL;
   g_autofree char *checksum = NULL;
   g_autofree char *valid_name = NULL;
-  gboolean is_inside;
   char *text;
 
   if (*clang_name == '<')
     return cls_program_keep (self->program, self->input->path);
 
   path = g_canonicalize_filename (clang_name, self->folder != NULL ? self->folder : "/");
-  is_inside =
-      case_folder != NULL && g_str_has_prefix (path, case_folder) && path[strlen (case_folder)] == '/';
-  valid_name = g_utf8_make_valid (is_inside ? path + strlen (case_folder) + 1 : path, -1);
+  within = case_folder != NULL ? cls_path_get_within (path, case_folder) : NULL;
+  valid_name = g_utf8_make_valid (within != NULL ? within : path, -1);
   name = cls_program_keep (self->program, valid_name);
   if (g_hash_table_contains (self->program->files, name))
     return name;

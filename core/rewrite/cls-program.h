@@ -120,7 +120,6 @@ typedef struct
 typedef struct
 {
   ClsLocation location;
-  int column; /* or 0 */
   const char *message;
 } ClsDiagnostic;
 
