@@ -67,4 +67,4 @@ if get_option('tests')
 endif
 
 doc_dir = get_option('datadir') / 'doc' / 'clscope'
-install_subdir('docs', install_dir: doc_dir)
+install_subdir('docs', install_dir: doc_dir, exclude_files: 'make-screenshots')

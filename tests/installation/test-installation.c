@@ -53,6 +53,10 @@ static const Check checks[] = {
   { "/moved/captures-a-program", 1, "out-of-bounds",
     "clscope-cli export two-by-two -o host.c && cc host.c -lOpenCL && clscope-cli capture -o launches -- "
     "./a.out" },
+  { "/moved/opens-the-window", 0, "",
+    "GTK_A11Y=none GSK_RENDERER=cairo GSETTINGS_BACKEND=memory xvfb-run -a dbus-run-session -- bash -c '"
+    "clscope two-by-two & trap \"kill $!\" EXIT; "
+    "timeout 60 xdotool search --sync --onlyvisible --name \"launched in one dimension\"'" },
   { "/moved/uses-its-own-worker", 2, "copy/" CLS_LIBEXECDIR "/clscope-worker",
     "mkdir copy && cp -r \"$PREFIX\"/" CLS_BINDIR " copy && copy/" CLS_BINDIR "/clscope-cli devices" },
 };
