@@ -13,6 +13,7 @@
 /* However far out the zoom, a side keeps this many pixels, so that 10,000 by 3 is more than a hair. */
 #define THINNEST_SIDE (2.0 * CLS_LEVEL_MIN_SIDE)
 #define WIDEST_STRETCH 16.0
+#define THIN_ASPECT 4
 
 double
 cls_heatmap_get_ruler_width (const ClsHeatmap *self)
@@ -38,9 +39,10 @@ get_fitting_zoom (const ClsBox *plot, gint64 width, gint64 height)
 }
 
 static double
-get_cell_size (double zoom, gint64 n_cells, double room)
+get_cell_size (const ClsGrid *grid, double zoom, gint64 n_cells, double room)
 {
-  const double size = MAX (zoom, MIN (MIN (THINNEST_SIDE, room) / n_cells, WIDEST_STRETCH));
+  const gboolean is_thin = n_cells * THIN_ASPECT < MAX (grid->width, grid->height);
+  const double size = MAX (zoom, MIN (MIN (THINNEST_SIDE, room) / n_cells, is_thin ? WIDEST_STRETCH : 1));
 
   return size >= SMALLEST_SNAPPED ? floor (size) : size;
 }
@@ -66,10 +68,12 @@ resolve_viewport (const ClsHeatmap *self, const ClsBox *plot)
     viewport = (ClsViewport){ .zoom = get_fitting_zoom (plot, grid->home_end.x, grid->home_end.y) };
 
   viewport.zoom = CLAMP (viewport.zoom, smallest, LARGEST_ZOOM);
-  viewport.centre_x = clamp_centre (viewport.centre_x, grid->width,
-                                    get_cell_size (viewport.zoom, grid->width, plot->width), plot->width);
-  viewport.centre_y = clamp_centre (viewport.centre_y, grid->height,
-                                    get_cell_size (viewport.zoom, grid->height, plot->height), plot->height);
+  viewport.centre_x =
+      clamp_centre (viewport.centre_x, grid->width,
+                    get_cell_size (grid, viewport.zoom, grid->width, plot->width), plot->width);
+  viewport.centre_y =
+      clamp_centre (viewport.centre_y, grid->height,
+                    get_cell_size (grid, viewport.zoom, grid->height, plot->height), plot->height);
   return viewport;
 }
 
@@ -80,8 +84,8 @@ cls_heatmap_place (const ClsHeatmap *self)
   const ClsBox plot = get_plot (self);
   const ClsViewport viewport = resolve_viewport (self, &plot);
   ClsPlacement place = {
-    .cell_width = get_cell_size (viewport.zoom, grid->width, plot.width),
-    .cell_height = get_cell_size (viewport.zoom, grid->height, plot.height),
+    .cell_width = get_cell_size (grid, viewport.zoom, grid->width, plot.width),
+    .cell_height = get_cell_size (grid, viewport.zoom, grid->height, plot.height),
   };
   ClsBox *visible = &place.visible;
 

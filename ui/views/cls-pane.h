@@ -6,8 +6,8 @@
 
 #include "views/cls-heatmap-view.h"
 
-#define CLS_PANE_MIN_WIDTH 168
-#define CLS_PANE_MIN_HEIGHT 132
+#define CLS_PANE_MIN_WIDTH 136
+#define CLS_PANE_MIN_HEIGHT 120
 
 #define CLS_TYPE_PANE (cls_pane_get_type ())
 G_DECLARE_FINAL_TYPE (ClsPane, cls_pane, CLS, PANE, GtkWidget)
