@@ -261,8 +261,11 @@ mark_history (ClsAnswer *self)
       light_line (self, access, touch);
       cls_marks_add (self->marks->pdata[self->buffer], self->index, touch, 0);
     }
-  if (self->trace == NULL && self->history->accesses->len > 0)
-    mark_consequences (self);
+  if (self->trace != NULL || self->history->accesses->len == 0)
+    return;
+  mark_consequences (self);
+  if (self->finding == NULL)
+    g_array_index (self->lines, ClsLitLine, 0).is_current = TRUE;
 }
 
 static void
