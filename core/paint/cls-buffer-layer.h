@@ -42,8 +42,8 @@ void cls_layer_source_free (ClsLayerSource *self);
 gboolean cls_layer_source_offers (const ClsLayerSource *self, guint buffer, ClsLayerKind kind,
                                   GError **error);
 
-/* A sealed layer. Takes time in proportion to the buffer. */
-ClsLayer *cls_layer_new_for_buffer (const ClsLayerSource *source, guint buffer, ClsLayerKind kind,
+/* A sealed layer of the buffer at @index. Takes time in proportion to the buffer. */
+ClsLayer *cls_layer_new_for_buffer (const ClsLayerSource *source, guint index, ClsLayerKind kind,
                                     GError **error);
 
 /* How far apart the cells of two layers are. Fails where their shapes differ. */

@@ -60,13 +60,13 @@ paint_blocks (const ClsTile *tile, cairo_t *cr)
   const gint64 down = grid->folds > 1 ? grid->folds : (gint64) layer->block_rows;
   const ClsColour colour = tile->palette.theme->dim;
 
-  if (across * place->cell_width >= 2 * CLS_SMALLEST_OUTLINED)
+  if (across > 0 && across * place->cell_width >= 2 * CLS_SMALLEST_OUTLINED)
     for (gint64 x = (place->start.x / across + 1) * across; x < place->end.x; x += across)
       cls_canvas_fill (cr,
                        (ClsBox){ round (place->x + x * place->cell_width) - 1, place->visible.y, 1,
                                  place->visible.height },
                        colour);
-  if (down * place->cell_height >= 2 * CLS_SMALLEST_OUTLINED)
+  if (down > 0 && down * place->cell_height >= 2 * CLS_SMALLEST_OUTLINED)
     for (gint64 y = (place->start.y / down + 1) * down; y < place->end.y; y += down)
       cls_canvas_fill (cr,
                        (ClsBox){ place->visible.x, round (place->y + y * place->cell_height) - 1,

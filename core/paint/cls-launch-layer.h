@@ -20,7 +20,7 @@ cls_work_items_match (const ClsWorkItem *a, const ClsWorkItem *b)
 int cls_work_item_abbreviate (const ClsWorkItem *work_item, guint dimensions,
                               char text[CLS_NUMBER_TEXT_SIZE]);
 
-/* A sealed layer, chequered by group. Work-items that wrote a wrong cell or are named by an error are
- * marked wrong. @report is NULL for a case that has not run. */
-ClsLayer *cls_layer_new_for_launch (const ClsCase *kase, const ClsReport *report, guint launch,
+/* A sealed layer of the launch at @index, chequered by group. Work-items that wrote a wrong cell or are named
+ * by an error are marked wrong. @report is NULL for a case that has not run. */
+ClsLayer *cls_layer_new_for_launch (const ClsCase *kase, const ClsReport *report, guint index,
                                     GError **error);

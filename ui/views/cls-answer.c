@@ -84,7 +84,7 @@ outline_cell (ClsAnswer *self, guint index, gint64 element)
     }
 
   self->title = run != NULL ? describe_contents (self, run, cell) : g_steal_pointer (&cell);
-  if (!is_traced (self))
+  if (run == NULL || !run->is_traced)
     origin = g_strdup (explain_missing_trace (self));
   else if (!cls_run_get_writer (run, index, element, &writer))
     origin = g_strdup (run->buffers[index].is_opaque ? _ ("its writer could not be traced")

@@ -104,7 +104,8 @@ on_changed (ClsView *view)
   ClsScrubber *scrubber = cls_board_view_get_scrubber (self);
   const guint n_buffers = source.kase != NULL ? source.kase->buffers->len : 0;
   const int failure = source.report != NULL ? cls_run_find_failure (source.report->run) : 0;
-  const guint n_launches = failure >= 0 ? (guint) failure : source.kase->launches->len;
+  const guint n_launches =
+      source.report == NULL || failure >= 0 ? (guint) failure : source.report->run->kase->launches->len;
   g_autofree char *notice = NULL;
 
   cls_board_truncate (board, MIN (n_buffers, MOST_PANES));
