@@ -7,10 +7,11 @@ window_driver_dep = declare_dependency(
 )
 
 tests += {'guess': {'sources': files('test-guess.c')}}
-foreach name : ['stories', 'document', 'pages']
+foreach name : ['stories', 'document', 'pages', 'views']
   tests += {
     'window-' + name: {'sources': files('test-' + name + '.c'), 'dependencies': window_driver_dep},
   }
 endforeach
 
 executable('bench-window', '../benchmarks/bench-window.c', dependencies: window_driver_dep)
+executable('bench-views', '../benchmarks/bench-views.c', dependencies: window_driver_dep)

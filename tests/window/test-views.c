@@ -1,0 +1,206 @@
+/* The pictures in the real window: one selection answered everywhere, by pointer and by keyboard. */
+#include "cls-test-window.h"
+#include "views/cls-buffer-pane.h"
+#include "views/cls-inspection-private.h"
+#include "views/cls-views.h"
+
+static ClsBufferPane *
+get_pane (TestWindow *self, const char *buffer)
+{
+  ClsBoard *board = cls_board_view_get_board (test_window_find_type (CLS_TYPE_BUFFERS_VIEW));
+
+  return cls_board_get_child (board, cls_case_find_buffer (test_window_get_case (self), buffer));
+}
+
+static const ClsHeatmap *
+get_heatmap (TestWindow *self, const char *buffer)
+{
+  return cls_heatmap_view_get_heatmap (cls_buffer_pane_get_view (get_pane (self, buffer)));
+}
+
+static ClsTouch
+get_touch (TestWindow *self, const char *buffer, gint64 index)
+{
+  const ClsHeatmap *heatmap = get_heatmap (self, buffer);
+
+  return cls_marks_get_touch (heatmap->marks, index, cls_heatmap_get_turn (heatmap));
+}
+
+static void
+activate (GType view, const char *action)
+{
+  g_assert_true (gtk_widget_activate_action (test_window_find_type (view), action, NULL));
+  test_window_settle ();
+}
+
+static void
+test_wrong_cell_shows_its_stray_read (TestWindow *self)
+{
+  graphene_rect_t ghost;
+
+  test_window_open (self, "two-by-two");
+  test_window_click_cell (self, "C", 2);
+  test_window_shoot ("views-two-by-two");
+  g_assert_true (g_str_has_prefix (cls_inspection_get_status (self->inspection),
+                                   "C[1, 0] = 3312, expected 4756 · index 2 · written by work-item (2, 0)"));
+  g_assert_cmpint (get_touch (self, "B", 2), ==, CLS_TOUCH_READ);
+  g_assert_cmpint (get_touch (self, "B", 4), ==, CLS_TOUCH_READ | CLS_TOUCH_FAULT);
+  g_assert_true (cls_buffers_view_locate_cell (
+      CLS_BUFFERS_VIEW (test_window_find_type (CLS_TYPE_BUFFERS_VIEW)), 1, 4, &ghost));
+
+  activate (CLS_TYPE_SELECTION_PANEL, "accesses.next");
+  g_assert_cmpint (get_touch (self, "A", 0), ==, CLS_TOUCH_READ);
+  g_assert_cmpint (get_touch (self, "C", 2), ==, 0);
+
+  /* An input's cell lights the results that it went into. */
+  test_window_click_cell (self, "B", 3);
+  g_assert_cmpint (get_touch (self, "C", 1), ==, CLS_TOUCH_WRITE);
+  g_assert_cmpint (get_touch (self, "C", 0), ==, 0);
+}
+
+static void
+store_text (GObject *clipboard, GAsyncResult *result, gpointer text)
+{
+  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+}
+
+static void
+test_keys_move_copy_and_edit (TestWindow *self)
+{
+  const ClsSubject *subject;
+  g_autofree char *copied = NULL;
+
+  test_window_open (self, "two-by-two");
+  subject = cls_selection_get_subject (self->selection);
+  test_window_click_cell (self, "C", 0);
+  test_window_press ("n n");
+  g_assert_cmpint (subject->index, ==, 3);
+  test_window_press ("l l");
+  g_assert_cmpint (cls_buffer_pane_get_layer (get_pane (self, "C")), >, CLS_LAYER_UNTRACED);
+
+  test_window_click_cell (self, "A", 0);
+  test_window_press ("shift+Right shift+Down ctrl+c");
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (self->window), NULL, store_text, &copied);
+  test_window_wait_until (copied != NULL);
+  g_assert_cmpstr (copied, ==, "72\t45\n75\t61");
+
+  test_window_press ("ctrl+g");
+  test_window_type ("7, 0");
+  test_window_press ("Return");
+  test_window_assert_shows ("Rows run from 0 to 1");
+  test_window_press ("ctrl+a");
+  test_window_type ("1, 0");
+  test_window_press ("Return");
+  g_assert_cmpint (subject->index, ==, 2);
+
+  test_window_press ("F2");
+  test_window_type ("-10");
+  test_window_press ("Return");
+  g_assert_true (cls_layer_get_number (get_heatmap (self, "A")->mosaic->layer, 2) == -10);
+}
+
+static void
+test_wraps_at_the_kernels_stride (TestWindow *self)
+{
+  ClsBox box;
+
+  test_window_open (self, "padded-matrices");
+  test_window_shoot ("views-padding");
+  for (gint64 index = 3; index < 9; index++)
+    {
+      g_assert_true (cls_marks_get_touch (get_heatmap (self, "A")->faults, index, CLS_EVERY_TURN)
+                     & CLS_TOUCH_FAULT);
+      g_assert_true (cls_heatmap_locate (get_heatmap (self, "A"), index, &box));
+    }
+
+  test_window_click ("Wrap at 3");
+  test_window_shoot ("views-wrapped");
+  g_assert_cmpint (get_heatmap (self, "A")->mosaic->grid.width, ==, 3);
+  g_assert_true (cls_heatmap_locate (get_heatmap (self, "A"), 8, &box));
+  g_assert_cmpfloat (box.height, >, 24);
+}
+
+static void
+test_line_group_and_warp_light_their_cells (TestWindow *self)
+{
+  const ClsWorkItem group = { { 1, 0, 0 } }, first = { { 0 } };
+  ClsLocation store;
+
+  test_window_open (self, "tile-barrier:mended");
+  cls_selection_select_group (self->selection, 0, &group);
+  test_window_settle ();
+  test_window_shoot ("views-group");
+  g_assert_cmpuint (get_heatmap (self, "C")->marks->cells->len, ==, 64);
+  g_assert_cmpuint (cls_inspection_get_answer (self->inspection)->members->cells->len, ==, 64);
+
+  store = *cls_answer_locate_turn (cls_inspection_get_answer (self->inspection),
+                                   cls_answer_count_turns (cls_inspection_get_answer (self->inspection)) - 1);
+  cls_selection_select_line (self->selection, store.file, store.line);
+  test_window_settle ();
+  g_assert_cmpuint (get_heatmap (self, "C")->marks->cells->len, ==, 256);
+  g_assert_cmpuint (get_heatmap (self, "A")->marks->cells->len, ==, 0);
+
+  cls_selection_select_warp (self->selection, 0, &first);
+  test_window_settle ();
+  test_window_shoot ("views-warp");
+  g_assert_cmpuint (cls_inspection_get_answer (self->inspection)->members->cells->len, ==, CLS_WARP_SIZE);
+  g_assert_cmpint (get_touch (self, "C", 15), ==,
+                   CLS_TOUCH_MEMBER); /* shares a cache line with what it wrote */
+}
+
+static void
+test_side_by_side_zooms_as_one (TestWindow *self)
+{
+  ClsHeatmapView *result, *error;
+  ClsBoard *board;
+
+  test_window_open (self, "two-by-two");
+  test_window_click ("Side by Side");
+  board = cls_board_view_get_board (test_window_find_type (CLS_TYPE_SIDE_BY_SIDE));
+  result = cls_buffer_pane_get_view (cls_board_get_child (board, 0));
+  error = cls_buffer_pane_get_view (cls_board_get_child (board, 2));
+  g_assert_true (cls_layer_get_number (cls_heatmap_view_get_layer (error), 2) == 1444);
+
+  gtk_widget_grab_focus (GTK_WIDGET (result));
+  test_window_press ("n plus");
+  test_window_shoot ("views-side-by-side");
+  g_assert_cmpfloat (cls_heatmap_view_get_heatmap (result)->viewport.zoom, >, 0);
+  g_assert_cmpmem (&cls_heatmap_view_get_heatmap (error)->viewport, sizeof (ClsViewport),
+                   &cls_heatmap_view_get_heatmap (result)->viewport, sizeof (ClsViewport));
+  g_assert_cmpint (cls_heatmap_view_get_heatmap (error)->cursor, ==, 2);
+}
+
+static void
+test_exports_what_is_shown (TestWindow *self)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *name = NULL;
+  g_autofree char *picture = NULL;
+  ClsBuffersView *buffers;
+
+  test_window_open (self, "two-by-two");
+  buffers = CLS_BUFFERS_VIEW (test_window_find_type (CLS_TYPE_BUFFERS_VIEW));
+  gtk_widget_activate_action (GTK_WIDGET (buffers), "buffers.layer", "s", "writes");
+  test_window_settle ();
+  name = cls_buffers_view_dup_export_name (buffers);
+  g_assert_cmpstr (name, ==, "C-writes");
+
+  cls_buffers_view_export (buffers, "c.svg", &error);
+  g_assert_no_error (error);
+  picture = test_window_read_file (self, "c.svg");
+  g_assert_nonnull (strstr (picture, "</svg>"));
+}
+
+int
+main (int argc, char **argv)
+{
+  test_window_init (&argc, &argv);
+  test_window_add ("/views/wrong-cell-shows-its-stray-read", test_wrong_cell_shows_its_stray_read);
+  test_window_add ("/views/keys-move-copy-and-edit", test_keys_move_copy_and_edit);
+  test_window_add ("/views/wraps-at-the-kernels-stride", test_wraps_at_the_kernels_stride);
+  test_window_add ("/views/line-group-and-warp-light-their-cells",
+                   test_line_group_and_warp_light_their_cells);
+  test_window_add ("/views/side-by-side-zooms-as-one", test_side_by_side_zooms_as_one);
+  test_window_add ("/views/exports-what-is-shown", test_exports_what_is_shown);
+  return g_test_run ();
+}
