@@ -340,9 +340,6 @@ propose_larger (ClsInquiry *inquiry, const ClsSubject *subject, ClsRange global)
           propose_sizes (inquiry, subject, CLS_CAUSE_LAUNCH_TOO_SMALL, global, locals[i]);
       gsize total = cls_range_get_total (&launch->global);
 
-      /* Too few work-items overrun nothing, though more may share the work out so that none does. */
-      if (cls_inquiry_has (inquiry, CLS_KIND_OUT_OF_BOUNDS))
-        candidate->rank = CLS_RANK_LAST;
       cls_candidate_set_reason (candidate,
                                 "The launch has %zu work-item%s, too few to reach all of the data.", total,
                                 total == 1 ? "" : "s");
@@ -384,7 +381,8 @@ cls_propose_larger_launch (ClsInquiry *inquiry, const ClsSubject *subject)
   g_autoptr (GArray) shapes = subject->result->kernel != NULL ? dup_shapes (subject) : NULL;
   ClsRange times_group = launch->global, plus_group = launch->global;
 
-  if (shapes == NULL)
+  /* Too few work-items overrun nothing, though more may share the work out so that none does. */
+  if (shapes == NULL || cls_inquiry_has (inquiry, CLS_KIND_OUT_OF_BOUNDS))
     return;
   propose_larger (inquiry, subject, measure_needed (inquiry, subject));
 

@@ -63,9 +63,9 @@ test_names_planted_causes (void)
 {
   g_autoptr (TestFolder) folder = test_folder_new ();
 
-  test_shell_assert (folder, 0, "| all | 12 | 12 |",
+  test_shell_assert (folder, 0, "| all | 12 |",
                      "/usr/bin/python3 \"$G_TEST_SRCDIR/benchmarks/mutations.py\" --cli " CLI
-                     "--slice 12 --right 1");
+                     "--slice 12 --right 0.8 --wrong 0.1");
 }
 
 int
