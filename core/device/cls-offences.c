@@ -14,6 +14,15 @@ is_sound (const ClsStateSample *sample, const ClsProgram *program)
          && (sample->other_site == CLS_NOBODY || sample->other_site < program->sites->len);
 }
 
+/* A shadow word does not tell an atomic that the read before it was meant to overlap. */
+static gboolean
+is_meant (const ClsStateSample *sample, const ClsProgram *program)
+{
+  return sample->other_site != CLS_NOBODY
+         && cls_program_get_site (program, sample->site)->kind == CLS_SITE_ATOMIC
+         && cls_program_get_site (program, sample->other_site)->is_relaxed;
+}
+
 static ClsOffence *
 find_or_add (GArray *offences, guint first, const ClsStateSample *sample, const ClsProgram *program)
 {
@@ -79,7 +88,7 @@ cls_offences_decode (const ClsRun *run, guint launch, const ClsState *state, GAr
                            .has_other = raw->other_item != CLS_NOBODY };
       ClsOffence *offence;
 
-      if (!is_sound (raw, program))
+      if (!is_sound (raw, program) || is_meant (raw, program))
         continue;
       offence = find_or_add (offences, first, raw, program);
       if (!is_added[raw->tally])

@@ -50,11 +50,12 @@ __cls_log (__CLS_CONTEXT, __private const __cls_access *access, bool is_inside)
 
       if (!__CLS_TOUCHES (shape, lane) || at >= header->focus_end || at + (1 << shift) <= header->focus_start)
         continue;
-      if (*(volatile __global uint *) &header->n_records > header->log_limit)
-        return;
       place = atomic_inc (&header->n_records);
       if (place >= header->log_limit)
-        return;
+        {
+          __cls->is_watched = false; /* the log is full, so the rest can go faster */
+          return;
+        }
 
       record = (__global ClsStateRecord *) (__CLS_WORDS + header->log) + place;
       record->offset = at;

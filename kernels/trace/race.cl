@@ -107,8 +107,7 @@ __cls_check_cell (__CLS_CONTEXT, volatile __global ulong *words, bool has_atomic
     others[__CLS_WRITER] = __cls_exchange (words + __CLS_WRITER, stamp, CLS_SERIAL_GROUP && is_local);
   else
     {
-      if (!is_relaxed)
-        __cls_join (__cls, words + (is_atomic ? __CLS_ATOMICS : __CLS_READERS), stamp, is_local);
+      __cls_join (__cls, words + (is_atomic ? __CLS_ATOMICS : __CLS_READERS), stamp, is_local);
       others[__CLS_WRITER] = words[__CLS_WRITER];
     }
   if (shape & CLS_SHAPE_WRITES)

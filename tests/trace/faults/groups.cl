@@ -46,6 +46,8 @@ void run (__global const int *a, __global int *b, __global int *c, __global floa
   for (int turn = 0; turn < (fault == 9 ? l : 2); turn++)
     barrier (CLK_LOCAL_MEM_FENCE); // 9: barrier-divergence
 
+  if (fault == 11 && l < 3)
+    ((volatile __local int *) tile)[l] += ((volatile __local int *) tile)[l + 1]; // 11: race tile
   if (count > b[0])
     atomic_max (b, count);
   atomic_inc (b + (fault == 10 ? 64 : 1)); // 10: out-of-bounds B
