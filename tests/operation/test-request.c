@@ -2,6 +2,7 @@
 #include "operation/cls-tuning.h"
 
 #include "base/cls-file.h"
+#include "cls-test-shell.h"
 
 /* The real default device, to be described as a lesser one. */
 static ClsDevice device;
@@ -190,12 +191,16 @@ int
 main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
-  const ClsDevice *found = cls_device_choose (NULL, &error);
+  g_autoptr (TestFolder) settings = test_folder_new ();
+  const ClsDevice *found;
 
+  /* Other tests must not meet the sizes that these remember. */
+  g_setenv ("XDG_CONFIG_HOME", settings, TRUE);
+  found = cls_device_choose (NULL, &error);
   g_assert_no_error (error);
   device = *found;
 
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/request/refuses-shapes-and-types", test_shapes_and_types);
   g_test_add_func ("/request/singular-depends-on-the-type", test_singular_depends_on_type);
   g_test_add_func ("/request/says-what-a-device-lacks", test_lesser_devices);
