@@ -64,6 +64,10 @@ add_standing_macros (GPtrArray *arguments)
       g_ptr_array_add (arguments, g_strdup_printf ("-DM_%s=M_%s", constants[i], constants[i]));
       g_ptr_array_add (arguments, g_strdup_printf ("-DM_%s_F=M_%s_F", constants[i], constants[i]));
     }
+
+  /* These stand for the word __kernel, with hints that do not change what it does. */
+  g_ptr_array_add (arguments, g_strdup ("-Dkernel_exec(size,type)=__kernel"));
+  g_ptr_array_add (arguments, g_strdup ("-D__kernel_exec(size,type)=__kernel"));
 }
 
 static GPtrArray *

@@ -271,6 +271,15 @@ test_infinite_argument (void)
   test_assert_finding (warned, CLS_KIND_NOT_FINITE, "the inputs hold none");
 }
 
+static void
+test_kernel_exec (void)
+{
+  g_autoptr (ClsReport) report = check_launch ("kernel_exec (4, int2) void put (global int *c) { c[4] = 1; }",
+                                               "kernel = put\nglobal = 1\nargs = C", NULL);
+
+  test_assert_finding (report, CLS_KIND_OUT_OF_BOUNDS, "C[4]");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -280,6 +289,7 @@ main (int argc, char **argv)
   g_test_add_func ("/engine/ids-include-the-offset", test_offset);
   g_test_add_func ("/engine/images-run-and-the-rest-is-traced", test_image);
   g_test_add_func ("/engine/infinity-in-a-vector-argument-is-an-input", test_infinite_argument);
+  g_test_add_func ("/engine/kernel-exec-declares-a-kernel", test_kernel_exec);
   g_test_add_func ("/engine/includes-and-options", test_includes);
   g_test_add_func ("/engine/build-error-has-the-users-line", test_build_error);
   g_test_add_func ("/engine/endless-sources-are-refused", test_source_limits);
