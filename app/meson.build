@@ -26,7 +26,9 @@ cli = executable('clscope-cli',
   install: true,
 )
 
+# It hosts the driver's compiler, and kernels that overrun on purpose, so sanitizers stay out of it.
 executable('clscope-worker', 'worker/main.c', worker_sources,
+  override_options: ['b_sanitize=none'],
   include_directories: core_includes,
   dependencies: [gio_dep, opencl_dep],
   install: true,

@@ -7,9 +7,7 @@ shell_dep = declare_dependency(
 )
 foreach folder : ['matrix', 'case', 'fuzz', 'operation', 'trace', 'cause', 'capture', 'paint', 'window', 'lesson',
                   'installation']
-  if import('fs').exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 test_environment = environment({
@@ -29,5 +27,6 @@ foreach name, program : tests
     env: test_environment,
     protocol: 'tap',
     timeout: program.get('timeout', 300),
+    priority: program.get('timeout', 0), # the long ones first, so that none runs alone at the end
   )
 endforeach
