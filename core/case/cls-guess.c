@@ -483,10 +483,21 @@ guess_launch (ClsCase *kase, ClsLaunch *launch, const ClsProgram *program, const
   fill_launch (&guess, launch);
 }
 
+/* For a source that does not build, and so lists no kernels. */
+static char *
+find_kernel_name (const char *source)
+{
+  g_autoptr (GRegex) heading = g_regex_new ("kernel\\b[^;{]*\\bvoid\\s+(\\w+)", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return g_regex_match (heading, source, 0, &match) ? g_match_info_fetch (match, 1) : g_strdup ("unnamed");
+}
+
 ClsCase *
 cls_guess_case (const ClsCase *base, const ClsProgram *program, const char *kernel_name)
 {
   const ClsKernel *kernel = kernel_name != NULL ? cls_program_find_kernel (program, kernel_name) : NULL;
+  g_autofree char *written_name = find_kernel_name (cls_case_get_source (base, 0)->text);
   ClsCase *kase = cls_case_copy (base);
   ClsLaunch *launch;
 
@@ -496,7 +507,7 @@ cls_guess_case (const ClsCase *base, const ClsProgram *program, const char *kern
   g_ptr_array_set_size (kase->expectations, 0);
   g_ptr_array_set_size (kase->launches, 0);
   g_ptr_array_set_size (kase->buffers, 0);
-  launch = cls_case_add_launch (kase, "run", 0, kernel != NULL ? kernel->name : "unnamed");
+  launch = cls_case_add_launch (kase, "run", 0, kernel != NULL ? kernel->name : written_name);
   launch->global = (ClsRange){ 1, { 1 } };
   if (base->launches->len > 0)
     launch->options = g_strdup (cls_case_get_launch (base, 0)->options);

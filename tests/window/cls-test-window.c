@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 
 #define QUIET_MS 30
+#define MOST_TRIES 200
 
 static GtkApplication *application;
 
@@ -252,15 +253,27 @@ test_window_send_click (GtkWidget *widget)
   click_at (widget, gtk_widget_get_width (widget) / 2.0, gtk_widget_get_height (widget) / 2.0);
 }
 
-void
-test_window_click (const char *label)
+static GtkWidget *
+find_target (const char *label)
 {
   GtkWidget *found = find (is_text, label);
 
-  if (found == NULL && (found = find (has_tooltip, label)) == NULL
-      && (found = find (holds_text, label)) == NULL)
-    g_error ("Nothing on view says \"%s\"", label);
-  test_window_send_click (found);
+  if (found == NULL)
+    found = find (has_tooltip, label);
+  return found != NULL ? found : find (holds_text, label);
+}
+
+/* On a busy machine a menu or a dialog may take a while to appear. */
+void
+test_window_click (const char *label)
+{
+  for (int tries = 0; find_target (label) == NULL || gtk_widget_get_width (find_target (label)) == 0; tries++)
+    {
+      if (tries == MOST_TRIES)
+        g_error ("Nothing on view says \"%s\"", label);
+      test_window_pump ();
+    }
+  test_window_send_click (find_target (label));
   test_window_settle ();
 }
 

@@ -23,11 +23,12 @@ open_case (TestWindow *self)
 }
 
 static void
-type_at_top (const char *text)
+add_first_line (const char *text)
 {
   test_window_send_click (test_window_find_type (CLS_TYPE_SOURCE_VIEW));
   test_window_press ("ctrl+Home");
   test_window_type (text);
+  test_window_press ("Return");
 }
 
 static void
@@ -107,7 +108,7 @@ test_build_error (TestWindow *self)
   g_assert_cmpint (g_array_index (notes, ClsLineNote, 0).line, ==, 3);
   test_window_shoot ("build-error");
 
-  type_at_top ("#define b 7\n");
+  add_first_line ("#define b 7");
   test_window_press ("ctrl+Return");
   g_assert_cmpfloat (cls_matrix_get (test_window_get_report (self)->run->buffers[0].after, 0, 0), ==, 7);
 
@@ -126,7 +127,7 @@ test_reload (TestWindow *self)
   g_assert_false (cls_document_is_modified (self->document));
   g_assert_null (cls_runner_get_report (self->runner));
 
-  type_at_top ("// mine\n");
+  add_first_line ("// mine");
   test_folder_write (self->folder, "twice.cl", kernel);
   test_window_wait_until (test_window_find_text ("Changed on Disk") != NULL);
   test_window_click ("Keep Mine");
@@ -140,7 +141,7 @@ test_closing_asks (TestWindow *self)
   g_auto (GStrv) recent = NULL;
 
   open_case (self);
-  type_at_top ("// mine\n");
+  add_first_line ("// mine");
   test_window_press ("ctrl+w");
   test_window_shoot ("closing");
   test_window_click ("Cancel");
@@ -168,7 +169,7 @@ test_crash_recovery (TestWindow *self)
   open_case (self);
   test_window_click ("in");
   test_window_fill ("Data", "values 5 6 7 8");
-  type_at_top ("  #include \"half written\n");
+  add_first_line ("  #include \"half written");
   typed = g_strdup (test_window_get_source (self));
   test_shell_assert (self->folder, 0, "", "cp -r \"$XDG_STATE_HOME/clscope/drafts\" left");
   test_window_destroy (self);

@@ -31,7 +31,7 @@ static const Sample samples[] = {
   { "square",
     "kernel void mmul(const int n, " ABC ") { int i = get_global_id(0), j = get_global_id(1), k; float t = 0;"
     "for (k = 0; k < n; k++) t += A[i * n + k] * B[k * n + j]; C[i * n + j] = t; }",
-    "8x8 8x8 8x8", "product A B", FALSE },
+    "8x6 6x6 8x6", "product A B", FALSE },
   { "widths",
     "kernel void matrixMul(" ABC ", int wA, int wB) {" IDS "float v = 0; for (int k = 0; k < wA; ++k) {"
     "float a = A[row * wA + k], b = B[k * wB + col]; v += a * b; } C[row * wB + col] = v; }",

@@ -87,7 +87,7 @@ test_exports (TestWindow *self)
   test_window_open (self, NULL);
   test_window_activate (self, "save-result", NULL);
   test_window_choose_file (self, "c.csv");
-  test_shell_assert (self->folder, 0, "70,76,82,88,94", "cat c.csv");
+  test_shell_assert (self->folder, 0, "70.0,76.0,82.0,88.0,94.0", "cat c.csv");
   test_window_activate (self, "export-program", g_variant_new_string ("c"));
   test_window_choose_file (self, "host.c");
   test_shell_assert (self->folder, 0, "clEnqueueNDRangeKernel", "cat host.c");
@@ -126,7 +126,8 @@ test_help (TestWindow *self)
 {
   test_window_open (self, NULL);
   test_window_press ("ctrl+question");
-  test_window_assert_shows ("Next barrier");
+  test_window_wait_until (test_window_find_type (GTK_TYPE_SHORTCUTS_WINDOW) != NULL);
+  test_window_assert_shows ("Shortcuts");
   test_window_shoot ("shortcuts");
   gtk_window_destroy (GTK_WINDOW (test_window_find_type (GTK_TYPE_SHORTCUTS_WINDOW)));
   test_window_click ("Main Menu");

@@ -106,7 +106,7 @@ describe_traffic (char **caption, const ClsTraffic *traffic, const char *what)
 
   if (traffic->requests == 0)
     return;
-  text = g_strdup_printf (_ ("%.3g %s (at best %.3g)"), (double) traffic->cost / traffic->requests, what,
+  text = g_strdup_printf (_ ("%s: %.3g (at best %.3g)"), what, (double) traffic->cost / traffic->requests,
                           (double) traffic->fewest / traffic->requests);
   append (caption, " · ", text);
 }

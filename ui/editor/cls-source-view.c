@@ -314,10 +314,20 @@ add_background_tag (GtkTextBuffer *buffer, const char *name, const char *colour)
   return gtk_text_buffer_create_tag (buffer, name, "paragraph-background", colour, NULL);
 }
 
+/* Keeps numbers and marks beside their line, rather than halfway down its captions. */
+static void
+align_gutter (GtkSourceGutter *gutter)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (gutter)); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    g_object_set (child, "yalign", 0.0, NULL);
+}
+
 static void
 cls_source_view_constructed (GObject *object)
 {
   ClsSourceView *self = CLS_SOURCE_VIEW (object);
+  GtkSourceGutter *gutter;
   GtkTextBuffer *buffer;
   GtkTextIter start;
 
@@ -340,10 +350,11 @@ cls_source_view_constructed (GObject *object)
   self->faulty_tag = add_background_tag (buffer, "faulty", "rgba(224,27,36,0.17)");
 
   self->gutter =
-      g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "width-request", 30, "xalign", 0.5, "yalign", 0.5,
-                    "alignment-mode", GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_FIRST, NULL);
-  gtk_source_gutter_insert (gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self), GTK_TEXT_WINDOW_LEFT),
-                            self->gutter, 0);
+      g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "width-request", 30, "xalign", 0.5, NULL);
+  gtk_source_view_set_show_line_numbers (GTK_SOURCE_VIEW (self), TRUE);
+  gutter = gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self), GTK_TEXT_WINDOW_LEFT);
+  gtk_source_gutter_insert (gutter, self->gutter, 0);
+  align_gutter (gutter);
   g_signal_connect_object (self->gutter, "query-data", G_CALLBACK (on_gutter_query), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (buffer, "end-user-action", G_CALLBACK (make_room_for_captions), self,
                            G_CONNECT_SWAPPED);

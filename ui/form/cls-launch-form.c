@@ -23,7 +23,9 @@ cls_launch_dup_summary (const ClsLaunch *launch)
   g_autofree char *local = describe_range (&launch->local);
 
   return local[0] != '\0' ? g_strdup_printf (_ ("\n%s in groups of %s"), global, local)
-                          : g_strdup_printf (_ ("\n%s work-items"), global);
+                          : g_strdup_printf (ngettext ("\n%s work-item", "\n%s work-items",
+                                                       cls_range_get_total (&launch->global)),
+                                             global);
 }
 
 /* The item of a range's field tells which one it is. */

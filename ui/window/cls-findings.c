@@ -133,9 +133,7 @@ update_summary (ClsFindings *self, const ClsReport *report)
     summarize (self, "emblem-ok-symbolic", "success", _ ("No Errors Found"),
                report->comparisons->len > 0
                    ? _ ("Every access was in bounds, nothing raced, and the result is as expected.")
-                   : _ ("Every access was in bounds, and nothing raced. The result was not checked: choose "
-                        "the output "
-                        "buffer to say what it should hold."));
+                   : _ ("To check the result too, choose its buffer and say what it should be."));
   else if (cls_runner_is_running (self->runner))
     summarize (self, "content-loading-symbolic", "dim-label", _ ("Running"), NULL);
   else if (report != NULL)

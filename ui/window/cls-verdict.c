@@ -26,9 +26,14 @@ static char *
 describe_errors (const ClsReport *report)
 {
   guint n_errors = cls_report_count (report, CLS_SEVERITY_ERROR);
+  int failure = cls_run_find_failure (report->run);
 
-  if (cls_run_find_failure (report->run) >= 0)
-    return g_strdup (_ ("The kernel did not run to its end"));
+  if (failure >= 0 && report->run->launches[failure].status == CLS_LAUNCH_BUILD_ERROR)
+    return g_strdup (_ ("The source does not build"));
+  if (failure >= 0)
+    return g_strdup (report->run->launches[failure].status >= CLS_LAUNCH_TIMEOUT
+                         ? _ ("The kernel did not run to its end")
+                         : _ ("The kernel could not be launched"));
   for (guint i = 0; i < report->comparisons->len; i++)
     {
       const ClsComparison *comparison = g_ptr_array_index (report->comparisons, i);
