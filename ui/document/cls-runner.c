@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 
 #define TYPING_PAUSE_MS 500
+#define MOST_CELLS_TO_LIGHT 256 /* in a larger result, a selection that nobody asked for only dims the rest  \
+                                 */
 
 struct _ClsRunner
 {
@@ -59,7 +61,8 @@ start (ClsRunner *self, gboolean wants_run)
   cls_runner_set_problem (self, NULL);
 }
 
-/* Lights the first error. A clean run with nothing selected lights one result cell, to show that it can. */
+/* Lights the first error. A small clean launch with nothing selected lights one result cell, to show that it
+ * can. */
 static void
 select_something (ClsRunner *self, const ClsReport *report, ClsStage stage, gboolean had_finding)
 {
@@ -75,12 +78,13 @@ select_something (ClsRunner *self, const ClsReport *report, ClsStage stage, gboo
       return;
     }
   if (stage != CLS_STAGE_CHECK || cls_selection_get_subject (selection)->kind != CLS_SUBJECT_NONE
-      || kase->expectations->len == 0 || !cls_revision_is_small (self->shown->revision))
+      || kase->expectations->len == 0 || kase->launches->len > 1)
     return;
   buffer = cls_case_get_expectation (kase, 0)->buffer;
   layout = &cls_case_get_buffer (kase, buffer)->layout;
-  cls_selection_select_cell (selection, buffer,
-                             cls_layout_get_index (layout, layout->rows / 3, layout->columns / 2));
+  if (layout->rows * layout->columns <= MOST_CELLS_TO_LIGHT)
+    cls_selection_select_cell (selection, buffer,
+                               cls_layout_get_index (layout, layout->rows / 3, layout->columns / 2));
 }
 
 static void
