@@ -42,8 +42,8 @@ void cls_results_free (ClsResults *self);
 /* Moves on to the next stage that has something to do. FALSE where none is left. */
 gboolean cls_results_advance (ClsResults *self);
 
-/* A ClsJobWork that does the stage in hand. */
-gboolean cls_results_work (gpointer self, const ClsJobContext *context, GError **error);
+/* A ClsJobWork, on a ClsResults, that does the stage in hand. */
+gboolean cls_results_work (gpointer data, const ClsJobContext *context, GError **error);
 
 /* "Tracing", "Looking for the cause". */
 const char *cls_stage_get_title (ClsStage stage);

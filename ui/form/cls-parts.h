@@ -6,7 +6,7 @@
 #include "form/cls-form.h"
 
 ClsForm *cls_buffer_form_new (ClsDocument *document, guint buffer);
-char *cls_buffer_dup_summary (const ClsCase *kase, guint buffer);
+char *cls_buffer_dup_summary (const ClsCase *kase, guint index);
 
 ClsForm *cls_launch_form_new (ClsRunner *runner, guint launch);
 char *cls_launch_dup_summary (const ClsLaunch *launch);
