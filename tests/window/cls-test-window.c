@@ -14,6 +14,17 @@
 
 static GtkApplication *application;
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GTK and Mesa keep memory until the process ends, in frames too bare to suppress by name. */
+int
+__lsan_is_turned_off (void)
+{
+  return 1;
+}
+#endif
+
 static void
 end_with_parent (G_GNUC_UNUSED gpointer user_data)
 {
