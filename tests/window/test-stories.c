@@ -212,13 +212,16 @@ test_endless_loop (TestWindow *self)
 
   test_window_press ("ctrl+f");
   test_window_type ("k += 1");
-  test_window_press ("Escape");
-  test_window_type ("k += 2");
+  test_window_press ("Escape End BackSpace BackSpace");
+  test_window_type ("2)");
+  g_assert_nonnull (strstr (test_window_get_source (self), "k != 7; k += 2)\n"));
   test_window_send_keys ("ctrl+Return");
   test_window_wait_until (cls_runner_get_stage (self->runner) == CLS_STAGE_CHECK);
   for (int i = 0; i < 25; i++)
     test_window_pump ();
-  g_assert_true (cls_runner_is_running (self->runner));
+  if (!cls_runner_is_running (self->runner))
+    g_error ("this ended:\n%s%s", test_window_get_source (self),
+             cls_report_to_text (test_window_get_report (self), FALSE));
   test_window_shoot ("endless-0-running");
 
   test_window_click ("Cancel");
