@@ -39,7 +39,7 @@ ClsExit cls_invocation_print_report (const ClsInvocation *self, const ClsReport 
 /* Loads a CASE operand: a file or, where there is none, the lesson of that name. */
 ClsCase *cls_invocation_load_case (const char *operand, GError **error);
 
-void cls_invocation_print_json (JsonObject *object);
+void cls_invocation_print_json (JsonObject *json);
 
 /* A command that returns CLS_EXIT_FAILED has set @error. */
 typedef ClsExit ClsCommand (ClsInvocation *invocation, GError **error);

@@ -281,9 +281,8 @@ GVariant *
 cls_wire_launch_new (const ClsBuild *build, const char *kernel, const ClsRange *global, const ClsRange *local,
                      const ClsRange *offset, GVariant *arguments)
 {
-  /* A traced kernel is compiled once for all sizes, so that an edit to the launch costs no build. */
-  return g_variant_new ("(usb@at@at@at*)", build->number, kernel, !(build->flags & CLS_BUILD_TRACED),
-                        encode_range (global), encode_range (local), encode_range (offset), arguments);
+  return g_variant_new ("(us@at@at@at*)", build->number, kernel, encode_range (global), encode_range (local),
+                        encode_range (offset), arguments);
 }
 
 void

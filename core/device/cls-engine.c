@@ -11,7 +11,9 @@
 struct ClsEngine
 {
   ClsSession *session;
-  GAsyncQueue *turns; /* holds the session while no call does */
+  ClsSession
+      *plain_session; /* on a CPU, plain runs have a worker of their own, which specialises; else NULL */
+  GAsyncQueue *turns; /* holds the engine while no call does */
 };
 
 ClsEngine *
@@ -19,9 +21,10 @@ cls_engine_new (const ClsDevice *device)
 {
   ClsEngine *self = g_atomic_rc_box_new (ClsEngine);
 
-  self->session = cls_session_new (device);
+  self->session = cls_session_new (device, FALSE);
+  self->plain_session = device->kind == CLS_DEVICE_CPU ? cls_session_new (device, TRUE) : NULL;
   self->turns = g_async_queue_new ();
-  g_async_queue_push (self->turns, self->session);
+  g_async_queue_push (self->turns, self);
   return self;
 }
 
@@ -29,6 +32,7 @@ static void
 clear_engine (gpointer data)
 {
   cls_session_free (((ClsEngine *) data)->session);
+  g_clear_pointer (&((ClsEngine *) data)->plain_session, cls_session_free);
   g_async_queue_unref (((ClsEngine *) data)->turns);
 }
 
@@ -63,6 +67,8 @@ take_turn (ClsEngine *self, GCancellable *cancellable, GError **error)
   while (g_async_queue_timeout_pop (self->turns, CANCEL_CHECK_MICROSECONDS) == NULL);
 
   cls_session_begin (self->session, cancellable);
+  if (self->plain_session != NULL)
+    cls_session_begin (self->plain_session, cancellable);
   return self;
 }
 
@@ -70,7 +76,9 @@ static void
 end_turn (Turn *self)
 {
   cls_session_end (self->session);
-  g_async_queue_push (self->turns, self->session);
+  if (self->plain_session != NULL)
+    cls_session_end (self->plain_session);
+  g_async_queue_push (self->turns, self);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Turn, end_turn)
@@ -93,6 +101,7 @@ cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *optio
       settled.n_launches != 0 ? MIN (settled.n_launches, kase->launches->len) : kase->launches->len;
   g_autoptr (Turn) turn = NULL;
   g_autoptr (ClsRun) run = NULL;
+  ClsSession *session = settled.plain && self->plain_session != NULL ? self->plain_session : self->session;
   gboolean succeeded;
 
   if (settled.timeout == 0)
@@ -110,10 +119,9 @@ cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *optio
     return NULL;
 
   run->is_traced = !settled.plain;
-  succeeded = cls_prepare (self->session, run, &n_launches, &settled.progress, error);
+  succeeded = cls_prepare (session, run, &n_launches, &settled.progress, error);
   if (succeeded && n_launches > 0)
-    succeeded =
-        (settled.plain ? cls_plain_run : cls_traced_run) (self->session, run, n_launches, &settled, error);
+    succeeded = (settled.plain ? cls_plain_run : cls_traced_run) (session, run, n_launches, &settled, error);
   return succeeded ? g_steal_pointer (&run) : NULL;
 }
 

@@ -62,7 +62,7 @@ static const struct
 } cls_requests[CLS_N_REQUESTS] = {
   [CLS_REQUEST_LIST_DEVICES] = { "()", TRUE },  /* gives an array of devices */
   [CLS_REQUEST_SURVEY_LOADER] = { "()", TRUE }, /* gives text: why there are none */
-  [CLS_REQUEST_OPEN_DEVICE] = { "(u)", TRUE },  /* its index */
+  [CLS_REQUEST_OPEN_DEVICE] = { "(ub)", TRUE }, /* its index; whether to tune builds to sizes */
   [CLS_REQUEST_BUILD] = { "(uayay)", TRUE },    /* program, source, options; gives success and the log */
   [CLS_REQUEST_FORGET_PROGRAM] = { "(u)", FALSE },
   [CLS_REQUEST_ALLOCATE] = { "(ut)", FALSE }, /* buffer, size */
@@ -71,7 +71,7 @@ static const struct
   [CLS_REQUEST_WRITE_INLINE] = { "(utay)", FALSE }, /* buffer, offset, bytes */
   [CLS_REQUEST_WRITE] = { "(utt)", TRUE },          /* buffer, offset, size; from shared memory */
   [CLS_REQUEST_READ] = { "(utt)", TRUE },           /* the same; into shared memory */
-  /* Program, kernel, whether the build may be tuned to the sizes; global, local, offset; arguments. */
-  [CLS_REQUEST_LAUNCH] = { "(usbatatata" CLS_WIRE_ARGUMENT ")", FALSE },
+  /* Program, kernel; global, local, offset; arguments. */
+  [CLS_REQUEST_LAUNCH] = { "(usatatata" CLS_WIRE_ARGUMENT ")", FALSE },
   [CLS_REQUEST_FINISH] = { "()", TRUE }, /* gives the seconds of each launch since the last one */
 };

@@ -16,11 +16,12 @@ free_build (gpointer data)
 }
 
 ClsSession *
-cls_session_new (const ClsDevice *device)
+cls_session_new (const ClsDevice *device, gboolean specializes)
 {
   ClsSession *self = g_new0 (ClsSession, 1);
 
   self->device = device;
+  self->specializes = specializes;
   self->builds = g_ptr_array_new_with_free_func (free_build);
   self->programs =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) cls_program_unref);
@@ -84,8 +85,8 @@ cls_session_get_worker (ClsSession *self, GError **error)
   if (self->worker == NULL)
     return NULL;
   cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
-  opened = cls_worker_call (self->worker, CLS_REQUEST_OPEN_DEVICE, g_variant_new ("(u)", self->device->index),
-                            error);
+  opened = cls_worker_call (self->worker, CLS_REQUEST_OPEN_DEVICE,
+                            g_variant_new ("(ub)", self->device->index, self->specializes), error);
   if (opened == NULL)
     g_clear_pointer (&self->worker, cls_worker_free);
   return self->worker;

@@ -26,6 +26,7 @@ typedef struct
 typedef struct
 {
   const ClsDevice *device;
+  gboolean specializes;      /* kernels are compiled for each group size: faster to run, slower to edit */
   GCancellable *cancellable; /* of the call in progress */
   ClsWorker *worker;         /* or NULL */
   GPtrArray *builds;         /* of ClsBuild: those that this worker holds */
@@ -37,7 +38,7 @@ typedef struct
 /* How long the driver may take over anything but a running kernel. */
 #define CLS_DRIVER_SECONDS 300
 
-ClsSession *cls_session_new (const ClsDevice *device);
+ClsSession *cls_session_new (const ClsDevice *device, gboolean specializes);
 void cls_session_free (ClsSession *self);
 
 /* Bracket each call of the engine. The first forgets what has piled up; the second frees device memory. */

@@ -62,6 +62,8 @@ cls_emit_loop_condition (ClsEmitter *self, const ClsNode *node, const ClsLoop *l
   guint site = cls_emitter_add_site (self, loop->condition != NULL ? loop->condition : node,
                                      (ClsSite){ .kind = CLS_SITE_LOOP });
 
+  if (!node->has_barrier)
+    condition = cls_emitter_format (self, "__CLS_WITH_WAY_OUT ((%s))", condition);
   g_string_append_printf (self->declarations, "uint %s = 0;\n", turns);
   return cls_emitter_format (self, "__CLS_TURN (%s, %u, (%s))", turns, site, condition);
 }

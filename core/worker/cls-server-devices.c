@@ -114,10 +114,15 @@ GVariant *
 cls_server_open_device (ClsServer *self, GVariant *request)
 {
   cl_device_id devices[MAX_DEVICES];
+  gboolean specializes;
   guint index;
   cl_int status;
 
-  g_variant_get (request, "(u)", &index);
+  g_variant_get (request, "(ub)", &index, &specializes);
+
+  /* PoCL compiles a kernel anew for each group size unless told not to, and asks once, at the first launch.
+   */
+  g_setenv ("POCL_WORK_GROUP_SPECIALIZATION", specializes ? "1" : "0", TRUE);
   if (index >= find_devices (devices))
     {
       cls_server_check (self, "clGetDeviceIDs", CL_DEVICE_NOT_FOUND);

@@ -140,29 +140,15 @@ enqueue (ClsServer *self, cl_kernel kernel, GVariant *request)
 {
   size_t sizes[3][3] = { 0 };
   guint dimensions = 0;
-  const size_t *global = get_range (request, 3, sizes[0], &dimensions);
-  const size_t *local = get_range (request, 4, sizes[1], &dimensions);
-  const size_t *offset = get_range (request, 5, sizes[2], &dimensions);
+  const size_t *global = get_range (request, 2, sizes[0], &dimensions);
+  const size_t *local = get_range (request, 3, sizes[1], &dimensions);
+  const size_t *offset = get_range (request, 4, sizes[2], &dimensions);
   cl_event event;
 
   if (cls_server_check (
           self, "clEnqueueNDRangeKernel",
           clEnqueueNDRangeKernel (self->queue, kernel, dimensions, offset, global, local, 0, NULL, &event)))
     g_array_append_val (self->events, event);
-}
-
-/* PoCL compiles a kernel anew for each group size, unless told not to. It reads this at each launch,
- * on its own threads, so the queue must be idle when it changes. */
-static void
-allow_specialization (const ClsServer *self, gboolean allowed)
-{
-  const char *name = "POCL_WORK_GROUP_SPECIALIZATION", *value = allowed ? "1" : "0";
-
-  if (g_strcmp0 (g_getenv (name), value) != 0)
-    {
-      clFinish (self->queue);
-      g_setenv (name, value, TRUE);
-    }
 }
 
 static void
@@ -192,15 +178,13 @@ release_temporaries (ClsServer *self, Temporaries *made)
 GVariant *
 cls_server_launch (ClsServer *self, GVariant *request)
 {
-  g_autoptr (GVariant) arguments = g_variant_get_child_value (request, 6);
+  g_autoptr (GVariant) arguments = g_variant_get_child_value (request, 5);
   Temporaries made = { g_ptr_array_new (), g_ptr_array_new (), g_array_new (FALSE, FALSE, sizeof (Image)) };
-  gboolean specialize;
   const char *name;
   guint program;
   cl_kernel kernel;
 
-  g_variant_get (request, "(u&sb****)", &program, &name, &specialize, NULL, NULL, NULL, NULL);
-  allow_specialization (self, specialize);
+  g_variant_get (request, "(u&s****)", &program, &name, NULL, NULL, NULL, NULL);
   kernel = get_kernel (self, program, name);
   for (guint i = 0; self->status == CL_SUCCESS && i < g_variant_n_children (arguments); i++)
     {

@@ -243,6 +243,10 @@ __cls_subscript (__CLS_CONTEXT, long index, long extent, uint site, uint object)
 #define __CLS_USE(is_set, site, object) \
   (is_set ? (void) 0 : __cls_offend (__cls, CLS_TALLY_UNINITIALIZED, site, object, 0))
 
+/* PoCL miscompiles a loop that provably never ends, and the kernel may crash where it should hang. The
+ * volatile flag is never negative, but gives every loop a way out. */
+#define __CLS_WITH_WAY_OUT(condition) ((condition) && (!CLS_SERIAL_GROUP || __cls->off >= 0))
+
 /* A loop's condition. Once a work-item's loop has been cut, what else it does is no longer its own. */
 #ifdef CLS_FUEL
 #define __CLS_TURN(turns, site, condition) \

@@ -154,6 +154,17 @@ test_endless_search (void)
   test_assert_finding (report, CLS_KIND_OUT_OF_BOUNDS, "read A[4]");
 }
 
+/* The compiler can tell that this one never ends. */
+static void
+test_provably_endless (void)
+{
+  g_autoptr (ClsReport) report = check_launch (
+      "kernel void k (global int *a) { for (uint k = 0; k != 7; k += 2) a[get_global_id (0)]++; }",
+      "kernel = k\nglobal = 4\nargs = A\n", &(ClsRunOptions){ .timeout = 0.5, .hasty = TRUE });
+
+  test_assert_finding (report, CLS_KIND_TIMEOUT, "was stopped");
+}
+
 static void
 test_crash (void)
 {
@@ -295,6 +306,7 @@ main (int argc, char **argv)
   g_test_add_func ("/engine/endless-sources-are-refused", test_source_limits);
   g_test_add_func ("/engine/survives/an-endless-loop", test_timeout);
   g_test_add_func ("/engine/survives/an-endless-overrun", test_endless_search);
+  g_test_add_func ("/engine/survives/a-provably-endless-loop", test_provably_endless);
   g_test_add_func ("/engine/survives/a-crash", test_crash);
   g_test_add_func ("/engine/survives/a-cancel", test_cancel);
   g_test_add_func ("/engine/worker-dies-with-its-parent", test_no_orphan);
