@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #define TYPING_PAUSE_MS 500
-#define MOST_CELLS_TO_LIGHT 256 /* in a larger result, a selection that nobody asked for only dims the rest  \
-                                 */
+/* In a larger result, a selection that nobody asked for only dims the rest. */
+#define MOST_CELLS_TO_LIGHT 256
 
 struct _ClsRunner
 {
