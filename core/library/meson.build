@@ -10,9 +10,12 @@ libclscope = shared_library('clscope', 'clscope.c',
 )
 install_headers('clscope.h')
 
+# A sanitized library works only in a program that links the sanitizer's runtime.
+sanitizer_flags = get_option('b_sanitize') == 'none' ? [] : ['-fsanitize=' + get_option('b_sanitize')]
+
 # Named by its flags and not as a target, which would list the core's private dependencies too.
 import('pkgconfig').generate(
   name: 'clscope',
   description: 'Checks OpenCL kernels, and runs verified matrix operations',
-  libraries: ['-L${libdir}', '-lclscope'],
+  libraries: ['-L${libdir}', '-lclscope', sanitizer_flags],
 )
