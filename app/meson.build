@@ -30,7 +30,7 @@ cli = executable('clscope-cli',
 executable('clscope-worker', 'worker/main.c', worker_sources,
   override_options: ['b_sanitize=none'],
   include_directories: core_includes,
-  dependencies: [gio_dep, opencl_dep],
+  dependencies: [gio_dep, opencl_dep, dependency('libseccomp')],
   install: true,
   install_dir: get_option('libexecdir'),
 )

@@ -28,6 +28,8 @@
     <file>trace/barrier.cl</file>
     <file>trace/cls-state.h</file>
     <file>trace/context.cl</file>
+    <file>trace/copy.cl</file>
+    <file>trace/private.cl</file>
     <file>trace/race.cl</file>
   </gresource>
 </gresources>

@@ -93,15 +93,14 @@ print_capture (const ClsInvocation *invocation, const ClsCapture *capture)
   puts (text);
   if (!invocation->json)
     return cls_invocation_print_report (invocation, capture->report);
-  return cls_report_count (capture->report, CLS_SEVERITY_ERROR) > 0 ? CLS_EXIT_FOUND : CLS_EXIT_CLEAN;
+  return cls_exit_for_report (capture->report);
 }
 
 static ClsExit
 check (const ClsInvocation *invocation, const char *folder, const ClsCaptureOptions *options, GError **error)
 {
   const ClsDevice *own = invocation->device == NULL ? cls_recorded_device_find (folder) : NULL;
-  g_autoptr (ClsEngine) engine =
-      own != NULL ? cls_engine_new (own) : cls_invocation_new_engine (invocation, error);
+  g_autoptr (ClsEngine) engine = cls_invocation_new_case_engine (invocation, own, error);
   g_autoptr (ClsCapture) capture =
       engine != NULL ? cls_capture_check (engine, folder, options, NULL, error) : NULL;
 

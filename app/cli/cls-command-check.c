@@ -85,7 +85,7 @@ cls_command_check (ClsInvocation *invocation, GError **error)
   kase = cls_invocation_load_case (invocation->argv[0], error);
   if (kase == NULL || !check_fix_folder (fix_folder, kase, error))
     return CLS_EXIT_FAILED;
-  engine = cls_invocation_new_engine (invocation, error);
+  engine = cls_invocation_new_case_engine (invocation, NULL, error);
   checked = engine != NULL ? cls_check (engine, kase, &options, NULL, error) : NULL;
   if (checked == NULL)
     return CLS_EXIT_FAILED;

@@ -67,7 +67,7 @@ cls_command_formulas (ClsInvocation *invocation, GError **error)
   if (!cls_invocation_parse (invocation, NULL, 1, 1, error))
     return CLS_EXIT_FAILED;
   kase = cls_invocation_load_case (invocation->argv[0], error);
-  engine = kase != NULL ? cls_invocation_new_engine (invocation, error) : NULL;
+  engine = kase != NULL ? cls_invocation_new_case_engine (invocation, NULL, error) : NULL;
   report = engine != NULL ? cls_check (engine, kase, &options, NULL, error) : NULL;
   formulas = report != NULL ? cls_formulas_fit (engine, report->run, CLS_EVERY_LAUNCH, NULL, error) : NULL;
   if (formulas == NULL)

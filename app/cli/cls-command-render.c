@@ -119,7 +119,7 @@ save_run (const Request *request, ClsEngine *engine, const ClsReport *report, GE
 static gboolean
 run_and_save (const ClsInvocation *invocation, const Request *request, const ClsCase *kase, GError **error)
 {
-  g_autoptr (ClsEngine) engine = cls_invocation_new_engine (invocation, error);
+  g_autoptr (ClsEngine) engine = cls_invocation_new_case_engine (invocation, NULL, error);
   g_autoptr (ClsReport) traced = engine != NULL ? cls_check (engine, kase, NULL, NULL, error) : NULL;
   g_autoptr (ClsReport) report = NULL;
 

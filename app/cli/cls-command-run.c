@@ -177,7 +177,7 @@ print_text (const Job *self, const ClsOutcome *outcome, const ClsDevice *device)
     print_cells (outcome->result);
   printf ("%s, %s, in %s on %s: %.3f ms\n%s\n", self->operation->name, self->request.variant->name,
           cls_type_get_name (self->request.type), device->name, 1e3 * outcome->seconds, verdict);
-  if (self->output != NULL && !outcome->is_verified)
+  if (self->output != NULL && outcome->is_wrong)
     printf ("Nothing was written to %s.\n", self->output);
 }
 
@@ -219,10 +219,12 @@ cls_command_run (ClsInvocation *invocation, GError **error)
       || (engine = cls_invocation_new_engine (invocation, error)) == NULL
       || (outcome = carry_out (&job, invocation->argv + 1, engine, error)) == NULL)
     return CLS_EXIT_FAILED;
-  if (job.output != NULL && outcome->is_verified
+  if (job.output != NULL && !outcome->is_wrong
       && !cls_matrix_save_as (outcome->result, job.output, job.output_format, error))
     return CLS_EXIT_FAILED;
 
   (invocation->json ? print_json : print_text) (&job, outcome, cls_engine_get_device (engine));
-  return outcome->is_verified ? CLS_EXIT_CLEAN : CLS_EXIT_FOUND;
+  if (outcome->is_wrong)
+    return CLS_EXIT_FOUND;
+  return outcome->is_verified ? CLS_EXIT_CLEAN : CLS_EXIT_INCOMPLETE;
 }

@@ -120,7 +120,7 @@ cls_command_trace (ClsInvocation *invocation, GError **error)
   kase = cls_invocation_load_case (invocation->argv[0], error);
   if (kase == NULL || !parse_focus (work_item, cell, launch, kase, &focus, error))
     return CLS_EXIT_FAILED;
-  engine = cls_invocation_new_engine (invocation, error);
+  engine = cls_invocation_new_case_engine (invocation, NULL, error);
   report = engine != NULL ? cls_check (engine, kase, &options, NULL, error) : NULL;
   if (report == NULL || !check_work_item_exists (report->run, &focus, work_item, error))
     return CLS_EXIT_FAILED;

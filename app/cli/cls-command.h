@@ -7,8 +7,9 @@
 typedef enum
 {
   CLS_EXIT_CLEAN = 0,
-  CLS_EXIT_FOUND = 1,  /* an error in the kernel or its launch */
-  CLS_EXIT_FAILED = 2, /* the command could not do its job */
+  CLS_EXIT_FOUND = 1,      /* an error in the kernel or its launch */
+  CLS_EXIT_FAILED = 2,     /* the command could not do its job */
+  CLS_EXIT_INCOMPLETE = 3, /* no error, but something went unchecked */
 } ClsExit;
 
 /* One call of a command. */
@@ -28,6 +29,13 @@ gboolean cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries,
 
 /* An engine for the device that --device names. */
 ClsEngine *cls_invocation_new_engine (const ClsInvocation *self, GError **error);
+
+/* The same for kernels that are not our own, with a warning where those cannot be confined. @device takes the
+ * place of the one named, unless it is NULL. */
+ClsEngine *cls_invocation_new_case_engine (const ClsInvocation *self, const ClsDevice *device,
+                                           GError **error);
+
+ClsExit cls_exit_for_report (const ClsReport *report);
 
 /* Checks the value of --timeout, which is NULL where it was not given. */
 gboolean cls_invocation_parse_timeout (const char *text, ClsRunOptions *options, GError **error);

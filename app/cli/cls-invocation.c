@@ -76,6 +76,30 @@ cls_invocation_new_engine (const ClsInvocation *self, GError **error)
   return device != NULL ? cls_engine_new (device) : NULL;
 }
 
+ClsEngine *
+cls_invocation_new_case_engine (const ClsInvocation *self, const ClsDevice *device, GError **error)
+{
+  if (device == NULL)
+    device = cls_device_choose (self->device, error);
+  if (device == NULL)
+    return NULL;
+  if (device->exposure != NULL)
+    fprintf (stderr,
+             "clscope-cli: kernels on a CPU are native code, and %s. Run only cases that you trust.\n",
+             device->exposure);
+  return cls_engine_new (device);
+}
+
+ClsExit
+cls_exit_for_report (const ClsReport *report)
+{
+  static const ClsExit statuses[] = { [CLS_VERDICT_PASS] = CLS_EXIT_CLEAN,
+                                      [CLS_VERDICT_INCOMPLETE] = CLS_EXIT_INCOMPLETE,
+                                      [CLS_VERDICT_FAIL] = CLS_EXIT_FOUND };
+
+  return statuses[cls_report_get_verdict (report)];
+}
+
 gboolean
 cls_invocation_parse_timeout (const char *text, ClsRunOptions *options, GError **error)
 {
@@ -105,7 +129,7 @@ cls_invocation_print_report (const ClsInvocation *self, const ClsReport *report)
   g_autofree char *text = self->json ? cls_report_to_json (report) : cls_report_to_text (report, colour);
 
   printf ("%s%s", text, self->json ? "\n" : "");
-  return cls_report_count (report, CLS_SEVERITY_ERROR) > 0 ? CLS_EXIT_FOUND : CLS_EXIT_CLEAN;
+  return cls_exit_for_report (report);
 }
 
 ClsExit

@@ -1,4 +1,5 @@
 /* clscope-cli: finds the command, runs it, and turns its error into a message and an exit status. */
+#include "base/cls-file.h"
 #include "cls-command.h"
 #include "cls-config.h"
 
@@ -74,6 +75,8 @@ main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
   ClsExit status = CLS_EXIT_CLEAN;
+
+  cls_reserve_standard_streams ();
 
   /* Text is UTF-8 even under the C locale, where GLib would print question marks. */
   setlocale (LC_CTYPE, "");

@@ -1,4 +1,5 @@
 /* clscope: the window. */
+#include "base/cls-file.h"
 #include "base/cls-paths.h"
 #include "cls-config.h"
 #include "window/cls-application.h"
@@ -12,6 +13,7 @@ main (int argc, char **argv)
   g_autofree char *translations = cls_paths_find_locale_folder ();
   g_autoptr (ClsApplication) application = NULL;
 
+  cls_reserve_standard_streams ();
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, translations);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

@@ -20,6 +20,14 @@ cls_file_fail (GError **error, const char *verb, const char *path)
   return cls_fail (error, CLS_ERROR_INVALID, "cannot %s %s: %s", verb, name, reason);
 }
 
+void
+cls_reserve_standard_streams (void)
+{
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+    if (fcntl (stream, F_GETFD) < 0)
+      g_open ("/dev/null", O_RDONLY, 0);
+}
+
 static gboolean
 stat_regular (const char *path, GStatBuf *status, GError **error)
 {

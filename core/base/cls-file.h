@@ -31,5 +31,9 @@ gboolean cls_file_write_with (const char *path, ClsFileWriter writer, gconstpoin
 gboolean cls_file_write (const char *path, const void *data, gsize size, GError **error);
 gboolean cls_file_write_text (const char *path, const char *text, GError **error);
 
+/* Puts a stand-in in the place of each standard stream that is closed, so that no file of ours gets its
+ * number and is taken for it. Writing to a stand-in fails, as it did before. */
+void cls_reserve_standard_streams (void);
+
 /* Sets @error to "cannot @verb @path: " and what errno says. Returns FALSE. */
 gboolean cls_file_fail (GError **error, const char *verb, const char *path);

@@ -1,4 +1,5 @@
 core_sources += files(
+  'cls-blas.c',
   'cls-error.c',
   'cls-file.c',
   'cls-json.c',

@@ -157,7 +157,7 @@ cls_capture_list_launches (const ClsCapture *self)
   g_string_printf (text, "%s It made %" G_GUINT64_FORMAT " %s, captured in %s\n", self->ending,
                    self->n_launches, self->n_launches == 1 ? "launch" : "launches", folder);
   for (guint i = 0; i < self->launches->len; i++)
-    if (i < MAX_LISTED || cls_capture_get_launch (self, i)->verdict != CLS_VERDICT_PASS)
+    if (i < MAX_LISTED || cls_capture_get_launch (self, i)->verdict != CLS_MARK_PASS)
       list_launch (text, cls_capture_get_launch (self, i));
     else
       n_hidden++;
@@ -242,7 +242,7 @@ read_launch (const ClsCapture *self, JsonNode *object)
   launch->number = read_integer (object, "number");
   launch->count = read_integer (object, "count");
   launch->n_checked = read_integer (object, "checked");
-  while (launch->verdict < CLS_VERDICT_UNCHECKED
+  while (launch->verdict < CLS_MARK_UNCHECKED
          && !g_str_equal (verdict_names[launch->verdict], read_string (object, "verdict", "")))
     launch->verdict++;
   return launch;

@@ -11,11 +11,11 @@
 
 typedef enum
 {
-  CLS_VERDICT_PASS,
-  CLS_VERDICT_WARNING,
-  CLS_VERDICT_FAIL,
-  CLS_VERDICT_UNCHECKED,
-} ClsLaunchVerdict;
+  CLS_MARK_PASS,
+  CLS_MARK_WARNING,
+  CLS_MARK_FAIL,
+  CLS_MARK_UNCHECKED,
+} ClsLaunchMark;
 
 /* One launch, with the repeats that were folded into it. */
 typedef struct
@@ -27,7 +27,7 @@ typedef struct
   guint64 number;    /* its place among the program's launches, from 1 */
   guint64 count;     /* how many launches it stands for */
   guint64 n_checked; /* how many of those were traced */
-  ClsLaunchVerdict verdict;
+  ClsLaunchMark verdict;
 } ClsCapturedLaunch;
 
 typedef struct

@@ -181,7 +181,7 @@ add_untraced (ClsLaunchList *self, Series *series, const ClsEvent *event, const 
     {
       if (add_entry (self, series, launch, NULL, error) < 0)
         return FALSE;
-      cls_review_get_entry (self->review, series->entry)->verdict = CLS_VERDICT_UNCHECKED;
+      cls_review_get_entry (self->review, series->entry)->verdict = CLS_MARK_UNCHECKED;
     }
   count_launch (self, event, series->entry, FALSE);
   if (launch->status != 0)

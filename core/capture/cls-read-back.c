@@ -100,7 +100,7 @@ static gboolean
 is_news (const ClsReview *review, const ClsFinding *finding, const ClsBufferState *state)
 {
   if (state->writer_entry < 0
-      || cls_review_get_entry (review, state->writer_entry)->verdict != CLS_VERDICT_FAIL)
+      || cls_review_get_entry (review, state->writer_entry)->verdict != CLS_MARK_FAIL)
     return TRUE;
   return finding->cause != CLS_CAUSE_NONE && !cls_review_has_cause (review, state->writer_entry);
 }

@@ -290,9 +290,9 @@ static void
 judge_entry (ClsCapturedLaunch *entry, const ClsFinding *finding)
 {
   if (finding->severity == CLS_SEVERITY_ERROR)
-    entry->verdict = CLS_VERDICT_FAIL;
-  else if (finding->severity == CLS_SEVERITY_WARNING && entry->verdict == CLS_VERDICT_PASS)
-    entry->verdict = CLS_VERDICT_WARNING;
+    entry->verdict = CLS_MARK_FAIL;
+  else if (finding->severity == CLS_SEVERITY_WARNING && entry->verdict == CLS_MARK_PASS)
+    entry->verdict = CLS_MARK_WARNING;
 }
 
 void

@@ -266,6 +266,24 @@ read_expected_matrix (const ClsCaseFiles *files, const char *values, const char 
   return NULL;
 }
 
+/* Cuts "within …" off the end of @text. A buffer may have that name, and a path that word, but neither before
+ * a number that ends the line. */
+static gboolean
+take_tolerance (char *text, ClsTolerance *tolerance, GError **error)
+{
+  g_autoptr (GRegex) pattern =
+      g_regex_new ("\\s+within\\s+([-+.\\d][-+.,\\de%\\s]*)$", G_REGEX_CASELESS, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  int start, number;
+
+  if (!g_regex_match (pattern, text, 0, &match))
+    return TRUE;
+  g_match_info_fetch_pos (match, 0, &start, NULL);
+  g_match_info_fetch_pos (match, 1, &number, NULL);
+  text[start] = '\0';
+  return cls_parse_tolerance (text + number, tolerance, error);
+}
+
 gboolean
 cls_parse_expectation (const char *text, const ClsCase *kase, const ClsCaseFiles *files,
                        ClsExpectation *expectation, GError **error)
@@ -277,7 +295,8 @@ cls_parse_expectation (const char *text, const ClsCase *kase, const ClsCaseFiles
 
   for (ClsExpectKind kind = 0; kind < CLS_EXPECT_MATRIX; kind++)
     words[kind] = cls_expect_kind_get_name (kind);
-  if ((word = take_keyword (text, words, "expectation", &rest, error)) < 0)
+  if ((word = take_keyword (text, words, "expectation", &rest, error)) < 0
+      || !take_tolerance (rest, &changed.tolerance, error))
     return FALSE;
 
   changed.kind = (ClsExpectKind) MIN (word, CLS_EXPECT_MATRIX);
@@ -302,13 +321,14 @@ cls_parse_expectation (const char *text, const ClsCase *kase, const ClsCaseFiles
 char *
 cls_expectation_to_string (const ClsExpectation *expectation, const ClsCase *kase)
 {
-  GString *text;
-
-  if (expectation->kind == CLS_EXPECT_MATRIX)
-    return matrix_to_string (expectation->matrix, expectation->path, CLS_TYPE_DOUBLE);
-
-  text = g_string_new (cls_expect_kind_get_name (expectation->kind));
+  g_autofree char *start = expectation->kind == CLS_EXPECT_MATRIX
+                               ? matrix_to_string (expectation->matrix, expectation->path, CLS_TYPE_DOUBLE)
+                               : g_strdup (cls_expect_kind_get_name (expectation->kind));
+  g_autofree char *tolerance = cls_tolerance_to_string (&expectation->tolerance);
+  GString *text = g_string_new (start);
   for (guint i = 0; i < cls_expect_kind_get_n_operands (expectation->kind); i++)
     g_string_append_printf (text, " %s", cls_case_get_buffer (kase, expectation->operands[i])->name);
+  if (expectation->tolerance.is_stated)
+    g_string_append_printf (text, " within %s", tolerance);
   return g_string_free (text, FALSE);
 }

@@ -3,7 +3,8 @@
 
 #include "case/cls-case.h"
 
-#define CLS_CASE_FORMAT 1
+/* The newest format. A case is written in the oldest that can say it. */
+#define CLS_CASE_FORMAT 2
 
 /* Reads the case with the sources and matrices that it names. Errors start with "file:line: ". */
 ClsCase *cls_case_load (const char *path, GError **error);

@@ -306,8 +306,7 @@ check_format (Parser *self, GError **error)
   gsize format = CLS_CASE_FORMAT;
 
   if (value != NULL && (!cls_parse_size (value, &format, NULL) || format == 0))
-    return cls_fail (error, CLS_ERROR_INVALID, "the format is a whole number; write \"format = %d\"",
-                     CLS_CASE_FORMAT);
+    return cls_fail (error, CLS_ERROR_INVALID, "the format is a whole number; write \"format = 1\"");
   if (format > CLS_CASE_FORMAT)
     return cls_fail (error, CLS_ERROR_UNSUPPORTED,
                      "the case has format %zu, which is newer than this clscope reads (%d); update clscope",

@@ -46,7 +46,12 @@ char *cls_buffer_data_to_string (const ClsBuffer *buffer);
 GArray *cls_parse_arguments (const char *text, const ClsCase *kase, GError **error);
 char *cls_arguments_to_string (const GArray *arguments, const ClsCase *kase);
 
-/* "product A B". Sets all of @expectation but its buffer, which the caller has set. */
+/* "0.1%", "1e-6" or "0.1% + 1e-6". Empty text states none. */
+gboolean cls_parse_tolerance (const char *text, ClsTolerance *tolerance, GError **error);
+char *cls_tolerance_to_string (const ClsTolerance *tolerance);
+
+/* "product A B", "file c.npy within 0.1%". Sets all of @expectation but its buffer, which the caller has set.
+ */
 gboolean cls_parse_expectation (const char *text, const ClsCase *kase, const ClsCaseFiles *files,
                                 ClsExpectation *expectation, GError **error);
 char *cls_expectation_to_string (const ClsExpectation *expectation, const ClsCase *kase);

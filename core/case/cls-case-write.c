@@ -92,10 +92,19 @@ add_launch (GString *text, const ClsCase *kase, const ClsLaunch *launch, const c
     add_key (text, "args", cls_arguments_to_string (launch->arguments, kase));
 }
 
+static const char *
+write_heading (const ClsCase *kase)
+{
+  for (guint i = 0; i < kase->expectations->len; i++)
+    if (cls_case_get_expectation (kase, i)->tolerance.is_stated)
+      return "[case]\nformat = 2\n";
+  return "[case]\nformat = 1\n";
+}
+
 char *
 cls_case_to_text (const ClsCase *self)
 {
-  GString *text = g_string_new ("[case]\nformat = " G_STRINGIFY (CLS_CASE_FORMAT) "\n");
+  GString *text = g_string_new (write_heading (self));
   g_autoptr (GHashTable) labels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree gboolean *launched = g_new0 (gboolean, self->sources->len);
 

@@ -39,6 +39,9 @@ typedef struct
   ClsMatrix *matrix; /* the logical cells, in any layout */
   char *path;        /* the file that @matrix or @raw came from, as the case names it, or NULL */
 
+  gboolean
+      was_rounded; /* @matrix is a built-in operation's operand, which lost digits on its way into @type */
+
   /* What only a capture knows. */
   GBytes *raw;         /* the allocation byte for byte, padding too; takes the place of @data */
   GArray *initialized; /* of ClsByteRange: the only bytes ever set; NULL where @data or @raw tells */
@@ -110,10 +113,18 @@ typedef enum
   CLS_N_EXPECT_KINDS,
 } ClsExpectKind;
 
+/* A cell is right within @absolute + @relative times its expected magnitude. */
+typedef struct
+{
+  gboolean is_stated; /* otherwise the operation's own rounding decides */
+  double relative, absolute;
+} ClsTolerance;
+
 typedef struct
 {
   guint buffer;
   ClsExpectKind kind;
+  ClsTolerance tolerance;
   guint operands[2];
   ClsMatrix *matrix;
   char *path; /* the file that @matrix came from, or NULL */

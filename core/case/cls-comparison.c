@@ -3,6 +3,7 @@
 #include "base/cls-memory.h"
 #include "case/cls-float-reference.h"
 #include "case/cls-integer-reference.h"
+#include "case/cls-stated-values.h"
 
 #include <math.h>
 
@@ -14,6 +15,9 @@ struct ClsReference
   guint buffer;
   gboolean is_total;
   ClsRecipe recipe;
+  ClsTolerance tolerance;
+  gboolean has_stated_floats; /* and then: */
+  ClsStatedValues stated;
   ClsNumber *integers; /* the result where operands and buffer are all integers; else it is in @floats */
   ClsFloatReference floats;
   ClsMatrix *expected;
@@ -99,11 +103,17 @@ compute_floats (ClsReference *self, ClsPrecision precision, GError **error)
   return TRUE;
 }
 
-/* Nothing is known of how stated values were computed, so they get a share of the largest of them. */
-static double
-get_stated_tolerance (ClsType type)
+/* The references work in doubles or wider, with scratch copies that they take for granted. */
+static gboolean
+check_memory (const ClsRecipe *recipe, GError **error)
 {
-  return type == CLS_TYPE_HALF ? 1e-2 : type == CLS_TYPE_FLOAT ? 1e-4 : 1e-10;
+  gsize n_cells = 4 * recipe->rows * recipe->columns;
+  g_autofree void *room = NULL;
+
+  for (guint i = 0; i < 2 && recipe->operands[i] != NULL; i++)
+    n_cells += cls_layout_get_length (cls_matrix_get_layout (recipe->operands[i]));
+  room = cls_allocate (n_cells, sizeof (double), error);
+  return room != NULL;
 }
 
 ClsReference *
@@ -114,7 +124,8 @@ cls_reference_new (const ClsCase *kase, const ClsExpectation *expectation, GErro
 
   self->buffer = expectation->buffer;
   self->is_total = expectation->kind == CLS_EXPECT_PARTIAL_SUMS;
-  if (!cls_recipe_init (&self->recipe, kase, expectation, error))
+  self->tolerance = expectation->tolerance;
+  if (!cls_recipe_init (&self->recipe, kase, expectation, error) || !check_memory (&self->recipe, error))
     return NULL;
 
   const ClsPrecision precision = find_coarsest_precision (&self->recipe, type);
@@ -124,8 +135,9 @@ cls_reference_new (const ClsCase *kase, const ClsExpectation *expectation, GErro
   else if (!compute_floats (self, precision, error))
     return NULL;
 
-  if (expectation->kind == CLS_EXPECT_MATRIX && cls_type_is_float (type))
-    self->floats.bound = get_stated_tolerance (type) * self->largest;
+  self->has_stated_floats = expectation->kind == CLS_EXPECT_MATRIX && cls_type_is_float (type);
+  if (self->has_stated_floats)
+    cls_stated_values_init (&self->stated, self->floats.values, count_cells (self), type);
   return g_steal_pointer (&self);
 }
 
@@ -140,32 +152,65 @@ cls_reference_free (ClsReference *self)
 }
 
 static void
-record_cell (ClsComparison *self, gsize cell, ClsCellVerdict verdict, double error, double bound)
+record_cell (ClsComparison *self, gsize cell, ClsCellVerdict verdict, double error)
 {
-  const gboolean is_first_wrong = verdict == CLS_CELL_WRONG && self->n_wrong == 0;
+  const ClsCellVerdict gravest = self->verdicts[self->worst];
 
-  self->verdicts[cell] = verdict;
-  if (is_first_wrong)
+  if (verdict == CLS_CELL_WRONG && self->n_wrong == 0)
     self->first_wrong = cell;
-  if (is_first_wrong || (error > self->worst_error && (verdict == CLS_CELL_WRONG || self->n_wrong == 0)))
+  if (verdict > gravest || (verdict == gravest && error > self->worst_error))
     {
       self->worst = cell;
       self->worst_error = error;
-      self->worst_bound = bound;
     }
+  self->verdicts[cell] = verdict;
   self->n_wrong += verdict == CLS_CELL_WRONG;
+  self->n_undecided += verdict == CLS_CELL_UNDECIDED;
   self->n_rounded += verdict == CLS_CELL_ROUNDED;
+  self->is_exact = FALSE;
+}
+
+double
+cls_comparison_get_error (const ClsComparison *self, gsize cell)
+{
+  const gsize row = cell / self->columns, column = cell % self->columns;
+  const double error = (double) fabsl (cls_matrix_get (self->actual, row, column)
+                                       - cls_matrix_get (self->expected, row, column));
+
+  return isnan (error) ? INFINITY : error;
+}
+
+void
+cls_comparison_recount (ClsComparison *self)
+{
+  g_autofree guint8 *verdicts = g_steal_pointer (&self->verdicts);
+
+  self->verdicts = g_new0 (guint8, self->rows * self->columns);
+  self->n_wrong = self->n_undecided = self->n_rounded = self->worst = 0;
+  self->worst_error = 0;
+  for (gsize cell = 0; cell < self->rows * self->columns; cell++)
+    if (verdicts[cell] != CLS_CELL_EXACT)
+      record_cell (self, cell, verdicts[cell], cls_comparison_get_error (self, cell));
+}
+
+static ClsCellVerdict
+judge_by_tolerance (const ClsTolerance *tolerance, double expected, double error)
+{
+  return error <= tolerance->absolute + tolerance->relative * fabs (expected) ? CLS_CELL_ROUNDED
+                                                                              : CLS_CELL_WRONG;
 }
 
 static void
-judge_integers (ClsComparison *self, const ClsNumber *expected)
+judge_integers (ClsComparison *self, const ClsReference *reference)
 {
   for (gsize cell = 0; cell < self->rows * self->columns; cell++)
     {
       const ClsNumber value = cls_matrix_get (self->actual, cell / self->columns, cell % self->columns);
+      const ClsNumber expected = reference->integers[cell];
+      const double error = (double) fabsl (value - expected);
 
-      if (value != expected[cell])
-        record_cell (self, cell, CLS_CELL_WRONG, fabsl (value - expected[cell]), 0);
+      if (value != expected)
+        record_cell (self, cell, judge_by_tolerance (&reference->tolerance, (double) expected, error), error);
     }
 }
 
@@ -178,38 +223,47 @@ round_to_type (ClsType type, double value)
                                   : value;
 }
 
-static void
-judge_floats (ClsComparison *self, const ClsFloatReference *reference, ClsType type)
+static ClsCellVerdict
+judge_float (const ClsReference *reference, ClsType type, gsize cell, double value, gssize *budget)
 {
-  g_autofree double *actual = cls_matrix_dup_doubles (self->actual);
   const ClsPrecision storage = cls_precision_of (type);
+  const double expected = reference->floats.values[cell], nearest = round_to_type (type, expected);
+  const double error = fabs (value - expected);
+
+  if (!isfinite (error))
+    return CLS_CELL_WRONG;
+  if (value == nearest)
+    return CLS_CELL_EXACT;
+  if (reference->tolerance.is_stated)
+    return judge_by_tolerance (&reference->tolerance, expected, error);
+
+  /* A conversion to a narrower type may round either way. */
+  if ((nearest != expected || fabs (expected) < storage.tiny)
+      && error <= 2 * storage.roundoff * fabs (expected) + storage.tiny)
+    return CLS_CELL_ROUNDED;
+  if (reference->has_stated_floats)
+    return cls_stated_values_judge (&reference->stated, expected, error);
+  return cls_float_reference_judge (&reference->floats, cell, error, budget);
+}
+
+static void
+judge_floats (ClsComparison *self, const ClsReference *reference, ClsType type)
+{
+  const ClsFloatReference *floats = &reference->floats;
+  g_autofree double *actual = cls_matrix_dup_doubles (self->actual);
   gssize budget = SHARPENING_BUDGET;
 
   for (gsize cell = 0; cell < self->rows * self->columns; cell++)
     {
-      const double value = actual[cell], expected = reference->values[cell];
+      const double value = actual[cell], expected = floats->values[cell];
       const double error = fabs (value - expected);
 
-      if (value == expected || (isnan (value) && isnan (expected))
-          || (reference->ignoring_nan != NULL && value == reference->ignoring_nan[cell]))
-        continue;
-      if (!isfinite (error))
-        {
-          record_cell (self, cell, CLS_CELL_WRONG, INFINITY, 0);
-          continue;
-        }
-
-      const double nearest = round_to_type (type, expected);
-      double bound = cls_float_reference_get_bound (reference, cell, error, &budget);
-
-      /* A conversion to a narrower type may round either way. */
-      if (nearest != expected || fabs (expected) < storage.tiny)
-        bound = MAX (bound, 2 * storage.roundoff * fabs (expected) + storage.tiny);
-      record_cell (self, cell,
-                   value == nearest ? CLS_CELL_EXACT
-                   : error <= bound ? CLS_CELL_ROUNDED
-                                    : CLS_CELL_WRONG,
-                   error, bound);
+      if (value == expected)
+        self->is_exact = self->is_exact && cls_float_reference_is_exact (floats, cell);
+      else if (!(isnan (value) && isnan (expected))
+               && (floats->ignoring_nan == NULL || value != floats->ignoring_nan[cell]))
+        record_cell (self, cell, judge_float (reference, type, cell, value, &budget),
+                     isnan (error) ? INFINITY : error);
     }
 }
 
@@ -245,12 +299,15 @@ cls_reference_compare (const ClsReference *self, const ClsMatrix *actual)
     .expected = cls_matrix_ref (self->expected),
     .verdicts = g_new0 (guint8, count_cells (self)),
     .largest = self->largest,
+    .is_exact = TRUE,
+    .n_terms = self->floats.magnitudes != NULL ? self->floats.n_terms : 0,
+    .roundoff = self->floats.precision.roundoff,
   };
 
   if (self->integers == NULL)
-    judge_floats (comparison, &self->floats, cls_matrix_get_element_type (actual));
+    judge_floats (comparison, self, cls_matrix_get_element_type (actual));
   else if (!self->is_total || cls_integer_reference_total (actual) != self->integers[0])
-    judge_integers (comparison, self->integers);
+    judge_integers (comparison, self);
   return comparison;
 }
 

@@ -1,11 +1,20 @@
 #include "case/cls-float-reference.h"
 
+#include "base/cls-blas.h"
 #include "base/cls-memory.h"
 #include "case/cls-inverse.h"
 
 #include <cblas.h>
 #include <float.h>
 #include <math.h>
+
+/* A bound that admits every order of additions, or any elimination, can be as wide as the result. Whatever it
+ * allows, an error of this share of a cell's scale leaves no two digits right. */
+#define USELESS_SHARE 0.01
+#define USELESS_SHARE_IN_HALF 0.05
+
+/* An error of this share of a sum's mean term may be a term that was lost. */
+#define SHARE_OF_A_TERM (1.0 / 64)
 
 static gsize
 count_results (const ClsFloatReference *self)
@@ -24,6 +33,7 @@ static double *
 multiply_doubles (const double *a, const double *b, gsize rows, gsize columns, gsize depth)
 {
   double *product = cls_new_doubles (rows * columns);
+  CLS_HOLD_BLAS;
 
   cblas_dgemm (CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, columns, depth, 1, a, depth, b, columns, 0,
                product, columns);
@@ -56,6 +66,8 @@ add (ClsFloatReference *self)
   self->n_terms = 2;
   self->values = cls_matrix_dup_doubles (self->recipe->operands[0]);
   self->magnitudes = cls_matrix_dup_doubles (self->recipe->operands[1]);
+  self->quantum =
+      cls_quantum_update (cls_quantum_update (INFINITY, self->values, n_cells), self->magnitudes, n_cells);
   for (gsize i = 0; i < n_cells; i++)
     {
       const double a = self->values[i], b = self->magnitudes[i];
@@ -134,6 +146,24 @@ find_extremes (ClsFloatReference *self)
       self->values[i] = self->ignoring_nan[i];
 }
 
+static void
+invert (ClsFloatReference *self, GError **error)
+{
+  const ClsRecipe *recipe = self->recipe;
+  const gsize size = cls_matrix_get_layout (recipe->operands[0])->rows;
+
+  self->values = cls_inverse_compute (recipe->operands[0], recipe->name,
+                                      self->precision.roundoff + DBL_EPSILON / 2, &self->bounds, error);
+  self->n_terms = size;
+  self->row_scales = g_new0 (double, size);
+  self->column_scales = g_new0 (double, size);
+  for (gsize cell = 0; self->values != NULL && cell < size * size; cell++)
+    {
+      self->row_scales[cell / size] = MAX (self->row_scales[cell / size], fabs (self->values[cell]));
+      self->column_scales[cell % size] = MAX (self->column_scales[cell % size], fabs (self->values[cell]));
+    }
+}
+
 gboolean
 cls_float_reference_init (ClsFloatReference *self, const ClsRecipe *recipe, ClsPrecision precision,
                           GError **error)
@@ -151,8 +181,7 @@ cls_float_reference_init (ClsFloatReference *self, const ClsRecipe *recipe, ClsP
       multiply (self);
       break;
     case CLS_RECIPE_INVERSE:
-      self->values = cls_inverse_compute (recipe->operands[0], recipe->name,
-                                          precision.roundoff + DBL_EPSILON / 2, &self->bounds, error);
+      invert (self, error);
       break;
     case CLS_RECIPE_SUM:
       sum (self);
@@ -162,6 +191,8 @@ cls_float_reference_init (ClsFloatReference *self, const ClsRecipe *recipe, ClsP
       find_extremes (self);
       break;
     }
+  if (self->magnitudes != NULL)
+    self->typical = cls_find_typical_magnitude (self->values, count_results (self), 0);
   return self->values != NULL;
 }
 
@@ -171,6 +202,8 @@ cls_float_reference_clear (ClsFloatReference *self)
   g_clear_pointer (&self->values, g_free);
   g_clear_pointer (&self->magnitudes, g_free);
   g_clear_pointer (&self->bounds, g_free);
+  g_clear_pointer (&self->row_scales, g_free);
+  g_clear_pointer (&self->column_scales, g_free);
   g_clear_pointer (&self->ignoring_nan, g_free);
 }
 
@@ -194,13 +227,28 @@ dup_terms (const ClsFloatReference *self, gsize cell)
   return terms;
 }
 
-double
-cls_float_reference_get_bound (const ClsFloatReference *self, gsize cell, double error, gssize *budget)
+static ClsSum
+get_sum (const ClsFloatReference *self, gsize cell)
+{
+  return (ClsSum){ self->n_terms, self->values[cell], self->magnitudes[cell], self->quantum };
+}
+
+gboolean
+cls_float_reference_is_exact (const ClsFloatReference *self, gsize cell)
 {
   if (self->magnitudes == NULL)
-    return self->bounds != NULL ? self->bounds[cell] : self->bound;
+    return self->bounds == NULL;
 
-  const ClsSum total = { self->n_terms, self->values[cell], self->magnitudes[cell], self->quantum };
+  const ClsSum total = get_sum (self, cell);
+
+  return cls_sum_is_exact (&total, cls_precision_of (CLS_TYPE_DOUBLE));
+}
+
+/* The bound for a sum, made as sharp as is needed to judge an @error of that size. */
+static double
+bound_sum (const ClsFloatReference *self, gsize cell, double error, gssize *budget)
+{
+  const ClsSum total = get_sum (self, cell);
   const double worst = cls_sum_get_worst_error (&total, self->precision);
   const double random = cls_sum_get_random_error (&total, self->precision);
 
@@ -217,4 +265,52 @@ cls_float_reference_get_bound (const ClsFloatReference *self, gsize cell, double
 
   *budget -= self->n_terms;
   return MIN (worst, random + drift);
+}
+
+static double
+get_useless_share (const ClsFloatReference *self)
+{
+  return self->precision.roundoff >= cls_precision_of (CLS_TYPE_HALF).roundoff ? USELESS_SHARE_IN_HALF
+                                                                               : USELESS_SHARE;
+}
+
+/* Terms of both signs add up to about the root of their number times their size, however near zero one sum
+ * is. */
+static ClsCellVerdict
+judge_sum (const ClsFloatReference *self, gsize cell, double error, gssize *budget)
+{
+  const double value = fabs (self->values[cell]), term = self->magnitudes[cell] / (double) self->n_terms;
+  const double conversions =
+      4 * self->precision.roundoff * value + self->precision.tiny * (double) self->n_terms;
+  const double useless = get_useless_share (self);
+
+  if (error > bound_sum (self, cell, error, budget))
+    return CLS_CELL_WRONG;
+  if (self->n_terms <= 2 || error <= conversions)
+    return CLS_CELL_ROUNDED;
+  if (error > useless * MAX (value, term * sqrt ((double) self->n_terms)))
+    return CLS_CELL_WRONG;
+  return error <= SHARE_OF_A_TERM * term && error <= useless * MAX (value, self->typical)
+             ? CLS_CELL_ROUNDED
+             : CLS_CELL_UNDECIDED;
+}
+
+/* Of a matrix so badly conditioned, a right elimination may be as far off as a wrong one. */
+static ClsCellVerdict
+judge_inverse (const ClsFloatReference *self, gsize cell, double error)
+{
+  const double scale =
+      sqrt (self->row_scales[cell / self->n_terms] * self->column_scales[cell % self->n_terms]);
+
+  if (error > self->bounds[cell])
+    return CLS_CELL_WRONG;
+  return error <= get_useless_share (self) * scale ? CLS_CELL_ROUNDED : CLS_CELL_UNDECIDED;
+}
+
+ClsCellVerdict
+cls_float_reference_judge (const ClsFloatReference *self, gsize cell, double error, gssize *budget)
+{
+  if (self->magnitudes != NULL)
+    return judge_sum (self, cell, error, budget);
+  return self->bounds != NULL ? judge_inverse (self, cell, error) : CLS_CELL_WRONG;
 }

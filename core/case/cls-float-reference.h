@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "case/cls-comparison.h"
 #include "case/cls-recipe.h"
 #include "case/cls-rounding.h"
 
@@ -16,9 +17,11 @@ typedef struct
   gsize n_terms;
   double quantum;
 
-  /* Where they are not: a bound for each cell, or else one for all. */
-  double *bounds;
-  double bound;
+  double typical; /* of the values' magnitudes */
+
+  /* For an inverse: how far elimination may err in each cell, and the largest magnitude in each row and
+   * column. */
+  double *bounds, *row_scales, *column_scales;
 
   double *ignoring_nan; /* a minimum or maximum as fmin and fmax would give it, which is as right; or NULL */
 } ClsFloatReference;
@@ -28,7 +31,10 @@ gboolean cls_float_reference_init (ClsFloatReference *self, const ClsRecipe *rec
                                    GError **error);
 void cls_float_reference_clear (ClsFloatReference *self);
 
-/* The bound for @cell, made as sharp as is needed to judge an @error of that size. Sharpening goes through
- * the cell's terms, and takes their number off @budget; once that is spent, bounds stay wide. */
-double cls_float_reference_get_bound (const ClsFloatReference *self, gsize cell, double error,
-                                      gssize *budget);
+/* Whether @cell's value is the true one, with no rounding of the reference's own. */
+gboolean cls_float_reference_is_exact (const ClsFloatReference *self, gsize cell);
+
+/* Judges a cell that is off by @error, which is finite. Sharpening a bound goes through the cell's terms, and
+ * takes their number off @budget; once that is spent, bounds stay wide. */
+ClsCellVerdict cls_float_reference_judge (const ClsFloatReference *self, gsize cell, double error,
+                                          gssize *budget);

@@ -1,5 +1,7 @@
 #include "case/cls-integer-reference.h"
 
+#include "base/cls-blas.h"
+
 #include <cblas.h>
 #include <math.h>
 
@@ -45,6 +47,7 @@ multiply_in_doubles (const ClsRecipe *recipe, gsize rows, gsize columns, gsize d
   g_autofree double *a = cls_matrix_dup_doubles (recipe->operands[0]);
   g_autofree double *b = cls_matrix_dup_doubles (recipe->operands[1]);
   g_autofree double *product = NULL;
+  CLS_HOLD_BLAS;
 
   if (fabs (a[cblas_idamax (rows * depth, a, 1)] * b[cblas_idamax (depth * columns, b, 1)]) * depth >= 0x1p53)
     return FALSE;

@@ -2,6 +2,7 @@
  * by rows, is the one wanted. */
 #include "case/cls-inverse.h"
 
+#include "base/cls-blas.h"
 #include "case/cls-rounding.h"
 
 #include <lapacke.h>
@@ -142,6 +143,7 @@ gboolean
 cls_inverse_check (const ClsMatrix *matrix, const char *name, ClsType type, GError **error)
 {
   g_auto (Factors) factors = { 0 };
+  CLS_HOLD_BLAS;
 
   return factors_init (&factors, matrix, name, type, error);
 }
@@ -179,6 +181,7 @@ cls_inverse_compute (const ClsMatrix *matrix, const char *name, double roundoff,
                      GError **error)
 {
   g_auto (Factors) factors = { 0 };
+  CLS_HOLD_BLAS;
 
   if (!factors_init (&factors, matrix, name, CLS_TYPE_DOUBLE, error))
     return NULL;

@@ -51,11 +51,39 @@ cls_quantum_update (double quantum, const double *values, gsize n_values)
   return quantum;
 }
 
+/* Counting the exponents is as good as sorting, to within a factor of two. */
+double
+cls_find_typical_magnitude (const double *values, gsize n_values, double floor)
+{
+  gsize counts[DBL_MAX_EXP - DBL_MIN_EXP + 1] = { 0 }, total = 0, below = 0;
+
+  for (gsize i = 0; i < n_values; i++)
+    if (isnormal (values[i]) && fabs (values[i]) > floor)
+      {
+        counts[ilogb (values[i]) + 1 - DBL_MIN_EXP]++;
+        total++;
+      }
+  for (int i = 0; total > 0; i++)
+    {
+      below += counts[i];
+      if (2 * below >= total)
+        return ldexp (1, i + DBL_MIN_EXP - 1);
+    }
+  return 0;
+}
+
 /* No partial sum exceeds the sum of all positive terms, or of all negative ones. */
 static double
 get_largest_partial_sum (const ClsSum *self)
 {
   return self->magnitude / 2 + fabs (self->value) / 2;
+}
+
+gboolean
+cls_sum_is_exact (const ClsSum *self, ClsPrecision precision)
+{
+  return self->quantum > precision.tiny
+         && get_largest_partial_sum (self) * precision.roundoff <= self->quantum;
 }
 
 double
@@ -65,10 +93,7 @@ cls_sum_get_worst_error (const ClsSum *self, ClsPrecision precision)
   const double roundings = (double) self->n_terms + 2;
   const double error =
       roundings * ((precision.roundoff + DBL_EPSILON / 2) * self->magnitude + precision.tiny);
-  const gboolean is_exact =
-      self->quantum > precision.tiny && get_largest_partial_sum (self) * precision.roundoff <= self->quantum;
-
-  return is_exact ? MIN (error, self->quantum / 2) : error;
+  return cls_sum_is_exact (self, precision) ? MIN (error, self->quantum / 2) : error;
 }
 
 double

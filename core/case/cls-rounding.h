@@ -15,6 +15,9 @@ ClsPrecision cls_precision_of (ClsType type);
 /* The largest power of two that divides @quantum and all of @values. Start from infinity. */
 double cls_quantum_update (double quantum, const double *values, gsize n_values);
 
+/* About the median of the finite magnitudes above @floor, or 0 where there are none. */
+double cls_find_typical_magnitude (const double *values, gsize n_values, double floor);
+
 /* A sum of terms, which may themselves be products. */
 typedef struct
 {
@@ -23,6 +26,9 @@ typedef struct
   double magnitude; /* the sum of the terms' magnitudes */
   double quantum;   /* a power of two that divides every term */
 } ClsSum;
+
+/* Whether no addition rounds, in any order. */
+gboolean cls_sum_is_exact (const ClsSum *self, ClsPrecision precision);
 
 /* No order of additions errs by more. */
 double cls_sum_get_worst_error (const ClsSum *self, ClsPrecision precision);

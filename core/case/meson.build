@@ -5,6 +5,7 @@ core_sources += files(
   'cls-case-read.c',
   'cls-case-save.c',
   'cls-case-syntax.c',
+  'cls-case-tolerance.c',
   'cls-case-validate.c',
   'cls-case-write.c',
   'cls-case.c',
@@ -18,4 +19,5 @@ core_sources += files(
   'cls-rounding.c',
   'cls-sketch.c',
   'cls-source-tree.c',
+  'cls-stated-values.c',
 )

@@ -195,7 +195,7 @@ try_candidates (Search *search, ClsInquiry *inquiry, guint depth)
         continue;
       if (depth == 0)
         cls_progress_report (search->progress, (double) i / inquiry->candidates->len, "Trying fixes");
-      if (cls_trials_screen (trials, candidate, &after) == CLS_VERDICT_RIGHT)
+      if (cls_trials_screen (trials, candidate, &after) == CLS_TRIAL_RIGHT)
         return step_new (candidate, after, TRUE);
 
       if (candidate->is_first_step)

@@ -182,7 +182,7 @@ run (ClsTrials *self, const ClsCandidate *candidate, const ClsCase *kase, ClsRep
   const ClsRunOptions options = { .timeout = floor + TIMEOUT_FACTOR * seconds,
                                   .hasty = count_harmless_races (before) == 0 };
   g_autoptr (ClsReport) report = NULL;
-  ClsTrialVerdict verdict = CLS_VERDICT_NO_BETTER;
+  ClsTrialVerdict verdict = CLS_TRIAL_NO_BETTER;
 
   if (cls_case_validate (kase, NULL))
     report = cls_check (self->inquiry->engine, kase, &options, self->inquiry->cancellable, NULL);
@@ -197,12 +197,12 @@ run (ClsTrials *self, const ClsCandidate *candidate, const ClsCase *kase, ClsRep
   if (is_right (self, candidate, report)
       && (candidate->support == CLS_SUPPORT_CERTAIN
           || !cls_inquiry_was_lucky (self->inquiry, kase, &options)))
-    verdict = CLS_VERDICT_RIGHT;
+    verdict = CLS_TRIAL_RIGHT;
   else if (is_better (before, candidate, report))
-    verdict = CLS_VERDICT_BETTER;
+    verdict = CLS_TRIAL_BETTER;
   g_debug ("verdict %d, %s: %s -> %s", verdict, cls_cause_get_name (candidate->cause), candidate->fix,
            report->findings->len > 0 ? cls_report_get_finding (report, 0)->message : "clean");
-  if (verdict != CLS_VERDICT_NO_BETTER)
+  if (verdict != CLS_TRIAL_NO_BETTER)
     *result = g_steal_pointer (&report);
   return verdict;
 }
@@ -219,7 +219,7 @@ cls_trials_confirm (ClsTrials *self, const ClsCandidate *candidate, ClsReport **
 {
   g_autoptr (ClsCase) kase = cls_candidate_dup_case (candidate);
 
-  return kase != NULL ? run (self, candidate, kase, report) : CLS_VERDICT_NO_BETTER;
+  return kase != NULL ? run (self, candidate, kase, report) : CLS_TRIAL_NO_BETTER;
 }
 
 static ClsTrialVerdict
@@ -232,12 +232,12 @@ screen_on_board (ClsTrials *self, const ClsCandidate *candidate, ClsReport **rep
   if (!g_hash_table_contains (self->boards, board))
     g_hash_table_insert (self->boards, board, cls_switchboard_new (self->inquiry, candidate));
   kase = cls_switchboard_dup_case (g_hash_table_lookup (self->boards, board), candidate);
-  verdict = kase != NULL ? run (self, candidate, kase, report) : CLS_VERDICT_NO_BETTER;
-  if (verdict != CLS_VERDICT_RIGHT)
+  verdict = kase != NULL ? run (self, candidate, kase, report) : CLS_TRIAL_NO_BETTER;
+  if (verdict != CLS_TRIAL_RIGHT)
     return verdict;
 
   g_clear_pointer (report, cls_report_unref);
-  return self->confirmations-- > 0 ? cls_trials_confirm (self, candidate, report) : CLS_VERDICT_NO_BETTER;
+  return self->confirmations-- > 0 ? cls_trials_confirm (self, candidate, report) : CLS_TRIAL_NO_BETTER;
 }
 
 static gboolean
@@ -268,17 +268,17 @@ cls_trials_screen (ClsTrials *self, const ClsCandidate *candidate, ClsReport **r
   g_autoptr (ClsCase) kase = NULL;
 
   if (!cls_candidate_has_change (candidate) || is_over (self))
-    return CLS_VERDICT_NO_BETTER;
+    return CLS_TRIAL_NO_BETTER;
   if (candidate->kind_of_switch != CLS_SWITCH_NONE)
     return screen_on_board (self, candidate, report);
 
   /* An endless loop seldom ends for other sizes or arguments, and each try would cost a whole timeout. */
   if (!needs_build (candidate)
       && (self->stopped[candidate->cause] || cls_inquiry_has (self->inquiry, CLS_KIND_TIMEOUT)))
-    return CLS_VERDICT_NO_BETTER;
+    return CLS_TRIAL_NO_BETTER;
   if ((kase = cls_candidate_dup_case (candidate)) == NULL || !is_new (self, kase)
       || (needs_build (candidate) && (self->builds <= 0 || !compiles (self, candidate, kase))))
-    return CLS_VERDICT_NO_BETTER;
+    return CLS_TRIAL_NO_BETTER;
   self->builds -= needs_build (candidate);
   return run (self, candidate, kase, report);
 }

@@ -5,9 +5,9 @@
 
 typedef enum
 {
-  CLS_VERDICT_NO_BETTER, /* or not run */
-  CLS_VERDICT_BETTER,    /* some faults are gone, and none is new */
-  CLS_VERDICT_RIGHT,
+  CLS_TRIAL_NO_BETTER, /* or not run */
+  CLS_TRIAL_BETTER,    /* some faults are gone, and none is new */
+  CLS_TRIAL_RIGHT,
 } ClsTrialVerdict;
 
 typedef struct ClsTrials ClsTrials;

@@ -8,13 +8,15 @@ static ClsDevice *
 device_new (guint index, GVariant *description)
 {
   ClsDevice *self = g_new0 (ClsDevice, 1);
-  guint64 sizes[8];
+  guint64 sizes[9];
 
   g_variant_get (description, CLS_WIRE_DEVICE, &self->kind, &self->name, &self->vendor, &self->platform,
                  &self->version, &self->language_version, &self->driver_version, &self->extensions,
                  &self->compute_units, &self->address_bits, &self->float_vector_width, &sizes[0], &sizes[1],
-                 &sizes[2], &sizes[3], &sizes[4], &sizes[5], &sizes[6], &sizes[7], &self->has_doubles,
-                 &self->has_images);
+                 &sizes[2], &sizes[3], &sizes[4], &sizes[5], &sizes[6], &sizes[7], &sizes[8],
+                 &self->has_doubles, &self->has_images, &self->has_uneven_groups, &self->exposure);
+  if (*self->exposure == '\0')
+    g_clear_pointer (&self->exposure, g_free);
   self->index = index;
   self->max_group_size = sizes[0];
   for (guint d = 0; d < 3; d++)
@@ -23,13 +25,27 @@ device_new (guint index, GVariant *description)
   self->max_allocation = sizes[5];
   self->local_memory = sizes[6];
   self->constant_memory = sizes[7];
+  self->max_parameter_size = sizes[8];
   return self;
+}
+
+static void
+add_device (GPtrArray *devices, ClsDevice *device)
+{
+  for (guint i = 0; i < devices->len; i++)
+    {
+      const ClsDevice *earlier = devices->pdata[i];
+
+      if (g_str_equal (earlier->platform, device->platform) && g_str_equal (earlier->name, device->name))
+        device->n_namesakes_before++;
+    }
+  g_ptr_array_add (devices, device);
 }
 
 static GPtrArray *
 list_devices (GError **error)
 {
-  g_autoptr (ClsWorker) worker = cls_worker_new (error);
+  g_autoptr (ClsWorker) worker = cls_worker_new (FALSE, error);
   g_autoptr (GVariant) list = NULL;
   GPtrArray *devices;
 
@@ -54,9 +70,12 @@ list_devices (GError **error)
     {
       g_autoptr (GVariant) description = g_variant_get_child_value (list, i);
 
-      g_ptr_array_add (devices, device_new (i, description));
+      add_device (devices, device_new (i, description));
     }
-  cls_worker_set_aside (g_steal_pointer (&worker));
+  /* Only a device other than a CPU can use a worker that is not confined. */
+  for (guint i = 0; i < devices->len && worker != NULL; i++)
+    if (((const ClsDevice *) devices->pdata[i])->kind != CLS_DEVICE_CPU)
+      cls_worker_set_aside (g_steal_pointer (&worker));
   return devices;
 }
 

@@ -13,13 +13,16 @@ typedef enum
 typedef struct
 {
   guint index;
+  guint n_namesakes_before; /* devices of the same platform and name */
   ClsDeviceKind kind;
   char *name, *vendor, *platform, *version, *language_version, *driver_version, *extensions;
   guint compute_units, address_bits;
   guint float_vector_width; /* the native one */
   gsize max_group_size, max_item_sizes[3];
   gsize global_memory, max_allocation, local_memory, constant_memory;
-  gboolean has_doubles, has_images;
+  gsize max_parameter_size; /* of all of a kernel's arguments */
+  gboolean has_doubles, has_images, has_uneven_groups;
+  char *exposure; /* where kernels are native code that cannot be confined: what they could do, as a clause */
 } ClsDevice;
 
 /* Lends every device, for the life of the program. With none, the error says how to get one. */

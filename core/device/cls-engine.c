@@ -3,6 +3,7 @@
 #include "device/cls-launch-limits.h"
 #include "device/cls-plain-run.h"
 #include "device/cls-replay.h"
+#include "device/cls-second-pass.h"
 #include "device/cls-source-reader.h"
 #include "device/cls-traced-run.h"
 
@@ -128,6 +129,17 @@ cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *optio
   if (succeeded && n_launches > 0)
     succeeded = (settled.plain ? cls_plain_run : cls_traced_run) (session, run, n_launches, &settled, error);
   return succeeded ? g_steal_pointer (&run) : NULL;
+}
+
+gboolean
+cls_engine_weigh_reads (ClsEngine *self, ClsRun *run, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+
+  if (turn == NULL)
+    return FALSE;
+  cls_find_unused_reads (self->session, run);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 ClsTrace *

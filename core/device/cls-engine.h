@@ -35,6 +35,10 @@ ClsProgram *cls_engine_read_source (ClsEngine *self, const ClsCase *kase, guint 
 ClsRun *cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *options,
                         GCancellable *cancellable, GError **error);
 
+/* Tries other values for the reads that raced or found no value, and marks those that change nothing. It
+ * costs a build where there are any. @run must be traced, have ended, and not have been handed out yet. */
+gboolean cls_engine_weigh_reads (ClsEngine *self, ClsRun *run, GCancellable *cancellable, GError **error);
+
 /* Both replay the traced @run. @launch may be CLS_EVERY_LAUNCH. */
 ClsTrace *cls_engine_trace (ClsEngine *self, const ClsRun *run, const ClsFocus *focus,
                             GCancellable *cancellable, GError **error);

@@ -1,6 +1,8 @@
 #include "device/cls-launch-limits.h"
 
+#include "base/cls-arithmetic.h"
 #include "base/cls-text.h"
+#include "rewrite/cls-options.h"
 
 static char *
 check_required_size (const ClsLaunch *launch, const ClsKernel *kernel)
@@ -17,6 +19,43 @@ check_required_size (const ClsLaunch *launch, const ClsKernel *kernel)
   return g_strdup_printf (
       "the kernel requires groups of %zux%zux%zu (reqd_work_group_size), but the local size is %s",
       required[0], required[1], required[2], local);
+}
+
+/* OpenCL C 1.2 forbids them, and is what a device builds unless it is told otherwise. */
+static gboolean
+allows_uneven_groups (const ClsLaunch *launch, const ClsDevice *device)
+{
+  g_autoptr (ClsOptions) options = cls_options_parse (launch->options);
+
+  return device->has_uneven_groups && options->standard != NULL
+         && !g_str_has_prefix (options->standard, "CL1")
+         && !g_ptr_array_find_with_equal_func (options->switches, "-cl-uniform-work-group-size", g_str_equal,
+                                               NULL);
+}
+
+gboolean
+cls_launch_has_uneven_groups (const ClsLaunch *launch, const ClsDevice *device)
+{
+  for (guint d = 0; d < launch->local.dimensions; d++)
+    if (launch->local.size[d] != 0 && launch->global.size[d] % launch->local.size[d] != 0)
+      return allows_uneven_groups (launch, device);
+  return FALSE;
+}
+
+gboolean
+cls_kernel_fills_parameters (const ClsKernel *kernel, const ClsDevice *device)
+{
+  const gsize pointer_size = device->address_bits / 8;
+  gsize total = 0;
+
+  for (guint i = 0; i < kernel->parameters->len; i++)
+    {
+      const ClsParameter *parameter = &g_array_index (kernel->parameters, ClsParameter, i);
+
+      total += parameter->kind == CLS_PARAMETER_VALUE ? parameter->type.size : pointer_size;
+    }
+  return total <= device->max_parameter_size
+         && cls_round_up (total, pointer_size) + pointer_size > device->max_parameter_size;
 }
 
 static char *
@@ -47,7 +86,8 @@ check_sizes (const ClsLaunch *launch, const ClsDevice *device)
       return g_strdup_printf ("the local size is %zu in dimension %u, but this device allows %zu there "
                               "(CL_DEVICE_MAX_WORK_ITEM_SIZES)",
                               local->size[d], d, device->max_item_sizes[d]);
-    else if (local->size[d] == 0 || global->size[d] % local->size[d] != 0)
+    else if (local->size[d] == 0
+             || (global->size[d] % local->size[d] != 0 && !allows_uneven_groups (launch, device)))
       return g_strdup_printf ("the local size %zu does not divide the global size %zu in dimension %u",
                               local->size[d], global->size[d], d);
   return NULL;

@@ -19,14 +19,18 @@ allocate_state (ClsWorker *worker, gsize bytes)
   cls_worker_post (worker, CLS_REQUEST_ALLOCATE, g_variant_new ("(ut)", CLS_STATE_BUFFER, (guint64) bytes));
 }
 
-static gboolean
-launch_and_wait (ClsSession *session, const ClsBuild *build, const ClsRun *run, guint launch, double timeout,
-                 double *seconds, GError **error)
+static void
+post_launch (ClsSession *session, const ClsBuild *build, const ClsRun *run, guint launch)
 {
-  g_autoptr (GVariant) times = NULL;
-
   cls_wire_post_launch (session->worker, build, run, launch);
-  times = cls_session_finish (session, timeout, error);
+  cls_worker_post (session->worker, CLS_REQUEST_FINISH, NULL);
+}
+
+static gboolean
+wait_for_launch (ClsSession *session, double timeout, double *seconds, GError **error)
+{
+  g_autoptr (GVariant) times = cls_session_collect (session, timeout, error);
+
   if (times != NULL && seconds != NULL)
     g_variant_get_child (times, 0, "d", seconds);
   return times != NULL;
@@ -39,8 +43,8 @@ rehearse_launch (ClsSession *session, ClsRun *run, guint index, GError **error)
   ClsLaunchRun *result = &run->launches[index];
   ClsBuild *build = cls_prepare_get_build (session, result, 0, error);
   gboolean is_chosen = launch->local.dimensions == 0;
-  g_autofree char *global = cls_range_to_string (&launch->global);
-  g_autofree char *key = g_strjoin (" ", launch->kernel, is_chosen ? global : NULL, NULL);
+  g_autofree char *sizes = cls_range_to_string (is_chosen ? &launch->global : &launch->local);
+  g_autofree char *key = g_strjoin (is_chosen ? " over " : " in ", launch->kernel, sizes, NULL);
   ClsStateHeader header = { .pass = CLS_PASS_SIZES };
   ClsRange *size;
 
@@ -52,8 +56,10 @@ rehearse_launch (ClsSession *session, ClsRun *run, guint index, GError **error)
       if (!cls_session_allocate (session, run->kase, error))
         return FALSE;
       allocate_state (session->worker, sizeof header);
-      if (!cls_worker_write (session->worker, CLS_STATE_BUFFER, 0, sizeof header, &header, error)
-          || !launch_and_wait (session, build, run, index, CLS_DRIVER_SECONDS, NULL, error)
+      if (!cls_worker_write (session->worker, CLS_STATE_BUFFER, 0, sizeof header, &header, error))
+        return FALSE;
+      post_launch (session, build, run, index);
+      if (!wait_for_launch (session, CLS_DRIVER_SECONDS, NULL, error)
           || !cls_worker_read (session->worker, CLS_STATE_BUFFER, 0, sizeof header, &header, error))
         return FALSE;
 
@@ -74,21 +80,24 @@ cls_pass_rehearse (ClsSession *session, ClsRun *run, guint *n_launches, GError *
     {
       ClsLaunchRun *result = &run->launches[i];
       g_autoptr (GError) failure = NULL;
+      g_autoptr (GError) plain_failure = NULL;
+      g_autofree char *because = NULL;
 
       if (!result->is_traced || rehearse_launch (session, run, i, &failure))
         continue;
 
-      /* The kernel has done nothing yet, so a crash is the compiler's, and the hooks may be to blame. */
-      if (g_error_matches (failure, CLS_ERROR, CLS_ERROR_CRASH))
-        {
-          result->is_traced = FALSE;
-          cls_launch_run_omit (result, "the launch ran without tracing, because %s on its traced form",
-                               failure->message);
-        }
-      else if (cls_launch_run_fail (result, session, failure, error))
-        *n_launches = i;
-      else
+      /* The kernel has done nothing yet, so the hooks may be to blame: they make it larger, and harder to
+       * compile. If the launch itself is, the driver will refuse it untraced too. */
+      if (!cls_launch_run_fail (result, session, failure, error))
         return FALSE;
+      because =
+          g_strdup_printf ("its traced form, which is larger, could not be launched: %s", failure->message);
+      result->status = CLS_LAUNCH_NOT_REACHED;
+      if (!cls_prepare_untrace (session, run, i, because, &plain_failure)
+          && !cls_launch_run_fail (result, session, plain_failure, error))
+        return FALSE;
+      if (result->status != CLS_LAUNCH_NOT_REACHED)
+        *n_launches = i;
     }
   return TRUE;
 }
@@ -157,7 +166,7 @@ cls_pass_free (ClsPass *self)
 }
 
 gboolean
-cls_pass_launch (ClsPass *self, guint launch, GError **error)
+cls_pass_start (ClsPass *self, guint launch, GError **error)
 {
   const ClsRun *run = self->plan->run;
   const ClsBuild *build =
@@ -171,17 +180,38 @@ cls_pass_launch (ClsPass *self, guint launch, GError **error)
     clear_tallies (worker);
   cls_launch_plan_clear (&self->launch);
   self->launch = (ClsLaunchPlan){ 0 };
-  if (!run->launches[launch].is_traced)
-    return launch_and_wait (self->session, build, run, launch, self->timeout, &self->seconds, error);
+  if (run->launches[launch].is_traced)
+    {
+      cls_launch_plan_init (&self->launch, self->plan, launch);
+      header->spoiled_site = self->spoiling.site;
+      header->spoiling_byte = self->spoiling.byte;
+      header->spoils_shared = self->spoiling.as_shared;
+      fill_words (worker, self->plan->scratch, self->launch.end, 0);
+      if (!cls_worker_write (worker, CLS_STATE_BUFFER, 0, sizeof *header, header, error)
+          || !cls_worker_write (worker, CLS_STATE_BUFFER, sizeof (ClsState),
+                                self->launch.objects->len * sizeof (ClsStateObject),
+                                self->launch.objects->data, error))
+        return FALSE;
+    }
+  post_launch (self->session, build, run, launch);
+  return TRUE;
+}
 
-  cls_launch_plan_init (&self->launch, self->plan, launch);
-  fill_words (worker, self->plan->scratch, self->launch.end, 0);
-  return cls_worker_write (worker, CLS_STATE_BUFFER, 0, sizeof *header, header, error)
-         && cls_worker_write (worker, CLS_STATE_BUFFER, sizeof (ClsState),
-                              self->launch.objects->len * sizeof (ClsStateObject), self->launch.objects->data,
-                              error)
-         && launch_and_wait (self->session, build, run, launch, self->timeout, &self->seconds, error)
-         && cls_worker_read (worker, CLS_STATE_BUFFER, 0, sizeof *header, header, error);
+gboolean
+cls_pass_finish (ClsPass *self, guint launch, GError **error)
+{
+  ClsStateHeader *header = &self->launch.header;
+
+  if (!wait_for_launch (self->session, self->timeout, &self->seconds, error))
+    return FALSE;
+  return !self->plan->run->launches[launch].is_traced
+         || cls_worker_read (self->session->worker, CLS_STATE_BUFFER, 0, sizeof *header, header, error);
+}
+
+gboolean
+cls_pass_launch (ClsPass *self, guint launch, GError **error)
+{
+  return cls_pass_start (self, launch, error) && cls_pass_finish (self, launch, error);
 }
 
 gboolean

@@ -6,9 +6,17 @@
 
 typedef struct
 {
+  guint site;
+  guint8 byte;
+  gboolean as_shared; /* reads of cells that another work-item may have written, not those of unset cells */
+} ClsSpoiling;
+
+typedef struct
+{
   ClsSession *session;
   ClsStatePlan *plan;
   ClsBuildFlags build_flags;
+  ClsSpoiling spoiling; /* with CLS_BUILD_SPOILING */
   double timeout;
 
   /* Of the latest launch, if that was traced; else zeroed. The header is as the kernel left it. */
@@ -17,7 +25,8 @@ typedef struct
 } ClsPass;
 
 /* Learns the group size that the driver picks, and has it compile the kernels, so that no timeout counts
- * that. A launch that fails here ends the run: @n_launches is lowered. */
+ * that. A launch whose traced form fails here runs untraced. If that cannot be either, @n_launches is
+ * lowered. */
 gboolean cls_pass_rehearse (ClsSession *session, ClsRun *run, guint *n_launches, GError **error);
 
 ClsPass *cls_pass_new (ClsSession *session, const ClsRun *run, guint n_launches, guint pass,
@@ -25,6 +34,10 @@ ClsPass *cls_pass_new (ClsSession *session, const ClsRun *run, guint n_launches,
 void cls_pass_free (ClsPass *self);
 
 gboolean cls_pass_launch (ClsPass *self, guint launch, GError **error);
+
+/* The same in two halves, between which the worker may be awaited. */
+gboolean cls_pass_start (ClsPass *self, guint launch, GError **error);
+gboolean cls_pass_finish (ClsPass *self, guint launch, GError **error);
 
 /* Adds the latest launch's offences to @offences, of ClsOffence. */
 gboolean cls_pass_read_offences (ClsPass *self, GArray *offences, GError **error);

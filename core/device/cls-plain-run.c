@@ -15,6 +15,7 @@ typedef struct
   ClsRun *run;
   const ClsRunOptions *options;
   guint n_launches;
+  guint batch;
   double *seconds; /* of this repeat */
   gboolean has_failed;
 } PlainRun;
@@ -57,6 +58,13 @@ run_batch (PlainRun *self, guint first, guint count, GError **error)
           first + (is_refusal ? MIN (cls_worker_get_failure (self->session->worker)->launch, count - 1) : 0);
 
       self->has_failed = TRUE;
+
+      /* The timeout is for each launch, and nothing tells which of a batch was to blame. */
+      if (count > 1 && !cls_worker_is_alive (self->session->worker) && failure->domain == CLS_ERROR)
+        {
+          self->batch = 1;
+          return TRUE;
+        }
       return cls_launch_run_fail (&self->run->launches[failed], self->session, failure, error);
     }
   for (guint i = 0; i < count; i++)
@@ -70,7 +78,7 @@ run_batch (PlainRun *self, guint first, guint count, GError **error)
 static gboolean
 run_once (PlainRun *self, gboolean is_repeat, GError **error)
 {
-  guint batch = self->n_launches <= SHORT_CASE ? 1 : BATCH;
+  const guint batch = self->batch;
 
   if (!cls_session_upload (self->session, self->run, is_repeat, error))
     return FALSE;
@@ -84,12 +92,12 @@ run_once (PlainRun *self, gboolean is_repeat, GError **error)
   return TRUE;
 }
 
-gboolean
-cls_plain_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options,
-               GError **error)
+static gboolean
+run_in_batches (ClsSession *session, ClsRun *run, guint n_launches, guint batch, const ClsRunOptions *options,
+                GError **error)
 {
   g_autofree double *seconds = g_new0 (double, n_launches);
-  PlainRun self = { session, run, options, n_launches, seconds, FALSE };
+  PlainRun self = { session, run, options, n_launches, batch, seconds, FALSE };
 
   if (!cls_session_allocate (session, run->kase, error))
     return FALSE;
@@ -99,6 +107,8 @@ cls_plain_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunO
 
       if (!run_once (&self, repeat > 0, error))
         return FALSE;
+      if (self.batch != batch)
+        return run_in_batches (session, run, n_launches, self.batch, options, error);
       for (guint i = 0; i < n_launches; i++)
         total += seconds[i];
       if (repeat == 0 || total < cls_run_get_seconds (run))
@@ -111,4 +121,11 @@ cls_plain_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunO
     if (cls_run_may_write (run, n_launches, i) && !cls_session_download (session, run, i, error))
       return FALSE;
   return TRUE;
+}
+
+gboolean
+cls_plain_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options,
+               GError **error)
+{
+  return run_in_batches (session, run, n_launches, n_launches <= SHORT_CASE ? 1 : BATCH, options, error);
 }

@@ -3,10 +3,12 @@
 #include "device/cls-argument-check.h"
 #include "device/cls-launch-limits.h"
 #include "device/cls-source-reader.h"
+#include "rewrite/cls-rewrite.h"
 
 #include <CL/cl.h>
 #include <sys/types.h>
 
+#include "device/cls-macros.h"
 #include "kernels/trace/cls-state.h"
 
 void
@@ -68,8 +70,9 @@ cls_prepare_get_build (ClsSession *session, const ClsLaunchRun *launch, ClsBuild
       /* Above its first level, its optimiser has given wrong results for hooks between barriers. */
       extra |= launch->kernel->has_barrier ? CLS_BUILD_CAUTIOUS : 0;
     }
-  return cls_session_build (session, launch->program,
-                            launch->is_traced ? CLS_BUILD_TRACED | extra : CLS_BUILD_PLAIN, error);
+  return cls_session_build (
+      session, launch->program, launch->kernel,
+      launch->is_traced ? CLS_BUILD_TRACED | launch->build_flags | extra : CLS_BUILD_PLAIN, error);
 }
 
 /* The device has the last word on whether a source is wrong. Where it builds what OpenCL C 1.2 refuses,
@@ -83,7 +86,7 @@ read_as_device_does (ClsSession *session, const ClsCase *kase, const ClsLaunch *
 
   if (first == NULL || first->errors->len == 0 || first->plain == NULL)
     return g_steal_pointer (&first);
-  build = cls_session_build (session, first, CLS_BUILD_PLAIN, error);
+  build = cls_session_build (session, first, NULL, CLS_BUILD_PLAIN, error);
   if (build == NULL)
     return NULL;
 
@@ -121,66 +124,155 @@ check_launch (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result)
   return result->status == CLS_LAUNCH_NOT_REACHED;
 }
 
-static char *
-find_first_error (const char *log)
+/* Sets the launch's status where the user's own source does not build. */
+static gboolean
+build_plain (ClsSession *session, ClsLaunchRun *result, GError **error)
 {
-  const char *error = strstr (log, "error");
+  const ClsBuild *build = cls_session_build (session, result->program, NULL, CLS_BUILD_PLAIN, error);
 
-  return error != NULL ? g_strndup (error, strcspn (error, "\n")) : g_strdup (log);
+  if (build != NULL && !build->succeeded)
+    set_status (result, CLS_LAUNCH_BUILD_ERROR, g_strdup (build->log));
+  return build != NULL;
 }
 
-/* Decides whether the launch is traced, and says why not. */
-static gboolean
-try_traced_build (ClsSession *session, const ClsLaunch *launch, ClsLaunchRun *result, GError **error)
+gboolean
+cls_prepare_untrace (ClsSession *session, ClsRun *run, guint launch, const char *because, GError **error)
 {
-  const ClsProgram *program = result->program;
-  g_autofree char *reason = NULL;
-  const ClsBuild *build;
+  ClsLaunchRun *result = &run->launches[launch];
 
-  if (program->errors->len > 0)
-    reason = g_strdup_printf ("clang cannot read what the device builds (%s)",
-                              g_array_index (program->errors, ClsDiagnostic, 0).message);
-  else if (program->traced == NULL)
-    reason = g_strdup (program->obstacle);
-  else if (cls_range_get_total (&launch->global) >= CLS_ITEM_MASK)
-    reason = g_strdup_printf ("it has more than %u work-items", CLS_ITEM_MASK - 1);
-  else
-    {
-      result->is_traced = TRUE;
-      build = cls_prepare_get_build (session, result, 0, error);
-      if (build == NULL || build->succeeded)
-        return build != NULL;
-
-      g_autofree char *first_error = find_first_error (build->log);
-      reason = g_strdup_printf ("the device does not build its traced form (%s)", first_error);
-    }
   result->is_traced = FALSE;
-  cls_launch_run_omit (result, "the launch ran without tracing, because %s", reason);
-  return TRUE;
+  result->local = cls_case_get_launch (run->kase, launch)->local;
+  cls_launch_run_omit (result, "the launch ran without tracing, because %s", because);
+  return build_plain (session, result, error);
+}
+
+/* Why the launch cannot be traced, as far as that is known before a build; or NULL. */
+static char *
+find_obstacle (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result)
+{
+  if (result->program->errors->len > 0)
+    {
+      const ClsDiagnostic *first = &g_array_index (result->program->errors, ClsDiagnostic, 0);
+
+      result->omitted_at = first->location;
+      return g_strdup_printf ("clang cannot read what the device builds (%s)", first->message);
+    }
+  if (result->kernel->obstacle.reason != NULL)
+    {
+      result->omitted_at = result->kernel->obstacle.location;
+      return g_strdup (result->kernel->obstacle.reason);
+    }
+  if (cls_range_get_total (&launch->global) >= CLS_ITEM_MASK)
+    return g_strdup_printf ("it has more than %u work-items", CLS_ITEM_MASK - 1);
+  if (cls_launch_has_uneven_groups (launch, run->device))
+    return g_strdup ("its groups are not all of one size");
+  if (cls_kernel_fills_parameters (result->kernel, run->device))
+    return g_strdup_printf (
+        "tracing adds an argument, and the kernel's own leave no room for it in this device's "
+        "%zu bytes (CL_DEVICE_MAX_PARAMETER_SIZE)",
+        run->device->max_parameter_size);
+  return NULL;
 }
 
 static gboolean
-build_launch (ClsSession *session, const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result,
-              GError **error)
+is_macro_mismatch (const char *log)
 {
-  const ClsBuild *build;
+  return log != NULL && strstr (log, CLS_MACRO_MISMATCH) != NULL;
+}
+
+/* Lends the first traced form that builds, or else the last that does not. */
+static const ClsBuild *
+build_traced (ClsSession *session, ClsLaunchRun *result, GError **error)
+{
+  static const ClsBuildFlags forms[] = { 0, CLS_BUILD_AS_1_2, CLS_BUILD_ALONE,
+                                         CLS_BUILD_ALONE | CLS_BUILD_AS_1_2 };
+  const ClsBuildFlags possible = (result->program->is_read_as_1_2 ? CLS_BUILD_AS_1_2 : 0)
+                                 | (result->program->kernels->len > 1 ? CLS_BUILD_ALONE : 0);
+  const ClsBuild *build = NULL;
+
+  result->is_traced = TRUE;
+  for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)
+    {
+      if ((forms[i] & ~possible) != 0)
+        continue;
+      result->build_flags = forms[i];
+      build = cls_prepare_get_build (session, result, 0, error);
+      if (build == NULL || build->succeeded || is_macro_mismatch (build->log))
+        break;
+    }
+  return build;
+}
+
+static char *
+describe_failed_build (const ClsBuild *build, ClsLaunchRun *result)
+{
+  g_autoptr (GRegex) pattern =
+      g_regex_new ("^(?=.*error).*?:\\d+:\\d+[^:\\n]*: (?:error: )?(.*)$", G_REGEX_MULTILINE, 0, NULL);
+  g_auto (GStrv) parts = g_regex_split (pattern, build->log, 0);
+  const ClsLocation *location = cls_program_locate_log (result->program, build->log);
+
+  result->omitted_at = location != NULL ? *location : result->kernel->location;
+  return g_strdup_printf ("the device does not build its traced form (%s)",
+                          g_strv_length (parts) > 1 ? parts[1] : build->log);
+}
+
+/* Sets @misread where the device's macros turn out to be others than the source was read with. */
+static gboolean
+build_launch (ClsSession *session, ClsRun *run, guint index, gboolean *misread, GError **error)
+{
+  ClsLaunchRun *result = &run->launches[index];
+  g_autofree char *obstacle = NULL;
 
   for (guint i = 0; i < result->program->refused_options->len; i++)
     cls_launch_run_omit (result, "the build option %s was left out, because OpenCL does not define it",
                          (char *) result->program->refused_options->pdata[i]);
-  if (run->is_traced && !try_traced_build (session, launch, result, error))
-    return FALSE;
+  if (!run->is_traced)
+    return build_plain (session, result, error);
+
+  obstacle = find_obstacle (run, cls_case_get_launch (run->kase, index), result);
+  if (obstacle == NULL)
+    {
+      const ClsBuild *build = build_traced (session, result, error);
+
+      if (build == NULL)
+        return FALSE;
+      *misread = is_macro_mismatch (build->log);
+      if (!build->succeeded)
+        obstacle = describe_failed_build (build, result);
+    }
+  if (obstacle != NULL)
+    return cls_prepare_untrace (session, run, index, obstacle, error);
 
   /* The traced form is built without warnings, which -Werror may turn into errors. */
-  if (result->is_traced && strstr (result->program->plain_options, "-Werror") == NULL)
+  if (strstr (result->program->plain_options, "-Werror") != NULL || result->build_flags != 0)
+    return build_plain (session, result, error);
+  return TRUE;
+}
+
+/* Our reading may have hidden the kernel, or given it other parameters. Only a build can tell. */
+static gboolean
+test_assumptions (ClsSession *session, const ClsProgram *program, gboolean *misread, GError **error)
+{
+  g_autoptr (ClsProgram) test = cls_program_new ();
+  const ClsBuild *build;
+
+  if (*program->assumptions == '\0')
     return TRUE;
-  build = cls_session_build (session, result->program, CLS_BUILD_PLAIN, error);
-  if (build != NULL && !build->succeeded)
-    {
-      g_ptr_array_set_size (result->omissions, 0);
-      set_status (result, CLS_LAUNCH_BUILD_ERROR, g_strdup (build->log));
-    }
+  test->plain = g_strdup (program->assumptions);
+  test->plain_options = g_strdup (program->options);
+  build = cls_session_build (session, test, NULL, CLS_BUILD_PLAIN, error);
+  *misread = build != NULL && is_macro_mismatch (build->log);
   return build != NULL;
+}
+
+static void
+forget_launch (ClsLaunchRun *result)
+{
+  g_array_set_size (result->mismatches, 0);
+  g_ptr_array_set_size (result->omissions, 0);
+  g_clear_pointer (&result->program, cls_program_unref);
+  result->omitted_at = (ClsLocation){ NULL, 0 };
+  set_status (result, CLS_LAUNCH_NOT_REACHED, NULL);
 }
 
 static gboolean
@@ -191,6 +283,7 @@ prepare_launch (ClsSession *session, ClsRun *run, guint index, GHashTable *progr
   g_autofree char *key =
       g_strdup_printf ("%u %s", launch->source, launch->options != NULL ? launch->options : "");
   const ClsProgram *known = g_hash_table_lookup (programs, key);
+  gboolean is_prepared, misread = FALSE;
 
   result->local = launch->local;
   result->program =
@@ -198,7 +291,18 @@ prepare_launch (ClsSession *session, ClsRun *run, guint index, GHashTable *progr
   if (result->program == NULL)
     return FALSE;
   g_hash_table_insert (programs, g_steal_pointer (&key), result->program);
-  return !check_launch (run, launch, result) || build_launch (session, run, launch, result, error);
+  is_prepared = check_launch (run, launch, result)
+                    ? build_launch (session, run, index, &misread, error)
+                    : test_assumptions (session, result->program, &misread, error);
+  if (!is_prepared)
+    return FALSE;
+
+  if (!(misread || is_macro_mismatch (result->message))
+      || !cls_source_cache_distrust_macros (session->sources))
+    return TRUE;
+  g_hash_table_remove_all (programs);
+  forget_launch (result);
+  return prepare_launch (session, run, index, programs, error);
 }
 
 gboolean

@@ -18,4 +18,9 @@ ClsBuild *cls_prepare_get_build (ClsSession *session, const ClsLaunchRun *launch
 gboolean cls_launch_run_fail (ClsLaunchRun *launch, ClsSession *session, const GError *failure,
                               GError **error);
 
+/* Makes a prepared launch run untraced, and says that it is @because of something. Where the source does not
+ * build as it is either, that becomes the launch's status. */
+gboolean cls_prepare_untrace (ClsSession *session, ClsRun *run, guint launch, const char *because,
+                              GError **error);
+
 void cls_launch_run_omit (ClsLaunchRun *launch, const char *format, ...) G_GNUC_PRINTF (2, 3);

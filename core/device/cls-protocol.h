@@ -48,8 +48,9 @@ typedef enum
 #define CLS_WIRE_ARGUMENT "(uutttay)"
 
 /* Kind; name, vendor, platform, version, language version, driver version, extensions; compute units,
- * address bits, vector width; group size and three item sizes; four memory sizes; doubles, images. */
-#define CLS_WIRE_DEVICE "(usssssssuuuttttttttbb)"
+ * address bits, vector width; group size and three item sizes; four memory sizes; the size of all arguments;
+ * doubles, images, uneven groups; what confinement leaves open. */
+#define CLS_WIRE_DEVICE "(usssssssuuutttttttttbbbs)"
 
 /* Every reply: an OpenCL status, the call that gave it, the launches since the last FINISH before it,
  * and the request's own result. */
@@ -62,8 +63,9 @@ static const struct
 } cls_requests[CLS_N_REQUESTS] = {
   [CLS_REQUEST_LIST_DEVICES] = { "()", TRUE },  /* gives an array of devices */
   [CLS_REQUEST_SURVEY_LOADER] = { "()", TRUE }, /* gives text: why there are none */
-  [CLS_REQUEST_OPEN_DEVICE] = { "(ub)", TRUE }, /* its index; whether to tune builds to sizes */
-  [CLS_REQUEST_BUILD] = { "(uayay)", TRUE },    /* program, source, options; gives success and the log */
+  /* Its platform and name; how many of that name come before it; whether to tune builds to sizes. */
+  [CLS_REQUEST_OPEN_DEVICE] = { "(ssub)", TRUE },
+  [CLS_REQUEST_BUILD] = { "(uayay)", TRUE }, /* program, source, options; gives success and the log */
   [CLS_REQUEST_FORGET_PROGRAM] = { "(u)", FALSE },
   [CLS_REQUEST_ALLOCATE] = { "(ut)", FALSE }, /* buffer, size */
   [CLS_REQUEST_RELEASE_BUFFERS] = { "()", FALSE },

@@ -121,7 +121,7 @@ cls_launch_run_may_write (const ClsLaunchRun *self, guint parameter)
 {
   const ClsObject *object = cls_launch_run_get_object (self, parameter);
 
-  return object == NULL || object->may_write || self->program->traced == NULL;
+  return object == NULL || object->may_write || self->kernel->obstacle.reason != NULL;
 }
 
 gboolean

@@ -23,6 +23,7 @@ typedef enum
   CLS_OFFENCE_PADDING,
   CLS_OFFENCE_NOT_FINITE,
   CLS_OFFENCE_UNCHECKED, /* through a pointer whose object is unknown */
+  CLS_OFFENCE_UNAWAITED, /* an asynchronous copy, when the kernel ended */
   CLS_OFFENCE_ENDLESS,   /* after a timeout: a loop that was still turning */
 } ClsOffenceKind;
 
@@ -47,6 +48,7 @@ typedef struct
   gint64 min_offset, max_offset;
   gboolean across_groups; /* RACE */
   gboolean same_value;    /* RACE between writes that all stored one value */
+  gboolean is_unused;     /* RACE, UNINITIALIZED: other values for the read changed no result */
   GArray *samples;        /* of ClsSample: a few, never none, the lowest work-item first */
 } ClsOffence;
 
@@ -80,10 +82,12 @@ typedef struct
   ClsProgram *program;     /* or NULL */
   const ClsKernel *kernel; /* or NULL */
   gboolean is_traced;
-  ClsRange local;       /* the group's size, also where the driver chose it */
-  GArray *mismatches;   /* of ClsMismatch */
-  GArray *offences;     /* of ClsOffence */
-  GPtrArray *omissions; /* of sentences: what was not checked here, and why */
+  guint build_flags;      /* the ClsBuildFlags with which its traced form builds */
+  ClsRange local;         /* the group's size, also where the driver chose it */
+  GArray *mismatches;     /* of ClsMismatch */
+  GArray *offences;       /* of ClsOffence */
+  GPtrArray *omissions;   /* of sentences: what was not checked here, and why */
+  ClsLocation omitted_at; /* the line that kept it from being traced, or zeroed */
 } ClsLaunchRun;
 
 typedef struct

@@ -76,20 +76,34 @@ ensure_worker (ClsSession *self, GError **error)
 
   g_ptr_array_set_size (self->builds, 0);
   g_clear_pointer (&self->worker, cls_worker_free);
-  self->worker = cls_worker_new (error);
+  self->worker = cls_worker_new (self->device->kind == CLS_DEVICE_CPU, error);
   if (self->worker == NULL)
     return NULL;
   cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
   opened = cls_worker_call (self->worker, CLS_REQUEST_OPEN_DEVICE,
-                            g_variant_new ("(ub)", self->device->index, self->specializes), error);
+                            g_variant_new ("(ssub)", self->device->platform, self->device->name,
+                                           self->device->n_namesakes_before, self->specializes),
+                            error);
   if (opened == NULL)
     g_clear_pointer (&self->worker, cls_worker_free);
   return self->worker;
 }
 
-ClsBuild *
-cls_session_build (ClsSession *self, ClsProgram *program, ClsBuildFlags flags, GError **error)
+static char *
+compose_source (const ClsProgram *program, const ClsKernel *only, gboolean is_traced)
 {
+  if (is_traced)
+    return g_strconcat (program->assumptions, only != NULL ? only->selection : program->selection,
+                        program->traced, NULL);
+  return g_strconcat (program->is_plain_expanded ? program->assumptions : "", program->plain, NULL);
+}
+
+ClsBuild *
+cls_session_build (ClsSession *self, ClsProgram *program, const ClsKernel *kernel, ClsBuildFlags flags,
+                   GError **error)
+{
+  const ClsKernel *only = flags & CLS_BUILD_ALONE ? kernel : NULL;
+  g_autofree char *source = NULL;
   ClsWorker *worker = ensure_worker (self, error);
   gboolean is_traced = flags & CLS_BUILD_TRACED;
   g_autoptr (GVariant) result = NULL;
@@ -102,23 +116,24 @@ cls_session_build (ClsSession *self, ClsProgram *program, ClsBuildFlags flags, G
   for (guint i = 0; i < self->builds->len; i++)
     {
       build = self->builds->pdata[i];
-      if (build->program == program && build->flags == flags)
+      if (build->program == program && build->only == only && build->flags == flags)
         return build;
     }
 
-  options = g_strconcat (is_traced ? program->options : program->plain_options,
-                         flags & CLS_BUILD_FUELLED ? " -DCLS_FUEL" : "",
-                         flags & CLS_BUILD_LARGE_GROUPS ? " -cl-nv-maxrregcount=64" : "",
-                         flags & CLS_BUILD_CAUTIOUS ? " -cl-nv-opt-level=1" : "", NULL);
-  result = cls_worker_call (
-      worker, CLS_REQUEST_BUILD,
-      g_variant_new ("(u^ay^ay)", ++self->last_build, is_traced ? program->traced : program->plain, options),
-      error);
+  source = compose_source (program, only, is_traced);
+  options = g_strconcat (
+      is_traced ? program->options : program->plain_options, flags & CLS_BUILD_AS_1_2 ? " -cl-std=CL1.2" : "",
+      flags & CLS_BUILD_SPOILING ? " -DCLS_SPOIL" : "", flags & CLS_BUILD_FUELLED ? " -DCLS_FUEL" : "",
+      flags & CLS_BUILD_LARGE_GROUPS ? " -cl-nv-maxrregcount=64" : "",
+      flags & CLS_BUILD_CAUTIOUS ? " -cl-nv-opt-level=1" : "", NULL);
+  result = cls_worker_call (worker, CLS_REQUEST_BUILD,
+                            g_variant_new ("(u^ay^ay)", ++self->last_build, source, options), error);
   if (result == NULL)
     return NULL;
 
   build = g_new0 (ClsBuild, 1);
   build->program = cls_program_ref (program);
+  build->only = only;
   build->flags = flags;
   build->number = self->last_build;
   build->group_sizes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
@@ -131,10 +146,17 @@ cls_session_build (ClsSession *self, ClsProgram *program, ClsBuildFlags flags, G
 GVariant *
 cls_session_finish (ClsSession *self, double timeout, GError **error)
 {
+  cls_worker_post (self->worker, CLS_REQUEST_FINISH, NULL);
+  return cls_session_collect (self, timeout, error);
+}
+
+GVariant *
+cls_session_collect (ClsSession *self, double timeout, GError **error)
+{
   GVariant *seconds;
 
   cls_worker_set_patience (self->worker, timeout, self->cancellable);
-  seconds = cls_worker_call (self->worker, CLS_REQUEST_FINISH, NULL, error);
+  seconds = cls_worker_receive (self->worker, error);
   cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
   return seconds;
 }
@@ -179,8 +201,8 @@ cls_session_upload (ClsSession *self, const ClsRun *run, gboolean only_written, 
   return done != NULL;
 }
 
-gboolean
-cls_session_download (ClsSession *self, ClsRun *run, guint index, GError **error)
+ClsMatrix *
+cls_session_read_buffer (ClsSession *self, const ClsRun *run, guint index, GError **error)
 {
   const ClsBuffer *buffer = cls_case_get_buffer (run->kase, index);
   gsize size = g_bytes_get_size (cls_matrix_get_bytes (run->buffers[index].before));
@@ -188,11 +210,21 @@ cls_session_download (ClsSession *self, ClsRun *run, guint index, GError **error
   g_autoptr (GBytes) bytes = NULL;
 
   if (data == NULL)
-    return FALSE;
+    return NULL;
   bytes = g_bytes_new_take (data, size);
   if (!cls_worker_read (self->worker, index, 0, MIN (size, cls_buffer_get_size (buffer)), data, error))
+    return NULL;
+  return cls_matrix_new (buffer->type, &buffer->layout, bytes);
+}
+
+gboolean
+cls_session_download (ClsSession *self, ClsRun *run, guint index, GError **error)
+{
+  ClsMatrix *contents = cls_session_read_buffer (self, run, index, error);
+
+  if (contents == NULL)
     return FALSE;
   cls_matrix_unref (run->buffers[index].after);
-  run->buffers[index].after = cls_matrix_new (buffer->type, &buffer->layout, bytes);
+  run->buffers[index].after = contents;
   return TRUE;
 }

@@ -1,12 +1,27 @@
 #include "device/cls-traced-run.h"
 
 #include "device/cls-pass.h"
+#include "device/cls-plain-run.h"
+#include "device/cls-second-pass.h"
 
-/* For the build of the kernel with its loops cut short, and its run. */
-#define LOOP_SEARCH_SECONDS 8
+/* The timeout is for the user's kernel, not for its traced form. After this share of it, an untraced run
+ * shows whether the kernel ends at all. If it does, tracing may take so many timeouts. */
+#define SHARE_BEFORE_ASKING (1.0 / 6)
+#define TIMEOUTS_FOR_TRACING 5
 
 /* An untraced launch is compiled by its first run, which is not the kernel's own time. */
 #define UNTRACED_GRACE 5
+
+typedef struct
+{
+  ClsSession *session;
+  ClsRun *run;
+  guint n_launches;
+  const ClsRunOptions *options;
+  ClsRun *plain; /* the same launches untraced, once that has been asked for; or NULL */
+  gboolean has_asked;
+  gboolean starts_over; /* a launch has just become untraced */
+} Check;
 
 static void
 note_omissions (const ClsPass *pass, ClsLaunchRun *result)
@@ -30,7 +45,7 @@ note_omissions (const ClsPass *pass, ClsLaunchRun *result)
                          header->shadowed_groups, pass->launch.n_groups);
   if (header->lost_epochs)
     cls_launch_run_omit (result, "races were not looked for after a work-item's first %u barriers",
-                         CLS_EPOCH_MASK);
+                         header->lost_epochs);
   if (header->lost_offences || header->n_samples > CLS_N_SAMPLES)
     cls_launch_run_omit (result, "the launch went wrong in more places than could be recorded");
 }
@@ -57,120 +72,152 @@ read_buffers (ClsPass *pass, ClsRun *run, guint n_launches, GError **error)
   return TRUE;
 }
 
-static gboolean
-check (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options, GError **error)
+/* It has a worker of its own, since ours is busy or dead. */
+static void
+run_untraced (Check *self)
 {
-  g_autoptr (ClsPass) pass = cls_pass_new (session, run, n_launches, CLS_PASS_CHECK, NULL, error);
+  const ClsSession *own = self->session;
+  g_autoptr (ClsSession) session = cls_session_new (own->device, own->sources, TRUE);
+  const ClsRunOptions options = { .plain = TRUE,
+                                  .hasty = TRUE,
+                                  .timeout = self->options->timeout < 0
+                                                 ? -1
+                                                 : self->options->timeout + UNTRACED_GRACE };
+  guint n_launches = self->n_launches;
+
+  cls_session_begin (session, own->cancellable);
+  self->plain = cls_run_new (self->run->kase, own->device, NULL);
+  if (self->plain != NULL && cls_prepare (session, self->plain, &n_launches, NULL, NULL) && n_launches > 0)
+    cls_plain_run (session, self->plain, n_launches, &options, NULL);
+}
+
+/* How @launch ends untraced; CLS_LAUNCH_NOT_REACHED where that is not known. */
+static ClsLaunchStatus
+get_untraced_status (Check *self, guint launch)
+{
+  if (!self->has_asked && !self->options->hasty)
+    run_untraced (self);
+  self->has_asked = TRUE;
+  return self->plain != NULL ? self->plain->launches[launch].status : CLS_LAUNCH_NOT_REACHED;
+}
+
+/* Waits a while for a traced launch that has started. Returns how much longer it may take. */
+static double
+find_patience (Check *self, guint launch)
+{
+  const double timeout = self->options->timeout, waited = timeout * SHARE_BEFORE_ASKING;
+  ClsWorker *worker = self->session->worker;
+  ClsLaunchStatus untraced;
+
+  if (timeout < 0 || self->options->hasty || cls_worker_await (worker, waited))
+    return timeout;
+
+  cls_worker_pause (worker);
+  untraced = get_untraced_status (self, launch);
+  cls_worker_resume (worker);
+  if (untraced == CLS_LAUNCH_TIMEOUT)
+    return 0;
+  return (untraced == CLS_LAUNCH_DONE ? TIMEOUTS_FOR_TRACING * timeout : timeout) - waited;
+}
+
+static gboolean
+make_launch (Check *self, ClsPass *pass, guint launch, GError **error)
+{
+  ClsLaunchRun *result = &self->run->launches[launch];
+  const double timeout = self->options->timeout;
+
+  if (!cls_pass_start (pass, launch, error))
+    return FALSE;
+  if (result->is_traced)
+    pass->timeout = find_patience (self, launch);
+  else
+    pass->timeout = timeout < 0 ? timeout : timeout + UNTRACED_GRACE;
+  if (!cls_pass_finish (pass, launch, error) || !cls_pass_read_offences (pass, result->offences, error))
+    return FALSE;
+
+  result->status = CLS_LAUNCH_DONE;
+  result->seconds = pass->seconds;
+  if (result->is_traced)
+    note_omissions (pass, result);
+  return TRUE;
+}
+
+static gboolean
+start_over_untraced (Check *self, guint launch, GError **error)
+{
+  const ClsLaunchRun *result = &self->run->launches[launch];
+  g_autofree char *because =
+      result->status == CLS_LAUNCH_TIMEOUT
+          ? g_strdup_printf (
+              "tracing it took more than %g s, where it takes %.2g s by itself. A longer timeout gives "
+              "tracing more time",
+              TIMEOUTS_FOR_TRACING * self->options->timeout, self->plain->launches[launch].seconds)
+          : g_strdup_printf ("only its traced form failed: %s", result->message);
+
+  for (guint i = 0; i <= launch; i++)
+    {
+      self->run->launches[i].status = CLS_LAUNCH_NOT_REACHED;
+      g_array_set_size (self->run->launches[i].offences, 0);
+    }
+  self->starts_over = TRUE;
+  return cls_prepare_untrace (self->session, self->run, launch, because, error);
+}
+
+static gboolean
+note_failure (Check *self, guint launch, const GError *failure, GError **error)
+{
+  ClsLaunchRun *result = &self->run->launches[launch];
+
+  if (!cls_launch_run_fail (result, self->session, failure, error))
+    return FALSE;
+  if (result->is_traced && get_untraced_status (self, launch) == CLS_LAUNCH_DONE)
+    return start_over_untraced (self, launch, error);
+  if (result->status == CLS_LAUNCH_TIMEOUT)
+    {
+      g_free (result->message);
+      result->message =
+          g_strdup_printf ("the OpenCL driver gave no answer within %g s", self->options->timeout);
+    }
+  return TRUE;
+}
+
+static gboolean
+make_launches (Check *self, GError **error)
+{
+  ClsSession *session = self->session;
+  ClsRun *run = self->run;
+  g_autoptr (ClsPass) pass = cls_pass_new (session, run, self->n_launches, CLS_PASS_CHECK, NULL, error);
   g_autoptr (GError) failure = NULL;
 
   if (pass == NULL)
     return FALSE;
-  for (guint i = 0; i < n_launches && failure == NULL; i++)
+  self->starts_over = FALSE;
+  for (guint i = 0; i < self->n_launches && failure == NULL; i++)
     {
-      ClsLaunchRun *result = &run->launches[i];
-
-      cls_progress_report (&options->progress, (double) i / n_launches,
+      cls_progress_report (&self->options->progress, (double) i / self->n_launches,
                            cls_case_get_launch (run->kase, i)->label);
-      pass->timeout = options->timeout + (result->is_traced || options->timeout < 0 ? 0 : UNTRACED_GRACE);
-      if (cls_pass_launch (pass, i, &failure) && cls_pass_read_offences (pass, result->offences, &failure))
-        {
-          result->status = CLS_LAUNCH_DONE;
-          result->seconds = pass->seconds;
-          if (result->is_traced)
-            note_omissions (pass, result);
-        }
-      else if (!cls_launch_run_fail (result, session, failure, error))
+      if (!make_launch (self, pass, i, &failure) && !note_failure (self, i, failure, error))
         return FALSE;
     }
+  if (self->starts_over)
+    return TRUE;
 
   run->output = session->worker != NULL ? cls_worker_take_output (session->worker) : NULL;
   return session->worker == NULL || !cls_worker_is_alive (session->worker)
-         || read_buffers (pass, run, n_launches, error);
-}
-
-/* Replays up to @last, which is built with @flags. Gives an array of offences for each launch, or NULL. */
-static GPtrArray *
-replay (ClsSession *session, const ClsRun *run, guint last, guint kind, ClsBuildFlags flags, double timeout)
-{
-  g_autoptr (ClsPass) pass = cls_pass_new (session, run, last + 1, kind, NULL, NULL);
-  g_autoptr (GPtrArray) offences = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-
-  for (guint i = 0; pass != NULL && i <= last; i++)
-    {
-      pass->timeout = timeout;
-      pass->build_flags = i == last ? flags : 0;
-      g_ptr_array_add (offences, cls_offence_array_new ());
-      if (!cls_pass_launch (pass, i, NULL) || !cls_pass_read_offences (pass, offences->pdata[i], NULL))
-        return NULL;
-    }
-  return pass != NULL ? g_steal_pointer (&offences) : NULL;
+         || read_buffers (pass, run, self->n_launches, error);
 }
 
 static gboolean
-is_race_of_writes (const ClsLaunchRun *launch, const ClsOffence *offence)
+check (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options, GError **error)
 {
-  return offence->kind == CLS_OFFENCE_RACE
-         && cls_program_get_site (launch->program, offence->site)->kind == CLS_SITE_WRITE
-         && cls_program_get_site (launch->program, offence->other_site)->kind == CLS_SITE_WRITE;
-}
+  Check self = { .session = session, .run = run, .n_launches = n_launches, .options = options };
+  gboolean succeeded;
 
-static gboolean
-values_differ (const ClsOffence *race, const GArray *differences)
-{
-  for (guint i = 0; i < differences->len; i++)
-    {
-      const ClsOffence *difference = &g_array_index (differences, ClsOffence, i);
-
-      if (difference->kind == CLS_OFFENCE_RACE
-          && (difference->site == race->site || (int) difference->site == race->other_site))
-        return TRUE;
-    }
-  return FALSE;
-}
-
-/* A shadow word has no room for both a site and a value, so values take a pass of their own. */
-static void
-find_harmless_races (ClsSession *session, ClsRun *run, guint n_launches, double timeout)
-{
-  g_autoptr (GPtrArray) differences = NULL;
-  int last = -1;
-
-  for (guint i = 0; i < n_launches; i++)
-    for (guint k = 0; k < run->launches[i].offences->len; k++)
-      if (is_race_of_writes (&run->launches[i], &g_array_index (run->launches[i].offences, ClsOffence, k)))
-        last = (int) i;
-  if (last >= 0)
-    differences = replay (session, run, last, CLS_PASS_VALUES, 0, timeout);
-
-  for (guint i = 0; differences != NULL && i < differences->len; i++)
-    for (guint k = 0; k < run->launches[i].offences->len; k++)
-      {
-        ClsOffence *offence = &g_array_index (run->launches[i].offences, ClsOffence, k);
-
-        offence->same_value =
-            is_race_of_writes (&run->launches[i], offence) && !values_differ (offence, differences->pdata[i]);
-      }
-}
-
-/* A killed kernel tells nothing, so it runs again with its loops cut short. That also shows what it read
- * out of bounds, which is often why a loop does not end. Other offences may come of the cutting. */
-static void
-find_endless_loop (ClsSession *session, ClsRun *run, guint launch)
-{
-  g_autoptr (GPtrArray) offences =
-      replay (session, run, launch, CLS_PASS_CHECK, CLS_BUILD_FUELLED, LOOP_SEARCH_SECONDS);
-  const GArray *found = offences != NULL ? offences->pdata[launch] : NULL;
-
-  for (guint i = 0; found != NULL && i < found->len; i++)
-    {
-      ClsOffence offence = g_array_index (found, ClsOffence, i);
-
-      if (offence.kind == CLS_OFFENCE_ENDLESS || offence.kind == CLS_OFFENCE_OUT_OF_BOUNDS)
-        {
-          g_array_ref (offence.samples);
-          g_array_append_val (run->launches[launch].offences, offence);
-        }
-    }
+  do
+    succeeded = make_launches (&self, error);
+  while (succeeded && self.starts_over);
+  g_clear_pointer (&self.plain, cls_run_unref);
+  return succeeded;
 }
 
 gboolean
@@ -188,12 +235,12 @@ cls_traced_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRun
   if (options->hasty)
     return TRUE;
 
-  find_harmless_races (session, run, n_launches, options->timeout);
+  cls_find_harmless_races (session, run, n_launches);
   failed = cls_run_find_failure (run);
   if (failed >= 0 && run->launches[failed].status == CLS_LAUNCH_TIMEOUT && run->launches[failed].is_traced)
     {
       cls_progress_report (&options->progress, 1, "Looking for an endless loop");
-      find_endless_loop (session, run, failed);
+      cls_find_endless_loop (session, run, failed);
     }
   return !g_cancellable_set_error_if_cancelled (session->cancellable, error);
 }

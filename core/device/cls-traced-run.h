@@ -1,4 +1,4 @@
-/* The first pass over a case, which checks it, and the second passes that some of its offences call for. */
+/* The first pass over a case, which checks it. A launch that only tracing keeps from ending runs untraced. */
 #pragma once
 
 #include "device/cls-prepare.h"

@@ -2,9 +2,12 @@
 
 #include "base/cls-paths.h"
 #include "device/cls-status.h"
+#include "device/cls-worker-cache.h"
 
+#include <CL/cl.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -27,13 +30,14 @@ struct ClsWorker
 
 static ClsWorker *spare;
 
-/* A file in memory that cannot grow, so that an endless printf fills nothing. */
+/* A file in memory of a fixed size, so that an endless printf fills nothing and our mapping stays whole. */
 static int
 new_memory_file (const char *name, gsize size)
 {
   int file = memfd_create (name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
 
-  if (file >= 0 && (ftruncate (file, (off_t) size) != 0 || fcntl (file, F_ADD_SEALS, F_SEAL_GROW) != 0))
+  if (file >= 0
+      && (ftruncate (file, (off_t) size) != 0 || fcntl (file, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK) != 0))
     {
       close (file);
       return -1;
@@ -62,9 +66,10 @@ connect_launcher (ClsWorker *self, GSubprocessLauncher *launcher)
 }
 
 ClsWorker *
-cls_worker_new (GError **error)
+cls_worker_new (gboolean is_confined, GError **error)
 {
-  g_autoptr (ClsWorker) self = g_atomic_pointer_exchange (&spare, NULL);
+  g_autoptr (ClsWorker) self = is_confined ? NULL : g_atomic_pointer_exchange (&spare, NULL);
+  g_autofree char *cache = NULL;
   g_autoptr (GSubprocessLauncher) launcher = NULL;
   g_autofree char *program = NULL;
 
@@ -75,10 +80,13 @@ cls_worker_new (GError **error)
   *self = (ClsWorker){ .socket = -1, .output = -1, .shared = MAP_FAILED, .patience = -1 };
   launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
   program = cls_paths_find_worker ();
+  cache = cls_worker_cache_prepare (launcher, is_confined, error);
+  if (cache == NULL)
+    return NULL;
   if (!connect_launcher (self, launcher))
     cls_fail (error, CLS_ERROR_LIMIT, "cannot start the worker process: %s", g_strerror (errno));
   else
-    self->process = g_subprocess_launcher_spawn (launcher, error, program, NULL);
+    self->process = g_subprocess_launcher_spawn (launcher, error, program, is_confined ? cache : NULL, NULL);
   return self->process != NULL ? g_steal_pointer (&self) : NULL;
 }
 
@@ -145,22 +153,60 @@ mourn (ClsWorker *self)
               g_subprocess_get_exit_status (self->process));
 }
 
+void
+cls_worker_pause (ClsWorker *self)
+{
+  g_subprocess_send_signal (self->process, SIGSTOP);
+}
+
+void
+cls_worker_resume (ClsWorker *self)
+{
+  g_subprocess_send_signal (self->process, SIGCONT);
+}
+
+static double
+get_seconds_since (gint64 start)
+{
+  return (double) (g_get_monotonic_time () - start) * 1e-6;
+}
+
+/* Waits for up to @seconds, or a minute. Returns whether the socket is ready. */
+static gboolean
+poll_socket (ClsWorker *self, GIOCondition condition, double seconds)
+{
+  GPollFD files[2] = { { self->socket, condition, 0 } };
+  const gboolean can_cancel = g_cancellable_make_pollfd (self->cancellable, &files[1]);
+
+  g_poll (files, 1 + can_cancel, (int) MIN (seconds * 1000 + 1, 60000));
+  if (can_cancel)
+    g_cancellable_release_fd (self->cancellable);
+  return files[0].revents != 0;
+}
+
+gboolean
+cls_worker_await (ClsWorker *self, double seconds)
+{
+  const gint64 start = g_get_monotonic_time ();
+
+  for (double left = seconds; left > 0; left = seconds - get_seconds_since (start))
+    if (self->death != NULL || poll_socket (self, G_IO_IN, left)
+        || g_cancellable_is_cancelled (self->cancellable))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 wait_for_socket (ClsWorker *self, GIOCondition condition, gint64 start)
 {
-  GPollFD files[2] = { { self->socket, condition, 0 } };
-  double left = self->patience - (double) (g_get_monotonic_time () - start) * 1e-6;
-  gboolean can_cancel;
+  const double left = self->patience < 0 ? G_MAXDOUBLE : self->patience - get_seconds_since (start);
 
-  if (self->patience >= 0 && left <= 0)
+  if (left <= 0)
     cls_fail (&self->death, CLS_ERROR_TIMEOUT, "the OpenCL driver gave no answer within %g s",
               self->patience);
   else
     {
-      can_cancel = g_cancellable_make_pollfd (self->cancellable, &files[1]);
-      g_poll (files, 1 + can_cancel, self->patience < 0 ? -1 : (int) MIN (left * 1000 + 1, 60000));
-      if (can_cancel)
-        g_cancellable_release_fd (self->cancellable);
+      poll_socket (self, condition, left);
       g_cancellable_set_error_if_cancelled (self->cancellable, &self->death);
     }
   if (self->death != NULL)
@@ -202,6 +248,15 @@ cls_worker_post (ClsWorker *self, ClsWorkerRequest request, GVariant *body)
     transfer (self, G_IO_OUT, (void *) g_variant_get_data (message), header.size);
 }
 
+/* From a launch, CL_OUT_OF_RESOURCES means too large a group, or a fault in the kernel. */
+static gboolean
+is_lack_of_memory (const ClsDriverFailure *failure)
+{
+  if (failure->status == CL_OUT_OF_RESOURCES)
+    return g_str_has_prefix (failure->call, "clCreate") || g_str_equal (failure->call, "clBuildProgram");
+  return failure->status == CL_OUT_OF_HOST_MEMORY || failure->status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
+
 static GVariant *
 receive (ClsWorker *self)
 {
@@ -219,13 +274,12 @@ receive (ClsWorker *self)
 }
 
 GVariant *
-cls_worker_call (ClsWorker *self, ClsWorkerRequest request, GVariant *body, GError **error)
+cls_worker_receive (ClsWorker *self, GError **error)
 {
   g_autoptr (GVariant) reply = NULL;
   g_autoptr (GVariant) result = NULL;
   const char *call;
 
-  cls_worker_post (self, request, body);
   reply = receive (self);
   if (reply == NULL)
     {
@@ -237,9 +291,21 @@ cls_worker_call (ClsWorker *self, ClsWorkerRequest request, GVariant *body, GErr
   g_strlcpy (self->failure.call, call, sizeof self->failure.call);
   if (self->failure.status == 0)
     return g_steal_pointer (&result);
-  cls_fail (error, CLS_ERROR_DRIVER, "%s failed with %s (%d)", call,
-            cls_status_get_name (self->failure.status), self->failure.status);
+  if (is_lack_of_memory (&self->failure))
+    cls_fail (error, CLS_ERROR_LIMIT,
+              "there is not enough memory for the OpenCL driver: %s failed with %s (%d)", call,
+              cls_status_get_name (self->failure.status), self->failure.status);
+  else
+    cls_fail (error, CLS_ERROR_DRIVER, "%s failed with %s (%d)", call,
+              cls_status_get_name (self->failure.status), self->failure.status);
   return NULL;
+}
+
+GVariant *
+cls_worker_call (ClsWorker *self, ClsWorkerRequest request, GVariant *body, GError **error)
+{
+  cls_worker_post (self, request, body);
+  return cls_worker_receive (self, error);
 }
 
 static gboolean

@@ -15,11 +15,13 @@ typedef struct
   guint launch; /* how many launches since the last FINISH went before it */
 } ClsDriverFailure;
 
-/* Starts a worker, or hands out the one that was set aside. */
-ClsWorker *cls_worker_new (GError **error);
+/* Starts a worker, or hands out the one that was set aside. One that runs kernels on a CPU must be confined
+ * (worker/cls-confinement.h), and one that runs them on a GPU cannot be. */
+ClsWorker *cls_worker_new (gboolean is_confined, GError **error);
 void cls_worker_free (ClsWorker *self);
 
-/* Takes over a worker that has opened no device, to spare the next caller a driver's start. */
+/* Takes over a worker that is not confined and has opened no device, to spare the next caller a driver's
+ * start. */
 void cls_worker_set_aside (ClsWorker *self);
 
 /* What ends a wait. @seconds holds for each request, and is negative for ever. */
@@ -30,7 +32,17 @@ void cls_worker_stop (ClsWorker *self);
 /* Sends a request that has no reply, taking a floating @body. A failure shows at the next call. */
 void cls_worker_post (ClsWorker *self, ClsWorkerRequest request, GVariant *body);
 
-/* Returns a request's result. After CLS_ERROR_DRIVER, cls_worker_get_failure() tells more. */
+/* Waits up to @seconds for the reply to what was posted last, and harms nothing if none comes. Returns
+ * whether cls_worker_receive() would return at once. */
+gboolean cls_worker_await (ClsWorker *self, double seconds);
+
+/* Takes the CPU away from a worker, and gives it back. */
+void cls_worker_pause (ClsWorker *self);
+void cls_worker_resume (ClsWorker *self);
+
+/* Both return a request's result, the second of one that was posted. After CLS_ERROR_DRIVER,
+ * cls_worker_get_failure() tells more. A driver that runs out of memory gives CLS_ERROR_LIMIT. */
+GVariant *cls_worker_receive (ClsWorker *self, GError **error);
 GVariant *cls_worker_call (ClsWorker *self, ClsWorkerRequest request, GVariant *body, GError **error);
 const ClsDriverFailure *cls_worker_get_failure (const ClsWorker *self);
 

@@ -1,5 +1,6 @@
 /* From a case to its findings: run, compare, detect, and put in order. */
 #include "diagnose/cls-detector.h"
+#include "diagnose/cls-doubts.h"
 #include "diagnose/cls-references.h"
 
 /* An untraced run of a broken kernel may hang; a sound one is faster than its traced run. */
@@ -11,7 +12,8 @@ static ClsDetector *const detectors[] = {
 };
 
 static gboolean
-compare (ClsReport *report, ClsReferences *references, GError **error)
+compare (ClsReport *report, ClsEngine *engine, ClsReferences *references, GCancellable *cancellable,
+         GError **error)
 {
   const ClsRun *run = report->run;
   const GPtrArray *ready;
@@ -21,11 +23,35 @@ compare (ClsReport *report, ClsReferences *references, GError **error)
       return TRUE;
   ready = cls_references_get (references, error);
   for (guint i = 0; ready != NULL && i < ready->len; i++)
-    g_ptr_array_add (
-        report->comparisons,
-        cls_reference_compare (ready->pdata[i],
-                               run->buffers[cls_case_get_expectation (run->kase, i)->buffer].after));
-  return ready != NULL;
+    {
+      const guint buffer = cls_case_get_expectation (run->kase, i)->buffer;
+      ClsComparison *comparison = cls_reference_compare (ready->pdata[i], run->buffers[buffer].after);
+
+      cls_doubts_settle (engine, run, comparison, cancellable);
+      g_ptr_array_add (report->comparisons, comparison);
+    }
+  return ready != NULL && !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+/* Whether the verdict hangs on reads that raced or found no value. */
+static gboolean
+hangs_on_reads (const ClsReport *report)
+{
+  const ClsRun *run = report->run;
+  gboolean has_doubtful_read = FALSE;
+
+  for (guint i = 0; i < run->kase->launches->len; i++)
+    {
+      if (run->launches[i].status != CLS_LAUNCH_DONE)
+        return FALSE;
+      for (guint k = 0; k < run->launches[i].offences->len; k++)
+        {
+          const ClsOffenceKind kind = g_array_index (run->launches[i].offences, ClsOffence, k).kind;
+
+          has_doubtful_read |= kind == CLS_OFFENCE_RACE || kind == CLS_OFFENCE_UNINITIALIZED;
+        }
+    }
+  return has_doubtful_read && !cls_report_is_wrong (report);
 }
 
 /* What went wrong in an earlier launch, or of an earlier kind, is more likely the mistake itself. */
@@ -87,7 +113,10 @@ cls_check (ClsEngine *engine, const ClsCase *kase, const ClsRunOptions *options,
     return NULL;
   references = cls_references_new (kase, report->device->kind != CLS_DEVICE_CPU);
   report->run = cls_engine_run (engine, kase, options, cancellable, error);
-  if (report->run == NULL || !compare (report, references, error))
+  if (report->run == NULL || !compare (report, engine, references, cancellable, error))
+    return NULL;
+  if ((options == NULL || !options->hasty) && hangs_on_reads (report)
+      && !cls_engine_weigh_reads (engine, report->run, cancellable, error))
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (detectors); i++)
     detectors[i](report);

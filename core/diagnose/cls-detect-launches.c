@@ -189,13 +189,15 @@ cls_detect_gaps (ClsReport *report)
     {
       const ClsLaunchRun *result = &report->run->launches[i];
 
+      /* A launch that was not made has its error, and nothing of it went unchecked that could have been. */
+      if (result->status < CLS_LAUNCH_TIMEOUT && result->status != CLS_LAUNCH_DONE)
+        continue;
       for (guint k = 0; k < result->omissions->len; k++)
-        add (report, i, NULL,
+        add (report, i,
+             result->omitted_at.file != NULL && k + 1 == result->omissions->len ? &result->omitted_at : NULL,
              cls_finding_new (CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING, "%s",
                               (char *) result->omissions->pdata[k]));
-      for (guint k = 0;
-           result->is_traced && result->status != CLS_LAUNCH_NOT_REACHED && k < result->kernel->gaps->len;
-           k++)
+      for (guint k = 0; result->is_traced && k < result->kernel->gaps->len; k++)
         {
           const ClsGap *gap = &g_array_index (result->kernel->gaps, ClsGap, k);
 

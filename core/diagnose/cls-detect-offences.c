@@ -141,6 +141,17 @@ name_other_side (const Scene *scene, ClsFinding *finding, const ClsSite *other)
   finding->other_source_line = cls_program_dup_line (scene->result->program, &other->location);
 }
 
+static const char *
+describe_missing_order (const Scene *scene, const ClsSite *other)
+{
+  if (scene->offence->across_groups)
+    return "in another group, which no barrier can order";
+  if (other->is_copy)
+    return "in a copy that wait_group_events has not yet waited for";
+  return scene->site->space == CLS_SPACE_LOCAL ? "with no barrier (CLK_LOCAL_MEM_FENCE) between them"
+                                               : "with no barrier (CLK_GLOBAL_MEM_FENCE) between them";
+}
+
 static ClsFinding *
 tell_race (Scene *scene)
 {
@@ -153,10 +164,7 @@ tell_race (Scene *scene)
       both_write ? "write/write" : "read/write", scene->cell, scene->who, scene->verb,
       scene->site->location.line, scene->sample->has_other ? "" : "another ",
       scene->sample->has_other ? " " : "", scene->other, get_verb (other), other->location.line,
-      scene->offence->across_groups           ? "in another group, which no barrier can order"
-      : scene->site->space == CLS_SPACE_LOCAL ? "with no barrier (CLK_LOCAL_MEM_FENCE) between them"
-                                              : "with no barrier (CLK_GLOBAL_MEM_FENCE) between them",
-      harmless ? "; all wrote the same value" : "");
+      describe_missing_order (scene, other), harmless ? "; all wrote the same value" : "");
 
   name_other_side (scene, finding, other);
   return finding;
@@ -280,6 +288,25 @@ tell_unchecked (Scene *scene)
       scene->site->text);
 }
 
+static ClsFinding *
+tell_unawaited (G_GNUC_UNUSED Scene *scene)
+{
+  return cls_finding_new (
+      CLS_KIND_RACE, CLS_SEVERITY_ERROR,
+      "the kernel ends while this copy may still be under way: wait_group_events is never given its event");
+}
+
+/* Many a right kernel loads what lies past its data, or before a barrier, and then does not use it. */
+static void
+excuse_unused_read (ClsFinding *finding)
+{
+  g_autofree char *message = finding->message;
+
+  finding->severity = CLS_SEVERITY_NOTE;
+  finding->message =
+      g_strconcat (message, ". The value read is not used: other values changed no result", NULL);
+}
+
 static const struct
 {
   ClsFinding *(*tell) (Scene *scene);
@@ -294,6 +321,7 @@ static const struct
   [CLS_OFFENCE_PADDING] = { tell_padding, TRUE },
   [CLS_OFFENCE_NOT_FINITE] = { tell_not_finite, TRUE },
   [CLS_OFFENCE_UNCHECKED] = { tell_unchecked, FALSE },
+  [CLS_OFFENCE_UNAWAITED] = { tell_unawaited, FALSE },
   [CLS_OFFENCE_ENDLESS] = { NULL, FALSE }, /* part of the timeout's finding */
 };
 
@@ -327,6 +355,8 @@ tell (const ClsReport *report, guint launch, const ClsOffence *offence)
   if (finding == NULL)
     return NULL;
 
+  if (offence->is_unused)
+    excuse_unused_read (finding);
   cls_finding_place (finding, run, launch, &scene.site->location);
   finding->offence = offence;
   finding->count = offence->count;

@@ -1,4 +1,4 @@
-/* Results that differ from their expectation: never written, wrong, or only rounded. */
+/* Results that differ from their expectation: never written, wrong, undecided, or only rounded. */
 #include "diagnose/cls-detector.h"
 
 #include <math.h>
@@ -128,18 +128,27 @@ add_wrong (ClsReport *report, const ClsComparison *comparison, Cells cells)
 }
 
 static void
-add_rounding (ClsReport *report, const ClsComparison *comparison)
+add_inexact (ClsReport *report, const ClsComparison *comparison)
 {
   const ClsBuffer *buffer = cls_case_get_buffer (report->run->kase, comparison->buffer);
   g_autofree char *difference = describe_difference (buffer, comparison, comparison->worst, CLS_TYPE_DOUBLE);
-  char error[G_ASCII_DTOSTR_BUF_SIZE], bound[G_ASCII_DTOSTR_BUF_SIZE];
+  const ClsCase *kase = report->run->kase;
+  const ClsExpectation *expectation =
+      cls_case_get_expectation (kase, cls_case_find_expectation (kase, comparison->buffer));
+  char error[G_ASCII_DTOSTR_BUF_SIZE];
 
-  add (report, comparison, (Cells){ comparison->n_rounded, comparison->worst },
-       cls_finding_new (CLS_KIND_ROUNDING, CLS_SEVERITY_NOTE,
-                        "%s: off by %s, which is rounding, since %s allows %s here", difference,
-                        g_ascii_formatd (error, sizeof error, "%.3g", comparison->worst_error),
-                        cls_type_get_name (buffer->type),
-                        g_ascii_formatd (bound, sizeof bound, "%.3g", comparison->worst_bound)));
+  g_ascii_formatd (error, sizeof error, "%.3g", comparison->worst_error);
+  if (comparison->n_undecided > 0)
+    add (report, comparison, (Cells){ comparison->n_undecided, comparison->worst },
+         cls_finding_new (
+             CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
+             "the result could not be judged. %s: off by %s, which on this data may be rounding in %s or a "
+             "mistake. Say how near is right by ending the expectation with, for example, \"within 1%%\"",
+             difference, error, cls_type_get_name (buffer->type)));
+  else if (!expectation->tolerance.is_stated)
+    add (report, comparison, (Cells){ comparison->n_rounded, comparison->worst },
+         cls_finding_new (CLS_KIND_ROUNDING, CLS_SEVERITY_NOTE, "%s: off by %s, which is rounding in %s",
+                          difference, error, cls_type_get_name (buffer->type)));
 }
 
 static void
@@ -174,8 +183,8 @@ judge (ClsReport *report, const ClsComparison *comparison)
     add_wrong (report, comparison,
                (Cells){ comparison->n_wrong,
                         wrong.count > 0 && !comparison->is_total ? wrong.first : comparison->first_wrong });
-  else if (comparison->n_rounded > 0)
-    add_rounding (report, comparison);
+  else if (comparison->n_rounded + comparison->n_undecided > 0)
+    add_inexact (report, comparison);
 }
 
 void

@@ -12,7 +12,7 @@ ClsDetector cls_detect_wrong_results;
 ClsDetector cls_detect_mismatches; /* asks whether the ones above found an error */
 ClsDetector cls_detect_gaps;
 
-/* Whether there are expectations and all are met; whether any is not. */
+/* Whether there are expectations and all are met; whether any is known not to be. */
 gboolean cls_report_is_right (const ClsReport *report);
 gboolean cls_report_is_wrong (const ClsReport *report);
 

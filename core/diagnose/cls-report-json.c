@@ -79,7 +79,8 @@ cls_report_to_json_object (const ClsReport *self)
 
   json_object_set_int_member (json, "format", 1);
   set_text (json, "device", self->device != NULL ? self->device->name : NULL);
-  set_text (json, "verdict", cls_report_count (self, CLS_SEVERITY_ERROR) > 0 ? "fail" : "pass");
+  set_text (json, "verdict", cls_verdict_get_name (cls_report_get_verdict (self)));
+  set_text (json, "result", cls_result_get_name (cls_report_get_result (self)));
   for (guint i = 0; i < self->findings->len; i++)
     json_array_add_object_element (findings, describe_finding (self, cls_report_get_finding (self, i)));
   json_object_set_array_member (json, "findings", findings);

@@ -10,6 +10,7 @@
 #define FAINT "2"
 #define RED "31"
 #define GREEN "32"
+#define YELLOW "33"
 
 typedef struct
 {
@@ -128,6 +129,26 @@ put_plain_result (const Writer *writer, const ClsReport *report, guint buffer)
   put (writer, NULL, "%s\n", layout->rows * layout->columns > MAX_PLAIN_CELLS ? " …" : "");
 }
 
+static const char *
+describe_result (const ClsReport *report)
+{
+  switch (cls_report_get_result (report))
+    {
+    case CLS_RESULT_RIGHT:
+      return "The result is as expected";
+    case CLS_RESULT_WRONG:
+      return "The result is wrong";
+    case CLS_RESULT_UNDECIDED:
+      return "The result could not be judged";
+    default:
+      if (report->run == NULL)
+        return "The result was not checked: --expect says what it should be";
+      return report->run->kase->expectations->len > 0
+                 ? "The result was not checked"
+                 : "The case has no [expect], so the result was not checked";
+    }
+}
+
 static void
 put_summary (const Writer *writer, const ClsReport *report)
 {
@@ -136,19 +157,19 @@ put_summary (const Writer *writer, const ClsReport *report)
 
   if (errors > 0)
     put (writer, BOLD ";" RED, "%u error%s", errors, cls_plural (errors));
+  else if (cls_report_get_verdict (report) == CLS_VERDICT_INCOMPLETE)
+    put (writer, BOLD ";" YELLOW, "Incomplete: no errors in what was checked");
   else
-    put (writer, BOLD ";" GREEN, "No errors");
+    put (writer, cls_report_get_result (report) == CLS_RESULT_RIGHT ? BOLD ";" GREEN : BOLD, "No errors");
   if (warnings > 0)
     put (writer, NULL, ", %u warning%s", warnings, cls_plural (warnings));
   if (report->device != NULL)
     put (writer, NULL, " on %s", report->device->name);
   if (report->run != NULL && !report->run->is_traced)
     put (writer, NULL, ", without tracing");
-  if (errors == 0 && report->run != NULL)
-    put (writer, NULL,
-         report->comparisons->len > 0 ? ". The result is as expected"
-                                      : ". The case has no [expect], so the result was not checked");
-  put (writer, NULL, ".\n");
+  if (errors == 0 && report->has_program_failed)
+    put (writer, NULL, ". The program failed, and nothing that was seen explains why");
+  put (writer, NULL, ". %s.\n", describe_result (report));
 }
 
 char *

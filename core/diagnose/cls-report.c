@@ -17,6 +17,8 @@ cls_report_copy (const ClsReport *self)
   ClsReport *copy = cls_report_new (self->device);
 
   copy->run = self->run != NULL ? cls_run_ref (self->run) : NULL;
+  copy->gathered_result = self->gathered_result;
+  copy->has_program_failed = self->has_program_failed;
   copy->plain = self->plain != NULL ? cls_run_ref (self->plain) : NULL;
   for (guint i = 0; i < self->comparisons->len; i++)
     g_ptr_array_add (copy->comparisons, cls_comparison_ref (self->comparisons->pdata[i]));
@@ -75,17 +77,59 @@ cls_report_find_comparison (const ClsReport *self, guint buffer)
   return NULL;
 }
 
+ClsResult
+cls_report_get_result (const ClsReport *self)
+{
+  ClsResult result = self->gathered_result;
+
+  for (guint i = 0; i < self->comparisons->len; i++)
+    {
+      const ClsComparison *comparison = self->comparisons->pdata[i];
+
+      if (comparison->n_wrong > 0)
+        return CLS_RESULT_WRONG;
+      result = MAX (result, comparison->n_undecided > 0 ? CLS_RESULT_UNDECIDED : CLS_RESULT_RIGHT);
+    }
+  return result;
+}
+
 gboolean
 cls_report_is_wrong (const ClsReport *report)
 {
-  for (guint i = 0; i < report->comparisons->len; i++)
-    if (((const ClsComparison *) report->comparisons->pdata[i])->n_wrong > 0)
-      return TRUE;
-  return FALSE;
+  return cls_report_get_result (report) == CLS_RESULT_WRONG;
 }
 
 gboolean
 cls_report_is_right (const ClsReport *report)
 {
-  return report->comparisons->len > 0 && !cls_report_is_wrong (report);
+  return cls_report_get_result (report) == CLS_RESULT_RIGHT;
+}
+
+ClsVerdict
+cls_report_get_verdict (const ClsReport *self)
+{
+  if (cls_report_count (self, CLS_SEVERITY_ERROR) > 0)
+    return CLS_VERDICT_FAIL;
+  for (guint i = 0; i < self->findings->len; i++)
+    if (cls_report_get_finding (self, i)->kind == CLS_KIND_UNTRACED)
+      return CLS_VERDICT_INCOMPLETE;
+  if (self->has_program_failed || cls_report_get_result (self) >= CLS_RESULT_UNDECIDED)
+    return CLS_VERDICT_INCOMPLETE;
+  return CLS_VERDICT_PASS;
+}
+
+const char *
+cls_verdict_get_name (ClsVerdict verdict)
+{
+  static const char *const names[] = { "pass", "incomplete", "fail" };
+
+  return names[verdict];
+}
+
+const char *
+cls_result_get_name (ClsResult result)
+{
+  static const char *const names[] = { "unchecked", "right", "unchecked", "wrong" };
+
+  return names[result];
 }

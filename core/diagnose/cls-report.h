@@ -6,6 +6,22 @@
 #include "device/cls-engine.h"
 #include "diagnose/cls-finding.h"
 
+typedef enum
+{
+  CLS_VERDICT_PASS,
+  CLS_VERDICT_INCOMPLETE, /* no error, but something went unchecked that was to be checked */
+  CLS_VERDICT_FAIL,
+} ClsVerdict;
+
+/* From the least grave. */
+typedef enum
+{
+  CLS_RESULT_NOT_COMPARED,
+  CLS_RESULT_RIGHT,
+  CLS_RESULT_UNDECIDED,
+  CLS_RESULT_WRONG,
+} ClsResult;
+
 typedef struct
 {
   const ClsDevice *device;
@@ -13,6 +29,10 @@ typedef struct
   ClsRun *plain;          /* the untraced run, where one was made and its result differs; else NULL */
   GPtrArray *comparisons; /* of ClsComparison, one for each expectation; empty where a launch failed */
   GPtrArray *findings;    /* of ClsFinding */
+
+  /* In a report gathered from many runs. */
+  ClsResult gathered_result;
+  gboolean has_program_failed; /* the captured program, by its exit status or a signal */
 } ClsReport;
 
 /* Runs @kase and finds what is wrong. It names no causes. */
@@ -30,6 +50,13 @@ void cls_report_unref (ClsReport *self);
 
 ClsFinding *cls_report_get_finding (const ClsReport *self, guint index);
 guint cls_report_count (const ClsReport *self, ClsSeverity severity);
+ClsVerdict cls_report_get_verdict (const ClsReport *self);
+ClsResult cls_report_get_result (const ClsReport *self);
+
+/* As in the JSON, where a result that was not compared and one that is undecided are both "unchecked". */
+const char *cls_verdict_get_name (ClsVerdict verdict);
+const char *cls_result_get_name (ClsResult result);
+
 const ClsComparison *cls_report_find_comparison (const ClsReport *self, guint buffer); /* or NULL */
 
 JsonObject *cls_report_to_json_object (const ClsReport *self); /* for a command that adds to it */

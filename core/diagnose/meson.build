@@ -3,6 +3,7 @@ core_sources += files(
   'cls-detect-launches.c',
   'cls-detect-offences.c',
   'cls-detect-results.c',
+  'cls-doubts.c',
   'cls-finding.c',
   'cls-references.c',
   'cls-report-json.c',

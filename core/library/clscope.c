@@ -2,6 +2,7 @@
  * free to change; only a report is wrapped, to own its texts. */
 #include "library/clscope.h"
 
+#include "base/cls-file.h"
 #include "cause/cls-explain.h"
 #include "cls-config.h"
 #include "lesson/cls-lesson.h"
@@ -47,7 +48,10 @@ ClscopeDevice *
 clscope_device_open (const char *wanted)
 {
   g_autoptr (KeptError) error = NULL;
-  const ClsDevice *device = cls_device_choose (wanted, &error);
+  const ClsDevice *device;
+
+  cls_reserve_standard_streams ();
+  device = cls_device_choose (wanted, &error);
 
   return device != NULL ? (ClscopeDevice *) cls_engine_new (device) : NULL;
 }
@@ -56,6 +60,12 @@ const char *
 clscope_device_get_name (const ClscopeDevice *device)
 {
   return cls_engine_get_device ((const ClsEngine *) device)->name;
+}
+
+const char *
+clscope_device_get_exposure (const ClscopeDevice *device)
+{
+  return cls_engine_get_device ((const ClsEngine *) device)->exposure;
 }
 
 void
@@ -104,7 +114,19 @@ clscope_check (ClscopeDevice *device, const ClscopeCase *kase, double timeout)
 bool
 clscope_report_passed (const ClscopeReport *report)
 {
-  return report != NULL && cls_report_count (report->report, CLS_SEVERITY_ERROR) == 0;
+  return report != NULL && cls_report_get_verdict (report->report) == CLS_VERDICT_PASS;
+}
+
+const char *
+clscope_report_get_verdict (const ClscopeReport *report)
+{
+  return cls_verdict_get_name (cls_report_get_verdict (report->report));
+}
+
+const char *
+clscope_report_get_result (const ClscopeReport *report)
+{
+  return cls_result_get_name (cls_report_get_result (report->report));
 }
 
 const ClscopeFinding *

@@ -31,6 +31,9 @@ extern "C"
   /* @wanted is an index or part of a name, as for --device. NULL chooses a GPU, else the CPU. */
   ClscopeDevice *clscope_device_open (const char *wanted);
   const char *clscope_device_get_name (const ClscopeDevice *device);
+  /* On a CPU a kernel is native code, and runs confined. Where this system cannot confine it, this says what
+   * it could do; otherwise it is NULL. */
+  const char *clscope_device_get_exposure (const ClscopeDevice *device);
   void clscope_device_free (ClscopeDevice *device);
 
   /* @name is a .clcase file, or a lesson such as "two-by-two:mended". */
@@ -41,8 +44,14 @@ extern "C"
    * failure. @timeout is the seconds that each launch may take, or 0 for the default. */
   ClscopeReport *clscope_check (ClscopeDevice *device, const ClscopeCase *kase, double timeout);
 
-  /* Whether no finding is an error. False for NULL. */
+  /* Whether the verdict is "pass". False for NULL. */
   bool clscope_report_passed (const ClscopeReport *report);
+
+  /* "pass", "fail", or "incomplete" where there is no error but something went unchecked. */
+  const char *clscope_report_get_verdict (const ClscopeReport *report);
+
+  /* "right", "wrong" or "unchecked". */
+  const char *clscope_report_get_result (const ClscopeReport *report);
 
   /* Findings come most useful first. Past the last, this returns NULL. */
   const ClscopeFinding *clscope_report_get_finding (const ClscopeReport *report, size_t index);

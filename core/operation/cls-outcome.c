@@ -1,6 +1,8 @@
 #include "operation/cls-outcome.h"
 
+#include "base/cls-blas.h"
 #include "case/cls-rounding.h"
+#include "diagnose/cls-doubts.h"
 
 #include <cblas.h>
 #include <lapacke.h>
@@ -44,6 +46,7 @@ measure_inverse (ClsOutcome *self, const ClsMatrix *matrix)
   g_autofree double *inverse = cls_matrix_dup_doubles (self->result);
   g_autofree double *expected = cls_matrix_dup_doubles (self->comparison->expected);
   g_autofree double *residual = g_malloc0_n (size * size, sizeof (double));
+  CLS_HOLD_BLAS;
 
   for (gsize i = 0; i < size; i++)
     residual[i * size + i] = -1;
@@ -52,6 +55,15 @@ measure_inverse (ClsOutcome *self, const ClsMatrix *matrix)
 
   self->is_inverse = TRUE;
   self->residual = get_one_norm (residual, size);
+
+  /* A residual of zero proves an inverse only where no rounding went into it. */
+  const ClsSum widest = {
+    .magnitude = 2 * get_one_norm (a, size) * get_one_norm (inverse, size),
+    .quantum =
+        cls_quantum_update (INFINITY, a, size * size) * cls_quantum_update (INFINITY, inverse, size * size),
+  };
+
+  self->is_exact = self->residual == 0 && cls_sum_is_exact (&widest, cls_precision_of (CLS_TYPE_DOUBLE));
   self->condition = get_one_norm (a, size) * get_one_norm (expected, size);
 }
 
@@ -60,7 +72,7 @@ refuse_garbage (const ClsOutcome *self, GError **error)
 {
   const ClsType type = cls_matrix_get_element_type (self->result);
 
-  if (self->is_verified || self->condition * cls_precision_of (type).roundoff < HOPELESS_CONDITION)
+  if (!self->is_wrong || self->condition * cls_precision_of (type).roundoff < HOPELESS_CONDITION)
     return TRUE;
   return cls_fail (
       error, CLS_ERROR_SINGULAR,
@@ -70,7 +82,7 @@ refuse_garbage (const ClsOutcome *self, GError **error)
 }
 
 ClsOutcome *
-cls_outcome_new (const ClsRun *run, const ClsComparison *comparison, GError **error)
+cls_outcome_new (const ClsRun *run, ClsEngine *engine, GCancellable *cancellable, GError **error)
 {
   const ClsExpectation *expectation = cls_case_get_expectation (run->kase, 0);
   g_autoptr (ClsOutcome) self = g_new0 (ClsOutcome, 1);
@@ -79,19 +91,21 @@ cls_outcome_new (const ClsRun *run, const ClsComparison *comparison, GError **er
     return NULL;
 
   self->result = cls_matrix_ref (run->buffers[expectation->buffer].after);
-  self->comparison = comparison != NULL ? cls_comparison_ref (comparison)
-                                        : cls_comparison_new (run->kase, expectation, self->result, error);
+  self->comparison = cls_comparison_new (run->kase, expectation, self->result, error);
   if (self->comparison == NULL)
     return NULL;
+  cls_doubts_settle (engine, run, self->comparison, cancellable);
 
-  self->is_verified = self->comparison->n_wrong == 0;
+  self->is_wrong = self->comparison->n_wrong > 0;
+  self->is_verified = !self->is_wrong && self->comparison->n_undecided == 0;
+  self->is_exact = self->comparison->is_exact;
   self->error = cls_comparison_get_relative_error (self->comparison);
   self->seconds = cls_run_get_seconds (run);
-  if (expectation->kind != CLS_EXPECT_INVERSE)
-    return g_steal_pointer (&self);
-
-  measure_inverse (self, cls_case_get_buffer (run->kase, expectation->operands[0])->matrix);
-  return refuse_garbage (self, error) ? g_steal_pointer (&self) : NULL;
+  if (expectation->kind == CLS_EXPECT_INVERSE)
+    measure_inverse (self, cls_case_get_buffer (run->kase, expectation->operands[0])->matrix);
+  for (guint i = 0; i < run->kase->buffers->len; i++)
+    self->is_exact &= !cls_case_get_buffer (run->kase, i)->was_rounded;
+  return !self->is_inverse || refuse_garbage (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
@@ -125,10 +139,16 @@ cls_outcome_describe (const ClsOutcome *self)
 {
   GString *text = g_string_new (NULL);
 
-  if (!self->is_verified)
+  if (self->is_wrong)
     describe_wrong_cell (self, text);
-  else if (self->error == 0)
+  else if (!self->is_verified)
+    g_string_append_printf (
+        text, "Not verified: a relative error of %.1e may be rounding on this data, or a fault", self->error);
+  else if (self->is_exact)
     g_string_append (text, "Verified: exact");
+  else if (self->error == 0)
+    g_string_append_printf (text, "Verified: to the precision of %s",
+                            cls_type_get_name (cls_matrix_get_element_type (self->result)));
   else
     g_string_append_printf (text, "Verified: relative error %.1e", self->error);
 
@@ -148,5 +168,5 @@ cls_request_run (const ClsRequest *request, ClsEngine *engine, const ClsRunOptio
   plain.plain = TRUE;
   if (kase != NULL)
     run = cls_engine_run (engine, kase, &plain, cancellable, error);
-  return run != NULL ? cls_outcome_new (run, NULL, error) : NULL;
+  return run != NULL ? cls_outcome_new (run, engine, cancellable, error) : NULL;
 }

@@ -9,9 +9,11 @@ typedef struct
 {
   ClsMatrix *result;
   ClsComparison *comparison;
-  gboolean is_verified; /* every cell lies within the operation's rounding bound */
-  double error;         /* the largest error of a cell, over the largest expected magnitude */
-  double seconds;       /* all launches, by OpenCL's events */
+  gboolean is_verified; /* every cell is right but for rounding */
+  gboolean is_wrong;    /* some cell is not. With neither, the data is too hard to tell */
+  gboolean is_exact;
+  double error;   /* the largest error of a cell, over the largest expected magnitude */
+  double seconds; /* all launches, by OpenCL's events */
 
   gboolean is_inverse; /* and then, for the result X, in the 1-norm: */
   double residual;     /* |A X - I| */
@@ -19,9 +21,8 @@ typedef struct
 } ClsOutcome;
 
 /* Judges a whole run, plain or traced, of a case from cls_request_make_case(). Fails where a launch did, and
- * with CLS_ERROR_SINGULAR where an inverse came out as garbage. @comparison spares making it again; it may
- * be NULL. */
-ClsOutcome *cls_outcome_new (const ClsRun *run, const ClsComparison *comparison, GError **error);
+ * with CLS_ERROR_SINGULAR where an inverse came out as garbage. Settling a doubt takes @engine. */
+ClsOutcome *cls_outcome_new (const ClsRun *run, ClsEngine *engine, GCancellable *cancellable, GError **error);
 void cls_outcome_free (ClsOutcome *self);
 
 /* Turns the first launch that failed into an error. */

@@ -89,6 +89,28 @@ check_shapes (const ClsRequest *self, GError **error)
   return TRUE;
 }
 
+/* Whole numbers are meant to the last digit, and past double there is no wider type to ask for. */
+static gboolean
+check_digits (const ClsBuffer *buffer, const ClsMatrix *given, GError **error)
+{
+  const ClsType type = cls_matrix_get_element_type (given);
+  char text[CLS_NUMBER_TEXT_SIZE];
+
+  if (!buffer->was_rounded || buffer->type != CLS_TYPE_DOUBLE)
+    return TRUE;
+  for (gsize row = 0; row < buffer->layout.rows; row++)
+    for (gsize column = 0; column < buffer->layout.columns; column++)
+      if (cls_matrix_get (given, row, column) != cls_matrix_get (buffer->matrix, row, column))
+        return cls_fail (error, CLS_ERROR_INVALID,
+                         "%s[%zu, %zu] is %s, which has more digits than double holds, and no built-in "
+                         "kernel works in %s. "
+                         "To accept rounding, convert the matrix to double first",
+                         buffer->name, row, column,
+                         cls_type_format (type, cls_matrix_get (given, row, column), text),
+                         cls_type_get_name (type));
+  return TRUE;
+}
+
 static gboolean
 add_operands (ClsPlan *plan, GError **error)
 {
@@ -110,6 +132,10 @@ add_operands (ClsPlan *plan, GError **error)
           g_prefix_error (error, "%s: ", buffer->name);
           return FALSE;
         }
+      buffer->was_rounded = cls_matrix_get_element_type (request->operands[i]) != request->type
+                            && !cls_matrix_equal (request->operands[i], buffer->matrix);
+      if (!check_digits (buffer, request->operands[i], error))
+        return FALSE;
     }
   return TRUE;
 }

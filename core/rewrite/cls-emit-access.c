@@ -1,5 +1,6 @@
 /* Reads and writes of memory: the hooks, and what stands around them. */
 #include "rewrite/cls-emitter.h"
+#include "rewrite/cls-value-use.h"
 
 static gboolean
 is_lane (const ClsNode *node)
@@ -99,33 +100,68 @@ apply_swizzle (const char *accessor, int lanes[16], guint n_lanes)
 
 static ClsLvalue locate (ClsEmitter *self, const ClsNode *whole, ClsNode *node);
 
+/* Narrows @memory, and @lanes with it, to what the swizzle @node names. */
+static void
+narrow (ClsEmitter *self, ClsLvalue *memory, const ClsNode *node, int lanes[16], guint *n_lanes)
+{
+  guint name_start = node->end;
+  const char *accessor;
+
+  if (*memory->swizzle == '\0')
+    for (*n_lanes = 0; *n_lanes < memory->type.lanes; ++*n_lanes)
+      lanes[*n_lanes] = (int) *n_lanes;
+  while (g_ascii_isalnum (self->syntax->text[name_start - 1]))
+    name_start--;
+  accessor = cls_emitter_slice (self, name_start, node->end);
+  memory->swizzle = cls_emitter_format (self, "%s.%s", memory->swizzle, accessor);
+  *n_lanes = apply_swizzle (accessor, lanes, *n_lanes);
+  memory->lanes = 0;
+  for (guint i = 0; i < *n_lanes; i++)
+    memory->lanes |= lanes[i] >= 0 ? 1u << lanes[i] : 0;
+}
+
+static ClsLvalue
+describe_lanes (ClsEmitter *self, const ClsNode *whole, ClsNode *node, int lanes[16], guint *n_lanes)
+{
+  ClsLvalue memory;
+
+  if (!is_lane (node))
+    {
+      memory = describe (self, whole, node->type, CLS_SPACE_PRIVATE);
+      memory.address = cls_emitter_format (self, "&%s", cls_emitter_slice (self, node->start, node->end));
+      return memory;
+    }
+  memory = describe_lanes (self, whole, cls_node_strip (node->children[0]), lanes, n_lanes);
+  if (cls_node_is_swizzle (node))
+    narrow (self, &memory, node, lanes, n_lanes);
+  else /* Which lane a subscript takes is not known here, as the holes of a struct are not. */
+    memory.type.is_numeric = FALSE;
+  return memory;
+}
+
+ClsLvalue
+cls_emitter_describe_part (ClsEmitter *self, ClsNode *part)
+{
+  guint n_lanes;
+  int lanes[16];
+
+  return describe_lanes (self, part, cls_node_strip (part), lanes, &n_lanes);
+}
+
 /* A swizzle has no address, so the whole vector is hooked, with a mask of the lanes. */
 static ClsLvalue
 locate_swizzled (ClsEmitter *self, const ClsNode *whole, ClsNode *node, int lanes[16], guint *n_lanes)
 {
   ClsNode *vector = cls_node_strip (node->children[0]);
-  guint name_start = node->end;
-  const char *accessor;
   ClsLvalue memory;
 
   if (cls_node_is_swizzle (vector))
     memory = locate_swizzled (self, whole, vector, lanes, n_lanes);
+  else if (cls_node_get_base (node) != NULL)
+    memory = cls_emitter_describe_target (self, whole, node->children[0]);
   else
-    {
-      memory = cls_node_get_base (node) != NULL ? cls_emitter_describe_target (self, whole, node->children[0])
-                                                : locate (self, whole, vector);
-      for (*n_lanes = 0; *n_lanes < memory.type.lanes; ++*n_lanes)
-        lanes[*n_lanes] = (int) *n_lanes;
-    }
-
-  while (g_ascii_isalnum (self->syntax->text[name_start - 1]))
-    name_start--;
-  accessor = cls_emitter_slice (self, name_start, node->end);
-  memory.swizzle = cls_emitter_format (self, "%s.%s", memory.swizzle, accessor);
-  *n_lanes = apply_swizzle (accessor, lanes, *n_lanes);
-  memory.lanes = 0;
-  for (guint i = 0; i < *n_lanes; i++)
-    memory.lanes |= lanes[i] >= 0 ? 1u << lanes[i] : 0;
+    memory = locate (self, whole, vector);
+  narrow (self, &memory, node, lanes, n_lanes);
   return memory;
 }
 
@@ -147,7 +183,7 @@ locate (ClsEmitter *self, const ClsNode *whole, ClsNode *node)
           cls_emitter_format (self, "(%s %s *) (%s) + (%s)", cls_space_get_qualifier (vector.space),
                               memory.type.spelling, vector.address, cls_emit (self, node->children[1]));
       if (*vector.swizzle != '\0')
-        self->obstacle = "it takes a subscript of a swizzle";
+        cls_emitter_give_up (self, "it takes a subscript of a swizzle");
       return memory;
     }
 
@@ -178,25 +214,13 @@ cls_emitter_pin (ClsEmitter *self, ClsLvalue *memory)
   return text;
 }
 
-static gboolean
-is_call_of_atomic (const ClsNode *node, gconstpointer operation)
-{
-  return node->kind == CXCursor_CallExpr && node->callee == NULL && g_str_has_prefix (node->name, "atom")
-         && g_str_has_suffix (node->name, operation);
-}
-
 /* The first guess of a compare-and-swap loop, the test that spares an atomic_max(), and a volatile poll
  * are plain reads that expect atomics beside them. */
 static gboolean
 expects_atomics (const ClsEmitter *self, const ClsLvalue *memory)
 {
-  if (memory->is_volatile || self->function->has_exchange)
-    return TRUE;
-  for (const ClsNode *node = memory->node; node->parent != NULL; node = node->parent)
-    if (node->parent->kind == CXCursor_IfStmt && node == node->parent->children[0])
-      return cls_node_find (node->parent, is_call_of_atomic, "_min") != NULL
-             || cls_node_find (node->parent, is_call_of_atomic, "_max") != NULL;
-  return FALSE;
+  return memory->is_volatile || self->function->has_exchange
+         || cls_value_spares_atomic (memory->node, self->function);
 }
 
 static const char *
@@ -220,11 +244,33 @@ choose_hook (ClsSpace space, guint flags)
   return space == CLS_SPACE_LOCAL && !(flags & CLS_SHAPE_ATOMIC) ? "WRITE_LOCAL" : "INSPECT";
 }
 
+static gsize
+get_lane_size (const ClsLvalue *memory)
+{
+  return memory->type.is_numeric ? cls_type_get_size (memory->type.element) : MIN (memory->alignment, 4);
+}
+
+guint
+cls_lvalue_get_shape (const ClsLvalue *memory, guint flags)
+{
+  const ClsValueType *type = &memory->type;
+  guint shape = flags | g_bit_nth_lsf (get_lane_size (memory), -1) << CLS_SHAPE_SIZE_SHIFT
+                | memory->space << CLS_SHAPE_SPACE_SHIFT;
+
+  shape |= type->is_numeric ? memory->lanes : CLS_SHAPE_STRUCT;
+  shape |= type->is_numeric && cls_type_is_float (type->element) ? CLS_SHAPE_FLOAT : 0;
+  shape |= memory->is_copy ? CLS_SHAPE_ASYNC : 0;
+  if (flags == CLS_SHAPE_READS && *memory->swizzle == '\0' && !memory->is_update
+      && cls_value_is_moved (memory->node))
+    shape |= CLS_SHAPE_MOVED;
+  return shape;
+}
+
 const char *
 cls_emitter_hook (ClsEmitter *self, const ClsLvalue *memory, guint flags, const char **site_and_shape)
 {
   const ClsValueType *type = &memory->type;
-  gsize lane_size = type->is_numeric ? cls_type_get_size (type->element) : MIN (memory->alignment, 4);
+  gsize lane_size = get_lane_size (memory);
   ClsUse use = { .read = (flags & CLS_SHAPE_READS) != 0,
                  .written = (flags & CLS_SHAPE_WRITES) != 0,
                  .opaque = memory->space == CLS_SPACE_GENERIC,
@@ -234,9 +280,9 @@ cls_emitter_hook (ClsEmitter *self, const ClsLvalue *memory, guint flags, const 
                                                     : CLS_SITE_READ,
                    .space = memory->space,
                    .type = *type,
-                   .is_update = memory->is_update };
-  guint shape =
-      flags | g_bit_nth_lsf (lane_size, -1) << CLS_SHAPE_SIZE_SHIFT | memory->space << CLS_SHAPE_SPACE_SHIFT;
+                   .is_update = memory->is_update,
+                   .is_copy = memory->is_copy };
+  guint shape = cls_lvalue_get_shape (memory, flags);
   const char *both;
   guint number;
 
@@ -244,15 +290,14 @@ cls_emitter_hook (ClsEmitter *self, const ClsLvalue *memory, guint flags, const 
   if (use.opaque)
     {
       cls_emitter_add_gap (self, memory->node, "accesses through generic pointers are not traced");
-      return cls_emitter_format (self, "(__cls->is_set[%s.flag] = -1, true)", memory->origin.text);
+      return cls_emitter_format (self, "(__cls_assume_set (__cls, %s), true)", memory->origin.text);
     }
 
   if (memory->space != CLS_SPACE_PRIVATE)
     self->largest_value = MAX (self->largest_value, type->size + (type->lanes == 3 ? lane_size : 0));
   site.is_relaxed = !use.written && memory->space != CLS_SPACE_PRIVATE && self->function->has_atomics
                     && expects_atomics (self, memory);
-  shape |= type->is_numeric ? memory->lanes : CLS_SHAPE_STRUCT;
-  shape |= type->is_numeric && cls_type_is_float (type->element) ? CLS_SHAPE_FLOAT : 0;
+  site.is_matched = !use.written && cls_value_is_matched (memory->node, self->function);
   shape |= site.is_relaxed ? CLS_SHAPE_RELAXED : 0;
   number = cls_emitter_add_site (self, memory->node, site);
   both = cls_emitter_format (self, "%u, %#xu", number, shape);
@@ -275,8 +320,10 @@ declare_zero (ClsEmitter *self, const ClsValueType *type, const char *name)
 const char *
 cls_emitter_load (ClsEmitter *self, const ClsLvalue *memory, const char *name)
 {
-  return cls_emitter_format (self, "%s if (%s) %s = *%s;", declare_zero (self, &memory->type, name),
-                             cls_emitter_hook (self, memory, CLS_SHAPE_READS, NULL), name, memory->address);
+  return cls_emitter_format (self, "%s if (%s) %s = *%s; __CLS_LOADED (%s, %zu)",
+                             declare_zero (self, &memory->type, name),
+                             cls_emitter_hook (self, memory, CLS_SHAPE_READS, NULL), name, memory->address,
+                             name, get_lane_size (memory));
 }
 
 const char *

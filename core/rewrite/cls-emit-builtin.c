@@ -23,10 +23,11 @@ emit_vector_access (ClsEmitter *self, ClsNode *call)
   memory.type.lanes = lanes;
   memory.lanes = (1u << lanes) - 1;
   if (!is_store)
-    return cls_emitter_format (self, "({ %s %s %s = 0; if (%s) %s = %s (0, %s); %s; })", pinning,
-                               cls_emitter_spell (self, call->type), value,
-                               cls_emitter_hook (self, &memory, CLS_SHAPE_READS, NULL), value, call->name,
-                               memory.address, value);
+    return cls_emitter_format (
+        self, "({ %s %s %s = 0; if (%s) %s = %s (0, %s); __CLS_LOADED (%s, %zu) %s; })", pinning,
+        cls_emitter_spell (self, call->type), value, cls_emitter_hook (self, &memory, CLS_SHAPE_READS, NULL),
+        value, call->name, memory.address, value,
+        cls_type_get_size (cls_clang_type_describe (self->program, call->type).element), value);
 
   /* Halves are staged as the function itself would round them. */
   type = cls_emitter_spell (self, call->children[1]->type);
@@ -115,8 +116,8 @@ emit_second_result (ClsEmitter *self, ClsNode *call)
                              cls_emitter_store (self, &memory, second), first);
 }
 
-/* The group makes the copy at once, with traced accesses. Element i goes to work-item i + 1, so that a
- * missing barrier or wait is not hidden where work-item i goes on to use element i. */
+/* See kernels/trace/copy.cl. Element i goes to work-item i + 1, so that a missing barrier is not hidden where
+ * work-item i has just used element i. */
 static const char *
 emit_group_copy (ClsEmitter *self, ClsNode *call)
 {
@@ -127,11 +128,17 @@ emit_group_copy (ClsEmitter *self, ClsNode *call)
   GString *out = g_string_new (NULL);
   const char *to_start, *from_start;
 
+  to.is_copy = from.is_copy = TRUE;
   g_string_append_printf (out, "({ %s ", cls_emitter_pin (self, &to));
   g_string_append_printf (out, "%s ", cls_emitter_pin (self, &from));
   g_string_append_printf (out, "const size_t __cls_count = (%s); ", cls_emit (self, call->children[3]));
   g_string_append_printf (out, "const size_t __cls_stride = (%s); ",
                           is_strided ? cls_emit (self, call->children[4]) : "1");
+  g_string_append_printf (out, "const uint __cls_given = (%s); ", cls_emit (self, cls_node_get_last (call)));
+
+  /* The site that comes next is this copy's read. */
+  g_string_append_printf (out, "const uint __cls_event = __cls_begin_copy (__cls, __cls_given, %u); ",
+                          self->program->sites->len);
   g_string_append (out, "for (size_t __cls_i = (__cls->item + __cls->group_size - 1) % __cls->group_size; "
                         "__cls_i < __cls_count; __cls_i += __cls->group_size) { ");
 
@@ -142,12 +149,18 @@ emit_group_copy (ClsEmitter *self, ClsNode *call)
   from.address = cls_emitter_format (self, "(%s + __cls_i%s)", from_start,
                                      to.space == CLS_SPACE_LOCAL ? " * __cls_stride" : "");
   g_string_append_printf (out, "%s ", cls_emitter_load (self, &from, value));
-  g_string_append_printf (out, "%s } ", cls_emitter_store (self, &to, value));
-
-  /* Nothing waits for the event, so any will do. */
-  g_string_append_printf (out, "event_t __cls_event = (%s); __cls_event; })",
-                          cls_emit (self, cls_node_get_last (call)));
+  g_string_append_printf (out, "%s } __cls_event; })", cls_emitter_store (self, &to, value));
   return cls_emitter_take (self, out);
+}
+
+const char *
+cls_emit_wait (ClsEmitter *self, ClsNode *call)
+{
+  if (!self->has_copies)
+    return "(void) 0";
+  return cls_emitter_format (
+      self, "__cls->off ? (void) 0 : __cls_complete_events (__cls, %s, (__private const uint *) (%s))",
+      cls_emit (self, call->children[1]), cls_emit (self, call->children[2]));
 }
 
 const char *
@@ -161,7 +174,7 @@ cls_emit_memory_builtin (ClsEmitter *self, ClsNode *call)
     return NULL;
   if (atomic_result != NULL)
     return emit_atomic (self, call, atomic_result);
-  if (g_str_has_prefix (call->name, "async_work_group_") && g_str_has_suffix (call->name, "copy"))
+  if (cls_node_is_copy (call))
     return emit_group_copy (self, call);
   if (!cls_node_is_address (cls_node_get_last (call)))
     return NULL;

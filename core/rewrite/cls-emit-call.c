@@ -46,18 +46,24 @@ cls_emit_arguments (ClsEmitter *self, ClsNode *call, GString *hoisted)
   return cls_emitter_take (self, out);
 }
 
-/* Asynchronous copies are made at once, by the whole group, so waiting for them is a barrier. */
+/* The whole group makes an asynchronous copy, so a wait for one is a real barrier, with flags that order
+ * nothing. */
 const char *
 cls_emit_barrier (ClsEmitter *self, ClsNode *call)
 {
   guint site = cls_emitter_add_site (self, call, (ClsSite){ .kind = CLS_SITE_BARRIER });
-  const char *flags = g_str_equal (call->name, "wait_group_events")
-                          ? "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"
-                          : cls_emit (self, call->children[1]);
+  const char *flags = cls_node_is_wait (call) ? "0" : cls_emit (self, call->children[1]);
+  const char *barrier = self->function->is_masked
+                            ? cls_emitter_format (self, "__cls_masked_barrier (__cls, %s, %u)", flags, site)
+                            : cls_emitter_format (self, "__cls_barrier (__cls, %s)", flags);
 
-  if (self->function->is_masked)
-    return cls_emitter_format (self, "__cls_masked_barrier (__cls, %s, %u)", flags, site);
-  return cls_emitter_format (self, "__cls_barrier (__cls, %s)", flags);
+  if (cls_node_is_wait (call))
+    return cls_emitter_format (self, "(%s, %s)", cls_emit_wait (self, call), barrier);
+
+  /* A scope may ask for more than our own barrier gives. */
+  if (call->n_children > 2)
+    return cls_emitter_format (self, "(%s, %s)", cls_emitter_splice (self, call, NULL), barrier);
+  return barrier;
 }
 
 static void
@@ -83,7 +89,7 @@ emit_unknown_builtin (ClsEmitter *self, ClsNode *call)
         ClsOrigin origin;
 
         texts[i] = cls_emit_pointer (self, call->children[i], &origin);
-        texts[i] = cls_emitter_format (self, "(__cls->is_set[%s.flag] = -1, %s)", origin.text, texts[i]);
+        texts[i] = cls_emitter_format (self, "(__cls_assume_set (__cls, %s), %s)", origin.text, texts[i]);
         cls_flow_use (self->flow, origin.vertex, (ClsUse){ .read = TRUE, .written = TRUE, .opaque = TRUE });
         cls_emitter_add_gap (self, call,
                              cls_emitter_format (self, "what %s() does to memory is not traced", call->name));

@@ -44,6 +44,20 @@ is_designator (const ClsNode *node)
          && node->type.kind == CXType_Void;
 }
 
+/* To the compiler, a parenthesis after a cast to a vector holds that vector's parts. */
+static const char *
+emit_vector_cast (ClsEmitter *self, ClsNode *node)
+{
+  ClsNode *operand = cls_node_get_last (node);
+  const char *text = self->syntax->text;
+  const char *after = text + cls_text_find_close (text, node->start, NULL) + 1;
+
+  if (operand == NULL || text[node->start] != '(' || after[strspn (after, " \t\n")] == '(')
+    return cls_emitter_splice (self, node, NULL);
+  return cls_emitter_splice_one (self, node, operand,
+                                 cls_emitter_format (self, "((%s))", cls_emit (self, operand)));
+}
+
 static const char *
 emit_expression (ClsEmitter *self, ClsNode *node)
 {
@@ -66,6 +80,8 @@ emit_expression (ClsEmitter *self, ClsNode *node)
     return cls_emit_pointer (self, node, &unused);
   if (node->kind == CXCursor_CallExpr)
     return cls_emit_call (self, node);
+  if (node->kind == CXCursor_CStyleCastExpr && node->type.kind == CXType_ExtVector)
+    return emit_vector_cast (self, node);
   if (node->kind == CXCursor_InitListExpr || is_designator (node)
       || (node->kind == CXCursor_CStyleCastExpr && node->type.kind != CXType_Pointer
           && node->type.kind != CXType_Void))
@@ -73,12 +89,26 @@ emit_expression (ClsEmitter *self, ClsNode *node)
   return cls_emitter_splice (self, node, NULL);
 }
 
+/* A statement inside an expression may end up as a macro's argument, where no directive may stand. */
+static gboolean
+can_mark_line (const ClsNode *node)
+{
+  for (const ClsNode *outer = node->parent; outer != NULL; outer = outer->parent)
+    if (outer->kind == CXCursor_StmtExpr)
+      return FALSE;
+  return TRUE;
+}
+
 const char *
 cls_emit (ClsEmitter *self, ClsNode *node)
 {
+  const char *mark, *text;
+
   if (node->substitute != NULL)
     return node->substitute;
-  if (clang_isExpression (node->kind))
-    return emit_expression (self, node);
-  return cls_emit_statement (self, node);
+  mark = node->parent->kind == CXCursor_CompoundStmt && can_mark_line (node)
+             ? cls_emitter_mark_line (self, node)
+             : NULL;
+  text = clang_isExpression (node->kind) ? emit_expression (self, node) : cls_emit_statement (self, node);
+  return mark != NULL ? cls_emitter_format (self, "%s%s", mark, text) : text;
 }

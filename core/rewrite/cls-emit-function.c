@@ -1,32 +1,6 @@
 /* Functions: their new parameters, what they do first, and for a kernel its entry in the tables. */
 #include "rewrite/cls-emitter.h"
 
-#include <stdlib.h>
-
-static void
-read_required_size (ClsEmitter *self, ClsKernel *kernel)
-{
-  static const char attribute[] = "reqd_work_group_size(";
-  CXPrintingPolicy policy = clang_getCursorPrintingPolicy (self->function->node->cursor);
-  const char *printed;
-
-  /* Printed, the declaration has the attribute's expressions worked out. */
-  clang_PrintingPolicy_setProperty (policy, CXPrintingPolicy_TerseOutput, 1);
-  printed = cls_clang_string_keep (self->program,
-                                   clang_getCursorPrettyPrinted (self->function->node->cursor, policy));
-  clang_PrintingPolicy_dispose (policy);
-  printed = strstr (printed, attribute);
-  if (printed != NULL)
-    printed += strlen (attribute);
-  for (guint d = 0; printed != NULL && d < 3; d++)
-    {
-      char *end;
-
-      kernel->required_size[d] = strtoul (printed, &end, 10);
-      printed = *end != '\0' ? end + 1 : NULL;
-    }
-}
-
 static ClsParameter
 describe_parameter (ClsEmitter *self, const ClsSyntaxVariable *variable)
 {
@@ -117,7 +91,7 @@ begin_kernel (ClsEmitter *self, GString *prologue)
     .has_barrier = function->body->has_barrier,
   };
 
-  read_required_size (self, &kernel);
+  memcpy (kernel.required_size, function->required_size, sizeof kernel.required_size);
   g_string_append (prologue, "if (!__cls_begin (__cls, __cls_state)) return;\n");
   for (guint i = 0; i < function->parameters->len; i++)
     {
@@ -160,7 +134,7 @@ prepare_variables (ClsEmitter *self, ClsNode *node)
   if (node->kind == CXCursor_VarDecl && node->variable != NULL)
     {
       if (node->variable->space == CLS_SPACE_LOCAL && self->kernel < 0)
-        self->obstacle = "a kernel with local variables is called from another kernel";
+        cls_emitter_give_up (self, "a kernel with local variables is called from another kernel");
       cls_emitter_prepare_variable (self, node->variable);
     }
   for (guint i = 0; i < node->n_children; i++)
@@ -181,7 +155,7 @@ emit_statements (ClsEmitter *self, guint from)
 gboolean
 cls_emitter_ends_in_barrier (const ClsEmitter *self)
 {
-  return self->kernel >= 0 && self->function->body->has_barrier;
+  return self->kernel >= 0 && (self->function->body->has_barrier || self->function->has_copies);
 }
 
 static void
@@ -209,7 +183,8 @@ emit_body (ClsEmitter *self, GString *out)
   /* PoCL copies the end of a kernel for each way into it, and then has a whole group follow the first
    * work-item to one of the copies. A last barrier leaves one way in. */
   if (cls_emitter_ends_in_barrier (self))
-    statements = cls_emitter_format (self, "%s\n__cls_end: __CLS_SYNCHRONIZE ();\n", statements);
+    statements = cls_emitter_format (self, "%s\n__cls_end: %s__CLS_SYNCHRONIZE (0);\n", statements,
+                                     function->has_copies ? "__cls_check_events (__cls); " : "");
   g_string_append_printf (out, "%s\n%s%s%s}", cls_emitter_slice (self, function->body->start, from),
                           self->declarations->str, prologue->str, statements);
 }
@@ -246,6 +221,7 @@ void
 cls_emit_function (ClsEmitter *self, ClsNode *node, GString *out)
 {
   self->function = node->callee;
+  g_string_append (out, cls_emitter_mark_line (self, node));
   emit_version (self, node, self->function->is_kernel, out);
   if (self->function->is_kernel && self->function->is_called)
     {

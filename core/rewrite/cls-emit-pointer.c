@@ -107,8 +107,9 @@ cls_emitter_get_storage (ClsEmitter *self, ClsSyntaxVariable *variable)
     }
   variable->object = (int) cls_emitter_add_object (self, object, &variable->storage.vertex);
   if (variable->space == CLS_SPACE_PRIVATE)
-    text = cls_emitter_format (self, "__cls_add_flag (__cls_make_origin ((size_t) &%s, %zu, %d), %u)",
-                               variable->name, object.size, variable->object, variable->shared_flag);
+    text = cls_emitter_format (self, "__cls_add_flag (__cls_make_origin ((size_t) &%s, %zu, %d), %u, %u)",
+                               variable->name, object.size, variable->object, variable->shared_flag,
+                               variable->part_shift);
   else
     text = cls_emitter_bind (self, cls_emitter_format (self, "&%s", variable->name), variable->object);
   variable->storage.text = cls_program_keep (self->program, text);

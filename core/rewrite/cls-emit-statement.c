@@ -145,7 +145,7 @@ mark_opaque (ClsEmitter *self, const ClsNode *node)
   const ClsUse anything = { .read = TRUE, .written = TRUE, .opaque = TRUE };
 
   if (node->variable != NULL)
-    node->variable->set_flag = NULL;
+    node->variable->set_flags = NULL;
 
   if (node->variable != NULL && node->variable->companion.text != NULL)
     cls_flow_use (self->flow, node->variable->companion.vertex, anything);

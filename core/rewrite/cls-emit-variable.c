@@ -1,24 +1,24 @@
 /* Declarations, and private variables that are read before anything was stored in them. Such a variable
- * gets a flag, whose bits stand for its parts: a store by name sets them all, and one through an address only
- * its own. The compiler removes the flags that it can prove. */
+ * gets flags for its parts, as kernels/trace/private.cl describes. */
+#include "base/cls-arithmetic.h"
 #include "rewrite/cls-emitter.h"
+#include "rewrite/cls-value-use.h"
 
-/* Every access to an array of numbers goes through a hook, which knows the part that it touches. */
-static gboolean
-is_watched_by_parts (ClsEmitter *self, const ClsSyntaxVariable *variable)
+static const char *
+clear_flags (ClsEmitter *self, const ClsSyntaxVariable *variable)
 {
-  return variable->type.kind == CXType_ConstantArray
-         && cls_clang_type_describe (self->program, cls_clang_type_get_innermost (variable->type)).is_numeric;
+  return cls_emitter_format (self, "__cls_fill_flags (%s, %u, 0); ", variable->set_flags,
+                             variable->n_flag_words);
 }
 
 void
 cls_emitter_prepare_variable (ClsEmitter *self, ClsSyntaxVariable *variable)
 {
   CXType element = cls_clang_type_get_innermost (variable->type);
-  gboolean is_shared;
+  gboolean has_array = FALSE;
 
   variable->companion = (ClsOrigin){ NULL, 0 };
-  variable->set_flag = NULL;
+  variable->set_flags = NULL;
   if (variable->space != CLS_SPACE_PRIVATE)
     return;
   if (cls_variable_is_pointer (variable) && !variable->escapes)
@@ -27,19 +27,28 @@ cls_emitter_prepare_variable (ClsEmitter *self, ClsSyntaxVariable *variable)
       || cls_clang_type_spell (self->program, element) == NULL)
     return;
 
-  /* A helper that is handed its address must reach the flag too, as must a hook, so that one lies in the
-   * context. */
-  is_shared = variable->escapes || is_watched_by_parts (self, variable);
-  if (is_shared)
+  variable->part_shift = g_bit_nth_lsf (cls_clang_type_get_grain (variable->type, &has_array), -1);
+  variable->n_flag_words =
+      MAX (cls_divide_up (MAX (clang_Type_getSizeOf (variable->type), 0) >> variable->part_shift, 64), 1);
+
+  /* A helper that is handed its address must reach the flags too, as must the hook of an array's access, so
+   * those lie in the context. */
+  if (variable->escapes || has_array)
     {
       if (variable->shared_flag == 0)
-        variable->shared_flag = ++self->n_shared_flags;
-      variable->set_flag = cls_emitter_format (self, "__cls->is_set[%u]", variable->shared_flag);
+        {
+          variable->shared_flag = self->n_shared_flags + 1;
+          self->n_shared_flags += variable->n_flag_words;
+        }
+      variable->set_flags = cls_emitter_format (self, "__cls->is_set + %u", variable->shared_flag);
     }
   else
-    variable->set_flag = cls_emitter_name (self, "is_set");
-  g_string_append_printf (self->declarations, "%s%s = false;\n", is_shared ? "" : "bool ",
-                          variable->set_flag);
+    {
+      variable->set_flags = cls_emitter_name (self, "is_set");
+      g_string_append_printf (self->declarations, "ulong %s[%u]; ", variable->set_flags,
+                              variable->n_flag_words);
+    }
+  g_string_append_printf (self->declarations, "%s\n", clear_flags (self, variable));
 }
 
 static const char *
@@ -61,8 +70,11 @@ needs_zero (ClsEmitter *self, const ClsNode *declarator)
   const char *next = self->syntax->text + declarator->end;
 
   next += strspn (next, " \t\n");
-  return declarator->variable->set_flag != NULL && (*next == ',' || *next == ';')
-         && cls_clang_type_describe (self->program, declarator->variable->type).is_numeric;
+  if (*next != ',' && *next != ';')
+    return FALSE;
+  return declarator->variable->type.kind == CXType_OCLEvent
+         || (declarator->variable->set_flags != NULL
+             && cls_clang_type_describe (self->program, declarator->variable->type).is_numeric);
 }
 
 /* The declarators of one statement all start at its type, so only their ends are changed. */
@@ -113,8 +125,8 @@ cls_emit_declaration (ClsEmitter *self, ClsNode *node)
   GString *out = g_string_new (NULL);
 
   for (guint i = 0; i < n_in_block; i++)
-    if (node->children[i]->variable != NULL && node->children[i]->variable->set_flag != NULL)
-      g_string_append_printf (out, "%s = false; ", node->children[i]->variable->set_flag);
+    if (node->children[i]->variable != NULL && node->children[i]->variable->set_flags != NULL)
+      g_string_append (out, clear_flags (self, node->children[i]->variable));
   emit_declarators (self, node, out);
   for (guint i = 0; i < n_in_block; i++)
     if (node->children[i]->variable != NULL && node->children[i]->variable->space == CLS_SPACE_LOCAL)
@@ -132,30 +144,53 @@ is_discarded (const ClsNode *node)
   return user->kind == CXCursor_CStyleCastExpr && user->type.kind == CXType_Void;
 }
 
-/* Wraps @text, which reads, assigns or updates a part of a variable, with the care of that one's flag. */
+/* The arguments that name @part of @variable and what is done to it: its offset, size and shape. */
+static const char *
+describe_access (ClsEmitter *self, const ClsSyntaxVariable *variable, const ClsLvalue *part, guint flags)
+{
+  const gboolean is_whole = (long long) part->type.size == clang_Type_getSizeOf (variable->type);
+  const char *offset =
+      is_whole ? "0" : cls_emitter_format (self, "(size_t) %s - (size_t) &%s", part->address, variable->name);
+
+  return cls_emitter_format (self, "%s, %zu, %#xu", offset, MAX (part->type.size, 1),
+                             cls_lvalue_get_shape (part, flags));
+}
+
+/* Wraps @text, which reads, assigns or updates a part of a variable by its name, with the care of its flags.
+ */
 const char *
 cls_emitter_watch_variable (ClsEmitter *self, ClsNode *node, const char *text)
 {
   gboolean writes = cls_node_is_assignment (node) || cls_node_is_update (node);
-  ClsNode *part = writes ? node->children[0] : node;
-  ClsSyntaxVariable *variable = cls_node_get_root (part);
+  ClsNode *target = writes ? node->children[0] : node;
+  ClsSyntaxVariable *variable = cls_node_get_root (target);
   const char *result;
+  ClsLvalue part;
 
-  if (variable == NULL || variable->set_flag == NULL || is_watched_by_parts (self, variable)
+  if (variable == NULL || variable->set_flags == NULL || cls_emitter_is_traced (target)
       || (!writes && is_discarded (node)))
     return text;
 
+  part = cls_emitter_describe_part (self, target);
+  part.is_update = cls_node_is_update (node);
   if (!cls_node_is_assignment (node))
     {
-      ClsSite site = { .kind = CLS_SITE_VARIABLE, .is_update = writes };
+      ClsSite site = { .kind = CLS_SITE_VARIABLE,
+                       .is_update = writes,
+                       .is_matched = cls_value_is_matched (node, self->function) };
 
       cls_emitter_get_storage (self, variable);
-      text = cls_emitter_format (self, "(__CLS_USE (%s, %u, %d), %s)", variable->set_flag,
-                                 cls_emitter_add_site (self, part, site), variable->object, text);
+      text = cls_emitter_format (self, "(__CLS_USE (%s, %u, &%s, %s, %u, %d), %s)", variable->set_flags,
+                                 variable->part_shift, variable->name,
+                                 describe_access (self, variable, &part, CLS_SHAPE_READS),
+                                 cls_emitter_add_site (self, target, site), variable->object, text);
     }
   if (!writes)
     return text;
+
   result = cls_emitter_name (self, "result");
-  return cls_emitter_format (self, "({ %s %s = (%s); %s = -1; %s; })", cls_emitter_spell (self, node->type),
-                             result, text, variable->set_flag, result);
+  return cls_emitter_format (self, "({ %s %s = (%s); __cls_touch_parts (%s, %u, %s); %s; })",
+                             cls_emitter_spell (self, node->type), result, text, variable->set_flags,
+                             variable->part_shift, describe_access (self, variable, &part, CLS_SHAPE_WRITES),
+                             result);
 }

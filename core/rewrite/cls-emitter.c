@@ -11,7 +11,7 @@ keep (ClsEmitter *self, char *text)
   self->scrap_bytes += strlen (text);
   if (self->scrap_bytes <= MAX_SCRAP_BYTES)
     return text;
-  self->obstacle = "a function is too large to be rewritten";
+  cls_emitter_give_up (self, "a function is too large to be rewritten");
   return "";
 }
 
@@ -55,7 +55,7 @@ cls_emitter_spell (ClsEmitter *self, CXType type)
 
   if (spelling != NULL)
     return spelling;
-  self->obstacle = "it copies a value of a type that has no name";
+  cls_emitter_give_up (self, "it copies a value of a type that has no name");
   return "int";
 }
 
@@ -93,7 +93,7 @@ cls_emitter_add_site (ClsEmitter *self, const ClsNode *node, ClsSite site)
   for (guint i = skipped; i < self->counters->len; i++)
     site.counters[site.n_counters++] = ((const ClsSyntaxVariable *) self->counters->pdata[i])->name;
   if (self->program->sites->len > CLS_SITE_MASK)
-    self->obstacle = "it has more than 16,384 accesses, loops and barriers";
+    cls_emitter_give_up (self, "the source has more than 16,384 accesses, loops and barriers up to here");
   g_array_append_val (self->program->sites, site);
   return self->program->sites->len - 1;
 }
@@ -113,6 +113,24 @@ cls_emitter_add_gap (ClsEmitter *self, const ClsNode *node, const char *reason)
   ClsGap gap = { cls_emitter_locate (self, node->start), cls_program_keep (self->program, reason) };
 
   g_array_append_val (self->function->gaps, gap);
+}
+
+void
+cls_emitter_give_up (ClsEmitter *self, const char *reason)
+{
+  if (self->function->obstacle.reason == NULL)
+    self->function->obstacle = (ClsGap){ cls_emitter_locate (self, self->statement->start), reason };
+}
+
+const char *
+cls_emitter_mark_line (ClsEmitter *self, const ClsNode *node)
+{
+  const ClsLocation location = cls_emitter_locate (self, node->start);
+  const guint line = CLS_FIRST_STATEMENT_LINE + CLS_LINES_FOR_A_STATEMENT * self->program->statements->len;
+
+  self->statement = node;
+  g_array_append_val (self->program->statements, location);
+  return cls_emitter_format (self, "\n#line %u\n", line);
 }
 
 ClsOrigin

@@ -36,11 +36,12 @@ typedef struct
   gsize largest_value;
   guint n_shared_flags;
   guint serial;
-  const char *obstacle; /* once set, the text is of no use */
+  gboolean has_copies;
 
   /* The function being written. */
   ClsSyntaxFunction *function;
-  int kernel; /* its place among the program's kernels, or -1 */
+  int kernel;               /* its place among the program's kernels, or -1 */
+  const ClsNode *statement; /* the latest that was begun, for an obstacle's line */
   GString *declarations;
   GPtrArray *counters; /* of ClsSyntaxVariable: those of the loops around this point */
   ClsJumps jumps;
@@ -59,7 +60,7 @@ typedef struct
   gsize alignment;
   guint lanes;         /* a bit for each that is touched */
   const char *swizzle; /* ".xy", or "" */
-  gboolean is_volatile, is_packed, is_update;
+  gboolean is_volatile, is_packed, is_update, is_copy;
 } ClsLvalue;
 
 /* cls-emitter.c */
@@ -72,6 +73,10 @@ ClsLocation cls_emitter_locate (const ClsEmitter *self, guint offset);
 guint cls_emitter_add_site (ClsEmitter *self, const ClsNode *node, ClsSite site);
 guint cls_emitter_add_object (ClsEmitter *self, ClsObject object, guint *vertex);
 void cls_emitter_add_gap (ClsEmitter *self, const ClsNode *node, const char *reason);
+void cls_emitter_give_up (ClsEmitter *self, const char *reason); /* on the function at hand */
+
+/* A directive by which the driver's errors in what follows lead back to @node. */
+const char *cls_emitter_mark_line (ClsEmitter *self, const ClsNode *node);
 ClsOrigin cls_emitter_declare_origin (ClsEmitter *self);
 
 /* @node's text with each child replaced by the entry of @texts; a NULL entry is written as usual. */
@@ -96,6 +101,10 @@ ClsOrigin cls_emitter_get_storage (ClsEmitter *self, ClsSyntaxVariable *variable
 gboolean cls_emitter_is_traced (ClsNode *lvalue);
 const char *cls_emit_read (ClsEmitter *self, ClsNode *node);
 const char *cls_emit_write (ClsEmitter *self, ClsNode *node); /* an assignment or update */
+/* What an access to a part of a variable touches: a whole vector with some of its lanes, or else the part.
+ * Its address is only fit to be subtracted from the variable's. */
+ClsLvalue cls_emitter_describe_part (ClsEmitter *self, ClsNode *part);
+guint cls_lvalue_get_shape (const ClsLvalue *memory, guint flags);
 ClsLvalue cls_emitter_describe_target (ClsEmitter *self, const ClsNode *node, ClsNode *pointer);
 
 /* Gives @memory's address and origin names, and returns the statements that set them. */
@@ -116,6 +125,7 @@ const char *cls_emitter_watch_variable (ClsEmitter *self, ClsNode *node, const c
 const char *cls_emit_call (ClsEmitter *self, ClsNode *node);
 const char *cls_emit_arguments (ClsEmitter *self, ClsNode *call, GString *hoisted);
 const char *cls_emit_barrier (ClsEmitter *self, ClsNode *call);
+const char *cls_emit_wait (ClsEmitter *self, ClsNode *call);           /* without its barrier */
 const char *cls_emit_memory_builtin (ClsEmitter *self, ClsNode *call); /* NULL where it is none */
 const char *cls_emitter_name_helper (ClsEmitter *self, const ClsSyntaxFunction *function);
 

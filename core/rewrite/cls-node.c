@@ -60,12 +60,30 @@ cls_node_is_loop (const ClsNode *node)
   return node->kind == CXCursor_ForStmt || node->kind == CXCursor_WhileStmt || node->kind == CXCursor_DoStmt;
 }
 
+static gboolean
+calls_builtin (const ClsNode *node, const char *name)
+{
+  return node->kind == CXCursor_CallExpr && node->callee == NULL && g_str_equal (node->name, name);
+}
+
 gboolean
 cls_node_is_barrier (const ClsNode *node)
 {
-  static const char *const names[] = { "barrier", "work_group_barrier", "wait_group_events", NULL };
+  return calls_builtin (node, "barrier") || calls_builtin (node, "work_group_barrier")
+         || cls_node_is_wait (node);
+}
 
-  return node->kind == CXCursor_CallExpr && node->callee == NULL && g_strv_contains (names, node->name);
+gboolean
+cls_node_is_copy (const ClsNode *node)
+{
+  return calls_builtin (node, "async_work_group_copy")
+         || calls_builtin (node, "async_work_group_strided_copy");
+}
+
+gboolean
+cls_node_is_wait (const ClsNode *node)
+{
+  return calls_builtin (node, "wait_group_events");
 }
 
 gboolean

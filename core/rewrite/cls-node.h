@@ -19,7 +19,10 @@ gboolean cls_node_is_assignment (const ClsNode *node); /* a plain = */
 gboolean cls_node_is_update (const ClsNode *node);     /* +=, ++ and their kin */
 gboolean cls_node_is_swizzle (const ClsNode *node);
 gboolean cls_node_is_loop (const ClsNode *node);
-gboolean cls_node_is_barrier (const ClsNode *node);
+gboolean
+cls_node_is_barrier (const ClsNode *node); /* or a wait for copies, which the whole group must reach too */
+gboolean cls_node_is_copy (const ClsNode *node); /* an asynchronous one */
+gboolean cls_node_is_wait (const ClsNode *node);
 
 /* Whether its value is an address: a pointer, or an array about to become one. */
 gboolean cls_node_is_address (const ClsNode *node);

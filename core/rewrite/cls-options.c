@@ -18,7 +18,12 @@ static const char *const switches[] = {
 /* Defined by OpenCL, and of no consequence to what a kernel does. */
 static const char *const idle_switches[] = { "-w", "-g", "-cl-kernel-arg-info", "-cl-no-subgroup-ifp", NULL };
 
-static const char *const standards[] = { "CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", NULL };
+/* Vendors' switches for warnings, messages and how hard the optimiser tries. */
+#define IDLE_VENDOR_SWITCHES                                                                                 \
+  "^(-O[0-3s]|-W(?!error)[a-z-]+|-cl-nv-(verbose|opt-level=\\d|maxrregcount=\\d+))$"
+
+/* The device has the last word on which versions there are. */
+#define STANDARD_SWITCH "^-cl-std=CL(\\d\\.\\d|C\\+\\+[\\d.]*)$"
 
 /* Only double quotes group words, as in OpenCL; a shell's rules would spoil -DSEPARATOR=','. */
 static GPtrArray *
@@ -66,17 +71,30 @@ cls_options_parse (const char *text)
         g_ptr_array_add (self->macros, g_strconcat ("-D", value, NULL));
       else if (g_strv_contains (switches, word))
         g_ptr_array_add (self->switches, g_strdup (word));
-      else if (g_str_has_prefix (word, "-cl-std=") && g_strv_contains (standards, strchr (word, '=') + 1))
+      else if (g_regex_match_simple (STANDARD_SWITCH, word, G_REGEX_RAW, 0))
         {
           g_free (self->standard);
           self->standard = g_strdup (strchr (word, '=') + 1);
         }
       else if (g_str_equal (word, "-Werror"))
         self->warnings_are_errors = TRUE;
-      else if (!g_strv_contains (idle_switches, word))
+      else if (!g_strv_contains (idle_switches, word)
+               && !g_regex_match_simple (IDLE_VENDOR_SWITCHES, word, G_REGEX_RAW, 0))
         g_ptr_array_add (self->refused, g_strdup (word));
     }
   return self;
+}
+
+char *
+cls_options_dup_switches (const ClsOptions *self)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < self->switches->len; i++)
+    g_string_append_printf (text, " %s", (char *) self->switches->pdata[i]);
+  if (self->standard != NULL)
+    g_string_append_printf (text, " -cl-std=%s", self->standard);
+  return g_string_free (text, FALSE);
 }
 
 void

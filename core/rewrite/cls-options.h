@@ -17,4 +17,7 @@ typedef struct
 ClsOptions *cls_options_parse (const char *text);
 void cls_options_free (ClsOptions *self);
 
+/* The switches and the standard, each after a space: what every build of the source is given. */
+char *cls_options_dup_switches (const ClsOptions *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsOptions, cls_options_free)

@@ -5,14 +5,6 @@
 
 #include <stdlib.h>
 
-/* The macros of OpenCL's own header. They must stay as words, for the device to expand, and yet be
- * defined, so that `#ifndef M_PI` comes out right. */
-static const char standing_macros[] =
-    "NAN INFINITY MAXFLOAT HUGE_VALF HUGE_VAL NULL CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE "
-    "FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX DBL_MIN DBL_EPSILON CHAR_MAX CHAR_MIN SCHAR_MAX SCHAR_MIN UCHAR_MAX "
-    "SHRT_MAX SHRT_MIN USHRT_MAX INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN ULONG_MAX";
-static const char math_constants[] = "E LOG2E LOG10E LN2 LN10 PI PI_2 PI_4 1_PI 2_PI 2_SQRTPI SQRT2 SQRT1_2";
-
 typedef struct
 {
   ClsProgram *program;
@@ -20,11 +12,22 @@ typedef struct
   const char *folder; /* the source's own */
 } Expansion;
 
+/* Every clang that we support reads these. A later version of OpenCL C adds to the last. */
+static const char *
+choose_standard (const ClsOptions *options, const ClsDialect *dialect)
+{
+  static const char *const known[] = { "CL1.0", "CL1.1", "CL1.2", "CL2.0", NULL };
+
+  if (options->standard == NULL)
+    return dialect->standard;
+  return g_strv_contains (known, options->standard) ? options->standard : "CL3.0";
+}
+
 GPtrArray *
 cls_language_arguments_new (const ClsOptions *options, const ClsDialect *dialect)
 {
-  static const char *const fixed[] = { "-x", "cl", "-w", "-cl-no-stdinc", "-target" };
-  const char *standard = options->standard != NULL ? options->standard : dialect->standard;
+  static const char *const fixed[] = { "-x", "cl", "-w", "-ferror-limit=0", "-cl-no-stdinc", "-target" };
+  const char *standard = choose_standard (options, dialect);
   g_auto (GStrv) extensions = g_strsplit (dialect->extensions, " ", -1);
   GString *enabled = g_string_new ("-cl-ext=-all,+__cl_clang_variadic_functions");
   GPtrArray *arguments = g_ptr_array_new_with_free_func (g_free);
@@ -51,36 +54,23 @@ cls_language_arguments_new (const ClsOptions *options, const ClsDialect *dialect
   return arguments;
 }
 
-static void
-add_standing_macros (GPtrArray *arguments)
-{
-  g_auto (GStrv) names = g_strsplit (standing_macros, " ", -1);
-  g_auto (GStrv) constants = g_strsplit (math_constants, " ", -1);
-
-  for (guint i = 0; names[i] != NULL; i++)
-    g_ptr_array_add (arguments, g_strdup_printf ("-D%s=%s", names[i], names[i]));
-  for (guint i = 0; constants[i] != NULL; i++)
-    {
-      g_ptr_array_add (arguments, g_strdup_printf ("-DM_%s=M_%s", constants[i], constants[i]));
-      g_ptr_array_add (arguments, g_strdup_printf ("-DM_%s_F=M_%s_F", constants[i], constants[i]));
-    }
-
-  /* These stand for the word __kernel, with hints that do not change what it does. */
-  g_ptr_array_add (arguments, g_strdup ("-Dkernel_exec(size,type)=__kernel"));
-  g_ptr_array_add (arguments, g_strdup ("-D__kernel_exec(size,type)=__kernel"));
-}
-
 static GPtrArray *
 build_arguments (const ClsRewriteInput *input, const ClsOptions *options, const ClsDialect *dialect)
 {
-  static const char *const fixed[] = {
-    "-E", "-nostdinc", "-fno-crash-diagnostics", "-fno-caret-diagnostics", "-U__SPIR__", "-U__SPIR64__"
-  };
+  /* kernel_exec() stands for the word __kernel, with hints that do not change what it does. */
+  static const char *const fixed[] = { "-E",
+                                       "-nostdinc",
+                                       "-fno-crash-diagnostics",
+                                       "-fno-caret-diagnostics",
+                                       "-U__SPIR__",
+                                       "-U__SPIR64__",
+                                       "-Dkernel_exec(size,type)=__kernel",
+                                       "-D__kernel_exec(size,type)=__kernel" };
   GPtrArray *arguments = cls_language_arguments_new (options, dialect);
 
   for (gsize i = 0; i < G_N_ELEMENTS (fixed); i++)
     g_ptr_array_add (arguments, g_strdup (fixed[i]));
-  add_standing_macros (arguments);
+
   g_ptr_array_extend (arguments, dialect->macros, (GCopyFunc) (GCallback) g_strdup, NULL);
   g_ptr_array_extend (arguments, options->macros, (GCopyFunc) (GCallback) g_strdup, NULL);
   for (guint i = 0; i < options->folders->len; i++)
@@ -220,14 +210,14 @@ set_plain_text (ClsProgram *program, const ClsRewriteInput *input, const ClsOpti
                 const char *marked)
 {
   gboolean as_typed = is_self_contained (program, options);
+  g_autofree char *switches = cls_options_dup_switches (options);
   GString *passed = g_string_new (options->warnings_are_errors ? "-Werror" : "");
 
   for (guint i = 0; as_typed && i < options->macros->len; i++)
     g_string_append_printf (passed, " %s", (char *) options->macros->pdata[i]);
-  for (guint i = 0; i < options->switches->len; i++)
-    g_string_append_printf (passed, " %s", (char *) options->switches->pdata[i]);
-  if (options->standard != NULL)
-    g_string_append_printf (passed, " -cl-std=%s", options->standard);
+  g_string_append (passed, switches);
+
+  program->is_plain_expanded = !as_typed;
   program->plain = g_strdup (as_typed ? input->text : marked);
   program->plain_options = g_strchug (g_string_free (passed, FALSE));
 }

@@ -19,6 +19,8 @@ cls_program_new (void)
   g_array_set_clear_func (self->kernels, clear_kernel);
   self->objects = g_array_new (FALSE, TRUE, sizeof (ClsObject));
   self->sites = g_array_new (FALSE, TRUE, sizeof (ClsSite));
+  self->statements = g_array_new (FALSE, FALSE, sizeof (ClsLocation));
+  self->assumptions = "";
   self->files = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   self->includes = g_hash_table_new (g_str_hash, g_str_equal);
   self->refused_options = g_ptr_array_new ();
@@ -35,6 +37,7 @@ clear_program (gpointer data)
   g_array_unref (self->kernels);
   g_array_unref (self->objects);
   g_array_unref (self->sites);
+  g_array_unref (self->statements);
   g_free (self->expanded);
   g_free (self->traced);
   g_free (self->options);
@@ -133,6 +136,19 @@ cls_program_dup_line (const ClsProgram *self, const ClsLocation *location)
         text++;
     }
   return text != NULL ? g_utf8_make_valid (text, (gssize) strcspn (text, "\r\n")) : NULL;
+}
+
+const ClsLocation *
+cls_program_locate_log (const ClsProgram *self, const char *log)
+{
+  g_autoptr (GRegex) pattern = g_regex_new ("^(?=.*error).*?:(\\d{7,}):", G_REGEX_MULTILINE, 0, NULL);
+  g_auto (GStrv) parts = g_regex_split (pattern, log, 0);
+  guint64 statement;
+
+  if (g_strv_length (parts) < 2)
+    return NULL;
+  statement = (g_ascii_strtoull (parts[1], NULL, 10) - CLS_FIRST_STATEMENT_LINE) / CLS_LINES_FOR_A_STATEMENT;
+  return statement < self->statements->len ? &g_array_index (self->statements, ClsLocation, statement) : NULL;
 }
 
 const char *

@@ -91,6 +91,8 @@ typedef struct
   ClsValueType type;
   gboolean is_update;  /* half of a +=, ++ or the like */
   gboolean is_relaxed; /* a read meant to overlap atomics, as before a compare-and-swap */
+  gboolean is_matched; /* a read whose value is tested for being equal to another */
+  gboolean is_copy;    /* of an asynchronous copy */
   gsize extent;        /* SUBSCRIPT: the array's length */
   guint n_counters;    /* the integer variables that the loops around it step, outermost first */
   const char *counters[CLS_MAX_COUNTERS];
@@ -115,6 +117,8 @@ typedef struct
   gboolean is_masked;    /* its barriers are not all provably reached by whole groups */
   guint dimensions_used; /* bit d: it, or a helper, asks for an id in dimension d */
   GArray *gaps;          /* of ClsGap */
+  ClsGap obstacle;       /* why it could not be rewritten at all; no reason where it could */
+  const char *selection; /* lines that, before the traced source, leave only what this kernel needs */
 } ClsKernel;
 
 typedef struct
@@ -132,9 +136,13 @@ typedef struct
   char *expanded;  /* the source after the preprocessor */
 
   /* What the device builds, and with which options. */
-  char *traced, *options;      /* NULL with errors, or where the rewriter gave up */
-  const char *obstacle;        /* why it gave up: a clause */
+  char *traced, *options;      /* NULL with errors */
+  const char *selection;       /* as a kernel's, for all that have no obstacle */
+  GArray *statements;          /* of ClsLocation: see cls_program_locate_log() */
+  gboolean is_read_as_1_2;     /* though the options name no version */
   char *plain, *plain_options; /* the user's source, with its includes put in; NULL where they failed */
+  gboolean is_plain_expanded;  /* it went through our preprocessor, not the device's */
+  const char *assumptions;     /* lines that stop a build where the device's macros are not as ours were */
   GPtrArray *refused_options;  /* left out, since OpenCL does not define them */
 
   GHashTable *files;    /* path to text: the source and all that it includes */
@@ -152,6 +160,13 @@ const ClsObject *cls_program_get_object (const ClsProgram *self, guint object);
 
 /* The user's own line, without its end, or NULL. */
 char *cls_program_dup_line (const ClsProgram *self, const ClsLocation *location);
+
+/* The traced source numbers each statement's line from here on, by its place in @statements. */
+#define CLS_FIRST_STATEMENT_LINE 1000000
+#define CLS_LINES_FOR_A_STATEMENT 100
+
+/* The user's line of the first error in a driver's @log of the traced source, or NULL. */
+const ClsLocation *cls_program_locate_log (const ClsProgram *self, const char *log);
 
 const char *cls_space_get_name (ClsSpace space);
 

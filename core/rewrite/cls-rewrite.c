@@ -17,26 +17,37 @@ add_reachable (ClsSyntaxFunction *function, GPtrArray *reachable)
     add_reachable (function->callees->pdata[i], reachable);
 }
 
-/* A masked function needs its callees masked too, so one that cannot be spoils it for all. */
+/* What keeps @function from being masked, or NULL. It needs its helpers with barriers masked too. */
+static const ClsNode *
+find_mask_obstacle (ClsSyntaxFunction *function)
+{
+  g_autoptr (GPtrArray) reachable = g_ptr_array_new ();
+  const ClsNode *obstacle = NULL;
+
+  add_reachable (function, reachable);
+  for (guint i = 0; obstacle == NULL && i < reachable->len; i++)
+    if (((ClsSyntaxFunction *) reachable->pdata[i])->body->has_barrier)
+      obstacle = cls_mask_find_obstacle (reachable->pdata[i]);
+  return obstacle;
+}
+
 static void
 unmask_if_needed (ClsEmitter *emitter)
 {
-  const GPtrArray *functions = emitter->syntax->functions;
-  const ClsNode *obstacle = NULL;
-
-  for (guint i = 0; obstacle == NULL && i < functions->len; i++)
-    if (((ClsSyntaxFunction *) functions->pdata[i])->is_masked)
-      obstacle = cls_mask_find_obstacle (functions->pdata[i]);
-
-  for (guint i = 0; obstacle != NULL && i < functions->len; i++)
+  for (guint i = 0; i < emitter->syntax->functions->len; i++)
     {
-      emitter->function = functions->pdata[i];
-      if (emitter->function->may_diverge)
+      ClsSyntaxFunction *function = emitter->syntax->functions->pdata[i];
+      const ClsNode *obstacle = function->is_masked ? find_mask_obstacle (function) : NULL;
+
+      if (obstacle == NULL)
+        continue;
+      emitter->function = function;
+      function->is_masked = FALSE;
+      if (function->may_diverge)
         cls_emitter_add_gap (
             emitter, obstacle,
             "whether whole groups reach the barriers is not checked, since the tracer cannot "
             "follow a barrier past goto, or inside switch, ?:, &&, || or a list of declarations");
-      emitter->function->is_masked = FALSE;
     }
 }
 
@@ -48,6 +59,7 @@ add_vertices (ClsEmitter *emitter)
     {
       ClsSyntaxFunction *function = emitter->syntax->functions->pdata[i];
 
+      emitter->has_copies |= function->has_copies;
       function->return_vertex = cls_flow_add_vertex (emitter->flow);
       for (guint p = 0; p < function->parameters->len; p++)
         ((ClsSyntaxVariable *) function->parameters->pdata[p])->argument_vertex =
@@ -73,10 +85,12 @@ complete_objects (const ClsEmitter *emitter)
     }
 }
 
-/* A kernel does what its helpers do. */
+/* A kernel does what its helpers do. Unless one has an obstacle, they are added to the program's @selection.
+ */
 static void
-complete_kernel (ClsProgram *program, ClsSyntaxFunction *function)
+complete_kernel (ClsProgram *program, ClsSyntaxFunction *function, GString *selection)
 {
+  g_autoptr (GString) own = g_string_new (NULL);
   ClsKernel *kernel = (ClsKernel *) cls_program_find_kernel (program, function->name);
   g_autoptr (GPtrArray) reachable = g_ptr_array_new ();
 
@@ -90,18 +104,26 @@ complete_kernel (ClsProgram *program, ClsSyntaxFunction *function)
       kernel->is_masked |= helper->is_masked;
       kernel->dimensions_used |= helper->dimensions_used;
       g_array_append_vals (kernel->gaps, helper->gaps->data, helper->gaps->len);
+      g_string_append_printf (own, "#define __cls_wants_%s\n", helper->name);
+      if (kernel->obstacle.reason == NULL)
+        kernel->obstacle = helper->obstacle;
     }
+  kernel->selection = cls_program_keep (program, own->str);
+  if (kernel->obstacle.reason == NULL)
+    g_string_append (selection, own->str);
 }
 
 static char *
 add_runtime (const ClsEmitter *emitter, const ClsDialect *dialect, const char *body)
 {
-  static const char *const parts[] = { "trace/cls-state.h", "trace/context.cl", "trace/race.cl",
-                                       "trace/access.cl", "trace/barrier.cl" };
+  static const char *const parts[] = { "trace/cls-state.h", "trace/context.cl", "trace/private.cl",
+                                       "trace/race.cl",     "trace/access.cl",  "trace/barrier.cl",
+                                       "trace/copy.cl" };
   GString *text = g_string_new (NULL);
 
   g_string_append_printf (text, "#define CLS_RACES %d\n", dialect->has_wide_atomics);
   g_string_append_printf (text, "#define CLS_SERIAL_GROUP %d\n", dialect->has_serial_groups);
+  g_string_append_printf (text, "#define CLS_COPIES %d\n", emitter->has_copies);
   g_string_append_printf (text, "#define CLS_FLAGS %u\n", emitter->n_shared_flags);
   g_string_append_printf (text, "#define CLS_VALUE_WORDS %zu\n", MAX ((emitter->largest_value + 7) / 8, 1));
   g_string_append_printf (
@@ -113,9 +135,40 @@ add_runtime (const ClsEmitter *emitter, const ClsDialect *dialect, const char *b
   return g_string_free (text, FALSE);
 }
 
+/* Each function stands under a macro of its own, so that one which fails can be left out of a build. */
+static void
+emit_functions (ClsEmitter *emitter, GString *body)
+{
+  const ClsSyntax *syntax = emitter->syntax;
+  const ClsNode *tangled = NULL;
+  guint done = 0;
+
+  for (guint i = 0; i < syntax->declarations->len; i++)
+    {
+      ClsNode *node = syntax->declarations->pdata[i];
+
+      if (node->start < done)
+        tangled = node;
+      g_string_append_len (body, syntax->text + done, MAX (node->start, done) - done);
+      g_string_append_printf (body, "\n#ifdef __cls_wants_%s", node->callee->name);
+      cls_emit_function (emitter, node, body);
+      g_string_append (body, "\n#endif\n");
+      done = node->end;
+    }
+  g_string_append (body, syntax->text + done);
+
+  for (guint i = 0; tangled != NULL && i < syntax->functions->len; i++)
+    {
+      emitter->function = syntax->functions->pdata[i];
+      emitter->statement = tangled;
+      cls_emitter_give_up (emitter, "one declaration names several functions");
+    }
+}
+
 static void
 emit_program (ClsProgram *program, const ClsSyntax *syntax, const GArray *lines, const ClsDialect *dialect)
 {
+  g_autoptr (GString) selection = g_string_new (NULL);
   g_autoptr (GArray) object_vertices = g_array_new (FALSE, FALSE, sizeof (guint));
   g_autoptr (GString) declarations = g_string_new (NULL);
   g_autoptr (GString) body = g_string_new (NULL);
@@ -131,43 +184,18 @@ emit_program (ClsProgram *program, const ClsSyntax *syntax, const GArray *lines,
     .counters = counters,
     .scraps = scraps,
   };
-  guint done = 0;
 
   add_vertices (&emitter);
   unmask_if_needed (&emitter);
-  for (guint i = 0; i < syntax->declarations->len; i++)
-    {
-      ClsNode *node = syntax->declarations->pdata[i];
-
-      if (node->start < done)
-        emitter.obstacle = "one declaration names several functions";
-      g_string_append (body, cls_emitter_slice (&emitter, done, node->start));
-      cls_emit_function (&emitter, node, body);
-      done = node->end;
-    }
-  g_string_append (body, syntax->text + done);
-
+  emit_functions (&emitter, body);
   complete_objects (&emitter);
   for (guint i = 0; i < syntax->functions->len; i++)
     if (((ClsSyntaxFunction *) syntax->functions->pdata[i])->is_kernel)
-      complete_kernel (program, syntax->functions->pdata[i]);
-  program->obstacle = emitter.obstacle;
-  if (emitter.obstacle == NULL)
-    program->traced = add_runtime (&emitter, dialect, body->str);
+      complete_kernel (program, syntax->functions->pdata[i], selection);
+
+  program->selection = cls_program_keep (program, selection->str);
+  program->traced = add_runtime (&emitter, dialect, body->str);
   cls_flow_free (emitter.flow);
-}
-
-static char *
-write_options (const ClsOptions *options, const ClsDialect *dialect)
-{
-  GString *text = g_string_new ("-w");
-
-  for (guint i = 0; i < options->switches->len; i++)
-    g_string_append_printf (text, " %s", (char *) options->switches->pdata[i]);
-  if (options->standard != NULL || !dialect->is_implied)
-    g_string_append_printf (text, " -cl-std=%s",
-                            options->standard != NULL ? options->standard : dialect->standard);
-  return g_string_free (text, FALSE);
 }
 
 ClsProgram *
@@ -177,11 +205,13 @@ cls_rewrite (const ClsRewriteInput *input, const ClsDialect *dialect, GCancellab
   g_autoptr (ClsProgram) program = cls_program_new ();
   g_autoptr (ClsOptions) options = cls_options_parse (input->options);
   g_autoptr (GArray) lines = cls_preprocess (program, input, options, dialect, cancellable, error);
+  g_autofree char *switches = cls_options_dup_switches (options);
   g_autoptr (ClsSyntax) syntax = NULL;
 
   if (lines == NULL)
     return NULL;
-  program->options = write_options (options, dialect);
+  program->options = g_strconcat ("-w", switches, NULL);
+  program->is_read_as_1_2 = options->standard == NULL && g_str_equal (dialect->standard, "CL1.2");
   for (guint i = 0; i < options->refused->len; i++)
     g_ptr_array_add (program->refused_options,
                      (char *) cls_program_keep (program, options->refused->pdata[i]));

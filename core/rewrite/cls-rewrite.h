@@ -12,8 +12,9 @@
 /* The compiler that a source is meant for. */
 typedef struct
 {
-  const char *standard;   /* such as "CL1.2"; used where the options name none */
-  gboolean is_implied;    /* the device assumes @standard, and is not to be told */
+  const char *standard; /* such as "CL1.2"; used where the options name none */
+  gboolean
+      is_lenient; /* the device builds the source, so an error only keeps its function from being traced */
   const char *extensions; /* with spaces between */
   guint address_bits;
   GPtrArray *macros; /* of preprocessor arguments: "-DNAME=VALUE" or "-UNAME" */

@@ -3,10 +3,17 @@
 #include "base/cls-limits.h"
 #include "rewrite/cls-clang.h"
 #include "rewrite/cls-node.h"
+#include "rewrite/cls-required-size.h"
 #include "rewrite/cls-value-type.h"
 
 #define SOURCE_NAME "expanded.cl"
 #define PRELUDE_NAME "/clscope/prelude.h"
+
+typedef struct
+{
+  guint offset;
+  ClsDiagnostic diagnostic;
+} Mistake;
 
 typedef struct
 {
@@ -201,6 +208,15 @@ annotate (Builder *builder, ClsNode *node)
 
 static enum CXChildVisitResult visit_child (CXCursor cursor, CXCursor parent, CXClientData data);
 
+/* The operand of sizeof is never evaluated, and a body with a mistake in it has no sound tree. */
+static gboolean
+has_parts_to_trace (const Builder *builder, CXCursor cursor)
+{
+  if (cursor.kind == CXCursor_CompoundStmt)
+    return builder->function->obstacle.reason == NULL;
+  return cursor.kind != CXCursor_UnaryExpr;
+}
+
 static ClsNode *
 build_node (Builder *outer, CXCursor cursor)
 {
@@ -218,7 +234,7 @@ build_node (Builder *outer, CXCursor cursor)
 
   if (inner.depth > CLS_MAX_SYNTAX_DEPTH)
     outer->syntax->is_too_deep = TRUE;
-  else if (cursor.kind != CXCursor_UnaryExpr) /* the operand of sizeof is never evaluated */
+  else if (has_parts_to_trace (outer, cursor))
     clang_visitChildren (cursor, visit_child, &inner);
   node->n_children = inner.children->len;
   node->children = (ClsNode **) g_ptr_array_free (inner.children, FALSE);
@@ -245,6 +261,27 @@ visit_child (CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
   return CXChildVisit_Continue;
 }
 
+/* Makes the mistakes inside a function's definition its obstacle. */
+static void
+claim_mistakes (ClsSyntax *self, ClsSyntaxFunction *function, CXCursor definition)
+{
+  const CXSourceRange extent = clang_getCursorExtent (definition);
+
+  for (guint i = self->mistakes->len; i-- > 0;)
+    {
+      const Mistake *mistake = &g_array_index (self->mistakes, Mistake, i);
+      g_autofree char *reason = NULL;
+
+      if (clang_isInvalidDeclaration (definition)
+          || mistake->offset < get_offset (clang_getRangeStart (extent))
+          || mistake->offset >= get_offset (clang_getRangeEnd (extent)))
+        continue;
+      reason = g_strdup_printf ("clang cannot read what the device builds (%s)", mistake->diagnostic.message);
+      function->obstacle = (ClsGap){ mistake->diagnostic.location, cls_program_keep (self->program, reason) };
+      g_array_remove_index (self->mistakes, i);
+    }
+}
+
 static enum CXChildVisitResult
 visit_declaration (CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
 {
@@ -257,6 +294,8 @@ visit_declaration (CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData 
   if (builder.function == NULL)
     return CXChildVisit_Continue;
 
+  if (clang_isCursorDefinition (cursor))
+    claim_mistakes (builder.syntax, builder.function, cursor);
   node = build_node (&builder, cursor);
   node->callee = builder.function;
   if (clang_isCursorDefinition (cursor))
@@ -294,20 +333,25 @@ write_prelude (const ClsDialect *dialect)
 }
 
 static void
-collect_errors (ClsSyntax *self, const GArray *lines)
+collect_mistakes (ClsSyntax *self, const GArray *lines)
 {
+  const gsize length = strlen (self->text);
   for (guint i = 0; i < clang_getNumDiagnostics (self->unit); i++)
     {
       CXDiagnostic diagnostic = clang_getDiagnostic (self->unit, i);
 
-      if (clang_getDiagnosticSeverity (diagnostic) >= CXDiagnostic_Error)
-        {
-          ClsLocation location =
-              cls_lines_locate (lines, get_offset (clang_getDiagnosticLocation (diagnostic)));
+      const guint offset = get_offset (clang_getDiagnosticLocation (diagnostic));
 
-          cls_program_add_error (
-              self->program, &location,
-              cls_clang_string_keep (self->program, clang_getDiagnosticSpelling (diagnostic)));
+      /* What follows the source only repeats parts of it. */
+      if (clang_getDiagnosticSeverity (diagnostic) >= CXDiagnostic_Error && offset <= length)
+        {
+          const Mistake mistake = {
+            offset,
+            { cls_lines_locate (lines, offset),
+              cls_clang_string_keep (self->program, clang_getDiagnosticSpelling (diagnostic)) },
+          };
+
+          g_array_append_val (self->mistakes, mistake);
         }
       clang_disposeDiagnostic (diagnostic);
     }
@@ -323,8 +367,9 @@ parse (ClsSyntax *self, const ClsOptions *options, const ClsDialect *dialect, co
                                 "-include", PRELUDE_NAME };
   g_autoptr (GPtrArray) arguments = cls_language_arguments_new (options, dialect);
   g_autofree char *prelude = write_prelude (dialect);
+  g_autofree char *text = cls_required_sizes_append (self->text);
   struct CXUnsavedFile files[] = {
-    { SOURCE_NAME, self->text, strlen (self->text) },
+    { SOURCE_NAME, text, strlen (text) },
     { PRELUDE_NAME, prelude, strlen (prelude) },
   };
 
@@ -365,6 +410,7 @@ cls_syntax_new (ClsProgram *program, const GArray *lines, const ClsOptions *opti
   self->program = program;
   self->declarations = g_ptr_array_new ();
   self->functions = g_ptr_array_new_with_free_func (free_function);
+  self->mistakes = g_array_new (FALSE, FALSE, sizeof (Mistake));
   self->nodes = g_ptr_array_new_with_free_func (free_node);
   self->variables = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->definitions = g_hash_table_new (NULL, NULL);
@@ -375,9 +421,16 @@ cls_syntax_new (ClsProgram *program, const GArray *lines, const ClsOptions *opti
       return NULL;
     }
 
-  collect_errors (self, lines);
-  if (program->errors->len == 0)
+  collect_mistakes (self, lines);
+  if (self->mistakes->len == 0 || dialect->is_lenient)
     clang_visitChildren (clang_getTranslationUnitCursor (self->unit), visit_declaration, self);
+  for (guint i = 0; i < self->mistakes->len; i++)
+    {
+      const ClsDiagnostic *mistake = &g_array_index (self->mistakes, Mistake, i).diagnostic;
+
+      cls_program_add_error (program, &mistake->location, mistake->message);
+    }
+  cls_required_sizes_read (self);
   if (self->is_too_deep)
     {
       cls_fail (error, CLS_ERROR_LIMIT, "its statements and expressions nest deeper than the limit of %d",
@@ -392,6 +445,7 @@ cls_syntax_free (ClsSyntax *self)
 {
   g_ptr_array_unref (self->declarations);
   g_ptr_array_unref (self->functions);
+  g_array_unref (self->mistakes);
   g_ptr_array_unref (self->nodes);
   g_hash_table_unref (self->variables);
   g_hash_table_unref (self->definitions);

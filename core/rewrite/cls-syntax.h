@@ -32,8 +32,9 @@ typedef struct
   ClsOrigin storage;     /* of the variable itself */
   guint argument_vertex; /* of a helper's pointer parameter: what callers pass */
   int object;
-  const char *set_flag;
-  guint shared_flag; /* that flag's place in the context, or 0 */
+  const char *set_flags; /* where it is declared without a value: see kernels/trace/private.cl */
+  guint part_shift, n_flag_words;
+  guint shared_flag; /* their place in the context, or 0 */
 } ClsSyntaxVariable;
 
 struct ClsNode
@@ -64,6 +65,9 @@ struct ClsSyntaxFunction
   gboolean is_kernel, is_called;
   gboolean may_diverge; /* a group may not reach its barriers as one */
   gboolean is_masked, returns_varying;
+  gboolean has_copies;    /* asynchronous ones, here or in a helper */
+  gsize required_size[3]; /* reqd_work_group_size, or zeros */
+  ClsGap obstacle;        /* with a reason, its traced text is of no use */
 
   /* The emitter's. */
   gboolean has_atomics, has_exchange;
@@ -82,6 +86,7 @@ typedef struct
   ClsProgram *program;
   CXIndex index;
   CXTranslationUnit unit;
+  GArray *mistakes; /* in a lenient reading: errors that no function has claimed yet */
   GPtrArray *nodes;
   GHashTable *variables, *definitions; /* by the offset of their first declaration */
 } ClsSyntax;

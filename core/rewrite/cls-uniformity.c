@@ -24,6 +24,8 @@ mark_barriers (Walk *walk, ClsNode *node)
 {
   if (cls_node_is_barrier (node) || (node->callee != NULL && node->callee->body->has_barrier))
     raise_flag (walk, &node->has_barrier);
+  if (cls_node_is_copy (node) || (node->callee != NULL && node->callee->has_copies))
+    raise_flag (walk, &walk->function->has_copies);
   for (guint i = 0; i < node->n_children; i++)
     {
       mark_barriers (walk, node->children[i]);

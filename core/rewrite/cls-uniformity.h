@@ -6,6 +6,7 @@
 
 #include "rewrite/cls-syntax.h"
 
-/* Sets has_barrier on the nodes, and may_diverge and is_masked on the functions. @masks_all_choices also
- * masks barriers under conditions that are uniform: PoCL miscompiles those once hooks branch beside them. */
+/* Sets has_barrier on the nodes, and has_copies, may_diverge and is_masked on the functions.
+ * @masks_all_choices also masks barriers under conditions that are uniform: PoCL miscompiles those once hooks
+ * branch beside them. */
 void cls_uniformity_analyze (ClsSyntax *syntax, gboolean masks_all_choices);

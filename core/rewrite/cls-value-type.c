@@ -156,6 +156,40 @@ holds_pointer (CXType type)
   return found || type.kind == CXType_Pointer;
 }
 
+typedef struct
+{
+  gsize grain;
+  gboolean *has_array;
+} Grain;
+
+static enum CXVisitorResult
+refine_grain (CXCursor field, CXClientData data)
+{
+  Grain *found = data;
+  const gsize own =
+      cls_clang_type_get_grain (clang_getCanonicalType (clang_getCursorType (field)), found->has_array);
+
+  found->grain = MIN (found->grain, own);
+  return CXVisit_Continue;
+}
+
+gsize
+cls_clang_type_get_grain (CXType type, gboolean *has_array)
+{
+  Grain found = { sizeof (guint64), has_array };
+
+  *has_array |= cls_clang_type_is_array (type);
+  type = cls_clang_type_get_innermost (type);
+  if (type.kind == CXType_ExtVector)
+    type = clang_getElementType (type);
+  if (type.kind != CXType_Record)
+    return MAX (clang_Type_getSizeOf (type), 1);
+  clang_Type_visitFields (type, refine_grain, &found);
+
+  /* The fields of a packed struct may lie anywhere. */
+  return MIN (found.grain, (gsize) MAX (clang_Type_getAlignOf (type), 1));
+}
+
 ClsValueType
 cls_clang_type_describe (ClsProgram *program, CXType type)
 {

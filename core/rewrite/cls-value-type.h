@@ -18,6 +18,9 @@ CXType cls_clang_type_get_innermost (CXType type);
  * without a name. Clang's own spelling will not do: it prints vectors as attributes. */
 const char *cls_clang_type_spell (ClsProgram *program, CXType type);
 
+/* The size of the smallest number or pointer in @type. Sets @has_array where it is or holds an array. */
+gsize cls_clang_type_get_grain (CXType type, gboolean *has_array);
+
 ClsValueType cls_clang_type_describe (ClsProgram *program, CXType type);
 
 /* "__global" and so on; nothing for the generic space. */

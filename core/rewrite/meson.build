@@ -15,8 +15,11 @@ core_sources += files(
   'cls-options.c',
   'cls-preprocess.c',
   'cls-program.c',
+  'cls-required-size.c',
   'cls-rewrite.c',
   'cls-syntax.c',
+  'cls-tested-names.c',
   'cls-uniformity.c',
   'cls-value-type.c',
+  'cls-value-use.c',
 )

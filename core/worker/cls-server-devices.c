@@ -1,10 +1,14 @@
-/* Finds the devices of every platform, in one order for listing and for opening. */
+/* Finds the devices of every platform, to list them or to open one. */
 #include "device/cls-device.h"
 #include "device/cls-protocol.h"
+#include "worker/cls-confinement.h"
 #include "worker/cls-server.h"
 
 #define MAX_PLATFORMS 32
 #define MAX_DEVICES 128
+
+/* We build against OpenCL 1.2. */
+#define DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT 0x1065
 
 static guint
 find_devices (cl_device_id devices[MAX_DEVICES])
@@ -72,6 +76,16 @@ query_ulong (cl_device_id device, cl_device_info what)
   return value;
 }
 
+/* OpenCL 2 requires them, and OpenCL 3 has a query. */
+static gboolean
+has_uneven_groups (cl_device_id device)
+{
+  g_autoptr (GVariant) version = query_text (device, CL_DEVICE_VERSION);
+
+  return g_str_has_prefix (g_variant_get_string (version, NULL), "OpenCL 2")
+         || query_uint (device, DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0;
+}
+
 static GVariant *
 describe (cl_device_id device)
 {
@@ -79,12 +93,13 @@ describe (cl_device_id device)
   ClsDeviceKind kind = type & CL_DEVICE_TYPE_GPU   ? CLS_DEVICE_GPU
                        : type & CL_DEVICE_TYPE_CPU ? CLS_DEVICE_CPU
                                                    : CLS_DEVICE_OTHER;
-  size_t group_size = 1, item_sizes[16] = { 1, 1, 1 };
+  size_t group_size = 1, parameter_size = 0, item_sizes[16] = { 1, 1, 1 };
 
   clGetDeviceInfo (device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group_size, &group_size, NULL);
   clGetDeviceInfo (device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof item_sizes, item_sizes, NULL);
+  clGetDeviceInfo (device, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof parameter_size, &parameter_size, NULL);
   return g_variant_new (
-      "(u@s@s@s@s@s@s@suuuttttttttbb)", kind, query_text (device, CL_DEVICE_NAME),
+      "(u@s@s@s@s@s@s@suuutttttttttbbbs)", kind, query_text (device, CL_DEVICE_NAME),
       query_text (device, CL_DEVICE_VENDOR), query_platform (device), query_text (device, CL_DEVICE_VERSION),
       query_text (device, CL_DEVICE_OPENCL_C_VERSION), query_text (device, CL_DRIVER_VERSION),
       query_text (device, CL_DEVICE_EXTENSIONS), query_uint (device, CL_DEVICE_MAX_COMPUTE_UNITS),
@@ -92,9 +107,10 @@ describe (cl_device_id device)
       (guint64) group_size, (guint64) item_sizes[0], (guint64) item_sizes[1], (guint64) item_sizes[2],
       query_ulong (device, CL_DEVICE_GLOBAL_MEM_SIZE), query_ulong (device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
       query_ulong (device, CL_DEVICE_LOCAL_MEM_SIZE),
-      query_ulong (device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+      query_ulong (device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE), (guint64) parameter_size,
       query_ulong (device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
-      query_uint (device, CL_DEVICE_IMAGE_SUPPORT) != 0);
+      query_uint (device, CL_DEVICE_IMAGE_SUPPORT) != 0, has_uneven_groups (device),
+      kind == CLS_DEVICE_CPU ? cls_confinement_describe_gap () : "");
 }
 
 GVariant *
@@ -110,25 +126,47 @@ cls_server_list_devices (G_GNUC_UNUSED ClsServer *self, G_GNUC_UNUSED GVariant *
   return g_variant_builder_end (&list);
 }
 
+/* A confined worker sees no GPU, so a device's place in the list would not find it. */
+static cl_device_id
+find_by_name (const char *platform, const char *name, guint n_namesakes_before)
+{
+  cl_device_id devices[MAX_DEVICES];
+  guint n_devices = find_devices (devices);
+
+  for (guint i = 0; i < n_devices; i++)
+    {
+      g_autoptr (GVariant) own_platform = query_platform (devices[i]);
+      g_autoptr (GVariant) own_name = query_text (devices[i], CL_DEVICE_NAME);
+
+      if (g_str_equal (g_variant_get_string (own_platform, NULL), platform)
+          && g_str_equal (g_variant_get_string (own_name, NULL), name) && n_namesakes_before-- == 0)
+        return devices[i];
+    }
+  return NULL;
+}
+
 GVariant *
 cls_server_open_device (ClsServer *self, GVariant *request)
 {
-  cl_device_id devices[MAX_DEVICES];
+  const char *platform, *name;
+  guint n_namesakes_before;
   gboolean specializes;
-  guint index;
   cl_int status;
 
-  g_variant_get (request, "(ub)", &index, &specializes);
-
+  g_variant_get (request, "(&s&sub)", &platform, &name, &n_namesakes_before, &specializes);
   /* PoCL compiles a kernel anew for each group size unless told not to, and asks only once. */
   g_setenv ("POCL_WORK_GROUP_SPECIALIZATION", specializes ? "1" : "0", TRUE);
-  if (index >= find_devices (devices))
+  self->device = find_by_name (platform, name, n_namesakes_before);
+  if (self->device == NULL)
     {
       cls_server_check (self, "clGetDeviceIDs", CL_DEVICE_NOT_FOUND);
       return NULL;
     }
-
-  self->device = devices[index];
+  /* PoCL aborts where it finds no memory for a buffer at its first use, but can refuse to allocate it at
+   * once. */
+  self->buffer_flags = CL_MEM_READ_WRITE;
+  if (query_ulong (self->device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU)
+    self->buffer_flags |= CL_MEM_ALLOC_HOST_PTR;
   self->context = clCreateContext (NULL, 1, &self->device, NULL, NULL, &status);
   if (!cls_server_check (self, "clCreateContext", status))
     return NULL;

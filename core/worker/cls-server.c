@@ -68,6 +68,10 @@ build (ClsServer *self, GVariant *request)
   log = g_malloc0 (log_size + 1);
   clGetProgramBuildInfo (program, self->device, CL_PROGRAM_BUILD_LOG, log_size, log, NULL);
   g_hash_table_insert (self->programs, GUINT_TO_POINTER (number), program);
+
+  /* Only these two say that the source or its options are at fault. */
+  if (status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BUILD_OPTIONS)
+    cls_server_check (self, "clBuildProgram", status);
   return g_variant_new ("(b^ay)", status == CL_SUCCESS, log);
 }
 
@@ -91,7 +95,7 @@ allocate (ClsServer *self, GVariant *request)
   cl_mem buffer;
 
   g_variant_get (request, "(ut)", &number, &size);
-  buffer = clCreateBuffer (self->context, CL_MEM_READ_WRITE, size, NULL, &status);
+  buffer = clCreateBuffer (self->context, self->buffer_flags, size, NULL, &status);
   if (cls_server_check (self, "clCreateBuffer", status))
     g_hash_table_insert (self->buffers, GUINT_TO_POINTER (number), buffer);
   return NULL;

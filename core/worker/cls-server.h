@@ -10,6 +10,7 @@ typedef struct
   cl_device_id device;
   cl_context context;
   cl_command_queue queue;
+  cl_mem_flags buffer_flags;
   GHashTable *programs; /* number to cl_program */
   GHashTable *kernels;  /* "number name" to cl_kernel */
   GHashTable *buffers;  /* number to cl_mem */

@@ -1,5 +1,4 @@
 /* The hooks around reads, writes and atomics. */
-#define __CLS_LANE_SHIFT(shape) ((shape) >> CLS_SHAPE_SIZE_SHIFT & 3)
 #define __CLS_TOUCHES(shape, lane) ((shape) & CLS_SHAPE_STRUCT || (shape) >> (lane) & 1)
 #define __CLS_SPACE_OF(shape) ((shape) >> CLS_SHAPE_SPACE_SHIFT)
 
@@ -116,6 +115,35 @@ __cls_check_buffer_rules (__CLS_CONTEXT, __private const __cls_access *access, u
     __cls_offend (__cls, CLS_TALLY_NOT_FINITE, access->site, access->object, at);
 }
 
+#ifdef CLS_SPOIL
+/* Marks a lane of the read in progress to be spoiled, if it is the site's turn and the turn of its kind. */
+__CLS_INLINE bool
+__cls_spoil_lane (__CLS_CONTEXT, __private const __cls_access *access, uint lane, bool as_shared)
+{
+  __global const ClsStateHeader *header = &__cls->state->header;
+
+  if (access->site != header->spoiled_site || header->spoils_shared != as_shared)
+    return false;
+  __cls->spoiled_lanes |= access->shape & CLS_SHAPE_STRUCT ? ~0u : 1u << lane;
+  return true;
+}
+
+__CLS_APART void
+__cls_spoil_value (__CLS_CONTEXT, __private uchar *value, uint size, uint lane_size)
+{
+  for (uint at = 0; at < size; at++)
+    if (__cls->spoiled_lanes >> at / lane_size % 32 & 1)
+      value[at] = __cls->state->header.spoiling_byte;
+  __cls->spoiled_lanes = 0;
+}
+
+/* Follows each read of memory. */
+#define __CLS_LOADED(value, lane_size) __cls_spoil_value (__cls, (__private uchar *) &value, sizeof value, lane_size);
+#else
+#define __cls_spoil_lane(context, access, lane, as_shared) false
+#define __CLS_LOADED(value, lane_size)
+#endif
+
 /* Does the pass's work for one cell. Returns whether the cell had a value. */
 __CLS_INLINE bool
 __cls_visit_cell (__CLS_CONTEXT, __private const __cls_access *access, uint lane, long at)
@@ -142,6 +170,10 @@ __cls_visit_cell (__CLS_CONTEXT, __private const __cls_access *access, uint lane
       volatile __global ulong *words
           = __CLS_WORDS + entry->shadow + (is_local ? __cls->local_offset : 0) + cell * header->shadow_words;
 
+      /* A spoiled read does not depend on the cell, and so cannot race. */
+      if (__CLS_SPOILS && __CLS_ITEM_OF (words[__CLS_WRITER]) != __cls->item
+          && __cls_spoil_lane (__cls, access, lane, true))
+        return true;
       if (__cls->pass == CLS_PASS_CHECK)
         was_set = __cls_check_cell (__cls, words, header->shadow_words > __CLS_ATOMICS, access->site, shape,
                                     access->object, at);
@@ -165,6 +197,7 @@ __cls_visit (__CLS_CONTEXT, __private const __cls_access *access)
   __global const ClsStateObject *entry = __CLS_OBJECT (access->object);
   const uint shape = access->shape, shift = __CLS_LANE_SHIFT (shape);
   long first_unset = -1;
+  uint unset_lanes = 0;
   bool any_set = false;
 
   for (uint lane = 0; lane < access->size >> shift; lane++)
@@ -177,13 +210,20 @@ __cls_visit (__CLS_CONTEXT, __private const __cls_access *access)
         for (long at = start; at < start + (1 << shift); at += 1 << entry->cell_shift)
           if (__cls_visit_cell (__cls, access, lane, at))
             any_set = true;
-          else if (first_unset < 0)
-            first_unset = at;
+          else
+            {
+              first_unset = first_unset < 0 ? at : first_unset;
+              unset_lanes |= 1u << lane % 32;
+            }
       }
 
   /* Copying a struct reads its holes too, which nobody need have set. */
-  if (shape & CLS_SHAPE_READS && first_unset >= 0 && !(any_set && shape & CLS_SHAPE_STRUCT))
-    __cls_offend (__cls, CLS_TALLY_UNINITIALIZED, access->site, access->object, first_unset);
+  if (!(shape & CLS_SHAPE_READS) || first_unset < 0 || (any_set && shape & CLS_SHAPE_STRUCT))
+    return;
+  __cls_offend (__cls, CLS_TALLY_UNINITIALIZED, access->site, access->object, first_unset);
+  for (uint lane = 0; __CLS_SPOILS && lane < 32; lane++)
+    if (unset_lanes >> lane & 1)
+      (void) __cls_spoil_lane (__cls, access, lane, false);
 }
 
 /* All that is not settled by one comparison. A value to be written is in the context, and so is one that
@@ -282,19 +322,6 @@ __cls_check_one_cell (__CLS_CONTEXT, __cls_origin origin, uint offset, uint size
          || __cls_read_cell (__cls, words, offset, origin.object, site);
 }
 
-__CLS_INLINE bool
-__cls_follow_flag (__CLS_CONTEXT, __cls_origin origin, uint offset, uint size, uint site, uint shape)
-{
-  const uint shift = 32 - clz ((uint) (origin.quiet - 1) >> 6);
-  const ulong parts = (2ul << ((offset + size - 1) >> shift)) - (1ul << (offset >> shift));
-
-  if (CLS_FLAGS > 0 && origin.flag != 0 && shape & CLS_SHAPE_WRITES)
-    __cls->is_set[origin.flag] |= parts;
-  else if (CLS_FLAGS > 0 && origin.flag != 0)
-    __CLS_USE ((__cls->is_set[origin.flag] & parts) != 0, site, origin.object);
-  return true;
-}
-
 /* What the rewritten source calls. Each tells whether the access may go ahead. @counters stores the loop
  * counters, for the log. */
 #define __CLS_OFFSET(pointer, origin) ((ulong) (size_t) (pointer) - origin.base)
@@ -304,7 +331,7 @@ __cls_follow_flag (__CLS_CONTEXT, __cls_origin origin, uint offset, uint size, u
 
 #define __CLS_PRIVATE(pointer, origin, size, site, shape, counters) \
   (__cls_is_quiet (origin, (size_t) (pointer), size) \
-       ? __cls_follow_flag (__cls, origin, __CLS_OFFSET (pointer, origin), size, site, shape) \
+       ? __cls_follow_flag (__cls, origin, pointer, __CLS_OFFSET (pointer, origin), size, site, shape) \
        : __CLS_INSPECT (pointer, origin, size, site, shape, 0))
 
 #define __CLS_READ(name, space, pointer, origin, size, site, shape, counters) \
@@ -320,7 +347,7 @@ __cls_follow_flag (__CLS_CONTEXT, __cls_origin origin, uint offset, uint size, u
    || __CLS_READ (__cls_read_constant, __constant, pointer, origin, size, site, shape, counters))
 
 #define __CLS_SHORT_WAY(pointer, origin, size, site, shape) \
-  (size == origin.cell_size && __CLS_OFFSET (pointer, origin) < origin.short_limit \
+  (!(shape & CLS_SHAPE_ASYNC) && size == origin.cell_size && __CLS_OFFSET (pointer, origin) < origin.short_limit \
    && __cls_check_one_cell (__cls, origin, __CLS_OFFSET (pointer, origin), size, site, shape))
 
 #define __CLS_READ_LOCAL(pointer, origin, size, site, shape, counters) \

@@ -5,26 +5,27 @@
  * and those that the source would have sent elsewhere have `off` set, to the number of the place where
  * they wake up. At a barrier the group votes, and a split vote is the finding. */
 
-/* The shadows of local memory lie in global memory, so both are always fenced. */
-#define __CLS_SYNCHRONIZE() barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+/* The shadows of local memory lie in global memory, so both are always fenced, beside whatever else the
+ * source's @flags name, such as images. */
+#define __CLS_SYNCHRONIZE(flags) barrier ((flags) | CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 /* It stays out of line, which keeps the code around a barrier simple for PoCL's work-item loops. */
 __CLS_APART void
 __cls_advance (__CLS_CONTEXT, uint flags)
 {
   __cls->barriers++;
-  if (flags & CLK_GLOBAL_MEM_FENCE && __cls->epochs[0] < CLS_EPOCH_MASK)
+  if (flags & CLK_GLOBAL_MEM_FENCE && __cls->epochs[0] < __CLS_LAST_EPOCH)
     __cls->epochs[0]++;
-  if (flags & CLK_LOCAL_MEM_FENCE && __cls->epochs[1] < CLS_EPOCH_MASK)
+  if (flags & CLK_LOCAL_MEM_FENCE && __cls->epochs[1] < __CLS_LAST_EPOCH)
     __cls->epochs[1]++;
-  if (__cls->epochs[0] == CLS_EPOCH_MASK || __cls->epochs[1] == CLS_EPOCH_MASK)
-    __cls->state->header.lost_epochs = 1;
+  if (__cls->epochs[0] == __CLS_LAST_EPOCH || __cls->epochs[1] == __CLS_LAST_EPOCH)
+    __cls->state->header.lost_epochs = __CLS_LAST_EPOCH;
 }
 
 __CLS_INLINE void
 __cls_barrier (__CLS_CONTEXT, uint flags)
 {
-  __CLS_SYNCHRONIZE ();
+  __CLS_SYNCHRONIZE (flags);
   __cls_advance (__cls, flags);
 }
 
@@ -58,7 +59,7 @@ __CLS_INLINE bool
 __cls_any_active (__CLS_CONTEXT)
 {
   __cls_vote (__cls);
-  __CLS_SYNCHRONIZE ();
+  __CLS_SYNCHRONIZE (0);
   return __cls_get_box (__cls)[__cls->n_votes % 2] == __cls->n_votes;
 }
 
@@ -93,6 +94,6 @@ __CLS_INLINE void
 __cls_masked_barrier (__CLS_CONTEXT, uint flags, uint site)
 {
   __cls_vote (__cls);
-  __CLS_SYNCHRONIZE ();
+  __CLS_SYNCHRONIZE (flags);
   __cls_count_votes (__cls, flags, site);
 }

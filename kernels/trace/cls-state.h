@@ -25,7 +25,8 @@
 #define CLS_TALLY_PADDING 6
 #define CLS_TALLY_NOT_FINITE 7
 #define CLS_TALLY_UNCHECKED 8
-#define CLS_TALLY_ENDLESS 9
+#define CLS_TALLY_UNAWAITED 9
+#define CLS_TALLY_ENDLESS 10
 
 #define CLS_N_TALLIES 1024
 #define CLS_N_SAMPLES 8192
@@ -41,6 +42,8 @@
 #define CLS_ITEM_MASK 0x1fffffffu
 #define CLS_EPOCH_SHIFT 29
 #define CLS_EPOCH_MASK 0x7ffffu
+/* In a program with asynchronous copies, this bit makes the rest of an epoch the number of a copy's event. */
+#define CLS_EPOCH_OF_COPY 0x40000u
 #define CLS_SITE_SHIFT 48
 #define CLS_SITE_MASK 0x3fffu
 #define CLS_MANY_ITEMS (1UL << 62)
@@ -56,7 +59,9 @@
 #define CLS_SHAPE_WRITES (1u << 21)
 #define CLS_SHAPE_ATOMIC (1u << 22)
 #define CLS_SHAPE_RELAXED (1u << 23) /* a read that may overlap atomics */
-#define CLS_SHAPE_SPACE_SHIFT 24
+#define CLS_SHAPE_MOVED (1u << 24)   /* a vector that is only passed on, so not every lane need be set */
+#define CLS_SHAPE_ASYNC (1u << 25)   /* part of an asynchronous copy */
+#define CLS_SHAPE_SPACE_SHIFT 26
 
 /* As ClsSpace. */
 #define CLS_IN_PRIVATE 0
@@ -128,10 +133,16 @@ typedef struct
   uint shadow_words;        /* writer, readers, and atomics where there are any */
   uint log_limit, turn_limit;
 
+  /* In a build that spoils reads: where, with which byte, and whether those of cells that another work-item
+   * may have written, rather than those of unset ones. */
+  uint spoiled_site, spoiling_byte, spoils_shared;
+  uint unused;
+
   /* What the kernel tells. */
   uint group_size[3];
   uint n_samples, n_records;
-  uint lost_offences, lost_epochs;
+  uint lost_offences;
+  uint lost_epochs; /* the barriers after which races were no longer seen, or 0 */
 } ClsStateHeader;
 
 typedef struct

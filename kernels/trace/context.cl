@@ -5,11 +5,19 @@
  *   CLS_SERIAL_GROUP  whether a group's work-items take turns on one thread
  *   CLS_VALUE_WORDS   room for the largest value read or written
  *   CLS_KNOWN         room for objects that must be found by address, or 0
- *   CLS_FLAGS         how many variables are declared without a value and reached through pointers
+ *   CLS_FLAGS         words of flags, for variables declared without a value and reached through pointers
+ *   CLS_COPIES        whether the source makes asynchronous copies
+ *   CLS_SPOIL         (optional) give one site's doubtful reads other values, to see whether they matter
  *   CLS_FUEL          (optional) cut loops short, to find one that does not end
  * They keep to OpenCL C 1.1, and name the address space of every pointer. */
 #if CLS_RACES
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+
+#ifdef CLS_SPOIL
+#define __CLS_SPOILS true
+#else
+#define __CLS_SPOILS false
 #endif
 
 #define __CLS_INLINE __attribute__ ((always_inline))
@@ -27,7 +35,8 @@ typedef struct
   uint cell_size, short_limit;
   ulong shadow;
 
-  uint flag; /* of a private variable: its place in is_set, or 0 */
+  /* Of a private variable: its place in is_set, or 0, and log2 of the bytes that each bit stands for. */
+  uint flag, part_shift;
 } __cls_origin;
 
 typedef struct
@@ -44,7 +53,15 @@ typedef struct
   int counters[CLS_STATE_COUNTERS];
   ulong value[CLS_VALUE_WORDS]; /* what is about to be stored, or logged */
   __cls_origin returned;        /* of the pointer that a helper has just returned */
-  ulong is_set[CLS_FLAGS + 1]; /* of each private variable, a bit for each 64th or less of it */
+  ulong is_set[CLS_FLAGS + 1]; /* see private.cl */
+#if CLS_COPIES
+  /* Events count from 1. Of the latest 32, a bit tells each that has not been waited for. */
+  uint n_events, pending_events, copy_event;
+  ushort copy_sites[32];
+#endif
+#ifdef CLS_SPOIL
+  uint spoiled_lanes; /* of the read in progress */
+#endif
 #if CLS_KNOWN
   uint n_known;
   struct
@@ -87,6 +104,12 @@ __cls_begin (__CLS_CONTEXT, __global ClsState *state)
   __cls->local_offset = header->local_stride * group;
   __cls->n_votes = 0;
   __cls->off = 0;
+#if CLS_COPIES
+  __cls->n_events = __cls->pending_events = 0;
+#endif
+#ifdef CLS_SPOIL
+  __cls->spoiled_lanes = 0;
+#endif
 #if CLS_KNOWN
   __cls->n_known = 0;
 #endif
@@ -96,16 +119,41 @@ __cls_begin (__CLS_CONTEXT, __global ClsState *state)
 __CLS_INLINE __cls_origin
 __cls_make_origin (ulong base, ulong quiet, uint object)
 {
-  const __cls_origin origin = { base, quiet, object, 0, 0, 0, 0 };
+  const __cls_origin origin = { base, quiet, object, 0, 0, 0, 0, 0 };
 
   return origin;
 }
 
 __CLS_INLINE __cls_origin
-__cls_add_flag (__cls_origin origin, uint flag)
+__cls_add_flag (__cls_origin origin, uint flag, uint part_shift)
 {
   origin.flag = flag;
+  origin.part_shift = part_shift;
   return origin;
+}
+
+__CLS_APART void
+__cls_fill_many_flags (__private ulong *flags, uint n_words, ulong word)
+{
+  for (uint i = 0; i < n_words; i++)
+    flags[i] = word;
+}
+
+__CLS_INLINE void
+__cls_fill_flags (__private ulong *flags, uint n_words, ulong word)
+{
+  if (n_words == 1)
+    *flags = word;
+  else
+    __cls_fill_many_flags (flags, n_words, word);
+}
+
+/* For a private variable that may be written where no hook sees it. */
+__CLS_INLINE void
+__cls_assume_set (__CLS_CONTEXT, __cls_origin origin)
+{
+  if (CLS_FLAGS > 0 && origin.flag != 0)
+    __cls_fill_flags (__cls->is_set + origin.flag, ((origin.quiet >> origin.part_shift) + 63) / 64, ~0UL);
 }
 
 #define __CLS_NOWHERE __cls_make_origin (0, 0, CLS_NO_OBJECT)
@@ -116,8 +164,7 @@ __cls_add_flag (__cls_origin origin, uint flag)
 __CLS_INLINE void
 __cls_remember (__CLS_CONTEXT, __cls_origin origin, uint space)
 {
-  /* Nobody will know if it is written. */
-  __cls->is_set[origin.flag] = -1;
+  __cls_assume_set (__cls, origin);
 #if CLS_KNOWN
   uint i = 0;
 
@@ -152,7 +199,7 @@ __cls_bind_local (__CLS_CONTEXT, ulong base, uint object)
 
   origin.cell_size = 1 << entry->cell_shift;
   origin.shadow = entry->shadow + __cls->local_offset;
-  if (__cls->pass == CLS_PASS_CHECK && header->shadow_words == 2 && __cls->group < header->shadowed_groups
+  if (!__CLS_SPOILS && __cls->pass == CLS_PASS_CHECK && header->shadow_words == 2 && __cls->group < header->shadowed_groups
       && entry->flags & CLS_OBJECT_UNSET && entry->size >= origin.cell_size)
     origin.short_limit = entry->size - origin.cell_size + 1;
   return origin;
@@ -238,10 +285,6 @@ __cls_subscript (__CLS_CONTEXT, long index, long extent, uint site, uint object)
     __cls_offend (__cls, CLS_TALLY_SUBSCRIPT, site, object, index);
   return index;
 }
-
-/* A read of a private variable that was declared without a value. */
-#define __CLS_USE(is_set, site, object) \
-  (is_set ? (void) 0 : __cls_offend (__cls, CLS_TALLY_UNINITIALIZED, site, object, 0))
 
 /* PoCL miscompiles a loop that provably never ends, and the kernel may crash where it should hang. The
  * volatile flag is never negative, but gives every loop a way out. */

@@ -9,6 +9,19 @@
 #define __CLS_EPOCH_OF(word) ((uint) ((word) >> CLS_EPOCH_SHIFT) & CLS_EPOCH_MASK)
 #define __CLS_SITE_OF(word) ((uint) ((word) >> CLS_SITE_SHIFT) & CLS_SITE_MASK)
 
+#define __CLS_LAST_EPOCH (CLS_COPIES ? CLS_EPOCH_OF_COPY - 1 : CLS_EPOCH_MASK)
+
+/* The epoch with which an access is stamped. */
+__CLS_INLINE uint
+__cls_own_epoch (__CLS_CONTEXT, uint epoch, uint shape)
+{
+#if CLS_COPIES
+  if (shape & CLS_SHAPE_ASYNC)
+    return CLS_EPOCH_OF_COPY | __cls->copy_event % CLS_EPOCH_OF_COPY;
+#endif
+  return epoch;
+}
+
 __CLS_INLINE ulong
 __cls_stamp (__CLS_CONTEXT, uint epoch, uint site)
 {
@@ -26,6 +39,11 @@ __cls_clashes (__CLS_CONTEXT, ulong word, uint epoch)
 {
   if (!CLS_RACES || word == 0)
     return false;
+#if CLS_COPIES
+  if (__CLS_EPOCH_OF (word) & CLS_EPOCH_OF_COPY && !__cls_is_foreign (__cls, word))
+    return (__cls->n_events - __CLS_EPOCH_OF (word)) % CLS_EPOCH_OF_COPY < 32
+           && __cls->pending_events >> __CLS_EPOCH_OF (word) % 32 & 1;
+#endif
   return __cls_is_foreign (__cls, word)
          || (__CLS_EPOCH_OF (word) == epoch && (word & CLS_MANY_ITEMS || __CLS_ITEM_OF (word) != __cls->item));
 }
@@ -98,7 +116,7 @@ __cls_check_cell (__CLS_CONTEXT, volatile __global ulong *words, bool has_atomic
   const bool is_local = shape >> CLS_SHAPE_SPACE_SHIFT == CLS_IN_LOCAL;
   const bool is_atomic = shape & CLS_SHAPE_ATOMIC, is_relaxed = shape & CLS_SHAPE_RELAXED;
   const uint epoch = __cls->epochs[is_local];
-  const ulong stamp = __cls_stamp (__cls, epoch, site);
+  const ulong stamp = __cls_stamp (__cls, __cls_own_epoch (__cls, epoch, shape), site);
   const ulong atomics_before = has_atomics ? words[__CLS_ATOMICS] : 0;
   ulong others[3] = { 0, 0, 0 };
 
@@ -115,7 +133,7 @@ __cls_check_cell (__CLS_CONTEXT, volatile __global ulong *words, bool has_atomic
   if (has_atomics && !is_atomic && !is_relaxed)
     others[__CLS_ATOMICS] = words[__CLS_ATOMICS];
 
-  if (epoch < CLS_EPOCH_MASK)
+  if (epoch < __CLS_LAST_EPOCH)
     for (uint i = 0; i < 3; i++)
       if (__cls_clashes (__cls, others[i], epoch))
         __cls_report_race (__cls, site, object, offset, others[i]);
@@ -129,7 +147,8 @@ __cls_compare_writes (__CLS_CONTEXT, volatile __global ulong *words, uint site, 
 {
   const uint epoch = __cls->epochs[shape >> CLS_SHAPE_SPACE_SHIFT == CLS_IN_LOCAL];
   const uint hash = __cls_mix (__cls_mix (1, value), value >> 32) >> 8 & CLS_SITE_MASK;
-  const ulong writer = __cls_exchange (words + __CLS_WRITER, __cls_stamp (__cls, epoch, hash), false);
+  const ulong stamp = __cls_stamp (__cls, __cls_own_epoch (__cls, epoch, shape), hash);
+  const ulong writer = __cls_exchange (words + __CLS_WRITER, stamp, false);
 
   if (__cls_clashes (__cls, writer, epoch) && __CLS_SITE_OF (writer) != hash)
     __cls_offend_with (__cls, CLS_TALLY_RACE, site, object, 0, CLS_NOBODY, CLS_NOBODY, 0);

@@ -59,7 +59,7 @@ test_capture_assert_notes_at_most (const ClsCapture *capture)
   g_assert_cmpuint (cls_report_count (capture->report, CLS_SEVERITY_WARNING), ==, 0);
   g_assert_cmpuint (capture->launches->len, >, 0);
   for (guint i = 0; i < capture->launches->len; i++)
-    g_assert_cmpint (cls_capture_get_launch (capture, i)->verdict, ==, CLS_VERDICT_PASS);
+    g_assert_cmpint (cls_capture_get_launch (capture, i)->verdict, ==, CLS_MARK_PASS);
 }
 
 ClsCase *

@@ -88,7 +88,7 @@ test_names_the_users_line (void)
   g_assert_cmpint (finding->line, ==, 7);
   g_assert_cmpstr (finding->buffer_name, ==, "in");
   g_assert_cmpint (finding->launch, ==, 0);
-  g_assert_cmpint (cls_capture_get_launch (capture, 0)->verdict, ==, CLS_VERDICT_FAIL);
+  g_assert_cmpint (cls_capture_get_launch (capture, 0)->verdict, ==, CLS_MARK_FAIL);
 }
 
 static void

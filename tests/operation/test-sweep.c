@@ -128,7 +128,7 @@ run_plain (const ClsCase *kase, guint round)
   g_autoptr (GError) error = NULL;
   g_autoptr (ClsRun) run =
       cls_engine_run (engine, kase, &(ClsRunOptions){ .plain = TRUE, .timeout = -1 }, NULL, &error);
-  g_autoptr (ClsOutcome) outcome = run != NULL ? cls_outcome_new (run, NULL, &error) : NULL;
+  g_autoptr (ClsOutcome) outcome = run != NULL ? cls_outcome_new (run, engine, NULL, &error) : NULL;
   g_autofree char *verdict = outcome != NULL ? cls_outcome_describe (outcome) : NULL;
 
   if (outcome == NULL || !outcome->is_verified)

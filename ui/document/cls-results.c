@@ -25,12 +25,12 @@ verify (ClsResults *self, const ClsJobContext *context, GError **error)
   /* A short run is mostly noise the first time. */
   options.repeats = cls_revision_is_small (self->revision) ? 3 : 1;
   run = cls_engine_run (self->engine, self->kase, &options, context->cancellable, error);
-  outcome = run != NULL ? cls_outcome_new (run, NULL, error) : NULL;
+  outcome = run != NULL ? cls_outcome_new (run, self->engine, context->cancellable, error) : NULL;
   if (outcome == NULL)
     return FALSE;
 
   self->outcome = cls_outcome_describe (outcome);
-  self->is_unverified = !outcome->is_verified;
+
   self->seconds = outcome->seconds;
   self->report = cls_report_new (run->device);
   self->report->run = g_steal_pointer (&run);

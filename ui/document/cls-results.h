@@ -29,7 +29,7 @@ typedef struct
   ClsCase *kase;
   ClsReport *report;
   char *outcome; /* a built-in operation's verification, residual and condition */
-  gboolean is_unverified;
+
   double seconds;      /* of an untraced run; 0 until there has been one */
   GPtrArray *formulas; /* of ClsFormula, for the first launch of each kernel */
   GPtrArray *profiles; /* of ClsProfile, likewise */

@@ -22,10 +22,10 @@ static const struct
 {
   const char *icon, *style, *word;
 } verdicts[] = {
-  [CLS_VERDICT_PASS] = { "emblem-ok-symbolic", "success", N_ ("clean") },
-  [CLS_VERDICT_WARNING] = { "dialog-warning-symbolic", "warning", N_ ("warnings") },
-  [CLS_VERDICT_FAIL] = { "dialog-error-symbolic", "error", N_ ("fails") },
-  [CLS_VERDICT_UNCHECKED] = { "dialog-question-symbolic", "dim-label", N_ ("not checked") },
+  [CLS_MARK_PASS] = { "emblem-ok-symbolic", "success", N_ ("clean") },
+  [CLS_MARK_WARNING] = { "dialog-warning-symbolic", "warning", N_ ("warnings") },
+  [CLS_MARK_FAIL] = { "dialog-error-symbolic", "error", N_ ("fails") },
+  [CLS_MARK_UNCHECKED] = { "dialog-question-symbolic", "dim-label", N_ ("not checked") },
 };
 
 static char *

@@ -3,7 +3,7 @@
 #include "form/cls-case-list.h"
 #include "parts/cls-progress-strip.h"
 #include "parts/cls-widgets.h"
-#include "window/cls-verdict.h"
+#include "window/cls-verdict-line.h"
 
 #include <glib/gi18n.h>
 
@@ -25,7 +25,7 @@ struct _ClsWorkbench
   GtkPaned *columns, *rows, *bottom, *side;
   GtkWidget *form_pane, *trial_bar, *local_view, *selection_panel, *launch_grid;
   ClsCaseList *case_list;
-  ClsVerdict *verdict;
+  ClsVerdictLine *verdict;
   GtkStack *pictures, *launch_stack;
   GtkStackPage *local_page;
   ClsBuffersView *buffers_view;
@@ -228,7 +228,7 @@ cls_workbench_attach (ClsWorkbench *self, ClsRunner *runner, GActionMap *actions
       g_signal_connect_object (views[i], "message", G_CALLBACK (on_view_message), self, G_CONNECT_SWAPPED);
     }
   cls_case_list_attach (self->case_list, runner);
-  cls_verdict_attach (self->verdict, runner);
+  cls_verdict_line_attach (self->verdict, runner);
   cls_editor_attach (self->editor, runner);
   cls_findings_attach (self->findings, runner);
   cls_workbench_watch_job (self, cls_trial_get_job (self->trial));
@@ -317,7 +317,7 @@ cls_workbench_class_init (ClsWorkbenchClass *klass)
   G_OBJECT_CLASS (klass)->dispose = cls_workbench_dispose;
   widget_class->map = cls_workbench_map;
   g_type_ensure (CLS_TYPE_CASE_LIST);
-  g_type_ensure (CLS_TYPE_VERDICT);
+  g_type_ensure (CLS_TYPE_VERDICT_LINE);
   g_type_ensure (CLS_TYPE_EDITOR);
   g_type_ensure (CLS_TYPE_FINDINGS);
   g_type_ensure (CLS_TYPE_PROGRESS_STRIP);

@@ -9,7 +9,7 @@ ui_sources += files(
   'cls-operation-bar.c',
   'cls-saver.c',
   'cls-shortcuts.c',
-  'cls-verdict.c',
+  'cls-verdict-line.c',
   'cls-window.c',
   'cls-workbench.c',
 )

@@ -1,20 +1,20 @@
-#include "window/cls-verdict.h"
+#include "window/cls-verdict-line.h"
 
 #include "parts/cls-widgets.h"
 
 #include <glib/gi18n.h>
 
-struct _ClsVerdict
+struct _ClsVerdictLine
 {
   GtkBox parent;
   GtkImage *icon;
   GtkLabel *text, *time;
 };
 
-G_DEFINE_FINAL_TYPE (ClsVerdict, cls_verdict, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (ClsVerdictLine, cls_verdict_line, GTK_TYPE_BOX)
 
 static void
-say (ClsVerdict *self, const char *icon, const char *style, const char *text)
+say (ClsVerdictLine *self, const char *icon, const char *style, const char *text)
 {
   gtk_image_set_from_icon_name (self->icon, icon);
   gtk_widget_set_css_classes (GTK_WIDGET (self->icon), (const char *[]){ style, NULL });
@@ -48,9 +48,16 @@ describe_errors (const ClsReport *report)
 }
 
 static void
-say_report (ClsVerdict *self, const ClsResults *results)
+say_report (ClsVerdictLine *self, const ClsResults *results)
 {
+  static const char *const incomplete[] = {
+    [CLS_RESULT_NOT_COMPARED] = N_ ("Incomplete: not all was traced, and the result was not checked"),
+    [CLS_RESULT_RIGHT] = N_ ("Incomplete: the result is right, but not all was traced"),
+    [CLS_RESULT_UNDECIDED] = N_ ("Incomplete: the result could not be judged"),
+    [CLS_RESULT_WRONG] = N_ ("The result is wrong"),
+  };
   const ClsReport *report = results->report;
+  const ClsResult result = cls_report_get_result (report);
 
   if (cls_report_count (report, CLS_SEVERITY_ERROR) > 0)
     {
@@ -58,20 +65,25 @@ say_report (ClsVerdict *self, const ClsResults *results)
 
       say (self, "dialog-error-symbolic", "error", errors);
     }
-  else if (results->is_unverified)
-    say (self, "dialog-error-symbolic", "error", results->outcome);
+  else if (results->outcome != NULL && result != CLS_RESULT_RIGHT)
+    say (self, result == CLS_RESULT_WRONG ? "dialog-error-symbolic" : "dialog-question-symbolic",
+         result == CLS_RESULT_WRONG ? "error" : "warning", results->outcome);
   else if (results->outcome != NULL)
     say (self, "emblem-ok-symbolic", "success", results->outcome);
+  else if (cls_report_get_verdict (report) == CLS_VERDICT_INCOMPLETE)
+    say (self, "dialog-question-symbolic", "warning", _ (incomplete[result]));
   else if (cls_report_count (report, CLS_SEVERITY_WARNING) > 0)
-    say (self, "dialog-warning-symbolic", "warning", _ ("No errors, but see the warnings"));
+    say (self, "dialog-warning-symbolic", "warning",
+         result == CLS_RESULT_RIGHT ? _ ("The result is right, but see the warnings")
+                                    : _ ("The result was not checked; see the warnings"));
+  else if (result == CLS_RESULT_RIGHT)
+    say (self, "emblem-ok-symbolic", "success", _ ("The result is right"));
   else
-    say (self, "emblem-ok-symbolic", "success",
-         report->comparisons->len > 0 ? _ ("The result is right")
-                                      : _ ("No errors; the result was not checked"));
+    say (self, "dialog-information-symbolic", "dim-label", _ ("No errors; the result was not checked"));
 }
 
 static void
-update (ClsVerdict *self, ClsRunner *runner)
+update (ClsVerdictLine *self, ClsRunner *runner)
 {
   const ClsResults *results = cls_runner_get_results (runner);
   gboolean is_current = cls_runner_get_report (runner) != NULL && !cls_runner_is_stale (runner);
@@ -89,20 +101,20 @@ update (ClsVerdict *self, ClsRunner *runner)
 }
 
 void
-cls_verdict_attach (ClsVerdict *self, ClsRunner *runner)
+cls_verdict_line_attach (ClsVerdictLine *self, ClsRunner *runner)
 {
   g_signal_connect_object (runner, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self, runner);
 }
 
 static void
-cls_verdict_class_init (ClsVerdictClass *klass)
+cls_verdict_line_class_init (ClsVerdictLineClass *klass)
 {
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_STATUS);
 }
 
 static void
-cls_verdict_init (ClsVerdict *self)
+cls_verdict_line_init (ClsVerdictLine *self)
 {
   self->icon = g_object_new (GTK_TYPE_IMAGE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
   self->text = GTK_LABEL (cls_line_label_new (NULL, NULL));

@@ -1,0 +1,41 @@
+#include "base/cls-blas.h"
+
+#include <pthread.h>
+
+/* A recursive mutex would not do: it knows its owner, and a fork's child is another thread. */
+static GMutex mutex;
+static _Thread_local guint depth;
+
+static void
+take (void)
+{
+  if (depth++ == 0)
+    g_mutex_lock (&mutex);
+}
+
+static void
+drop (void)
+{
+  if (--depth == 0)
+    g_mutex_unlock (&mutex);
+}
+
+/* OpenBLAS is loaded before us, and the handler that was added last runs first. */
+__attribute__ ((constructor)) static void
+guard_forks (void)
+{
+  pthread_atfork (take, drop, drop);
+}
+
+ClsBlasLock *
+cls_blas_lock (void)
+{
+  take ();
+  return &mutex;
+}
+
+void
+cls_blas_unlock (G_GNUC_UNUSED ClsBlasLock *lock)
+{
+  drop ();
+}

@@ -1,0 +1,68 @@
+/* How far a result may be from its expectation, from text and back. */
+#include "case/cls-case-syntax.h"
+
+#include "base/cls-text.h"
+
+#include <math.h>
+
+/* Reads a number, with or without a per cent sign, off @rest. Each may be given once. */
+static gboolean
+take_term (const char **rest, ClsTolerance *tolerance, guint *seen)
+{
+  char *end;
+  const double number = g_ascii_strtod (*rest, &end);
+  const char *after = end + strspn (end, " \t");
+  const guint kind = *after == '%' ? 1 : 2;
+
+  if (end == *rest || !isfinite (number) || number < 0 || *seen & kind)
+    return FALSE;
+  *seen |= kind;
+  if (*after == '%')
+    {
+      tolerance->relative = number / 100;
+      after++;
+    }
+  else
+    tolerance->absolute = number;
+  *rest = after + strspn (after, " \t");
+  return TRUE;
+}
+
+gboolean
+cls_parse_tolerance (const char *text, ClsTolerance *tolerance, GError **error)
+{
+  const char *rest = text + strspn (text, " \t");
+  ClsTolerance read = { .is_stated = *rest != '\0' };
+  g_autofree char *quoted = cls_slice_quote (cls_slice_of (rest));
+  gboolean is_valid = TRUE;
+  guint seen = 0;
+
+  while (is_valid && *rest != '\0')
+    {
+      const gboolean is_joined = seen == 0 || *rest++ == '+';
+
+      is_valid = is_joined && take_term (&rest, &read, &seen);
+    }
+  if (!is_valid)
+    return cls_fail (
+        error, CLS_ERROR_INVALID,
+        "%s is no tolerance. Write a share of each cell such as 0.1%%, a distance such as 1e-6, or both "
+        "as 0.1%% + 1e-6",
+        quoted);
+  *tolerance = read;
+  return TRUE;
+}
+
+char *
+cls_tolerance_to_string (const ClsTolerance *tolerance)
+{
+  char share[G_ASCII_DTOSTR_BUF_SIZE], distance[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_ascii_formatd (share, sizeof share, "%.15g", tolerance->relative * 100);
+  g_ascii_formatd (distance, sizeof distance, "%.15g", tolerance->absolute);
+  if (!tolerance->is_stated)
+    return g_strdup ("");
+  if (tolerance->relative == 0)
+    return g_strdup (distance);
+  return g_strconcat (share, "%", tolerance->absolute != 0 ? " + " : NULL, distance, NULL);
+}

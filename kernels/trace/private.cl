@@ -1,0 +1,69 @@
+/* Private variables that were declared without a value. Each has flags, with a bit for every part of it; a part
+ * is as large as the smallest number in its type. Where the access is to a known place, the compiler folds all
+ * this to a mask, and removes the flags that it can prove. */
+
+#define __CLS_LANE_SHIFT(shape) ((shape) >> CLS_SHAPE_SIZE_SHIFT & 3)
+
+/* For a struct that spans words. Returns whether any of its parts is set, after setting all if it is written. */
+__CLS_APART bool
+__cls_visit_parts (__private ulong *flags, uint first, uint count, bool writes)
+{
+  bool any_set = false;
+
+  for (uint part = first; part < first + count; part++)
+    {
+      flags[part / 64] |= (ulong) writes << part % 64;
+      any_set |= flags[part / 64] >> part % 64 & 1;
+    }
+  return any_set;
+}
+
+/* Notes a write, or returns whether a read finds its value. Copying a struct or a vector is not yet using it,
+ * so there one part that is set will do. */
+__CLS_INLINE bool
+__cls_touch_parts (__private ulong *flags, uint part_shift, uint offset, uint size, uint shape)
+{
+  const uint first = offset >> part_shift, count = ((offset + size - 1) >> part_shift) - first + 1;
+  const bool has_lanes = !(shape & CLS_SHAPE_STRUCT) && __CLS_LANE_SHIFT (shape) == part_shift;
+  const bool needs_all = has_lanes && !(shape & CLS_SHAPE_MOVED);
+  ulong mask;
+
+  if (first % 64 + count > 64)
+    return __cls_visit_parts (flags, first, count, shape & CLS_SHAPE_WRITES);
+  mask = (has_lanes ? shape & CLS_SHAPE_LANES : ~0UL >> (64 - count)) << first % 64;
+  if (shape & CLS_SHAPE_WRITES)
+    flags[first / 64] |= mask;
+  return needs_all ? (flags[first / 64] & mask) == mask : (flags[first / 64] & mask) != 0;
+}
+
+#ifdef CLS_SPOIL
+__CLS_APART void
+__cls_spoil_parts (__CLS_CONTEXT, __private const ulong *flags, uint part_shift, __private uchar *variable,
+                   uint offset, uint size, uint site)
+{
+  __global const ClsStateHeader *header = &__cls->state->header;
+
+  for (uint at = offset; site == header->spoiled_site && at < offset + size; at++)
+    if (!(flags[(at >> part_shift) / 64] >> (at >> part_shift) % 64 & 1))
+      variable[at] = header->spoiling_byte;
+}
+#else
+#define __cls_spoil_parts(context, flags, part_shift, variable, offset, size, site) (void) 0
+#endif
+
+#define __CLS_USE(flags, part_shift, variable, offset, size, shape, site, object) \
+  (__cls_touch_parts (flags, part_shift, offset, size, shape) \
+       ? (void) 0 \
+       : (__cls_spoil_parts (__cls, flags, part_shift, (__private uchar *) (variable), offset, size, site), \
+          __cls_offend (__cls, CLS_TALLY_UNINITIALIZED, site, object, 0)))
+
+/* An access through an address, which is in bounds. */
+__CLS_INLINE bool
+__cls_follow_flag (__CLS_CONTEXT, __cls_origin origin, __private const volatile void *pointer, uint offset,
+                   uint size, uint site, uint shape)
+{
+  if (CLS_FLAGS > 0 && origin.flag != 0)
+    __CLS_USE (__cls->is_set + origin.flag, origin.part_shift, (__private const volatile uchar *) pointer - offset,
+               offset, size, shape, site, origin.object);
+  return true;
+}
