@@ -7,7 +7,7 @@
 
 typedef struct
 {
-  char *folder, *kernel, *launches, *budget, *timeout;
+  char *folder, *kernel, *launches, *budget, *time_budget, *timeout;
   GStrv expectations, layouts;
 } Flags;
 
@@ -20,6 +20,7 @@ flags_clear (Flags *flags)
   g_free (flags->kernel);
   g_free (flags->launches);
   g_free (flags->budget);
+  g_free (flags->time_budget);
   g_free (flags->timeout);
   g_strfreev (flags->expectations);
   g_strfreev (flags->layouts);
@@ -122,7 +123,7 @@ ClsExit
 cls_command_capture (ClsInvocation *invocation, GError **error)
 {
   g_auto (Flags) flags = { 0 };
-  ClsRunOptions run = { 0 };
+  ClsCaptureOptions options = { 0 };
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &flags.folder,
       "Where the cases go. Without a program, the recording there is checked again", "FOLDER" },
@@ -133,8 +134,10 @@ cls_command_capture (ClsInvocation *invocation, GError **error)
     { "kernel", 0, 0, G_OPTION_ARG_STRING, &flags.kernel, "Keep only this kernel's launches", "NAME" },
     { "launches", 0, 0, G_OPTION_ARG_STRING, &flags.launches,
       "Keep only these launches, counted from 1: 7, 3-10, 100-", "RANGE" },
-    { "budget", 0, 0, G_OPTION_ARG_STRING, &flags.budget, "Stop recording at this size on disk (default: 1G)",
+    { "budget", 0, 0, G_OPTION_ARG_STRING, &flags.budget, "Stop recording at this size on disk (default: 4G)",
       "SIZE" },
+    { "time-budget", 0, 0, G_OPTION_ARG_STRING, &flags.time_budget,
+      "Stop checking launches after so long (default: 1800)", "SECONDS" },
     { "timeout", 0, 0, G_OPTION_ARG_STRING, &flags.timeout,
       "Stop the check of a launch after so long (default: 30)", "SECONDS" },
     G_OPTION_ENTRY_NULL,
@@ -142,14 +145,12 @@ cls_command_capture (ClsInvocation *invocation, GError **error)
 
   if (!cls_invocation_parse (invocation, entries, 0, G_MAXINT, error)
       || !validate_flags (invocation, &flags, error)
-      || !cls_invocation_parse_timeout (flags.timeout, &run, error))
+      || !cls_invocation_parse_seconds ("--timeout", flags.timeout, &options.timeout, error)
+      || !cls_invocation_parse_seconds ("--time-budget", flags.time_budget, &options.seconds, error))
     return CLS_EXIT_FAILED;
 
-  const ClsCaptureOptions options = {
-    .expectations = (const char *const *) flags.expectations,
-    .layouts = (const char *const *) flags.layouts,
-    .timeout = run.timeout,
-  };
+  options.expectations = (const char *const *) flags.expectations;
+  options.layouts = (const char *const *) flags.layouts;
 
   if (!cls_capture_options_validate (&options, error)
       || (invocation->argc > 0 && !record (invocation, &flags, error)))

@@ -80,7 +80,7 @@ cls_command_check (ClsInvocation *invocation, GError **error)
   g_autoptr (ClsReport) report = NULL;
 
   if (!cls_invocation_parse (invocation, entries, 1, 1, error)
-      || !cls_invocation_parse_timeout (timeout, &options, error))
+      || !cls_invocation_parse_seconds ("--timeout", timeout, &options.timeout, error))
     return CLS_EXIT_FAILED;
   kase = cls_invocation_load_case (invocation->argv[0], error);
   if (kase == NULL || !check_fix_folder (fix_folder, kase, error))

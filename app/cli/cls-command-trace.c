@@ -115,7 +115,7 @@ cls_command_trace (ClsInvocation *invocation, GError **error)
   ClsFocus focus;
 
   if (!cls_invocation_parse (invocation, entries, 1, 1, error)
-      || !cls_invocation_parse_timeout (timeout, &options, error))
+      || !cls_invocation_parse_seconds ("--timeout", timeout, &options.timeout, error))
     return CLS_EXIT_FAILED;
   kase = cls_invocation_load_case (invocation->argv[0], error);
   if (kase == NULL || !parse_focus (work_item, cell, launch, kase, &focus, error))

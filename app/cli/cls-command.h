@@ -37,8 +37,8 @@ ClsEngine *cls_invocation_new_case_engine (const ClsInvocation *self, const ClsD
 
 ClsExit cls_exit_for_report (const ClsReport *report);
 
-/* Checks the value of --timeout, which is NULL where it was not given. */
-gboolean cls_invocation_parse_timeout (const char *text, ClsRunOptions *options, GError **error);
+/* Reads the value of a flag such as --timeout, which is NULL where it was not given. */
+gboolean cls_invocation_parse_seconds (const char *flag, const char *text, double *seconds, GError **error);
 
 /* Prints @report as --json asks, and returns the status that it calls for. */
 ClsExit cls_invocation_print_report (const ClsInvocation *self, const ClsReport *report);

@@ -101,15 +101,15 @@ cls_exit_for_report (const ClsReport *report)
 }
 
 gboolean
-cls_invocation_parse_timeout (const char *text, ClsRunOptions *options, GError **error)
+cls_invocation_parse_seconds (const char *flag, const char *text, double *seconds, GError **error)
 {
   char *end = NULL;
 
   if (text == NULL)
     return TRUE;
-  options->timeout = g_ascii_strtod (text, &end);
-  return (*end == '\0' && options->timeout > 0)
-         || cls_fail (error, CLS_ERROR_INVALID, "--timeout takes a positive number of seconds, not \"%s\"",
+  *seconds = g_ascii_strtod (text, &end);
+  return (*end == '\0' && *seconds > 0)
+         || cls_fail (error, CLS_ERROR_INVALID, "%s takes a positive number of seconds, not \"%s\"", flag,
                       text);
 }
 

@@ -99,12 +99,10 @@ cls_api_error_new (const char *function, int status, const char *reason)
                           reason != NULL ? reason : "");
 }
 
-gboolean
-cls_api_error_is_answer (const char *function, int status)
+ClsFinding *
+cls_api_probe_new (const char *function, int status)
 {
-  if (status == CL_DEVICE_NOT_FOUND || status == CL_INVALID_BINARY
-      || status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
-    return TRUE;
-  return status == CL_INVALID_VALUE
-         && (g_str_equal (function, "clGetDeviceInfo") || g_str_equal (function, "clGetPlatformInfo"));
+  return cls_finding_new (CLS_KIND_API_ERROR, CLS_SEVERITY_NOTE,
+                          "%s failed with %s (%d), and the program went on another way.", function,
+                          cls_status_get_name (status), status);
 }

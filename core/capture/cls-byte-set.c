@@ -50,6 +50,17 @@ cls_byte_set_add (GArray *self, gsize start, gsize end)
 }
 
 void
+cls_byte_set_remove (GArray *self, gsize start, gsize end)
+{
+  g_autoptr (GArray) below = cls_byte_set_slice (self, 0, start);
+  g_autoptr (GArray) above = cls_byte_set_slice (self, end, G_MAXSIZE);
+
+  g_array_set_size (self, 0);
+  cls_byte_set_add_all (self, below, 0);
+  cls_byte_set_add_all (self, above, end);
+}
+
+void
 cls_byte_set_add_all (GArray *self, const GArray *other, gsize offset)
 {
   for (guint i = 0; i < other->len; i++)

@@ -6,6 +6,8 @@
 GArray *cls_byte_set_new (void);
 void cls_byte_set_add (GArray *self, gsize start, gsize end);
 
+void cls_byte_set_remove (GArray *self, gsize start, gsize end);
+
 /* Adds the bytes of @other, moved up by @offset. */
 void cls_byte_set_add_all (GArray *self, const GArray *other, gsize offset);
 

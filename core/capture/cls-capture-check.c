@@ -1,6 +1,7 @@
 /* From a recording to a capture: one walk over the events for launches and what they leave in the buffers,
  * and a second for failed calls, whose buffers have names by then. */
 #include "capture/cls-byte-set.h"
+#include "capture/cls-capture-folder.h"
 #include "capture/cls-host-mistakes.h"
 #include "capture/cls-inference.h"
 #include "capture/cls-launch-list.h"
@@ -21,7 +22,15 @@ note_host_write (ClsReview *review, const ClsRegion *region)
 
         cls_review_mark (review, region->buffer, start, start + region->width, FALSE);
       }
+  cls_review_forget (review, region->buffer, region->offset, cls_region_get_end (region));
   cls_review_get_state (review, region->buffer)->is_fresh = TRUE;
+}
+
+static void
+note_unknown_write (ClsReview *review, const ClsRecordedBuffer *buffer, gsize start, gsize end)
+{
+  cls_review_mark (review, buffer, start, end, TRUE);
+  cls_review_forget (review, buffer, start, end);
 }
 
 /* A copy passes on what is known of its bytes. Of a rectangle, all counts as computed. */
@@ -30,9 +39,10 @@ note_copy (ClsReview *review, const ClsRegion *from, const ClsRegion *to)
 {
   ClsBufferState *target = cls_review_get_state (review, to->buffer->root);
 
-  if (from->buffer == NULL || from->rows * from->slices > 1)
+  if (from->buffer == NULL || from->rows * from->slices > 1 || from->width != to->width
+      || cls_region_get_end (from) > from->buffer->size)
     {
-      cls_review_mark (review, to->buffer, to->offset, cls_region_get_end (to), TRUE);
+      note_unknown_write (review, to->buffer, to->offset, cls_region_get_end (to));
       return;
     }
 
@@ -43,7 +53,8 @@ note_copy (ClsReview *review, const ClsRegion *from, const ClsRegion *to)
 
   cls_byte_set_add_all (target->initialized, initialized, to->buffer->offset + to->offset);
   cls_byte_set_add_all (target->computed, computed, to->buffer->offset + to->offset);
-  target->version++;
+  cls_contents_copy (&target->contents, to->buffer->offset + to->offset, &source->contents, start,
+                     from->width);
   cls_review_get_state (review, to->buffer)->is_fresh |= computed->len == 0;
 }
 
@@ -57,6 +68,10 @@ is_sound (const ClsRegion *region)
 static void
 follow_transfer (ClsReview *review, const ClsEvent *event)
 {
+  if (event->from.buffer != NULL)
+    cls_review_note_use (review, event->from.buffer, FALSE);
+  if (event->to.buffer != NULL)
+    cls_review_note_use (review, event->to.buffer, TRUE);
   if (event->to.rows == 0 && is_sound (&event->from))
     cls_check_read_back (review, event);
   else if (event->from.rows == 0 && is_sound (&event->to))
@@ -68,7 +83,7 @@ follow_transfer (ClsReview *review, const ClsEvent *event)
 static void
 report_progress (const ClsReview *review, const ClsRecordedLaunch *launch)
 {
-  if (review->options->progress.report == NULL || launch->kernel == NULL || launch->contents == NULL)
+  if (review->options->progress.report == NULL || launch->kernel == NULL)
     return;
 
   g_autofree char *step =
@@ -76,6 +91,45 @@ report_progress (const ClsReview *review, const ClsRecordedLaunch *launch)
                        launch->number, review->recording->launches->len);
   cls_progress_report (&review->options->progress, (double) review->position / review->recording->events->len,
                        step);
+}
+
+static void warn (ClsReview *review, ClsKind kind, const char *fix, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+static void
+note_unseen_commands (ClsReview *review, const ClsEvent *event)
+{
+  for (guint i = 0; i < review->position; i++)
+    {
+      const ClsEvent *earlier = &g_array_index (review->recording->events, ClsEvent, i);
+
+      if (earlier->kind == CLS_EVENT_BUFFER)
+        note_unknown_write (review, earlier->buffer, 0, earlier->buffer->size);
+    }
+  warn (review, CLS_KIND_UNTRACED, NULL,
+        "What %s ran was not checked: commands of that kind are not captured.", event->function);
+}
+
+static void
+drop_if_last_use (ClsReview *review, const ClsRecordedBuffer *buffer)
+{
+  ClsBufferState *root = buffer != NULL ? cls_review_get_state (review, buffer->root) : NULL;
+
+  if (root != NULL && root->last_use <= review->position)
+    cls_contents_drop (&root->contents);
+}
+
+/* A long program makes far more buffers than it holds at a time. */
+static void
+drop_unused_contents (ClsReview *review, const ClsEvent *event)
+{
+  if (event->kind == CLS_EVENT_TRANSFER)
+    {
+      drop_if_last_use (review, event->from.buffer);
+      drop_if_last_use (review, event->to.buffer);
+    }
+  for (guint i = 0; event->kind == CLS_EVENT_LAUNCH && i < event->launch->arguments->len; i++)
+    drop_if_last_use (review, cls_recorded_launch_get_argument (event->launch, i)->buffer);
 }
 
 static gboolean
@@ -86,7 +140,7 @@ follow_event (ClsReview *review, ClsLaunchList *launches, const ClsEvent *event,
       report_progress (review, event->launch);
       return cls_launch_list_add (launches, event, error);
     }
-  if (event->kind == CLS_EVENT_BUILD_FAILURE)
+  if (event->kind == CLS_EVENT_BUILD_FAILURE && !review->is_probe[review->position])
     return cls_report_build_failure (review, event, error);
   if (event->kind == CLS_EVENT_TRANSFER && event->status != 0 && event->to.buffer != NULL)
     cls_review_get_state (review, event->to.buffer)->has_refused_write = TRUE;
@@ -96,7 +150,11 @@ follow_event (ClsReview *review, ClsLaunchList *launches, const ClsEvent *event,
   if (event->kind == CLS_EVENT_TRANSFER)
     follow_transfer (review, event);
   else if (event->kind == CLS_EVENT_SHARING)
-    cls_review_mark (review, event->buffer, 0, event->buffer->size, TRUE);
+    note_unknown_write (review, event->buffer, 0, event->buffer->size);
+  else if (event->kind == CLS_EVENT_UNSEEN)
+    note_unseen_commands (review, event);
+  else if (event->kind == CLS_EVENT_UNORDERED)
+    cls_review_get_state (review, event->buffer)->is_unordered = TRUE;
   else if (event->kind == CLS_EVENT_BUFFER
            && event->buffer->flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)
            && event->buffer->root == event->buffer)
@@ -109,9 +167,6 @@ get_event (const ClsReview *review)
 {
   return &g_array_index (review->recording->events, ClsEvent, review->position);
 }
-
-static void warn (ClsReview *review, ClsKind kind, const char *fix, const char *format, ...)
-    G_GNUC_PRINTF (4, 5);
 
 static void
 warn (ClsReview *review, ClsKind kind, const char *fix, const char *format, ...)
@@ -183,19 +238,6 @@ report_gaps (ClsReview *review)
           review->capture->ending);
 }
 
-static gboolean
-check_usage (const ClsReview *review, GError **error)
-{
-  if (review->recording->n_processes > 0)
-    return TRUE;
-  return cls_fail (
-      error, CLS_ERROR_UNSUPPORTED,
-      "no OpenCL call was seen, and so no launch. Either the program made none, or the capture layer did "
-      "not load, as happens where a program clears its environment, is set-user-ID, or opens a loader "
-      "without layers itself. %s",
-      review->capture->ending);
-}
-
 gboolean
 cls_capture_options_validate (const ClsCaptureOptions *options, GError **error)
 {
@@ -213,20 +255,25 @@ cls_capture_check (ClsEngine *engine, const char *folder, const ClsCaptureOption
       cls_review_new (engine, folder, options != NULL ? options : &defaults, cancellable, error);
   g_autoptr (ClsWishes) wishes = review != NULL ? cls_wishes_new (review->options, error) : NULL;
 
-  if (wishes == NULL || !check_usage (review, error) || !cls_wishes_bind (wishes, review, error))
+  if (wishes == NULL || !cls_wishes_bind (wishes, review, error))
     return NULL;
 
   g_autoptr (ClsLaunchList) launches = cls_launch_list_new (review, wishes);
   const guint n_events = review->recording->events->len;
 
-  cls_recorded_cases_remove (folder);
+  cls_capture_folder_tidy (folder);
+  cls_review_forget_builds (review);
   cls_inference_gather (review);
   for (review->position = 0; review->position < n_events; review->position++)
-    if (!follow_event (review, launches, get_event (review), error)
-        || g_cancellable_set_error_if_cancelled (cancellable, error))
-      return NULL;
+    {
+      if (!follow_event (review, launches, get_event (review), error)
+          || g_cancellable_set_error_if_cancelled (cancellable, error))
+        return NULL;
+      drop_unused_contents (review, get_event (review));
+    }
   for (review->position = 0; review->position < n_events; review->position++)
-    if (get_event (review)->status != 0 && get_event (review)->kind != CLS_EVENT_BUILD_FAILURE)
+    if (get_event (review)->status != 0
+        && (get_event (review)->kind != CLS_EVENT_BUILD_FAILURE || review->is_probe[review->position]))
       cls_report_failure (review, get_event (review));
 
   if (g_key_file_get_integer (review->summary, "program", "stopped", NULL) == 0

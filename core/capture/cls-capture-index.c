@@ -330,6 +330,11 @@ cls_capture_load (const char *path, GError **error)
   self->ending = g_strdup (read_string (program, "ending", ""));
   self->device = g_strdup (read_string (program, "device", NULL));
   self->n_launches = read_integer (program, "launches");
+  self->report->has_program_failed = cls_recorded_program_has_failed (folder);
+  for (ClsResult result = CLS_RESULT_WRONG; result != CLS_RESULT_NOT_COMPARED; result--)
+    if (result != CLS_RESULT_UNDECIDED
+        && g_str_equal (cls_result_get_name (result), read_string (root, "result", "")))
+      self->report->gathered_result = result;
   for (guint i = 0; (element = read_element (root, "launches", i)) != NULL; i++)
     g_ptr_array_add (self->launches, read_launch (self, element));
   for (guint i = 0; (element = read_element (root, "findings", i)) != NULL; i++)

@@ -19,6 +19,7 @@ typedef struct
   ClsExpectKind kind;
   GStrv operands;
   ClsMatrix *matrix;
+  ClsTolerance tolerance;
   const ClsRecordedLaunch *launch;
 } Wish;
 
@@ -62,7 +63,7 @@ parse_layout (Wish *wish, const char *value, GError **error)
 }
 
 static gboolean
-parse_expectation (Wish *wish, const char *value, GError **error)
+parse_operation (Wish *wish, const char *value, GError **error)
 {
   g_auto (GStrv) words = g_regex_split_simple ("\\s+", value, 0, 0);
   const char *verb = words[0] != NULL ? words[0] : "", *rest = value + strlen (verb);
@@ -91,6 +92,14 @@ parse_expectation (Wish *wish, const char *value, GError **error)
       }
   return cls_fail (error, CLS_ERROR_INVALID,
                    "write what a case's [expect] takes, such as product A B, inverse A, sum A or file PATH");
+}
+
+static gboolean
+parse_expectation (Wish *wish, const char *value, GError **error)
+{
+  g_autofree char *operation = g_strdup (value);
+
+  return cls_take_tolerance (operation, &wish->tolerance, error) && parse_operation (wish, operation, error);
 }
 
 static gboolean
@@ -357,6 +366,7 @@ apply_expectation (Wish *wish, ClsReview *review, ClsLaunchCase *launch, GError 
   ClsExpectation *expectation = cls_case_add_expectation (launch->kase, buffer, wish->kind);
   ClsBuffer *result = cls_case_get_buffer (launch->kase, buffer);
 
+  expectation->tolerance = wish->tolerance;
   expectation->operands[0] = operands[0];
   expectation->operands[1] = operands[1];
   expectation->matrix = wish->matrix != NULL ? cls_matrix_ref (wish->matrix) : NULL;
@@ -378,9 +388,6 @@ apply_expectation (Wish *wish, ClsReview *review, ClsLaunchCase *launch, GError 
 gboolean
 cls_wishes_apply_expectations (ClsWishes *self, ClsReview *review, ClsLaunchCase *launch, GError **error)
 {
-  if (cls_launch_case_is_stale (launch))
-    return TRUE;
-
   for (guint i = 0; i < self->wishes->len; i++)
     {
       Wish *wish = self->wishes->pdata[i];
@@ -405,9 +412,12 @@ cls_wishes_report_unmet (const ClsWishes *self, ClsReview *review)
           CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
           "\"%s\" was not checked: its launch could not be replayed with the program's own data.",
           wish->text);
-      if (wish->launch != NULL && wish->launch->keeping == CLS_KEEP_ARGUMENTS)
+      if (wish->launch != NULL && wish->launch->keeping == CLS_KEEP_CHANGES)
         finding->fix =
             g_strdup_printf ("Capture again with --launches %" G_GUINT64_FORMAT ".", wish->launch->number);
       cls_review_add_finding (review, finding, -1, NULL);
+      if (!wish->is_layout)
+        review->capture->report->gathered_result =
+            MAX (review->capture->report->gathered_result, CLS_RESULT_UNDECIDED);
     }
 }

@@ -8,6 +8,7 @@
 #include "diagnose/cls-report.h"
 
 #define CLS_CAPTURE_INDEX_NAME "capture.json"
+#define CLS_DEFAULT_CAPTURE_SECONDS 1800
 
 typedef enum
 {
@@ -52,6 +53,7 @@ typedef struct
   const char *const *expectations; /* "C = product A B"; ends with NULL */
   const char *const *layouts;      /* "A = 3x3", "A = 3x3 in 128x128 column"; ends with NULL */
   double timeout;                  /* as in ClsRunOptions */
+  double seconds; /* for all launches; past it, only each kernel's first are checked. 0 for the default */
   ClsProgress progress;
 } ClsCaptureOptions;
 
@@ -59,8 +61,7 @@ typedef struct
 gboolean cls_capture_options_validate (const ClsCaptureOptions *options, GError **error);
 
 /* Makes cases of the recording in @folder, checks them with causes, and stores the outcome there. It may
- * be called again, with other options or on another machine. Fails where the program never used OpenCL
- * or the layer did not load. */
+ * be called again, with other options or on another machine. */
 ClsCapture *cls_capture_check (ClsEngine *engine, const char *folder, const ClsCaptureOptions *options,
                                GCancellable *cancellable, GError **error);
 

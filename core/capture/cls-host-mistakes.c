@@ -241,7 +241,9 @@ cls_report_failure (ClsReview *review, const ClsEvent *event)
 
   if (is_pyopencl_probe (event))
     return;
-  if (event->kind == CLS_EVENT_KERNEL_FAILURE)
+  if (review->is_probe[review->position])
+    finding = cls_api_probe_new (event->function, event->status);
+  else if (event->kind == CLS_EVENT_KERNEL_FAILURE)
     finding = describe_kernel_failure (review, event);
   else if (event->kind == CLS_EVENT_ARGUMENT_FAILURE)
     {
@@ -255,12 +257,7 @@ cls_report_failure (ClsReview *review, const ClsEvent *event)
   else
     finding = cls_api_error_new (event->function, event->status, NULL);
 
-  /* A program that asks for a GPU, is refused and goes on with the CPU has made no mistake. */
-  if (cls_api_error_is_answer (event->function, event->status)
-      && (event->status != CL_DEVICE_NOT_FOUND
-          || review->recording->builds->len + review->recording->buffers->len > 0))
-    finding->severity = CLS_SEVERITY_NOTE;
-  else if (g_str_has_prefix (event->function, "clRelease")) /* it cannot have changed a result */
+  if (g_str_has_prefix (event->function, "clRelease")) /* it cannot have changed a result */
     finding->severity = CLS_SEVERITY_WARNING;
   cls_review_add_finding (review, finding, -1, build);
 }

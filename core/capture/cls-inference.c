@@ -91,7 +91,7 @@ cls_inference_gather (ClsReview *review)
     {
       const ClsEvent *event = &g_array_index (review->recording->events, ClsEvent, i);
 
-      if (event->kind == CLS_EVENT_LAUNCH && event->launch->contents != NULL)
+      if (event->kind == CLS_EVENT_LAUNCH)
         gather_numbers (review, event->launch);
       if (event->kind == CLS_EVENT_TRANSFER)
         {

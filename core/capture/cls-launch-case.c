@@ -72,6 +72,11 @@ cls_launch_find_obstacle (ClsReview *review, const ClsRecordedLaunch *launch)
     }
   if (launch->global.dimensions == 0)
     return g_strdup ("it has no global size");
+  if (launch->kernel->is_indirect)
+    return g_strdup ("it follows pointers into shared virtual memory, which is not captured");
+  for (guint i = 0; launch->status == 0 && i < launch->arguments->len; i++)
+    if (cls_recorded_launch_get_argument (launch, i)->passing == CLS_PASSED_NOTHING)
+      return g_strdup_printf ("%s was set by a call that is not captured", get_parameter (kernel, i)->name);
 
   for (guint i = 0; obstacle == NULL && i < launch->arguments->len; i++)
     obstacle =
@@ -79,10 +84,80 @@ cls_launch_find_obstacle (ClsReview *review, const ClsRecordedLaunch *launch)
   return obstacle;
 }
 
+static gboolean
+may_write (const ClsEvent *event, const ClsRecordedBuffer *root)
+{
+  if (event->kind == CLS_EVENT_TRANSFER)
+    return event->to.buffer != NULL && event->to.buffer->root == root;
+  for (guint i = 0; event->kind == CLS_EVENT_LAUNCH && i < event->launch->arguments->len; i++)
+    {
+      const ClsRecordedBuffer *buffer = cls_recorded_launch_get_argument (event->launch, i)->buffer;
+
+      if (buffer != NULL && buffer->root == root)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* What a launch waited for may be recorded after it, though before its snapshot, and may have set anything.
+ */
+static void
+allow_for_late_writes (ClsReview *review, const ClsSnapshot *snapshot)
+{
+  const ClsRecordedBuffer *buffer = snapshot->buffer;
+  const GArray *initialized = cls_review_get_state (review, buffer->root)->initialized;
+
+  if (cls_byte_set_count (initialized, buffer->offset, buffer->offset + buffer->size) == buffer->size)
+    return;
+  for (guint position = review->position + 1; position < snapshot->position; position++)
+    if (may_write (&g_array_index (review->recording->events, ClsEvent, position), buffer->root))
+      {
+        cls_review_mark (review, buffer, 0, buffer->size, FALSE);
+        return;
+      }
+}
+
+static void
+apply_snapshot (ClsReview *review, const ClsSnapshot *snapshot)
+{
+  const ClsRecordedBuffer *buffer = snapshot->buffer;
+  g_autoptr (GBytes) bytes = cls_recording_read (review->recording, snapshot->hash, NULL);
+  const gsize start = buffer->offset + snapshot->offset;
+
+  if (bytes == NULL || g_bytes_get_size (bytes) > buffer->size - snapshot->offset)
+    {
+      cls_review_forget (review, buffer, 0, buffer->size);
+      return;
+    }
+  cls_contents_set (&cls_review_get_state (review, buffer->root)->contents, start,
+                    start + g_bytes_get_size (bytes), g_bytes_get_data (bytes, NULL));
+  if (snapshot->is_whole)
+    cls_review_get_state (review, buffer)->hash = snapshot->hash;
+}
+
+static gboolean
+launch_may_write (ClsReview *review, const ClsRecordedLaunch *launch, const ClsKernel *kernel, guint index)
+{
+  const ClsParameter *parameter = kernel != NULL ? get_parameter (kernel, index) : NULL;
+
+  if (parameter == NULL || kernel->obstacle.reason != NULL)
+    return parameter == NULL || !parameter->is_const;
+  return cls_program_get_object (cls_review_prepare (review, launch->kernel->build)->program,
+                                 parameter->object)
+      ->may_write;
+}
+
 void
 cls_launch_note_buffers (ClsReview *review, const ClsRecordedLaunch *launch)
 {
   const ClsKernel *kernel = cls_review_find_kernel (review, launch->kernel);
+
+  for (guint i = 0; i < launch->snapshots->len; i++)
+    {
+      apply_snapshot (review, &g_array_index (launch->snapshots, ClsSnapshot, i));
+      if (launch->keeping == CLS_KEEP_LATE_CONTENTS)
+        allow_for_late_writes (review, &g_array_index (launch->snapshots, ClsSnapshot, i));
+    }
 
   /* Backwards, so that a buffer passed twice keeps its first name. */
   for (guint i = launch->arguments->len; kernel != NULL && i-- > 0;)
@@ -93,25 +168,17 @@ cls_launch_note_buffers (ClsReview *review, const ClsRecordedLaunch *launch)
         continue;
 
       ClsBufferState *state = cls_review_get_state (review, buffer);
-      const char *hash = launch->contents != NULL ? g_hash_table_lookup (launch->contents, buffer) : NULL;
 
-      /* What the launch waited for may be recorded after it, and may have set anything. */
-      if (launch->keeping == CLS_KEEP_LATE_CONTENTS)
-        cls_review_mark (review, buffer, 0, buffer->size, FALSE);
       g_free (state->name);
       state->name = g_strdup (get_parameter (kernel, i)->name);
       if (state->is_fresh)
         {
-          state->uploaded = hash;
+          state->uploaded = cls_recorded_launch_find_contents (launch, buffer);
           state->uploaded_as = get_parameter (kernel, i)->name;
           state->uploaded_at = review->position;
         }
       state->is_fresh = FALSE;
-      if (hash == NULL)
-        continue;
-      state->hash = hash;
-      g_clear_pointer (&state->replayed, g_bytes_unref);
-      state->contents_version = cls_review_get_state (review, buffer->root)->version;
+      cls_review_note_use (review, buffer, launch_may_write (review, launch, kernel, i));
     }
 }
 
@@ -122,12 +189,20 @@ cls_launch_case_get_extent (const ClsLaunchCase *self, guint buffer)
 }
 
 gboolean
-cls_launch_case_is_stale (const ClsLaunchCase *self)
+cls_launch_has_contents (ClsReview *review, const ClsRecordedLaunch *launch)
 {
-  for (guint i = 0; i < self->extents->len; i++)
-    if (cls_launch_case_get_extent (self, i)->is_stale)
-      return TRUE;
-  return FALSE;
+  const ClsKernel *kernel = cls_review_find_kernel (review, launch->kernel);
+
+  for (guint i = 0; i < launch->arguments->len; i++)
+    {
+      const ClsRecordedBuffer *buffer = find_buffer (launch, kernel, i);
+
+      if (buffer != NULL
+          && !cls_contents_are_known (&cls_review_get_state (review, buffer->root)->contents, buffer->offset,
+                                      buffer->offset + buffer->size))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -143,7 +218,7 @@ measure_extent (const ClsLaunchCase *self, guint index)
 {
   const ClsRecordedBuffer *buffer = find_buffer (self->launch, self->kernel, index);
   ClsExtent extent = { buffer, get_parameter (self->kernel, index), buffer->offset,
-                       buffer->offset + buffer->size, FALSE };
+                       buffer->offset + buffer->size };
 
   for (gsize size = 0; size != extent.end - extent.start;)
     {
@@ -158,55 +233,23 @@ measure_extent (const ClsLaunchCase *self, guint index)
   return extent;
 }
 
-/* Copies the latest contents of @part into @contents, which stand for @extent. */
 static gboolean
-fill_part (ClsReview *review, ClsExtent *extent, const ClsRecordedBuffer *part, guint8 *contents,
-           GError **error)
-{
-  const ClsBufferState *state = cls_review_get_state (review, part);
-  g_autoptr (GBytes) bytes = NULL;
-
-  extent->is_stale |= state->contents_version != cls_review_get_state (review, part->root)->version;
-  if (state->replayed != NULL)
-    bytes = g_bytes_ref (state->replayed);
-  else if (state->hash == NULL)
-    return TRUE;
-  else if ((bytes = cls_recording_read (review->recording, state->hash, error)) == NULL)
-    return FALSE;
-
-  memcpy (contents + part->offset - extent->start, g_bytes_get_data (bytes, NULL),
-          MIN (g_bytes_get_size (bytes), part->size));
-  return TRUE;
-}
-
-static gboolean
-fill_buffer (const ClsLaunchCase *self, ClsReview *review, ClsExtent *extent, ClsBuffer *buffer,
+fill_buffer (const ClsLaunchCase *self, ClsReview *review, const ClsExtent *extent, ClsBuffer *buffer,
              GError **error)
 {
-  const ClsBufferState *state = cls_review_get_state (review, extent->buffer);
-  const GArray *initialized = cls_review_get_state (review, extent->buffer->root)->initialized;
+  const ClsBufferState *root = cls_review_get_state (review, extent->buffer->root);
+  const char *hash = cls_recorded_launch_find_contents (self->launch, extent->buffer);
   const gsize size = extent->end - extent->start,
-              n_set = cls_byte_set_count (initialized, extent->start, extent->end);
-  g_autofree guint8 *contents = NULL;
+              n_set = cls_byte_set_count (root->initialized, extent->start, extent->end);
 
   if (n_set == 0)
     return TRUE;
-  if ((contents = cls_allocate (size, 1, error)) == NULL)
-    return FALSE;
-  for (guint i = 0; i < self->launch->arguments->len; i++)
-    {
-      const ClsRecordedBuffer *part = find_buffer (self->launch, self->kernel, i);
-
-      if (overlaps (extent, part) && !fill_part (review, extent, part, contents, error))
-        return FALSE;
-    }
-
-  buffer->raw = g_bytes_new_take (g_steal_pointer (&contents), size);
-  if (size == extent->buffer->size && state->replayed == NULL && state->hash != NULL)
-    buffer->path = cls_recording_name_contents (state->hash);
+  buffer->raw = cls_contents_dup_bytes (&root->contents, extent->start, extent->end, error);
+  if (size == extent->buffer->size && hash != NULL)
+    buffer->path = cls_recording_name_contents (hash);
   if (n_set < size)
-    buffer->initialized = cls_byte_set_slice (initialized, extent->start, extent->end);
-  return TRUE;
+    buffer->initialized = cls_byte_set_slice (root->initialized, extent->start, extent->end);
+  return buffer->raw != NULL;
 }
 
 static ClsType
@@ -385,32 +428,21 @@ apply_writes (ClsReview *review, const ClsExtent *extent, const ClsRun *run, gui
     }
 }
 
+/* A layout that the user gave may be shorter than the buffer, and the run knows nothing of the rest. */
 static void
-keep_results (const ClsLaunchCase *self, ClsReview *review, const ClsRun *run, guint index, gboolean is_exact)
+keep_results (ClsReview *review, const ClsExtent *extent, const ClsMatrix *after)
 {
-  const ClsExtent *extent = cls_launch_case_get_extent (self, index);
-  GBytes *after = cls_matrix_get_bytes (run->buffers[index].after);
+  ClsContents *contents = &cls_review_get_state (review, extent->buffer->root)->contents;
+  gsize size;
+  const void *bytes = g_bytes_get_data (cls_matrix_get_bytes (after), &size);
 
-  for (guint i = 0; i < self->launch->arguments->len; i++)
-    {
-      const ClsRecordedBuffer *part = find_buffer (self->launch, self->kernel, i);
-
-      if (!overlaps (extent, part) || part->offset - extent->start + part->size > g_bytes_get_size (after))
-        continue;
-
-      ClsBufferState *state = cls_review_get_state (review, part);
-      g_bytes_unref (state->replayed);
-      state->replayed = g_bytes_new_from_bytes (after, part->offset - extent->start, part->size);
-      state->contents_version = is_exact ? cls_review_get_state (review, part->root)->version : 0;
-    }
+  cls_contents_forget (contents, extent->start, extent->end);
+  cls_contents_set (contents, extent->start, MIN (extent->end, extent->start + size), bytes);
 }
 
 void
-cls_launch_case_apply (const ClsLaunchCase *self, ClsReview *review, const ClsRun *run, int entry,
-                       gboolean keep_contents)
+cls_launch_case_apply (const ClsLaunchCase *self, ClsReview *review, const ClsRun *run, int entry)
 {
-  const gboolean is_exact = !cls_launch_case_is_stale (self);
-
   for (guint i = 0; i < self->extents->len; i++)
     apply_writes (review, cls_launch_case_get_extent (self, i), run, i);
 
@@ -424,8 +456,8 @@ cls_launch_case_apply (const ClsLaunchCase *self, ClsReview *review, const ClsRu
       state->type = cls_case_get_buffer (run->kase, i)->type;
       state->layout = cls_case_get_buffer (run->kase, i)->layout;
       state->was_traced = TRUE;
-      if (keep_contents)
-        keep_results (self, review, run, i, object->may_write ? is_exact : !extent->is_stale);
+      if (run->buffers[i].after != run->buffers[i].before)
+        keep_results (review, extent, run->buffers[i].after);
       if (!object->may_write)
         continue;
       state->writer = self->launch;
@@ -445,7 +477,9 @@ cls_launch_assume_writes (ClsReview *review, const ClsRecordedLaunch *launch)
     {
       const ClsRecordedBuffer *buffer = find_buffer (launch, kernel, i);
 
-      if (buffer != NULL && (kernel == NULL || !get_parameter (kernel, i)->is_const))
-        cls_review_mark (review, buffer, 0, buffer->size, TRUE);
+      if (buffer == NULL || !launch_may_write (review, launch, kernel, i))
+        continue;
+      cls_review_mark (review, buffer, 0, buffer->size, TRUE);
+      cls_review_forget (review, buffer, 0, buffer->size);
     }
 }

@@ -9,7 +9,7 @@ typedef struct
   const ClsRecordedBuffer *buffer; /* the first that was passed */
   const ClsParameter *parameter;   /* which took it */
   gsize start, end;                /* in @buffer's root */
-  gboolean is_stale;               /* the case holds other contents than the launch saw */
+
 } ClsExtent;
 
 typedef struct
@@ -23,7 +23,7 @@ typedef struct
 /* Why no case can be made of @launch, as a clause; or NULL. */
 char *cls_launch_find_obstacle (ClsReview *review, const ClsRecordedLaunch *launch);
 
-/* Notes the contents that were recorded with @launch, and its buffers' names. */
+/* Notes the contents that were recorded with @launch, its buffers' names, and its use of them. */
 void cls_launch_note_buffers (ClsReview *review, const ClsRecordedLaunch *launch);
 
 /* Each buffer is a single row. Arguments end before the first that the program failed to set. */
@@ -31,11 +31,11 @@ ClsLaunchCase *cls_launch_case_new (ClsReview *review, const ClsRecordedLaunch *
 void cls_launch_case_free (ClsLaunchCase *self);
 
 const ClsExtent *cls_launch_case_get_extent (const ClsLaunchCase *self, guint buffer);
-gboolean cls_launch_case_is_stale (const ClsLaunchCase *self); /* in any extent */
+/* Whether what its buffers held is known. Only then does a case of it stand for the launch. */
+gboolean cls_launch_has_contents (ClsReview *review, const ClsRecordedLaunch *launch);
 
-/* Notes what @run wrote. With @keep_contents, its results stand in for contents that were not recorded. */
-void cls_launch_case_apply (const ClsLaunchCase *self, ClsReview *review, const ClsRun *run, int entry,
-                            gboolean keep_contents);
+/* Notes what @run wrote, and keeps its results as the buffers' contents. */
+void cls_launch_case_apply (const ClsLaunchCase *self, ClsReview *review, const ClsRun *run, int entry);
 
 /* For a launch that was not traced: whatever it could write counts as written. */
 void cls_launch_assume_writes (ClsReview *review, const ClsRecordedLaunch *launch);

@@ -3,6 +3,7 @@
 #include "capture/cls-host-mistakes.h"
 #include "capture/cls-host-types.h"
 #include "capture/cls-inference.h"
+#include "diagnose/cls-detector.h"
 
 static ClsReport *
 check_case (ClsReview *review, const ClsCase *kase, GError **error)
@@ -18,15 +19,6 @@ cls_launch_check_quickly (ClsReview *review, ClsWishes *wishes, ClsLaunchCase *l
   cls_wishes_apply_layouts (wishes, launch);
   cls_infer_layouts (review, launch, NULL);
   return check_case (review, launch->kase, error);
-}
-
-static gboolean
-is_wrong (const ClsReport *report)
-{
-  for (guint i = 0; i < report->comparisons->len; i++)
-    if (((const ClsComparison *) report->comparisons->pdata[i])->n_wrong > 0)
-      return TRUE;
-  return FALSE;
 }
 
 static gboolean
@@ -113,13 +105,14 @@ try_other_order (ClsReview *review, ClsLaunchCase *launch)
   if (!is_said)
     {
       ClsFinding *finding =
-          cls_finding_new (CLS_KIND_WRONG_RESULT, CLS_SEVERITY_WARNING,
+          cls_finding_new (CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
                            "The result is as expected only if the host keeps its matrices %s, which "
                            "cannot be told from memory.",
                            order == CLS_ORDER_ROW ? "row by row" : "column by column");
 
       finding->fix = g_strdup ("Say which order the host uses, with --layout.");
       g_ptr_array_add (noted->findings, finding);
+      noted->gathered_result = CLS_RESULT_UNDECIDED;
     }
   cls_case_unref (launch->kase);
   launch->kase = g_steal_pointer (&kase);
@@ -146,7 +139,7 @@ cls_launch_check_fully (ClsReview *review, ClsWishes *wishes, ClsLaunchCase *lau
   if (report == NULL)
     return NULL;
 
-  if (is_wrong (report)
+  if (cls_report_is_wrong (report)
       && ((own = try_own_operands (review, launch)) != NULL
           || (own = try_other_order (review, launch)) != NULL))
     return own;
@@ -159,53 +152,31 @@ cls_launch_check_fully (ClsReview *review, ClsWishes *wishes, ClsLaunchCase *lau
 }
 
 static void
-demote (ClsFinding *finding, ClsKind kind, const char *preface)
+demote (ClsFinding *finding, const char *preface)
 {
   g_autofree char *message = finding->message;
 
-  finding->kind = kind;
+  finding->kind = CLS_KIND_UNTRACED;
   finding->severity = CLS_SEVERITY_WARNING;
   finding->message = g_strconcat (preface, message, NULL);
+  finding->cause = CLS_CAUSE_NONE;
+  finding->fix_tried = FALSE;
+  g_clear_pointer (&finding->fix, g_free);
+  g_clear_pointer (&finding->diff, g_free);
 }
 
-/* Zeros, or ones where @buffer has nothing else. */
-static void
-replace_contents (ClsBuffer *buffer)
-{
-  const gsize size = g_bytes_get_size (buffer->raw), step = cls_type_get_size (buffer->type);
-  guint8 *other = g_malloc0 (size);
-
-  if (memcmp (other, g_bytes_get_data (buffer->raw, NULL), size) == 0)
-    for (gsize at = 0; at + step <= size; at += step)
-      cls_type_store (buffer->type, 1, other + at);
-  g_bytes_unref (buffer->raw);
-  buffer->raw = g_bytes_new_take (other, size);
-}
-
-static ClsReport *
-check_with_other_data (ClsReview *review, const ClsLaunchCase *launch)
-{
-  g_autoptr (ClsCase) kase = cls_case_copy (launch->kase);
-
-  for (guint i = 0; i < launch->extents->len; i++)
-    if (cls_launch_case_get_extent (launch, i)->is_stale)
-      replace_contents (cls_case_get_buffer (kase, i));
-  return check_case (review, kase, NULL);
-}
-
-/* An error that is just the same on quite other data does not come of the data. */
+/* Whether the replay was refused for a reason that cannot have held for the program, which made the launch.
+ */
 static gboolean
-recurs (const ClsFinding *finding, const ClsReport *other)
+is_refusal_of_replay (const ClsReview *review, const ClsReport *report, const ClsFinding *finding)
 {
-  for (guint i = 0; other != NULL && i < other->findings->len; i++)
-    {
-      const ClsFinding *again = cls_report_get_finding (other, i);
+  const ClsLaunchRun *replay = &report->run->launches[0];
 
-      if (again->kind == finding->kind && again->line == finding->line && again->buffer == finding->buffer
-          && again->count == finding->count && again->index == finding->index)
-        return TRUE;
-    }
-  return FALSE;
+  if (finding->kind == CLS_KIND_INVALID_LAUNCH)
+    return g_strcmp0 (review->capture->device, report->device->name) != 0;
+  if (finding->kind == CLS_KIND_ARGUMENT_MISMATCH)
+    return replay->status == CLS_LAUNCH_BAD_ARGUMENTS && replay->mismatches->len == 0;
+  return finding->kind == CLS_KIND_BUILD_ERROR;
 }
 
 /* Libraries read and clear their own padding, and a result half computed looks padded. */
@@ -220,34 +191,19 @@ rests_on_guess (const ClsLaunchCase *launch, const ClsFinding *finding)
 ClsReport *
 cls_launch_temper (ClsReview *review, const ClsLaunchCase *launch, const ClsReport *report)
 {
-  const gboolean is_elsewhere = g_strcmp0 (review->capture->device, report->device->name) != 0;
-  const gboolean was_accepted = launch->launch->status == 0;
-  const gboolean is_doubtful =
-      cls_launch_case_is_stale (launch) && cls_report_count (report, CLS_SEVERITY_ERROR) > 0;
-  g_autoptr (ClsReport) other = is_doubtful ? check_with_other_data (review, launch) : NULL;
+  const gboolean has_ended = g_key_file_has_key (review->summary, "program", "status", NULL);
   ClsReport *tempered = cls_report_copy (report);
 
   for (guint i = tempered->findings->len; i-- > 0;)
     {
       ClsFinding *finding = cls_report_get_finding (tempered, i);
-      const ClsKind kind = finding->kind;
 
-      if ((kind == CLS_KIND_NOT_FINITE && cls_launch_case_is_stale (launch))
-          || rests_on_guess (launch, finding))
+      if (rests_on_guess (launch, finding))
         g_ptr_array_remove_index (tempered->findings, i);
-      else if (was_accepted
-               && (kind == CLS_KIND_BUILD_ERROR || (kind == CLS_KIND_INVALID_LAUNCH && is_elsewhere)))
-        demote (finding, CLS_KIND_UNTRACED,
-                "The program made this launch, but it cannot be replayed on this device. ");
-      else if (is_doubtful && finding->severity == CLS_SEVERITY_ERROR && !recurs (finding, other))
-        {
-          g_autofree char *preface = g_strdup_printf (
-              "With an earlier launch's data standing in (capture with --launches %" G_GUINT64_FORMAT
-              " to be sure): ",
-              launch->launch->number);
-
-          demote (finding, kind, preface);
-        }
+      else if (launch->launch->status == 0 && is_refusal_of_replay (review, report, finding))
+        demote (finding, "The program made this launch, but it cannot be replayed on this device: ");
+      else if (finding->kind == CLS_KIND_TIMEOUT && has_ended)
+        demote (finding, "The program ended by itself, but this launch takes longer than --timeout allows: ");
     }
   return tempered;
 }

@@ -13,5 +13,6 @@ ClsReport *cls_launch_check_fully (ClsReview *review, ClsWishes *wishes, ClsLaun
                                    const ClsReport *first, GError **error);
 
 /* Takes from @report what rests on the replay, not on the program: a refusal by a device that the program
- * did not use, a note on padding that is only inferred, or an error met with stand-in data. */
+ * did not use, a timeout of a launch that the program saw the end of, or a note on padding that is only
+ * inferred. */
 ClsReport *cls_launch_temper (ClsReview *review, const ClsLaunchCase *launch, const ClsReport *report);

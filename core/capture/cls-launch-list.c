@@ -1,5 +1,5 @@
 /* A launch's form is its kernel, sizes and scalar arguments; its data is all the rest. A launch with the form
- * and data of an earlier one needs no check. Every other one gets a check while the time for repeats lasts,
+ * and data of an earlier one needs no check. Every other one gets a check while the capture's time lasts,
  * and an entry of its own if its form or its findings are new. */
 #include "capture/cls-launch-list.h"
 
@@ -11,18 +11,18 @@
 #define MAX_ENTRIES_PER_KERNEL 16
 #define N_ALWAYS_CHECKED 4
 
-/* Some is there from the start, and the rest is spread over the program. */
-#define EARLY_REPEAT_SECONDS 10.0
-#define SPREAD_REPEAT_SECONDS 25.0
+typedef struct
+{
+  guint64 count, first;
+} Omission;
 
 /* The launches of one kernel of one build. */
 typedef struct
 {
   const ClsRecordedLaunch *last;
   guint n_entries, n_checked;
-  int entry;                       /* the latest */
-  guint64 n_other_data, n_skipped; /* not traced, though their data or their form is new */
-  guint64 first_other_data, first_skipped;
+  int entry;              /* the latest */
+  Omission late, unknown; /* not traced for lack of time, or of their contents */
 } Series;
 
 struct ClsLaunchList
@@ -32,8 +32,7 @@ struct ClsLaunchList
   GHashTable *series_by_name;
   GPtrArray *series;
   GHashTable *entries_by_form, *checked_data; /* both to an entry's place */
-  gboolean needs_replay;                      /* some launches came without contents */
-  double repeat_seconds;
+  gint64 deadline;
 };
 
 static Series *
@@ -55,11 +54,14 @@ ensure_series (ClsLaunchList *self, const ClsRecordedKernel *kernel)
 ClsLaunchList *
 cls_launch_list_new (ClsReview *review, ClsWishes *wishes)
 {
+  const double seconds =
+      review->options->seconds > 0 ? review->options->seconds : CLS_DEFAULT_CAPTURE_SECONDS;
   ClsLaunchList *self = g_new (ClsLaunchList, 1);
 
   *self = (ClsLaunchList){
     .review = review,
     .wishes = wishes,
+    .deadline = g_get_monotonic_time () + (gint64) MIN (seconds * G_USEC_PER_SEC, (double) G_MAXINT64 / 2),
     .series_by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .series = g_ptr_array_new_with_free_func (g_free),
     .entries_by_form = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
@@ -71,7 +73,6 @@ cls_launch_list_new (ClsReview *review, ClsWishes *wishes)
 
       if (launch->kernel != NULL && launch->keeping != CLS_KEEP_NOTHING)
         ensure_series (self, launch->kernel)->last = launch;
-      self->needs_replay |= launch->keeping == CLS_KEEP_ARGUMENTS;
     }
   return self;
 }
@@ -112,23 +113,19 @@ describe_form (const Series *series, const ClsRecordedLaunch *launch)
   return g_string_free (form, FALSE);
 }
 
-/* NULL where the contents were not recorded. It names the buffers themselves, so that a launch which is like
- * an earlier one also sets no byte that is not set already. */
+/* A version never comes back, so a launch whose data is an earlier one's is one that changes nothing. */
 static char *
-describe_data (const char *form, const ClsRecordedLaunch *launch)
+describe_data (const ClsReview *review, const char *form, const ClsRecordedLaunch *launch)
 {
   g_autoptr (GString) data = g_string_new (form);
 
   for (guint i = 0; i < launch->arguments->len; i++)
     {
       const ClsRecordedBuffer *buffer = cls_recorded_launch_get_argument (launch, i)->buffer;
-      const char *hash =
-          buffer != NULL && launch->contents != NULL ? g_hash_table_lookup (launch->contents, buffer) : NULL;
 
-      if (buffer != NULL && hash == NULL)
-        return NULL;
       if (buffer != NULL)
-        g_string_append_printf (data, " %u=%s", buffer->id, hash);
+        g_string_append_printf (data, " %u=%" G_GUINT64_FORMAT, buffer->id,
+                                cls_review_get_state (review, buffer->root)->contents.version);
     }
   return g_string_free (g_steal_pointer (&data), FALSE);
 }
@@ -263,17 +260,21 @@ trace_launch (ClsLaunchList *self, Series *series, const ClsEvent *event, ClsLau
   for (guint i = 0; i < report->findings->len; i++)
     cls_review_add_finding (self->review, cls_finding_copy (cls_report_get_finding (report, i)), entry,
                             event->launch->kernel->build);
+  self->review->capture->report->gathered_result =
+      MAX (self->review->capture->report->gathered_result, cls_report_get_result (report));
   series->n_checked++;
   note_entry (self->entries_by_form, form, entry);
-  note_entry (self->checked_data, data, entry);
   count_launch (self, event, entry, TRUE);
 
   if (event->launch->status != 0)
     return TRUE;
-  if (cls_run_find_failure (report->run) < 0 && report->run->launches[0].is_traced)
-    cls_launch_case_apply (launch, self->review, report->run, entry, self->needs_replay);
-  else
+  if (cls_run_find_failure (report->run) >= 0)
     cls_launch_assume_writes (self->review, event->launch);
+  else
+    {
+      note_entry (self->checked_data, data, entry);
+      cls_launch_case_apply (launch, self->review, report->run, entry);
+    }
   return TRUE;
 }
 
@@ -291,31 +292,31 @@ check_launch (ClsLaunchList *self, Series *series, const ClsEvent *event, const 
   return trace_launch (self, series, event, launch, form, data, error);
 }
 
-static void
-skip_launch (ClsLaunchList *self, Series *series, const ClsEvent *event, int entry)
+static gboolean
+skip_launch (ClsLaunchList *self, Series *series, const ClsEvent *event, const char *form, Omission *omission,
+             GError **error)
 {
-  const ClsRecordedLaunch *launch = event->launch;
+  const int same_form = find_entry (self->entries_by_form, form);
 
-  if (entry >= 0 && series->n_other_data++ == 0)
-    series->first_other_data = launch->number;
-  if (entry < 0 && series->n_skipped++ == 0)
-    series->first_skipped = launch->number;
-  count_launch (self, event, entry >= 0 ? entry : series->entry, FALSE);
-  if (launch->status == 0)
-    cls_launch_assume_writes (self->review, launch);
+  if (series->entry < 0)
+    {
+      if (add_entry (self, series, event->launch, NULL, error) < 0)
+        return FALSE;
+      cls_review_get_entry (self->review, series->entry)->verdict = CLS_MARK_UNCHECKED;
+    }
+  if (omission->count++ == 0)
+    omission->first = event->launch->number;
+  count_launch (self, event, same_form >= 0 ? same_form : series->entry, FALSE);
+  cls_launch_assume_writes (self->review, event->launch);
+  return TRUE;
 }
 
-/* Mistakes gather at a loop's ends, so those are checked whatever the time. */
+/* Past the deadline, each kernel's first launches are still worth their time. */
 static gboolean
-is_due (const ClsLaunchList *self, const Series *series, const ClsRecordedLaunch *launch, gboolean is_new)
+has_time_for (const ClsLaunchList *self, const Series *series, const ClsRecordedLaunch *launch)
 {
-  const double progress = (double) self->review->position / self->review->recording->events->len;
-
-  if (cls_wishes_concern (self->wishes, launch))
-    return TRUE;
-  return is_new
-         && (series->n_checked < N_ALWAYS_CHECKED || launch == series->last
-             || self->repeat_seconds < EARLY_REPEAT_SECONDS + SPREAD_REPEAT_SECONDS * progress);
+  return g_get_monotonic_time () < self->deadline || series->n_checked < N_ALWAYS_CHECKED
+         || cls_wishes_concern (self->wishes, launch);
 }
 
 gboolean
@@ -331,47 +332,51 @@ cls_launch_list_add (ClsLaunchList *self, const ClsEvent *event, GError **error)
       return TRUE;
     }
 
+  cls_launch_note_buffers (self->review, launch);
+  if (self->review->is_probe[self->review->position])
+    {
+      cls_review_add_finding (self->review, cls_api_probe_new (event->function, launch->status), -1, NULL);
+      return TRUE;
+    }
+  if (launch->status == 0 && cls_recorded_launch_is_empty (launch))
+    return TRUE;
+
   Series *series = ensure_series (self, launch->kernel);
   g_autofree char *obstacle = cls_launch_find_obstacle (self->review, launch);
 
-  cls_launch_note_buffers (self->review, launch);
   if (obstacle != NULL)
     return add_untraced (self, series, event, obstacle, error);
 
-  g_autofree char *form = describe_form (series, launch), *data = describe_data (form, launch);
-  const int same_form = find_entry (self->entries_by_form, form),
-            same_data = find_entry (self->checked_data, data);
-  const gboolean is_repeat = series->n_checked >= N_ALWAYS_CHECKED;
-  const double explained = self->review->explaining_seconds;
-  g_autoptr (GTimer) timer = g_timer_new ();
+  g_autofree char *form = describe_form (series, launch), *data = describe_data (self->review, form, launch);
+  const int same_data =
+      cls_wishes_concern (self->wishes, launch) ? -1 : find_entry (self->checked_data, data);
+  const gboolean needs_contents =
+      launch->status == 0
+      && cls_launch_has_sound_arguments (launch, cls_review_find_kernel (self->review, launch->kernel));
 
-  if (is_due (self, series, launch, same_data < 0 && (same_form < 0 || data != NULL)))
-    {
-      if (!check_launch (self, series, event, form, data, error))
-        return FALSE;
-    }
-  else if (same_data >= 0)
-    count_launch (self, event, same_data, TRUE);
-  else
-    skip_launch (self, series, event, same_form);
-
-  if (is_repeat)
-    self->repeat_seconds += g_timer_elapsed (timer, NULL) - (self->review->explaining_seconds - explained);
+  if (needs_contents && !has_time_for (self, series, launch))
+    return skip_launch (self, series, event, form, &series->late, error);
+  if (needs_contents && !cls_launch_has_contents (self->review, launch))
+    return skip_launch (self, series, event, form, &series->unknown, error);
+  if (same_data < 0)
+    return check_launch (self, series, event, form, data, error);
+  count_launch (self, event, same_data, TRUE);
   return TRUE;
 }
 
 static void
-report_omission (ClsReview *review, const Series *series, ClsSeverity severity, guint64 count, guint64 first,
-                 const char *why)
+report_omission (ClsReview *review, const Series *series, Omission omission, const char *why,
+                 const char *remedy)
 {
-  ClsFinding *finding = cls_finding_new (CLS_KIND_UNTRACED, severity,
-                                         "%" G_GUINT64_FORMAT " of the launches of %s %s not traced: %s.",
-                                         count, series->last->kernel->name, count == 1 ? "was" : "were", why);
+  ClsFinding *finding;
 
-  finding->fix = g_strdup_printf (
-      "To check more of them, capture a part at a time, as with --launches %" G_GUINT64_FORMAT
-      "-%" G_GUINT64_FORMAT ".",
-      first, MIN (first + 99, series->last->number));
+  if (omission.count == 0)
+    return;
+  finding =
+      cls_finding_new (CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
+                       "%" G_GUINT64_FORMAT " of the launches of %s %s not checked: %s.", omission.count,
+                       series->last->kernel->name, omission.count == 1 ? "was" : "were", why);
+  finding->fix = g_strdup_printf ("%s with --launches %" G_GUINT64_FORMAT "-.", remedy, omission.first);
   cls_review_add_finding (review, finding, -1, NULL);
 }
 
@@ -382,12 +387,10 @@ cls_launch_list_report_omissions (const ClsLaunchList *self)
     {
       const Series *series = self->series->pdata[i];
 
-      if (series->n_skipped > 0)
-        report_omission (self->review, series, CLS_SEVERITY_WARNING, series->n_skipped, series->first_skipped,
-                         "their arguments differ, and there was time for a sample only");
-      if (series->n_other_data > 0)
-        report_omission (self->review, series, CLS_SEVERITY_NOTE, series->n_other_data,
-                         series->first_other_data,
-                         "they repeat the sizes and arguments of one that was, perhaps on other data");
+      report_omission (self->review, series, series->late, "the time for the check ran out",
+                       "Raise --time-budget, or capture the rest");
+      report_omission (self->review, series, series->unknown,
+                       "what their buffers held was not recorded, and could not be replayed",
+                       "Capture again");
     }
 }

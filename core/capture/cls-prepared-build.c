@@ -1,6 +1,7 @@
 #include "capture/cls-prepared-build.h"
 
 #include "base/cls-file.h"
+#include "capture/cls-capture-folder.h"
 #include "capture/cls-origin.h"
 
 #include <glib/gstdio.h>
@@ -79,22 +80,15 @@ lay_out_includes (ClsPreparedBuild *self, const ClsRecording *recording, const C
   return TRUE;
 }
 
-/* Relative to the capture's. */
 static char *
-name_folder (const ClsRecordedBuild *build)
-{
-  return g_strdup_printf (CLS_RECORDING_FOLDER "/" CLS_RECORDING_SOURCES "/%u", build->id + 1);
-}
-
-static char *
-replace_folders (const ClsRecordedBuild *build, const char *options)
+replace_folders (const ClsPreparedBuild *self, const ClsRecordedBuild *build, const char *options)
 {
   g_autoptr (GRegex) regex = g_regex_new ("(^|\\s)-I\\s*(\"[^\"]*\"|\\S+)", 0, 0, NULL);
   g_autofree char *rest = g_regex_replace_literal (regex, options, -1, 0, "", 0, NULL);
-  g_autofree char *folder = name_folder (build);
 
   g_strdelimit (rest, "\t\r\n", ' ');
-  return g_strstrip (build->includes->len > 0 ? g_strdup_printf ("%s -I %s", rest, folder) : g_strdup (rest));
+  return g_strstrip (build->includes->len > 0 ? g_strdup_printf ("%s -I %s", rest, self->folder)
+                                              : g_strdup (rest));
 }
 
 /* The user's own name for a kernel file, where a case can hold it. */
@@ -117,8 +111,7 @@ static gboolean
 lay_out (ClsPreparedBuild *self, const ClsRecording *recording, GKeyFile *summary,
          const ClsRecordedBuild *build, GError **error)
 {
-  g_autofree char *relative = name_folder (build);
-  g_autofree char *folder = g_build_filename (recording->folder, relative, NULL);
+  g_autofree char *folder = g_build_filename (recording->folder, self->folder, NULL);
   g_autofree char *working_folder = g_key_file_get_string (summary, "program", "folder", NULL);
   g_autofree char *original = cls_recording_read_source (recording, build, error);
 
@@ -129,11 +122,11 @@ lay_out (ClsPreparedBuild *self, const ClsRecording *recording, GKeyFile *summar
 
   g_autofree char *text = redirect_directives (build, original), *name = name_source (self, folder);
   g_autofree char *path = g_build_filename (folder, name, NULL);
-  g_autofree char *named = g_build_filename (relative, name, NULL);
+  g_autofree char *named = g_build_filename (self->folder, name, NULL);
 
   if (!write_source (path, text, error))
     return FALSE;
-  self->options = replace_folders (build, build->options);
+  self->options = replace_folders (self, build, build->options);
   self->kase = cls_case_new ();
   self->kase->folder = g_strdup (recording->folder);
   cls_case_add_source (self->kase, named, text);
@@ -167,7 +160,7 @@ expand_units (const ClsPreparedBuild *self, ClsEngine *engine, const ClsRecordin
     {
       const ClsRecordedUnit *unit = &g_array_index (build->units, ClsRecordedUnit, i);
       g_autofree char *original = cls_recording_read_text (recording, unit->hash, error);
-      g_autofree char *options = replace_folders (build, unit->options);
+      g_autofree char *options = replace_folders (self, build, unit->options);
       g_autoptr (ClsProgram) program = NULL;
       ClsSource *source = cls_case_get_source (kase, 0);
 
@@ -251,6 +244,7 @@ cls_prepared_build_new (ClsEngine *engine, const ClsRecording *recording, GKeyFi
   ClsPreparedBuild *self = g_new0 (ClsPreparedBuild, 1);
   g_autoptr (GError) error = NULL;
 
+  self->folder = cls_capture_folder_name_sources (recording->folder, build->id + 1);
   self->origins = cls_origins_load (summary, build);
   self->includes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   if (build->links_binary)
@@ -265,6 +259,7 @@ cls_prepared_build_new (ClsEngine *engine, const ClsRecording *recording, GKeyFi
                         ? read_linked (self, engine, recording, build, cancellable, &error)
                         : cls_engine_read_source (engine, self->kase, 0, self->options, cancellable, &error);
 
+  cls_capture_folder_claim (recording->folder, self->folder, NULL);
   if (error != NULL)
     self->failure = g_strdup (error->message);
   return self;
@@ -277,6 +272,7 @@ cls_prepared_build_free (ClsPreparedBuild *self)
     return;
   g_clear_pointer (&self->kase, cls_case_unref);
   g_clear_pointer (&self->program, cls_program_unref);
+  g_free (self->folder);
   g_free (self->options);
   g_free (self->failure);
   g_array_unref (self->origins);

@@ -7,6 +7,7 @@
 typedef struct
 {
   ClsCase *kase;        /* with its one source; NULL for a binary */
+  char *folder;         /* of its copies, relative to the capture's */
   char *options;        /* with the includes' new folder in place of the old ones */
   ClsProgram *program;  /* or NULL, and then: */
   char *failure;        /* a clause */

@@ -2,6 +2,8 @@
 
 #include "capture/cls-byte-set.h"
 
+#include <CL/cl.h>
+
 /* How many of the bytes that @region reads, padding aside, are missing from @set. */
 static gsize
 count_missing (const ClsReview *review, const ClsRegion *region, const GArray *set)
@@ -46,7 +48,12 @@ describe_partial_result (ClsReview *review, const ClsEvent *event, gsize n_unset
   const guint launched = state->writer->global.dimensions, asked = g_bit_storage (kernel->dimensions_used);
   const gsize element_size = cls_type_get_size (state->type);
 
-  if (asked > launched)
+  /* A kernel for any number of dimensions joins its ids by the launch's sizes, and one may leave cells as the
+   * host set them. So it takes more than the id that it asks for: a launch with that dimension that did
+   * better, or cells left unset by a kernel that cannot be of that kind. */
+  if (asked > launched
+      && (cls_review_has_cause (review, state->writer_entry, CLS_CAUSE_LAUNCH_DIMENSIONS)
+          || (n_unset > 0 && !kernel->asks_launch_size)))
     {
       ClsFinding *finding = cls_finding_new (
           CLS_KIND_UNWRITTEN_OUTPUT,
@@ -99,10 +106,18 @@ add_finding (ClsReview *review, ClsFinding *finding, const ClsBufferState *state
 static gboolean
 is_news (const ClsReview *review, const ClsFinding *finding, const ClsBufferState *state)
 {
-  if (state->writer_entry < 0
-      || cls_review_get_entry (review, state->writer_entry)->verdict != CLS_MARK_FAIL)
+  if (state->writer_entry < 0 || cls_review_get_entry (review, state->writer_entry)->verdict != CLS_MARK_FAIL)
     return TRUE;
-  return finding->cause != CLS_CAUSE_NONE && !cls_review_has_cause (review, state->writer_entry);
+  return finding->cause != CLS_CAUSE_NONE
+         && !cls_review_has_cause (review, state->writer_entry, CLS_N_CAUSES);
+}
+
+/* Mapping a buffer that the driver allocated is how a program gets pinned memory for its transfers. */
+static gboolean
+maps_pinned_memory (const ClsEvent *event, const ClsBufferState *state)
+{
+  return g_str_equal (event->function, "clEnqueueMapBuffer")
+         && event->from.buffer->flags & CL_MEM_ALLOC_HOST_PTR && state->writer == NULL;
 }
 
 void
@@ -117,7 +132,7 @@ cls_check_read_back (ClsReview *review, const ClsEvent *event)
   g_autoptr (ClsFinding) finding = NULL;
 
   review->has_read_result |= cls_byte_set_count (root->computed, start, end) > 0;
-  if (n_unwritten == 0)
+  if (n_unwritten == 0 || maps_pinned_memory (event, state))
     return;
 
   if (cls_byte_set_count (root->initialized, start, end) == 0)

@@ -2,12 +2,13 @@
 
 #include "base/cls-file.h"
 #include "base/cls-paths.h"
+#include "capture/cls-capture-folder.h"
 #include "capture/cls-capture.h"
 #include "capture/cls-origin.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
+
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <unistd.h>
@@ -15,6 +16,7 @@
 #define LAYER_NAME "libclscope-capture.so"
 #define TICK_MILLISECONDS 100
 #define TICKS_BEFORE_KILL 30
+#define QUOTED_CHARACTERS 1000
 
 /* The program while it runs. */
 typedef struct
@@ -49,47 +51,9 @@ cls_record_options_set_launches (ClsRecordOptions *options, const char *range, G
   return TRUE;
 }
 
-static int
-remove_entry (const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
-              struct FTW *place G_GNUC_UNUSED)
-{
-  return remove (path);
-}
-
 static gboolean
-remove_tree (const char *path, GError **error)
+write_state (const char *path, const ClsRecordOptions *options, GError **error)
 {
-  return nftw (path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || cls_file_fail (error, "remove", path);
-}
-
-void
-cls_recorded_cases_remove (const char *folder)
-{
-  g_autofree char *list_path = cls_recording_locate (folder, CLS_RECORDING_FILES);
-  g_autofree char *list = NULL;
-
-  if (!g_file_get_contents (list_path, &list, NULL, NULL))
-    return;
-
-  g_auto (GStrv) names = g_strsplit (list, "\n", -1);
-  for (guint i = 0; names[i] != NULL; i++)
-    {
-      g_autofree char *path = g_build_filename (folder, names[i], NULL);
-
-      if (strchr (names[i], '/') == NULL
-          && (g_str_has_suffix (names[i], ".clcase") || g_str_equal (names[i], CLS_CAPTURE_INDEX_NAME)))
-        g_unlink (path);
-    }
-  g_unlink (list_path);
-}
-
-static gboolean
-prepare_folder (const char *folder, const ClsRecordOptions *options, GError **error)
-{
-  g_autofree char *recording = cls_recording_locate (folder, NULL);
-  g_autofree char *contents = cls_recording_locate (folder, CLS_RECORDING_CONTENTS);
-  g_autofree char *state_path = cls_recording_locate (folder, CLS_RECORDING_STATE);
-  g_autofree char *index = g_build_filename (folder, CLS_CAPTURE_INDEX_NAME, NULL);
   ClsRecordingState state = {
     .budget = options->budget != 0 ? options->budget : CLS_DEFAULT_CAPTURE_BUDGET,
     .first_launch = options->first_launch,
@@ -99,20 +63,7 @@ prepare_folder (const char *folder, const ClsRecordOptions *options, GError **er
   if (options->kernel != NULL)
     g_strlcpy (state.kernel, options->kernel, sizeof state.kernel);
 
-  if (g_file_test (state_path, G_FILE_TEST_EXISTS) && g_file_test (contents, G_FILE_TEST_IS_DIR))
-    {
-      cls_recorded_cases_remove (folder);
-      if (!remove_tree (recording, error))
-        return FALSE;
-    }
-  for (const char *const *taken = (const char *[]){ recording, index, NULL }; *taken != NULL; taken++)
-    if (g_file_test (*taken, G_FILE_TEST_EXISTS))
-      return cls_fail (error, CLS_ERROR_INVALID,
-                       "%s is in the way, and is no part of a capture. Choose another folder", *taken);
-
-  if (g_mkdir_with_parents (contents, 0777) != 0)
-    return cls_file_fail (error, "create", folder);
-  return cls_file_write (state_path, &state, sizeof state, error);
+  return cls_file_write (path, &state, sizeof state, error);
 }
 
 /* Lists of libraries are cut at colons and spaces, so a layer with one in its path goes by a link in a new
@@ -243,18 +194,68 @@ quote_command (const char *const *argv)
   return g_utf8_make_valid (command->str, -1);
 }
 
-static gboolean
-write_summary (const char *folder, const char *working_folder, const Watch *watch, GError **error)
+char *
+cls_recorded_program_describe_ending (GKeyFile *summary)
 {
-  g_autoptr (ClsRecording) recording = cls_recording_load (folder, error);
-  g_autoptr (GKeyFile) summary = g_key_file_new ();
+  const int signal_number = g_key_file_get_integer (summary, "program", "signal", NULL);
+
+  if (signal_number != 0)
+    return g_strdup_printf ("The program was ended by signal %d (%s).", signal_number,
+                            g_strsignal (signal_number));
+  if (!g_key_file_has_key (summary, "program", "status", NULL))
+    return g_strdup ("The program's end was not recorded.");
+  return g_strdup_printf ("The program exited with status %d.",
+                          g_key_file_get_integer (summary, "program", "status", NULL));
+}
+
+gboolean
+cls_recorded_program_has_failed (const char *folder)
+{
   g_autofree char *path = cls_recording_locate (folder, CLS_RECORDING_SUMMARY);
+  g_autoptr (GKeyFile) summary = g_key_file_new ();
+
+  return !g_key_file_load_from_file (summary, path, G_KEY_FILE_NONE, NULL)
+         || !g_key_file_has_key (summary, "program", "status", NULL)
+         || g_key_file_get_integer (summary, "program", "status", NULL) != 0;
+}
+
+static gboolean
+has_launch_or_failure (const ClsRecording *recording)
+{
+  for (guint i = 0; i < recording->events->len; i++)
+    if (g_array_index (recording->events, ClsEvent, i).status != 0)
+      return TRUE;
+  return recording->launches->len > 0;
+}
+
+/* An earlier capture in @folder is worth more than a run with nothing to check. */
+static gboolean
+check_worth (const char *folder, const ClsRecording *recording, GKeyFile *summary, GError **error)
+{
+  g_autofree char *ending = cls_recorded_program_describe_ending (summary);
+
+  if (recording->n_processes == 0)
+    return cls_fail (
+        error, CLS_ERROR_UNSUPPORTED,
+        "no OpenCL call was seen, and so no launch. Either the program made none, or the capture layer did "
+        "not load, as happens where a program clears its environment, is set-user-ID, or opens a loader "
+        "without layers itself. %s",
+        ending);
+  if (cls_path_is_capture (folder) && !has_launch_or_failure (recording))
+    return cls_fail (error, CLS_ERROR_INVALID,
+                     "the program launched no kernel, so the capture in %s was kept. %s", folder, ending);
+  return TRUE;
+}
+
+static gboolean
+write_summary (const ClsRecording *recording, const char *working_folder, const Watch *watch,
+               GKeyFile *summary, GError **error)
+{
+  g_autofree char *path = cls_recording_locate (recording->folder, CLS_RECORDING_SUMMARY);
   g_autofree char *command = quote_command (watch->options->argv);
   g_autofree char *folder_name = g_utf8_make_valid (working_folder, -1);
   ClsRecordingState state;
 
-  if (recording == NULL)
-    return FALSE;
   read_state (watch->state_path, &state);
 
   g_key_file_set_string (summary, "program", "command", command);
@@ -269,7 +270,35 @@ write_summary (const char *folder, const char *working_folder, const Watch *watc
   return g_key_file_save_to_file (summary, path, error);
 }
 
-/* This is asked first, so that a mistyped name does not cost the capture that is in the folder. */
+static gboolean
+finish_recording (const char *folder, const char *incoming, const char *working_folder, const Watch *watch,
+                  GError **error)
+{
+  g_autoptr (ClsRecording) recording = cls_recording_load (incoming, error);
+  g_autoptr (GKeyFile) summary = g_key_file_new ();
+
+  return recording != NULL && write_summary (recording, working_folder, watch, summary, error)
+         && !g_cancellable_set_error_if_cancelled (watch->cancellable, error)
+         && check_worth (folder, recording, summary, error) && cls_capture_folder_adopt (folder, error);
+}
+
+/* What the program printed may say why it failed, so that goes into the error before the rest is thrown away.
+ */
+static void
+discard (const char *folder, const char *incoming, GError **error)
+{
+  g_autofree char *output = cls_capture_dup_output (incoming);
+
+  if (output != NULL && error != NULL)
+    {
+      g_autofree char *message = (*error)->message;
+
+      (*error)->message = g_strdup_printf (
+          "%s It printed:\n%s", message,
+          g_utf8_offset_to_pointer (output, MAX (g_utf8_strlen (output, -1) - QUOTED_CHARACTERS, 0)));
+    }
+  cls_capture_folder_discard_incoming (folder);
+}
 static gboolean
 check_program (const char *name, const char *working_folder, GError **error)
 {
@@ -293,23 +322,31 @@ cls_record (const char *folder, const ClsRecordOptions *options, GCancellable *c
   g_autofree char *absolute = g_canonicalize_filename (folder, NULL);
   g_autofree char *working_folder =
       g_canonicalize_filename (options->working_folder != NULL ? options->working_folder : ".", NULL);
-  g_autofree char *state_path = cls_recording_locate (absolute, CLS_RECORDING_STATE);
-  g_autofree char *layer = NULL, *link_folder = NULL;
+  g_autofree char *layer = NULL, *link_folder = NULL, *incoming = NULL, *state_path = NULL;
   g_autoptr (GSubprocess) process = NULL;
 
-  if (check_program (options->argv[0], working_folder, error)
-      && (layer = find_layer (&link_folder, error)) != NULL && prepare_folder (absolute, options, error))
-    process = start_program (absolute, layer, options, error);
+  if (!check_program (options->argv[0], working_folder, error))
+    return FALSE;
+  incoming = cls_capture_folder_prepare (absolute, error);
+  if (incoming == NULL)
+    return FALSE;
+  state_path = cls_recording_locate (incoming, CLS_RECORDING_STATE);
+  layer = find_layer (&link_folder, error);
+  if (layer != NULL && write_state (state_path, options, error))
+    process = start_program (incoming, layer, options, error);
 
   Watch watch = {
     .options = options, .cancellable = cancellable, .process = process, .state_path = state_path
   };
+
   if (process != NULL)
     wait_for_program (&watch);
   if (link_folder != NULL)
-    remove_tree (link_folder, NULL);
-  return process != NULL && write_summary (absolute, working_folder, &watch, error)
-         && !g_cancellable_set_error_if_cancelled (cancellable, error);
+    cls_remove_tree (link_folder, NULL);
+  if (process != NULL && finish_recording (absolute, incoming, working_folder, &watch, error))
+    return TRUE;
+  discard (absolute, incoming, error);
+  return FALSE;
 }
 
 char *

@@ -4,7 +4,7 @@
 #include "base/cls-progress.h"
 #include "device/cls-device.h"
 
-#define CLS_DEFAULT_CAPTURE_BUDGET ((guint64) 1 << 30)
+#define CLS_DEFAULT_CAPTURE_BUDGET ((guint64) 4 << 30)
 
 /* Where the program's standard output and standard error go. */
 typedef enum
@@ -27,8 +27,9 @@ typedef struct
   ClsProgress progress;              /* the fraction is negative, since the end is not known */
 } ClsRecordOptions;
 
-/* Blocks until the program ends, in whatever way: its crash is no error here. @folder is created; an
- * earlier capture in it is replaced, and other files are left alone. */
+/* Blocks until the program ends, in whatever way: its crash is no error here. @folder is created. An
+ * earlier capture in it is replaced, as cls-capture-folder.h says, unless this run recorded nothing to check:
+ * that is an error. */
 gboolean cls_record (const char *folder, const ClsRecordOptions *options, GCancellable *cancellable,
                      GError **error);
 
@@ -41,5 +42,8 @@ const ClsDevice *cls_recorded_device_find (const char *folder);
 /* That device's name, or NULL. */
 char *cls_recorded_device_dup_name (const char *folder);
 
-/* Removes the cases and the index that a check of the recording in @folder left. */
-void cls_recorded_cases_remove (const char *folder);
+/* Whether the program recorded in @folder ended in any way but with status 0. */
+gboolean cls_recorded_program_has_failed (const char *folder);
+
+/* A sentence on how it ended, from the recording's summary. */
+char *cls_recorded_program_describe_ending (GKeyFile *summary);

@@ -16,20 +16,27 @@
  *   argument KERNEL INDEX STATUS SIZE VALUE  VALUE is bytes in hexadecimal, "null", "svm", "handle" or "-"
  *   buffer   BUFFER STATUS FLAGS SIZE PARENT OFFSET
  *   release  BUFFER                          its last reference
+ *   foreign  HANDLE                          it now names a memory object that is no recorded buffer
  *   shared   BUFFER                          something that is not recorded may write it
+ *   unseen   FUNCTION                        ran commands that are not recorded, on any buffer
+ *   indirect KERNEL                          it reaches memory that is none of its arguments
+ *   unordered BUFFER                         nothing was seen to put the next command after its last use
  *   write    FUNCTION STATUS REGION          REGION is BUFFER OFFSET WIDTH ROWS PITCH SLICES SLICE_PITCH
  *   read     FUNCTION STATUS REGION
  *   copy     FUNCTION STATUS REGION REGION
  *   launch   NUMBER KERNEL FUNCTION KEEPING GLOBAL LOCAL OFFSET      each range is "4x4" or "-"
  *   contents NUMBER BUFFER HASH              before that launch
+ *   part     NUMBER BUFFER HASH OFFSET       the same, for the bytes from OFFSET on
  *   refused  NUMBER STATUS
+ *
+ * Version 1 lacks foreign, unseen, indirect, unordered and part, and has no contents for CLS_KEEP_CHANGES.
  */
 #pragma once
 
 #include <stdatomic.h>
 #include <stdint.h>
 
-#define CLS_RECORDING_VERSION 1
+#define CLS_RECORDING_VERSION 2
 
 /* The variable that tells the layer the recording's folder, and the names within that. */
 #define CLS_RECORDING_VARIABLE "CLSCOPE_RECORDING"
@@ -43,10 +50,10 @@
 /* How much of a launch is kept. */
 typedef enum
 {
-  CLS_KEEP_NOTHING,   /* the user left it out */
-  CLS_KEEP_ARGUMENTS, /* a repeat: copying its buffers would slow the program too much */
+  CLS_KEEP_NOTHING, /* the user left it out */
+  CLS_KEEP_CHANGES, /* only the contents that a replay of the commands before it would not give */
   CLS_KEEP_CONTENTS,
-  CLS_KEEP_LATE_CONTENTS, /* it waited for a user event, so later records may precede it in time */
+  CLS_KEEP_LATE_CONTENTS, /* it may have waited for a user event, so later records may precede it in time */
 } ClsKeeping;
 
 /* A file that the recorder and all the program's processes map while the program runs. */

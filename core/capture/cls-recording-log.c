@@ -10,7 +10,7 @@ typedef struct
 {
   ClsRecording *recording;
   GHashTable *programs, *kernels, *buffers; /* by handle */
-  GHashTable *launches, *contents;          /* by a launch's number */
+  GHashTable *launches, *snapshots;         /* by a launch's number */
   GHashTable *distinct_builds;              /* of all processes, by describe_build() */
   char *fields[MAX_FIELDS];
   gboolean is_broken;
@@ -129,7 +129,7 @@ add_event (Reader *reader, ClsEventKind kind, const char *function, int status)
 static void
 read_start (Reader *reader)
 {
-  reader->is_broken |= read_size (reader, 1) != CLS_RECORDING_VERSION;
+  reader->is_broken |= read_size (reader, 1) < 1 || read_size (reader, 1) > CLS_RECORDING_VERSION;
 }
 
 static void
@@ -237,7 +237,7 @@ add_kernel (Reader *reader, const ClsRecordedBuild *build, const char *name, GAr
 {
   ClsRecordedKernel *kernel = g_new (ClsRecordedKernel, 1);
 
-  *kernel = (ClsRecordedKernel){ build, name, arguments };
+  *kernel = (ClsRecordedKernel){ build, name, arguments, FALSE };
   g_ptr_array_add (reader->recording->kernels, kernel);
   if (read_handle (reader, 1) != NULL)
     g_hash_table_insert (reader->kernels, read_handle (reader, 1), kernel);
@@ -263,7 +263,17 @@ read_clone (Reader *reader)
   const ClsRecordedKernel *original = read_object (reader, 2, reader->kernels);
 
   if (original != NULL)
-    add_kernel (reader, original->build, original->name, g_array_copy (original->arguments));
+    add_kernel (reader, original->build, original->name, g_array_copy (original->arguments))->is_indirect =
+        original->is_indirect;
+}
+
+static void
+read_indirect (Reader *reader)
+{
+  ClsRecordedKernel *kernel = read_object (reader, 1, reader->kernels);
+
+  if (kernel != NULL)
+    kernel->is_indirect = TRUE;
 }
 
 static void
@@ -361,6 +371,27 @@ read_sharing (Reader *reader)
 }
 
 static void
+read_unordered (Reader *reader)
+{
+  const ClsRecordedBuffer *buffer = read_object (reader, 1, reader->buffers);
+
+  if (buffer != NULL)
+    add_event (reader, CLS_EVENT_UNORDERED, NULL, 0)->buffer = buffer;
+}
+
+static void
+read_unseen (Reader *reader)
+{
+  add_event (reader, CLS_EVENT_UNSEEN, read_word (reader, 1), 0);
+}
+
+static void
+read_foreign (Reader *reader)
+{
+  g_hash_table_remove (reader->buffers, read_handle (reader, 1));
+}
+
+static void
 read_transfer (Reader *reader)
 {
   ClsEvent *event = add_event (reader, CLS_EVENT_TRANSFER, read_word (reader, 1), read_status (reader, 2));
@@ -372,24 +403,30 @@ read_transfer (Reader *reader)
 }
 
 /* A launch's contents may be logged before it or after it. */
-static GHashTable *
-ensure_contents (Reader *reader)
+static GArray *
+ensure_snapshots (Reader *reader)
 {
   gpointer number = GSIZE_TO_POINTER (read_size (reader, 1));
 
-  if (!g_hash_table_contains (reader->contents, number))
-    g_hash_table_insert (reader->contents, number, g_hash_table_new (NULL, NULL));
-  return g_hash_table_lookup (reader->contents, number);
+  if (!g_hash_table_contains (reader->snapshots, number))
+    g_hash_table_insert (reader->snapshots, number, g_array_new (FALSE, FALSE, sizeof (ClsSnapshot)));
+  return g_hash_table_lookup (reader->snapshots, number);
 }
 
 static void
 read_contents (Reader *reader)
 {
-  gpointer buffer = read_object (reader, 2, reader->buffers);
-  const char *hash = read_hash (reader, 3);
+  const gboolean is_whole = g_str_equal (reader->fields[0], "contents");
+  const ClsSnapshot snapshot = {
+    .buffer = read_object (reader, 2, reader->buffers),
+    .hash = read_hash (reader, 3),
+    .offset = is_whole ? 0 : read_size (reader, 4),
+    .is_whole = is_whole,
+    .position = reader->recording->events->len,
+  };
 
-  if (buffer != NULL && hash != NULL)
-    g_hash_table_insert (ensure_contents (reader), buffer, (gpointer) hash);
+  if (snapshot.buffer != NULL && snapshot.hash != NULL && snapshot.offset < snapshot.buffer->size)
+    g_array_append_val (ensure_snapshots (reader), snapshot);
 }
 
 static void
@@ -404,8 +441,7 @@ read_launch (Reader *reader)
   launch->global = read_range (reader, 5);
   launch->local = read_range (reader, 6);
   launch->offset = read_range (reader, 7);
-  if (launch->keeping >= CLS_KEEP_CONTENTS)
-    launch->contents = g_hash_table_ref (ensure_contents (reader));
+  launch->snapshots = g_array_ref (ensure_snapshots (reader));
 
   launch->arguments = launch->kernel != NULL ? g_array_copy (launch->kernel->arguments)
                                              : g_array_new (FALSE, FALSE, sizeof (ClsRecordedArgument));
@@ -437,12 +473,14 @@ static const struct
   guint n_fields;
   void (*read) (Reader *reader);
 } records[] = {
-  { "argument", 6, read_argument }, { "launch", 8, read_launch },   { "contents", 4, read_contents },
-  { "write", 10, read_transfer },   { "read", 10, read_transfer },  { "copy", 17, read_transfer },
-  { "buffer", 7, read_buffer },     { "release", 2, read_release }, { "shared", 2, read_sharing },
-  { "kernel", 6, read_kernel },     { "clone", 3, read_clone },     { "source", 5, read_source },
-  { "include", 5, read_include },   { "link", 3, read_link },       { "built", 5, read_built },
-  { "refused", 3, read_refusal },   { "fail", 3, read_failure },    { "start", 2, read_start },
+  { "argument", 6, read_argument }, { "launch", 8, read_launch },       { "contents", 4, read_contents },
+  { "write", 10, read_transfer },   { "read", 10, read_transfer },      { "copy", 17, read_transfer },
+  { "buffer", 7, read_buffer },     { "release", 2, read_release },     { "shared", 2, read_sharing },
+  { "kernel", 6, read_kernel },     { "clone", 3, read_clone },         { "source", 5, read_source },
+  { "include", 5, read_include },   { "link", 3, read_link },           { "built", 5, read_built },
+  { "refused", 3, read_refusal },   { "fail", 3, read_failure },        { "start", 2, read_start },
+  { "part", 5, read_contents },     { "foreign", 2, read_foreign },     { "unseen", 2, read_unseen },
+  { "indirect", 2, read_indirect }, { "unordered", 2, read_unordered },
 };
 
 static gboolean
@@ -466,9 +504,8 @@ cls_recording_read_log (ClsRecording *self, const char *path, GHashTable *distin
 {
   g_autoptr (GHashTable) programs = g_hash_table_new (NULL, NULL), kernels = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) buffers = g_hash_table_new (NULL, NULL), launches = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) contents =
-      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_hash_table_unref);
-  Reader reader = { self, programs, kernels, buffers, launches, contents, distinct_builds, { NULL }, FALSE };
+  g_autoptr (GHashTable) snapshots = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  Reader reader = { self, programs, kernels, buffers, launches, snapshots, distinct_builds, { NULL }, FALSE };
   g_autofree char *text = NULL;
   guint number = 1;
 

@@ -29,7 +29,7 @@ free_launch (gpointer data)
   ClsRecordedLaunch *launch = data;
 
   g_array_unref (launch->arguments);
-  g_clear_pointer (&launch->contents, g_hash_table_unref);
+  g_array_unref (launch->snapshots);
   g_free (launch);
 }
 
@@ -129,6 +129,25 @@ const ClsRecordedArgument *
 cls_recorded_launch_get_argument (const ClsRecordedLaunch *self, guint index)
 {
   return &g_array_index (self->arguments, ClsRecordedArgument, index);
+}
+
+const char *
+cls_recorded_launch_find_contents (const ClsRecordedLaunch *self, const ClsRecordedBuffer *buffer)
+{
+  for (guint i = 0; i < self->snapshots->len; i++)
+    {
+      const ClsSnapshot *snapshot = &g_array_index (self->snapshots, ClsSnapshot, i);
+
+      if (snapshot->buffer == buffer && snapshot->is_whole)
+        return snapshot->hash;
+    }
+  return NULL;
+}
+
+gboolean
+cls_recorded_launch_is_empty (const ClsRecordedLaunch *self)
+{
+  return self->global.dimensions == 0 || cls_range_get_total (&self->global) == 0;
 }
 
 GBytes *

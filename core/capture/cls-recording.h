@@ -10,7 +10,7 @@
 #define CLS_RECORDING_SUMMARY "program.ini"
 #define CLS_RECORDING_OUTPUT "output.txt"
 #define CLS_RECORDING_SOURCES "sources"
-#define CLS_RECORDING_FILES "files.txt" /* what a check wrote beside the recording, a name to a line */
+#define CLS_RECORDING_FILES "files.txt" /* see cls-capture-folder.h */
 
 typedef struct
 {
@@ -70,8 +70,19 @@ typedef struct
 {
   const ClsRecordedBuild *build; /* or NULL */
   const char *name;
-  GArray *arguments; /* of ClsRecordedArgument: so far, while reading */
+  GArray *arguments;    /* of ClsRecordedArgument: so far, while reading */
+  gboolean is_indirect; /* it reaches shared virtual memory through pointers */
 } ClsRecordedKernel;
+
+/* Bytes of a buffer, as a launch found them. */
+typedef struct
+{
+  const ClsRecordedBuffer *buffer;
+  const char *hash;
+  gsize offset;
+  gboolean is_whole;
+  guint position; /* the number of events before it was stored */
+} ClsSnapshot;
 
 typedef struct
 {
@@ -80,8 +91,8 @@ typedef struct
   gboolean is_task;
   ClsKeeping keeping;
   ClsRange global, local, offset;
-  GArray *arguments;    /* of ClsRecordedArgument, one for each parameter */
-  GHashTable *contents; /* ClsRecordedBuffer to hash, or NULL */
+  GArray *arguments; /* of ClsRecordedArgument, one for each parameter */
+  GArray *snapshots; /* of ClsSnapshot */
   int status;
 } ClsRecordedLaunch;
 
@@ -100,6 +111,8 @@ typedef enum
   CLS_EVENT_ARGUMENT_FAILURE,
   CLS_EVENT_BUFFER,
   CLS_EVENT_SHARING,
+  CLS_EVENT_UNORDERED,
+  CLS_EVENT_UNSEEN,
   CLS_EVENT_TRANSFER,
   CLS_EVENT_LAUNCH,
 } ClsEventKind;
@@ -158,6 +171,12 @@ char *cls_recording_read_text (const ClsRecording *self, const char *hash, GErro
 char *cls_recording_read_source (const ClsRecording *self, const ClsRecordedBuild *build, GError **error);
 
 const ClsRecordedArgument *cls_recorded_launch_get_argument (const ClsRecordedLaunch *self, guint index);
+/* The hash of all that @buffer held before the launch, or NULL where that was not recorded. */
+const char *cls_recorded_launch_find_contents (const ClsRecordedLaunch *self,
+                                               const ClsRecordedBuffer *buffer);
+
+/* Whether it has no work-items, which OpenCL allows from 2.1 on. */
+gboolean cls_recorded_launch_is_empty (const ClsRecordedLaunch *self);
 GBytes *cls_recorded_argument_dup_bytes (const ClsRecordedArgument *self);
 
 /* One past its last byte. */

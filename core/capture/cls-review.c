@@ -2,6 +2,8 @@
 
 #include "base/cls-file.h"
 #include "capture/cls-byte-set.h"
+#include "capture/cls-capture-folder.h"
+#include "capture/cls-probing.h"
 #include "case/cls-case-file.h"
 #include "cause/cls-explain.h"
 
@@ -14,30 +16,25 @@ typedef struct
   guint position, sequence;
 } PlacedFinding;
 
-static char *
-describe_ending (GKeyFile *summary)
+static void
+note_last_use (ClsReview *self, const ClsRecordedBuffer *buffer, guint position)
 {
-  const int signal_number = g_key_file_get_integer (summary, "program", "signal", NULL);
-
-  if (signal_number != 0)
-    return g_strdup_printf ("The program was ended by signal %d (%s).", signal_number,
-                            g_strsignal (signal_number));
-  if (!g_key_file_has_key (summary, "program", "status", NULL))
-    return g_strdup ("The program's end was not recorded.");
-  return g_strdup_printf ("The program exited with status %d.",
-                          g_key_file_get_integer (summary, "program", "status", NULL));
+  if (buffer != NULL)
+    self->states[buffer->root->id].last_use = position;
 }
 
-/* Beside the recording, only what is on this list is ever replaced or removed. */
-static gboolean
-claim_file (const ClsReview *self, const char *name, GError **error)
+static void
+find_last_uses (ClsReview *self)
 {
-  g_autofree char *path = cls_recording_locate (self->recording->folder, CLS_RECORDING_FILES);
-  FILE *list = fopen (path, "ae");
+  for (guint position = 0; position < self->recording->events->len; position++)
+    {
+      const ClsEvent *event = &g_array_index (self->recording->events, ClsEvent, position);
 
-  if (list != NULL)
-    fprintf (list, "%s\n", name);
-  return (list != NULL && fclose (list) == 0) || cls_file_fail (error, "write", path);
+      if (event->kind == CLS_EVENT_TRANSFER)
+        note_last_use (self, event->from.buffer, position);
+      for (guint i = 0; event->kind == CLS_EVENT_LAUNCH && i < event->launch->arguments->len; i++)
+        note_last_use (self, cls_recorded_launch_get_argument (event->launch, i)->buffer, position);
+    }
 }
 
 static void
@@ -45,13 +42,17 @@ start_states (ClsReview *self)
 {
   self->states = g_new0 (ClsBufferState, self->recording->buffers->len);
   for (guint i = 0; i < self->recording->buffers->len; i++)
-    self->states[i] = (ClsBufferState){
-      .initialized = cls_byte_set_new (),
-      .computed = cls_byte_set_new (),
-      .version = 1,
-      .numbers = g_array_new (FALSE, FALSE, sizeof (gsize)),
-      .writer_entry = -1,
-    };
+    {
+      self->states[i] = (ClsBufferState){
+        .initialized = cls_byte_set_new (),
+        .computed = cls_byte_set_new (),
+        .numbers = g_array_new (FALSE, FALSE, sizeof (gsize)),
+        .writer_entry = -1,
+      };
+      cls_contents_init (&self->states[i].contents,
+                         ((const ClsRecordedBuffer *) self->recording->buffers->pdata[i])->size);
+    }
+  find_last_uses (self);
 }
 
 ClsReview *
@@ -62,6 +63,8 @@ cls_review_new (ClsEngine *engine, const char *folder, const ClsCaptureOptions *
   g_autofree char *summary_path = cls_recording_locate (folder, CLS_RECORDING_SUMMARY);
   g_autoptr (ClsRecording) recording = NULL;
 
+  if (!cls_capture_folder_adopt (folder, error))
+    return NULL;
   if (!g_file_test (state_path, G_FILE_TEST_EXISTS))
     cls_fail (error, CLS_ERROR_INVALID, "%s holds no recording of a program", folder);
   else
@@ -83,13 +86,15 @@ cls_review_new (ClsEngine *engine, const char *folder, const ClsCaptureOptions *
     .finding_keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
   };
   g_ptr_array_set_size (self->builds, (int) self->recording->builds->len);
+  self->is_probe = cls_find_probes (self->recording);
   start_states (self);
 
   /* There is no summary where the recorder was killed with the program; the recording is good without. */
   g_key_file_load_from_file (self->summary, summary_path, G_KEY_FILE_NONE, NULL);
   char *command = g_key_file_get_string (self->summary, "program", "command", NULL);
   self->capture->command = command != NULL ? command : g_strdup ("the program");
-  self->capture->ending = describe_ending (self->summary);
+  self->capture->ending = cls_recorded_program_describe_ending (self->summary);
+  self->capture->report->has_program_failed = cls_recorded_program_has_failed (folder);
   self->capture->device = cls_recorded_device_dup_name (folder);
   self->capture->n_launches = self->recording->launches->len;
   return self;
@@ -103,13 +108,14 @@ cls_review_free (ClsReview *self)
       g_array_unref (self->states[i].initialized);
       g_array_unref (self->states[i].computed);
       g_array_unref (self->states[i].numbers);
-      g_bytes_unref (self->states[i].replayed);
+      cls_contents_clear (&self->states[i].contents);
       g_free (self->states[i].name);
     }
   for (guint i = 0; i < self->findings->len; i++)
     cls_finding_free (g_array_index (self->findings, PlacedFinding, i).finding);
 
   g_free (self->states);
+  g_free (self->is_probe);
   g_array_unref (self->findings);
   g_hash_table_unref (self->finding_keys);
   g_hash_table_unref (self->labels);
@@ -142,7 +148,31 @@ cls_review_mark (ClsReview *self, const ClsRecordedBuffer *buffer, gsize start, 
   cls_byte_set_add (root->initialized, start, end);
   if (by_kernel)
     cls_byte_set_add (root->computed, start, end);
-  root->version++;
+}
+
+void
+cls_review_forget (ClsReview *self, const ClsRecordedBuffer *buffer, gsize start, gsize end)
+{
+  cls_contents_forget (&cls_review_get_state (self, buffer->root)->contents,
+                       buffer->offset + MIN (start, buffer->size), buffer->offset + MIN (end, buffer->size));
+}
+
+void
+cls_review_note_use (ClsReview *self, const ClsRecordedBuffer *buffer, gboolean may_write)
+{
+  ClsBufferState *state = cls_review_get_state (self, buffer);
+
+  if (state->is_unordered && (may_write || state->was_last_written))
+    cls_review_add_finding (
+        self,
+        cls_finding_new (
+            CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
+            "Commands on two queues, or on a queue that is out of order, use %s, and one may "
+            "write it. No event or wait was seen between them, and whether they clash was not checked.",
+            cls_review_name_buffer (self, buffer)),
+        -1, NULL);
+  state->is_unordered = FALSE;
+  state->was_last_written = may_write;
 }
 
 const ClsPreparedBuild *
@@ -152,6 +182,13 @@ cls_review_prepare (ClsReview *self, const ClsRecordedBuild *build)
     self->builds->pdata[build->id] =
         cls_prepared_build_new (self->engine, self->recording, self->summary, build, self->cancellable);
   return self->builds->pdata[build->id];
+}
+
+void
+cls_review_forget_builds (ClsReview *self)
+{
+  g_ptr_array_set_size (self->builds, 0);
+  g_ptr_array_set_size (self->builds, (int) self->recording->builds->len);
 }
 
 const ClsKernel *
@@ -191,8 +228,7 @@ static char *
 save_case (const ClsReview *self, const ClsCase *original, const char *label, GError **error)
 {
   g_autoptr (ClsCase) kase = cls_case_copy (original);
-  g_autofree char *name = g_strdup_printf ("%03u-%.100s.clcase", self->capture->launches->len + 1, label);
-  g_autofree char *path = g_build_filename (self->recording->folder, name, NULL);
+  g_autofree char *stem = g_strdup_printf ("%03u-%.100s", self->capture->launches->len + 1, label);
   g_autofree char *text = NULL;
 
   for (guint i = 0; i < kase->buffers->len; i++)
@@ -203,8 +239,7 @@ save_case (const ClsReview *self, const ClsCase *original, const char *label, GE
         return NULL;
     }
   text = cls_case_to_text (kase);
-  return claim_file (self, name, error) && cls_file_write_text (path, text, error) ? g_steal_pointer (&path)
-                                                                                   : NULL;
+  return cls_capture_folder_add_case (self->recording->folder, stem, text, error);
 }
 
 int
@@ -291,6 +326,8 @@ judge_entry (ClsCapturedLaunch *entry, const ClsFinding *finding)
 {
   if (finding->severity == CLS_SEVERITY_ERROR)
     entry->verdict = CLS_MARK_FAIL;
+  else if (finding->kind == CLS_KIND_UNTRACED && entry->verdict != CLS_MARK_FAIL)
+    entry->verdict = CLS_MARK_UNCHECKED;
   else if (finding->severity == CLS_SEVERITY_WARNING && entry->verdict == CLS_MARK_PASS)
     entry->verdict = CLS_MARK_WARNING;
 }
@@ -326,13 +363,14 @@ cls_review_add_finding (ClsReview *self, ClsFinding *finding, int entry, const C
 }
 
 gboolean
-cls_review_has_cause (const ClsReview *self, int entry)
+cls_review_has_cause (const ClsReview *self, int entry, ClsCause cause)
 {
   for (guint i = 0; i < self->findings->len; i++)
     {
       const ClsFinding *finding = g_array_index (self->findings, PlacedFinding, i).finding;
 
-      if (finding->launch == entry && finding->cause != CLS_CAUSE_NONE)
+      if (finding->launch == entry && finding->cause != CLS_CAUSE_NONE
+          && (cause == CLS_N_CAUSES || finding->cause == cause))
         return TRUE;
     }
   return FALSE;
@@ -364,7 +402,7 @@ cls_review_finish (ClsReview *self, GError **error)
     }
   g_array_set_size (self->findings, 0);
 
-  if (!claim_file (self, CLS_CAPTURE_INDEX_NAME, error) || !cls_capture_save (self->capture, error))
+  if (!cls_capture_save (self->capture, error))
     return NULL;
   return g_steal_pointer (&self->capture);
 }

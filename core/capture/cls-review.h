@@ -3,22 +3,25 @@
 #pragma once
 
 #include "capture/cls-capture.h"
+#include "capture/cls-contents.h"
 #include "capture/cls-prepared-build.h"
 
 typedef struct
 {
   /* Of a buffer with all its sub-buffers, kept by the parent. */
   GArray *initialized, *computed; /* byte sets: what anyone set, and what kernels did */
-  guint64 version;                /* counts changes */
+  ClsContents contents;
+  guint last_use; /* the position of the last event that touches it */
+
+  /* Whether the last command that used it could write it, and whether nothing seems to order the next after
+   * that. */
+  gboolean was_last_written, is_unordered;
 
   char *name; /* of the parameter that last took it, or NULL */
   ClsType type;
   ClsLayout layout;
 
-  /* The latest contents: a file of the recording, or what a replay left. */
-  const char *hash;
-  GBytes *replayed;
-  guint64 contents_version;
+  const char *hash; /* of its latest whole snapshot, or NULL */
 
   /* What the host last put there, as the next launch found it. */
   gboolean is_fresh;
@@ -48,8 +51,9 @@ typedef struct
   GKeyFile *summary;
   ClsCapture *capture;
 
-  guint position;         /* the event at hand */
-  GPtrArray *builds;      /* of ClsPreparedBuild or NULL, by id */
+  gboolean *is_probe; /* for each event: a call that failed, and that the program made in order to find out */
+  guint position;     /* the event at hand */
+  GPtrArray *builds;  /* of ClsPreparedBuild or NULL, by id */
   ClsBufferState *states; /* by id */
   GHashTable *labels;     /* kernel name to how many entries it has */
   GArray *findings;       /* with their positions */
@@ -73,9 +77,18 @@ const char *cls_review_name_buffer (const ClsReview *self, const ClsRecordedBuff
 void cls_review_mark (ClsReview *self, const ClsRecordedBuffer *buffer, gsize start, gsize end,
                       gboolean by_kernel);
 
+/* Notes that bytes of @buffer now hold what only a snapshot could tell. */
+void cls_review_forget (ClsReview *self, const ClsRecordedBuffer *buffer, gsize start, gsize end);
+
+/* Notes a command's use of @buffer, and warns where it may overlap the one before. */
+void cls_review_note_use (ClsReview *self, const ClsRecordedBuffer *buffer, gboolean may_write);
+
 /* Both lend. The kernel is NULL where its source is missing or could not be read. */
 const ClsPreparedBuild *cls_review_prepare (ClsReview *self, const ClsRecordedBuild *build);
 const ClsKernel *cls_review_find_kernel (ClsReview *self, const ClsRecordedKernel *kernel);
+
+/* After the folder has been tidied, each build must be laid out again. */
+void cls_review_forget_builds (ClsReview *self);
 
 /* The label that @kernel's next entry in the list of launches will have. */
 char *cls_review_dup_label (const ClsReview *self, const char *kernel);
@@ -100,8 +113,8 @@ void cls_review_add_finding (ClsReview *self, ClsFinding *finding, int entry, co
 /* The entry of an earlier finding like @finding in @kernel, or -1. */
 int cls_review_find_like (const ClsReview *self, const ClsFinding *finding, const ClsRecordedKernel *kernel);
 
-/* Whether any finding of @entry has a cause. */
-gboolean cls_review_has_cause (const ClsReview *self, int entry);
+/* Whether a finding of @entry has @cause, or with CLS_N_CAUSES any. */
+gboolean cls_review_has_cause (const ClsReview *self, int entry, ClsCause cause);
 
 /* Puts the findings in order, stores the capture and hands it over. */
 ClsCapture *cls_review_finish (ClsReview *self, GError **error);

@@ -266,24 +266,6 @@ read_expected_matrix (const ClsCaseFiles *files, const char *values, const char 
   return NULL;
 }
 
-/* Cuts "within …" off the end of @text. A buffer may have that name, and a path that word, but neither before
- * a number that ends the line. */
-static gboolean
-take_tolerance (char *text, ClsTolerance *tolerance, GError **error)
-{
-  g_autoptr (GRegex) pattern =
-      g_regex_new ("\\s+within\\s+([-+.\\d][-+.,\\de%\\s]*)$", G_REGEX_CASELESS, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-  int start, number;
-
-  if (!g_regex_match (pattern, text, 0, &match))
-    return TRUE;
-  g_match_info_fetch_pos (match, 0, &start, NULL);
-  g_match_info_fetch_pos (match, 1, &number, NULL);
-  text[start] = '\0';
-  return cls_parse_tolerance (text + number, tolerance, error);
-}
-
 gboolean
 cls_parse_expectation (const char *text, const ClsCase *kase, const ClsCaseFiles *files,
                        ClsExpectation *expectation, GError **error)
@@ -296,7 +278,7 @@ cls_parse_expectation (const char *text, const ClsCase *kase, const ClsCaseFiles
   for (ClsExpectKind kind = 0; kind < CLS_EXPECT_MATRIX; kind++)
     words[kind] = cls_expect_kind_get_name (kind);
   if ((word = take_keyword (text, words, "expectation", &rest, error)) < 0
-      || !take_tolerance (rest, &changed.tolerance, error))
+      || !cls_take_tolerance (rest, &changed.tolerance, error))
     return FALSE;
 
   changed.kind = (ClsExpectKind) MIN (word, CLS_EXPECT_MATRIX);

@@ -48,6 +48,8 @@ char *cls_arguments_to_string (const GArray *arguments, const ClsCase *kase);
 
 /* "0.1%", "1e-6" or "0.1% + 1e-6". Empty text states none. */
 gboolean cls_parse_tolerance (const char *text, ClsTolerance *tolerance, GError **error);
+/* Cuts "within 0.1%" off the end of an expectation's @text, if it is there. */
+gboolean cls_take_tolerance (char *text, ClsTolerance *tolerance, GError **error);
 char *cls_tolerance_to_string (const ClsTolerance *tolerance);
 
 /* "product A B", "file c.npy within 0.1%". Sets all of @expectation but its buffer, which the caller has set.

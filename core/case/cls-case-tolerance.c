@@ -53,6 +53,23 @@ cls_parse_tolerance (const char *text, ClsTolerance *tolerance, GError **error)
   return TRUE;
 }
 
+/* A buffer may have that name, and a path that word, but neither before a number that ends the line. */
+gboolean
+cls_take_tolerance (char *text, ClsTolerance *tolerance, GError **error)
+{
+  g_autoptr (GRegex) pattern =
+      g_regex_new ("\\s+within\\s+([-+.\\d][-+.,\\de%\\s]*)$", G_REGEX_CASELESS, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  int start, number;
+
+  if (!g_regex_match (pattern, text, 0, &match))
+    return TRUE;
+  g_match_info_fetch_pos (match, 0, &start, NULL);
+  g_match_info_fetch_pos (match, 1, &number, NULL);
+  text[start] = '\0';
+  return cls_parse_tolerance (text + number, tolerance, error);
+}
+
 char *
 cls_tolerance_to_string (const ClsTolerance *tolerance)
 {

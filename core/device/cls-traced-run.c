@@ -9,6 +9,10 @@
 #define SHARE_BEFORE_ASKING (1.0 / 6)
 #define TIMEOUTS_FOR_TRACING 5
 
+/* Tracing slows no kernel as much as this. One that ends so much sooner untraced had an endless loop, which
+ * the compiler was free to remove. */
+#define IMPOSSIBLE_SLOWDOWN 2000
+
 /* An untraced launch is compiled by its first run, which is not the kernel's own time. */
 #define UNTRACED_GRACE 5
 
@@ -101,6 +105,13 @@ get_untraced_status (Check *self, guint launch)
   return self->plain != NULL ? self->plain->launches[launch].status : CLS_LAUNCH_NOT_REACHED;
 }
 
+static gboolean
+is_slowed_by_tracing (Check *self, guint launch)
+{
+  return get_untraced_status (self, launch) == CLS_LAUNCH_DONE
+         && self->plain->launches[launch].seconds * IMPOSSIBLE_SLOWDOWN > self->options->timeout;
+}
+
 /* Waits a while for a traced launch that has started. Returns how much longer it may take. */
 static double
 find_patience (Check *self, guint launch)
@@ -117,7 +128,7 @@ find_patience (Check *self, guint launch)
   cls_worker_resume (worker);
   if (untraced == CLS_LAUNCH_TIMEOUT)
     return 0;
-  return (untraced == CLS_LAUNCH_DONE ? TIMEOUTS_FOR_TRACING * timeout : timeout) - waited;
+  return (is_slowed_by_tracing (self, launch) ? TIMEOUTS_FOR_TRACING * timeout : timeout) - waited;
 }
 
 static gboolean
@@ -170,7 +181,8 @@ note_failure (Check *self, guint launch, const GError *failure, GError **error)
 
   if (!cls_launch_run_fail (result, self->session, failure, error))
     return FALSE;
-  if (result->is_traced && get_untraced_status (self, launch) == CLS_LAUNCH_DONE)
+  if (result->is_traced && get_untraced_status (self, launch) == CLS_LAUNCH_DONE
+      && (result->status != CLS_LAUNCH_TIMEOUT || is_slowed_by_tracing (self, launch)))
     return start_over_untraced (self, launch, error);
   if (result->status == CLS_LAUNCH_TIMEOUT)
     {

@@ -75,6 +75,8 @@ note_dimension (ClsEmitter *self, const ClsNode *call)
   if (g_strv_contains (names, call->name) && cls_node_evaluate (call->children[1], &dimension)
       && dimension >= 0 && dimension < 3)
     self->function->dimensions_used |= 1u << dimension;
+  if (g_str_equal (call->name, "get_global_size") || g_str_equal (call->name, "get_num_groups"))
+    self->function->asks_launch_size = TRUE;
 }
 
 /* A built-in function that we do not know may do anything to what its pointers reach. */

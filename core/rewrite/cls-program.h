@@ -113,12 +113,13 @@ typedef struct
   gsize required_size[3]; /* reqd_work_group_size, or zeros */
   gsize local_bytes;      /* of its own __local variables */
   gboolean has_barrier, has_atomics;
-  gboolean has_exchange; /* atomic_xchg() or atomic_cmpxchg() */
-  gboolean is_masked;    /* its barriers are not all provably reached by whole groups */
-  guint dimensions_used; /* bit d: it, or a helper, asks for an id in dimension d */
-  GArray *gaps;          /* of ClsGap */
-  ClsGap obstacle;       /* why it could not be rewritten at all; no reason where it could */
-  const char *selection; /* lines that, before the traced source, leave only what this kernel needs */
+  gboolean has_exchange;     /* atomic_xchg() or atomic_cmpxchg() */
+  gboolean is_masked;        /* its barriers are not all provably reached by whole groups */
+  guint dimensions_used;     /* bit d: it, or a helper, asks for an id in dimension d */
+  gboolean asks_launch_size; /* by get_global_size() or get_num_groups() */
+  GArray *gaps;              /* of ClsGap */
+  ClsGap obstacle;           /* why it could not be rewritten at all; no reason where it could */
+  const char *selection;     /* lines that, before the traced source, leave only what this kernel needs */
 } ClsKernel;
 
 typedef struct

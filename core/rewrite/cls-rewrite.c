@@ -102,6 +102,7 @@ complete_kernel (ClsProgram *program, ClsSyntaxFunction *function, GString *sele
       kernel->has_atomics |= helper->has_atomics;
       kernel->has_exchange |= helper->has_exchange;
       kernel->is_masked |= helper->is_masked;
+      kernel->asks_launch_size |= helper->asks_launch_size;
       kernel->dimensions_used |= helper->dimensions_used;
       g_array_append_vals (kernel->gaps, helper->gaps->data, helper->gaps->len);
       g_string_append_printf (own, "#define __cls_wants_%s\n", helper->name);

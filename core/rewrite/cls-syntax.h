@@ -70,7 +70,7 @@ struct ClsSyntaxFunction
   ClsGap obstacle;        /* with a reason, its traced text is of no use */
 
   /* The emitter's. */
-  gboolean has_atomics, has_exchange;
+  gboolean has_atomics, has_exchange, asks_launch_size;
   guint dimensions_used;
   GArray *gaps;
   guint return_vertex;

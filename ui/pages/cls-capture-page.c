@@ -152,6 +152,22 @@ order_check (ClsCapturePage *self, char *folder)
   return order;
 }
 
+/* Each capture gets a folder of its own, since the user may have worked in the last one. */
+static char *
+name_new_folder (void)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *time = g_date_time_format (now, "%F-%H%M%S");
+  char *folder = g_build_filename (g_get_user_data_dir (), "clscope", "captures", time, NULL);
+
+  for (guint number = 2; g_file_test (folder, G_FILE_TEST_EXISTS); number++)
+    {
+      g_free (folder);
+      folder = g_strdup_printf ("%s/clscope/captures/%s-%u", g_get_user_data_dir (), time, number);
+    }
+  return folder;
+}
+
 static void
 start_capture (ClsCapturePage *self)
 {
@@ -162,8 +178,7 @@ start_capture (ClsCapturePage *self)
   if (command == NULL || cls_runner_get_engine (self->runner) == NULL || cls_job_is_busy (self->job))
     return;
   folder = dup_field (self->folder);
-  order = order_check (
-      self, folder != NULL ? folder : g_build_filename (g_get_user_cache_dir (), "clscope", "capture", NULL));
+  order = order_check (self, folder != NULL ? folder : name_new_folder ());
   order->command = g_steal_pointer (&command);
   order->working_folder = dup_field (self->working_folder);
   order->kernel = dup_field (self->kernel);

@@ -37,6 +37,22 @@ describe_box (cl_mem buffer, const size_t *origin, const size_t *size, size_t pi
   return region;
 }
 
+/* These come before the transfer's own record. A call that blocks is a wait, once it has returned. */
+static void
+note_transfer (cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_uint n_events)
+{
+  cls_note_use (queue, buffer, n_events);
+  if (blocking)
+    cls_note_wait ();
+}
+
+void
+cls_note_foreign_memory (cl_mem handle)
+{
+  if (handle != NULL && cls_object_find (CLS_OBJECT_BUFFER, CLS_ID (handle)) != NULL)
+    cls_log ("foreign %jx", CLS_ID (handle));
+}
+
 static void
 record_buffer (cl_mem handle, cl_int status, cl_mem_flags flags, size_t size, cl_mem parent, size_t offset)
 {
@@ -44,8 +60,18 @@ record_buffer (cl_mem handle, cl_int status, cl_mem_flags flags, size_t size, cl
   ClsLayerBuffer *buffer =
       handle != NULL ? cls_object_make (CLS_OBJECT_BUFFER, CLS_ID (handle), sizeof *buffer) : NULL;
 
+  ClsLayerBuffer *root = cls_find_buffer (parent);
+
   if (buffer != NULL)
-    *buffer = (ClsLayerBuffer){ size, flags, ++n_buffers, 1 };
+    *buffer = (ClsLayerBuffer){ .size = size,
+                                .flags = flags,
+                                .root = root != NULL ? root : buffer,
+                                .offset = root != NULL ? offset : 0,
+                                .serial = ++n_buffers,
+                                .references = 1,
+                                .is_shared = parent != NULL && root == NULL };
+  if (parent == NULL && flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR))
+    cls_note_change (handle, 0, size);
   cls_log ("buffer %jx %d %" PRIu64 " %zu %jx %zu", CLS_ID (handle), status, flags, size, CLS_ID (parent),
            offset);
 }
@@ -76,7 +102,7 @@ cls_hook_clCreateBufferWithProperties (cl_context context, const cl_mem_properti
   record_buffer (buffer, *status, flags, size, NULL, 0);
   /* Properties are how memory from outside OpenCL comes in. */
   if (properties != NULL && properties[0] != 0)
-    cls_log ("shared %jx", CLS_ID (buffer));
+    cls_note_shared (buffer);
   return buffer;
 }
 
@@ -108,7 +134,8 @@ cls_hook_clCreateImage (cl_context context, cl_mem_flags flags, const cl_image_f
   cl_mem image = cls_next.clCreateImage (context, flags, format, description, host, status);
 
   if (cls_log_status ("clCreateImage", *status) == CL_SUCCESS && description->buffer != NULL)
-    cls_log ("shared %jx", CLS_ID (description->buffer));
+    cls_note_shared (description->buffer);
+  cls_note_foreign_memory (image);
   return image;
 }
 
@@ -139,6 +166,7 @@ cls_hook_clEnqueueReadBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blo
 {
   const cl_int status = cls_next.clEnqueueReadBuffer (queue, buffer, blocking, offset, size, host, WAIT);
 
+  note_transfer (queue, buffer, blocking, n_events);
   cls_log ("read clEnqueueReadBuffer %d %s", status, describe_span (buffer, offset, size).text);
   return status;
 }
@@ -149,6 +177,8 @@ cls_hook_clEnqueueWriteBuffer (cl_command_queue queue, cl_mem buffer, cl_bool bl
 {
   const cl_int status = cls_next.clEnqueueWriteBuffer (queue, buffer, blocking, offset, size, host, WAIT);
 
+  note_transfer (queue, buffer, blocking, n_events);
+  cls_note_change (buffer, offset, size);
   cls_log ("write clEnqueueWriteBuffer %d %s", status, describe_span (buffer, offset, size).text);
   return status;
 }
@@ -160,6 +190,8 @@ cls_hook_clEnqueueFillBuffer (cl_command_queue queue, cl_mem buffer, const void 
   const cl_int status =
       cls_next.clEnqueueFillBuffer (queue, buffer, pattern, pattern_size, offset, size, WAIT);
 
+  note_transfer (queue, buffer, CL_FALSE, n_events);
+  cls_note_change (buffer, offset, size);
   cls_log ("write clEnqueueFillBuffer %d %s", status, describe_span (buffer, offset, size).text);
   return status;
 }
@@ -170,6 +202,10 @@ cls_hook_clEnqueueCopyBuffer (cl_command_queue queue, cl_mem from, cl_mem to, si
 {
   const cl_int status = cls_next.clEnqueueCopyBuffer (queue, from, to, from_offset, to_offset, size, WAIT);
 
+  note_transfer (queue, from, CL_FALSE, n_events);
+  if (to != from)
+    note_transfer (queue, to, CL_FALSE, n_events);
+  cls_note_copy (from, to, to_offset, size);
   cls_log ("copy clEnqueueCopyBuffer %d %s %s", status, describe_span (from, from_offset, size).text,
            describe_span (to, to_offset, size).text);
   return status;
@@ -185,6 +221,7 @@ cls_hook_clEnqueueReadBufferRect (cl_command_queue queue, cl_mem buffer, cl_bool
       cls_next.clEnqueueReadBufferRect (queue, buffer, blocking, origin, host_origin, size, pitch,
                                         slice_pitch, host_pitch, host_slice_pitch, host, WAIT);
 
+  note_transfer (queue, buffer, blocking, n_events);
   cls_log ("read clEnqueueReadBufferRect %d %s", status,
            describe_box (buffer, origin, size, pitch, slice_pitch).text);
   return status;
@@ -200,6 +237,8 @@ cls_hook_clEnqueueWriteBufferRect (cl_command_queue queue, cl_mem buffer, cl_boo
       cls_next.clEnqueueWriteBufferRect (queue, buffer, blocking, origin, host_origin, size, pitch,
                                          slice_pitch, host_pitch, host_slice_pitch, host, WAIT);
 
+  note_transfer (queue, buffer, blocking, n_events);
+  cls_note_change (buffer, 0, SIZE_MAX);
   cls_log ("write clEnqueueWriteBufferRect %d %s", status,
            describe_box (buffer, origin, size, pitch, slice_pitch).text);
   return status;
@@ -214,6 +253,10 @@ cls_hook_clEnqueueCopyBufferRect (cl_command_queue queue, cl_mem from, cl_mem to
       cls_next.clEnqueueCopyBufferRect (queue, from, to, from_origin, to_origin, size, from_pitch,
                                         from_slice_pitch, to_pitch, to_slice_pitch, WAIT);
 
+  note_transfer (queue, from, CL_FALSE, n_events);
+  if (to != from)
+    note_transfer (queue, to, CL_FALSE, n_events);
+  cls_note_change (to, 0, SIZE_MAX);
   cls_log ("copy clEnqueueCopyBufferRect %d %s %s", status,
            describe_box (from, from_origin, size, from_pitch, from_slice_pitch).text,
            describe_box (to, to_origin, size, to_pitch, to_slice_pitch).text);
@@ -230,6 +273,9 @@ cls_hook_clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool bloc
   status = status != NULL ? status : &unasked;
   void *mapped = cls_next.clEnqueueMapBuffer (queue, buffer, blocking, flags, offset, size, WAIT, status);
 
+  note_transfer (queue, buffer, blocking, n_events);
+  if (flags != CL_MAP_READ)
+    cls_note_change (buffer, offset, size);
   cls_log ("%s clEnqueueMapBuffer %d %s", flags == CL_MAP_READ ? "read" : "write", *status,
            describe_span (buffer, offset, size).text);
   return mapped;
@@ -239,7 +285,7 @@ cl_int
 cls_hook_clEnqueueCopyImageToBuffer (cl_command_queue queue, cl_mem image, cl_mem buffer,
                                      const size_t *origin, const size_t *size, size_t offset, WAITING)
 {
-  cls_log ("shared %jx", CLS_ID (buffer));
+  cls_note_shared (buffer);
   return cls_log_status ("clEnqueueCopyImageToBuffer", cls_next.clEnqueueCopyImageToBuffer (
                                                            queue, image, buffer, origin, size, offset, WAIT));
 }
@@ -250,7 +296,7 @@ cls_hook_clEnqueueNativeKernel (cl_command_queue queue, void (*function) (void *
                                 WAITING)
 {
   for (cl_uint i = 0; i < n_buffers && buffers != NULL; i++)
-    cls_log ("shared %jx", CLS_ID (buffers[i]));
+    cls_note_shared (buffers[i]);
   return cls_log_status (
       "clEnqueueNativeKernel",
       cls_next.clEnqueueNativeKernel (queue, function, arguments, size, n_buffers, buffers, places, WAIT));

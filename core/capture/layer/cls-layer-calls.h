@@ -24,6 +24,8 @@
   X (cl_kernel, clCloneKernel, cl_kernel, cl_int*) \
   X (cl_int, clSetKernelArg, cl_kernel, cl_uint, size_t, const void *) \
   X (cl_int, clSetKernelArgSVMPointer, cl_kernel, cl_uint, const void *) \
+  X (cl_int, clSetKernelExecInfo, cl_kernel, cl_kernel_exec_info, size_t, const void *) \
+  X (void *, clGetExtensionFunctionAddressForPlatform, cl_platform_id, const char *) \
   X (cl_event, clCreateUserEvent, cl_context, cl_int *) \
   X (cl_int, clSetUserEventStatus, cl_event, cl_int) \
   X (cl_int, clEnqueueReadBuffer, cl_command_queue, cl_mem, cl_bool, size_t, size_t, void *, cl_uint, \
@@ -89,21 +91,17 @@
      size_t *) \
   X (cl_int, clRetainKernel, cl_kernel) \
   X (cl_int, clReleaseKernel, cl_kernel) \
-  X (cl_int, clSetKernelExecInfo, cl_kernel, cl_kernel_exec_info, size_t, const void *) \
   X (cl_int, clGetKernelInfo, cl_kernel, cl_kernel_info, size_t, void *, size_t *) \
   X (cl_int, clGetKernelArgInfo, cl_kernel, cl_uint, cl_kernel_arg_info, size_t, void *, size_t *) \
   X (cl_int, clGetKernelWorkGroupInfo, cl_kernel, cl_device_id, cl_kernel_work_group_info, size_t, void *, \
      size_t *) \
   X (cl_int, clGetKernelSubGroupInfo, cl_kernel, cl_device_id, cl_kernel_sub_group_info, size_t, \
      const void*, size_t, void*, size_t*) \
-  X (cl_int, clWaitForEvents, cl_uint, const cl_event *) \
-  X (cl_int, clGetEventInfo, cl_event, cl_event_info, size_t, void *, size_t *) \
   X (cl_int, clRetainEvent, cl_event) \
   X (cl_int, clReleaseEvent, cl_event) \
   X (cl_int, clSetEventCallback, cl_event, cl_int, void (*) (cl_event, cl_int, void *), void *) \
   X (cl_int, clGetEventProfilingInfo, cl_event, cl_profiling_info, size_t, void *, size_t *) \
   X (cl_int, clFlush, cl_command_queue) \
-  X (cl_int, clFinish, cl_command_queue) \
   X (cl_int, clEnqueueReadImage, cl_command_queue, cl_mem, cl_bool, const size_t *, const size_t *, \
      size_t, size_t, void *, cl_uint, const cl_event *, cl_event *) \
   X (cl_int, clEnqueueWriteImage, cl_command_queue, cl_mem, cl_bool, const size_t *, const size_t *, \
@@ -118,8 +116,6 @@
      cl_event *) \
   X (cl_int, clEnqueueMigrateMemObjects, cl_command_queue, cl_uint, const cl_mem *, \
      cl_mem_migration_flags, cl_uint, const cl_event *, cl_event *) \
-  X (cl_int, clEnqueueMarkerWithWaitList, cl_command_queue, cl_uint, const cl_event *, cl_event *) \
-  X (cl_int, clEnqueueBarrierWithWaitList, cl_command_queue, cl_uint, const cl_event *, cl_event *) \
   X (cl_int, clEnqueueSVMFree, cl_command_queue, cl_uint, void **, \
      void (*) (cl_command_queue, cl_uint, void **, void *), void *, cl_uint, const cl_event *, cl_event *) \
   X (cl_int, clEnqueueSVMMemcpy, cl_command_queue, cl_bool, void *, const void *, size_t, cl_uint, \
@@ -132,7 +128,15 @@
   X (cl_int, clEnqueueSVMMigrateMem, cl_command_queue, cl_uint, const void **, const size_t *, \
      cl_mem_migration_flags, cl_uint, const cl_event *, cl_event *) \
   X (cl_int, clSetCommandQueueProperty, cl_command_queue, cl_command_queue_properties, cl_bool, \
-     cl_command_queue_properties *) \
+     cl_command_queue_properties *)
+
+/* as do these, which may order one command after another, */
+#define CLS_WAITING_CALLS(X) \
+  X (cl_int, clWaitForEvents, cl_uint, const cl_event *) \
+  X (cl_int, clGetEventInfo, cl_event, cl_event_info, size_t, void *, size_t *) \
+  X (cl_int, clFinish, cl_command_queue) \
+  X (cl_int, clEnqueueMarkerWithWaitList, cl_command_queue, cl_uint, const cl_event *, cl_event *) \
+  X (cl_int, clEnqueueBarrierWithWaitList, cl_command_queue, cl_uint, const cl_event *, cl_event *) \
   X (cl_int, clEnqueueMarker, cl_command_queue, cl_event *) \
   X (cl_int, clEnqueueWaitForEvents, cl_command_queue, cl_uint, const cl_event *) \
   X (cl_int, clEnqueueBarrier, cl_command_queue)
@@ -149,6 +153,11 @@
      cl_int *) \
   X (cl_mem, clCreateImageWithProperties, cl_context, const cl_mem_properties *, cl_mem_flags, \
      const cl_image_format *, const cl_image_desc *, void *, cl_int *) \
+  X (cl_mem, clCreateFromGLBuffer, cl_context, cl_mem_flags, cl_GLuint, cl_int *) \
+  X (cl_mem, clCreateFromGLRenderbuffer, cl_context, cl_mem_flags, cl_GLuint, cl_int *) \
+  X (cl_mem, clCreateFromGLTexture, cl_context, cl_mem_flags, cl_GLenum, cl_GLint, cl_GLuint, cl_int *) \
+  X (cl_mem, clCreateFromGLTexture2D, cl_context, cl_mem_flags, cl_GLenum, cl_GLint, cl_GLuint, cl_int *) \
+  X (cl_mem, clCreateFromGLTexture3D, cl_context, cl_mem_flags, cl_GLenum, cl_GLint, cl_GLuint, cl_int *) \
   X (cl_sampler, clCreateSamplerWithProperties, cl_context, const cl_sampler_properties *, cl_int *) \
   X (cl_program, clCreateProgramWithSource, cl_context, cl_uint, const char **, const size_t *, cl_int *) \
   X (cl_program, clCreateProgramWithBinary, cl_context, cl_uint, const cl_device_id *, const size_t *, \
@@ -168,7 +177,8 @@
 
 /* clang-format on */
 
-#define CLS_ALL_CALLS(X) CLS_RECORDED_CALLS (X) CLS_STATUS_CALLS (X) CLS_CREATING_CALLS (X)
+#define CLS_ALL_CALLS(X)                                                                                     \
+  CLS_RECORDED_CALLS (X) CLS_STATUS_CALLS (X) CLS_WAITING_CALLS (X) CLS_CREATING_CALLS (X)
 
 /* CLS_PARAMETERS (A, B) is "A p2, B p1", and CLS_ARGUMENTS (A, B) is "p2, p1": the last is always p1. */
 #define CLS_PARAMETER(type, name) __typeof__ (type) (name)

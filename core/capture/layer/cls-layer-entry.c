@@ -24,6 +24,14 @@ static atomic_bool is_layer;
   }
 CLS_STATUS_CALLS (DEFINE_STATUS_HOOK)
 
+#define DEFINE_WAITING_HOOK(result, name, ...)                                                               \
+  static result cls_hook_##name (CLS_PARAMETERS (__VA_ARGS__))                                               \
+  {                                                                                                          \
+    cls_note_wait ();                                                                                        \
+    return cls_log_status (#name, cls_next.name (CLS_ARGUMENTS (__VA_ARGS__)));                              \
+  }
+CLS_WAITING_CALLS (DEFINE_WAITING_HOOK)
+
 #define DEFINE_CREATING_HOOK(result, name, ...)                                                              \
   static result cls_hook_##name (CLS_PARAMETERS (__VA_ARGS__))                                               \
   {                                                                                                          \
@@ -31,6 +39,7 @@ CLS_STATUS_CALLS (DEFINE_STATUS_HOOK)
     p1 = p1 != NULL ? p1 : &unasked;                                                                         \
     result made = cls_next.name (CLS_ARGUMENTS (__VA_ARGS__));                                               \
     cls_log_status (#name, *p1);                                                                             \
+    cls_note_foreign_memory (_Generic(made, cl_mem : made, default : NULL));                                 \
     return made;                                                                                             \
   }
 CLS_CREATING_CALLS (DEFINE_CREATING_HOOK)

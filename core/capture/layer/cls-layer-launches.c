@@ -1,11 +1,12 @@
-/* Hooks for launches. A launch is recorded before it is enqueued, since the program may die in it, and its
- * buffers are read on its own queue, behind the events that it waits for.
+/* Hooks for launches. A launch is recorded before it is enqueued, since the program may die in it.
  *
- * Those reads cost more than a small launch does. So launches of one kernel on buffers of the same sizes
- * form a family, of which the first are kept with their contents, and after those a sample. */
+ * Reading its buffers costs more than a small launch does, and the check can work out what earlier launches
+ * left in them. So launches of one kernel on buffers of the same sizes form a family, of which the first and
+ * a sample are kept with all their contents, and the others with only what the host has changed. */
 #include "cls-layer.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define FAMILY_MIN_KEPT 4
 #define FAMILY_MAX_KEPT 100
@@ -13,24 +14,14 @@
 
 typedef struct
 {
-  cl_command_queue queue;
+  ClsLayerLaunch common;
   cl_kernel kernel;
   cl_uint dimensions;
   const size_t *offset, *global, *local;
-  cl_uint n_events;
-  const cl_event *events;
-  uint64_t number;
+  cl_event *longer_list; /* the program's wait list and the snapshots' event, or NULL */
 } Launch;
 
-typedef struct
-{
-  uint64_t launch;
-  cl_mem buffer;
-  size_t size;
-  char bytes[];
-} Snapshot;
-
-/* While the program holds back a user event, waiting for a queue might wait for ever. */
+/* While the program holds back a user event, commands may run in another order than they were enqueued. */
 static atomic_int n_open_user_events;
 
 cl_event
@@ -56,99 +47,65 @@ cls_hook_clSetUserEventStatus (cl_event event, cl_int outcome)
   return cls_log_status ("clSetUserEventStatus", status);
 }
 
-static void
-finish_snapshot (cl_event event __attribute__ ((unused)), cl_int outcome, void *user_data)
-{
-  CLS_AUTOFREE Snapshot *snapshot = user_data;
-
-  if (outcome == CL_COMPLETE)
-    cls_log ("contents %" PRIu64 " %jx %s", snapshot->launch, CLS_ID (snapshot->buffer),
-             cls_log_store (snapshot->bytes, snapshot->size).text);
-}
-
-/* A buffer that the host may not read is copied to one that it may. Changing its flags would change what
- * the program's own calls do. */
-static cl_int
-read_through_copy (const Launch *launch, Snapshot *snapshot, cl_event *done)
-{
-  cl_context context = NULL;
-  cl_event copied = NULL;
-  cl_int status;
-
-  cls_next.clGetMemObjectInfo (snapshot->buffer, CL_MEM_CONTEXT, sizeof context, &context, NULL);
-  cl_mem copy = cls_next.clCreateBuffer (context, CL_MEM_READ_WRITE, snapshot->size, NULL, &status);
-  if (status != CL_SUCCESS)
-    return status;
-
-  status = cls_next.clEnqueueCopyBuffer (launch->queue, snapshot->buffer, copy, 0, 0, snapshot->size,
-                                         launch->n_events, launch->events, &copied);
-  if (status == CL_SUCCESS)
-    {
-      status = cls_next.clEnqueueReadBuffer (launch->queue, copy, CL_FALSE, 0, snapshot->size,
-                                             snapshot->bytes, 1, &copied, done);
-      cls_next.clReleaseEvent (copied);
-    }
-  cls_next.clReleaseMemObject (copy);
-  return status;
-}
-
-static void
-take_snapshot (const Launch *launch, cl_mem handle, bool may_wait)
-{
-  const ClsLayerBuffer *buffer = cls_find_buffer (handle);
-  Snapshot *snapshot = buffer != NULL ? malloc (sizeof *snapshot + buffer->size) : NULL;
-  cl_event done = NULL;
-  cl_int status;
-
-  if (snapshot == NULL)
-    return;
-  *snapshot = (Snapshot){ launch->number, handle, buffer->size };
-  if (buffer->flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY))
-    status = read_through_copy (launch, snapshot, &done);
-  else
-    status = cls_next.clEnqueueReadBuffer (launch->queue, handle, CL_FALSE, 0, buffer->size, snapshot->bytes,
-                                           launch->n_events, launch->events, &done);
-
-  if (status != CL_SUCCESS)
-    {
-      free (snapshot);
-      return;
-    }
-  if (may_wait)
-    finish_snapshot (done, cls_next.clWaitForEvents (1, &done), snapshot);
-  else
-    cls_next.clSetEventCallback (done, CL_COMPLETE, finish_snapshot, snapshot);
-  cls_next.clReleaseEvent (done);
-}
-
 static bool
-is_in_order (cl_command_queue queue)
+is_first_use (const ClsLayerKernel *kernel, cl_uint index)
 {
-  cl_command_queue_properties properties = 0;
-
-  cls_next.clGetCommandQueueInfo (queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
-  return !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  for (cl_uint i = 0; i < index; i++)
+    if (kernel->arguments[i].buffer == kernel->arguments[index].buffer)
+      return false;
+  return kernel->arguments[index].buffer != NULL;
 }
 
 static void
-take_snapshots (const Launch *launch, const ClsLayerKernel *kernel, bool may_wait)
+take_snapshots (Launch *launch, const ClsLayerKernel *kernel, ClsKeeping keeping)
 {
   for (cl_uint i = 0; i < kernel->n_parameters; i++)
     {
-      cl_uint first = 0;
+      cl_mem handle = kernel->arguments[i].buffer;
+      ClsLayerBuffer *buffer = is_first_use (kernel, i) ? cls_find_buffer (handle) : NULL;
+      size_t offset, size;
 
-      while (kernel->arguments[first].buffer != kernel->arguments[i].buffer)
-        first++;
-      if (first == i)
-        take_snapshot (launch, kernel->arguments[i].buffer, may_wait);
+      if (buffer == NULL)
+        continue;
+      if (keeping == CLS_KEEP_NOTHING)
+        {
+          cls_note_change (handle, 0, buffer->size);
+          continue;
+        }
+      size = cls_take_changes (buffer, keeping != CLS_KEEP_CHANGES, &offset);
+      if (size > 0)
+        cls_snapshot_take (&launch->common, handle, offset, size);
     }
+}
+
+static void
+wait_for_snapshots (Launch *launch)
+{
+  ClsLayerLaunch *common = &launch->common;
+  cl_event stored = cls_snapshots_close (common);
+
+  if (stored == NULL)
+    return;
+
+  /* A wait list that is at odds with its length is the driver's to refuse. */
+  if ((common->n_events == 0) == (common->events == NULL))
+    launch->longer_list = calloc (common->n_events + 1, sizeof stored);
+  if (launch->longer_list == NULL)
+    {
+      cls_next.clReleaseEvent (stored);
+      return;
+    }
+  if (common->n_events > 0)
+    memcpy (launch->longer_list, common->events, common->n_events * sizeof stored);
+  launch->longer_list[common->n_events++] = stored;
+  common->events = launch->longer_list;
 }
 
 static ClsKeeping
 choose_keeping (const ClsRecordingState *state, const Launch *launch, const ClsLayerKernel *kernel)
 {
-  if (kernel == NULL || !kernel->is_wanted || launch->number < state->first_launch
-      || (state->last_launch != 0 && launch->number > state->last_launch))
+  if (kernel == NULL || !kernel->is_wanted || launch->common.number < state->first_launch
+      || (state->last_launch != 0 && launch->common.number > state->last_launch))
     return CLS_KEEP_NOTHING;
 
   uint64_t family = kernel->identity, bytes = 0;
@@ -167,12 +124,9 @@ choose_keeping (const ClsRecordingState *state, const Launch *launch, const ClsL
       place <= FAMILY_MIN_KEPT || (place <= FAMILY_MAX_KEPT && place * bytes <= FAMILY_MAX_BYTES);
   const bool is_sample = (place & (place - 1)) == 0;
 
-  if (!is_early && !is_sample)
-    return CLS_KEEP_ARGUMENTS;
-  if (n_open_user_events == 0)
-    return CLS_KEEP_CONTENTS;
-  /* Out of order, a read that is not waited for might run beside the kernel. */
-  return is_in_order (launch->queue) ? CLS_KEEP_LATE_CONTENTS : CLS_KEEP_ARGUMENTS;
+  if (n_open_user_events > 0)
+    return CLS_KEEP_LATE_CONTENTS;
+  return is_early || is_sample ? CLS_KEEP_CONTENTS : CLS_KEEP_CHANGES;
 }
 
 static void
@@ -211,28 +165,33 @@ record_launch (Launch *launch, const char *function)
 
   if (state == NULL)
     return;
-  launch->number = ++state->n_launches;
+  launch->common.number = ++state->n_launches;
 
   const ClsLayerKernel *kernel = cls_object_find (CLS_OBJECT_KERNEL, CLS_ID (launch->kernel));
   const ClsKeeping keeping = choose_keeping (state, launch, kernel);
 
-  /* The contents come first: whatever the launch waits for is then in the log before it. */
-  if (keeping == CLS_KEEP_CONTENTS || keeping == CLS_KEEP_LATE_CONTENTS)
-    {
-      name_device (launch->queue);
-      take_snapshots (launch, kernel, keeping == CLS_KEEP_CONTENTS);
-    }
-  cls_log ("launch %" PRIu64 " %jx %s %d %s %s %s", launch->number, CLS_ID (launch->kernel), function,
+  for (cl_uint i = 0; kernel != NULL && i < kernel->n_parameters; i++)
+    if (is_first_use (kernel, i))
+      cls_note_use (launch->common.queue, kernel->arguments[i].buffer, launch->common.n_events);
+  cls_log ("launch %" PRIu64 " %jx %s %d %s %s %s", launch->common.number, CLS_ID (launch->kernel), function,
            keeping, describe_range (launch->dimensions, launch->global).text,
            describe_range (launch->dimensions, launch->local).text,
            describe_range (launch->dimensions, launch->offset).text);
+  if (keeping != CLS_KEEP_NOTHING)
+    name_device (launch->common.queue);
+  if (kernel != NULL)
+    take_snapshots (launch, kernel, keeping);
+  wait_for_snapshots (launch);
 }
 
 static cl_int
 record_outcome (const Launch *launch, cl_int status)
 {
   if (status != CL_SUCCESS)
-    cls_log ("refused %" PRIu64 " %d", launch->number, status);
+    cls_log ("refused %" PRIu64 " %d", launch->common.number, status);
+  if (launch->longer_list != NULL)
+    cls_next.clReleaseEvent (launch->longer_list[launch->common.n_events - 1]);
+  free (launch->longer_list);
   return status;
 }
 
@@ -241,11 +200,12 @@ cls_hook_clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_ui
                                  const size_t *offset, const size_t *global, const size_t *local,
                                  cl_uint n_events, const cl_event *events, cl_event *event)
 {
-  Launch launch = { queue, kernel, dimensions, offset, global, local, n_events, events, 0 };
+  Launch launch = { { queue, 0, n_events, events, NULL }, kernel, dimensions, offset, global, local, NULL };
 
   record_launch (&launch, "clEnqueueNDRangeKernel");
   return record_outcome (&launch, cls_next.clEnqueueNDRangeKernel (queue, kernel, dimensions, offset, global,
-                                                                   local, n_events, events, event));
+                                                                   local, launch.common.n_events,
+                                                                   launch.common.events, event));
 }
 
 cl_int
@@ -253,8 +213,9 @@ cls_hook_clEnqueueTask (cl_command_queue queue, cl_kernel kernel, cl_uint n_even
                         cl_event *event)
 {
   const size_t one = 1;
-  Launch launch = { queue, kernel, 1, NULL, &one, &one, n_events, events, 0 };
+  Launch launch = { { queue, 0, n_events, events, NULL }, kernel, 1, NULL, &one, &one, NULL };
 
   record_launch (&launch, "clEnqueueTask");
-  return record_outcome (&launch, cls_next.clEnqueueTask (queue, kernel, n_events, events, event));
+  return record_outcome (
+      &launch, cls_next.clEnqueueTask (queue, kernel, launch.common.n_events, launch.common.events, event));
 }

@@ -1,6 +1,7 @@
 /* Hooks for builds, kernels and their arguments. */
 #include "cls-layer.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -109,20 +110,73 @@ cls_hook_clCompileProgram (cl_program program, cl_uint n_devices, const cl_devic
                                                     names, callback, user_data));
 }
 
+/* The driver may hand the program to the callback, which may make kernels of it, before the call returns. */
+typedef struct
+{
+  BuildCallback callback;
+  void *user_data;
+  pthread_mutex_t lock;
+  bool is_recorded;
+  atomic_int n_holders; /* the call and the callback */
+  cl_uint n_inputs;
+  cl_program inputs[];
+} Link;
+
+static void
+record_link (cl_program program, cl_uint n_inputs, const cl_program *inputs)
+{
+  cls_log ("source %jx - \" \"", CLS_ID (program));
+  for (cl_uint i = 0; i < n_inputs && inputs != NULL; i++)
+    cls_log ("link %jx %jx", CLS_ID (program), CLS_ID (inputs[i]));
+}
+
+static void
+record_link_once (Link *link, cl_program program)
+{
+  pthread_mutex_lock (&link->lock);
+  if (!link->is_recorded)
+    record_link (program, link->n_inputs, link->inputs);
+  link->is_recorded = true;
+  pthread_mutex_unlock (&link->lock);
+  if (--link->n_holders == 0)
+    free (link);
+}
+
+static void
+on_linked (cl_program program, void *user_data)
+{
+  Link *link = user_data;
+  const BuildCallback callback = link->callback;
+
+  user_data = link->user_data;
+  record_link_once (link, program);
+  callback (program, user_data);
+}
+
 cl_program
 cls_hook_clLinkProgram (cl_context context, cl_uint n_devices, const cl_device_id *devices,
                         const char *options, cl_uint n_inputs, const cl_program *inputs,
                         BuildCallback callback, void *user_data, cl_int *status)
 {
+  Link *link = callback != NULL && inputs != NULL ? malloc (sizeof *link + n_inputs * sizeof *inputs) : NULL;
   cl_int unasked = CL_SUCCESS;
 
   status = status != NULL ? status : &unasked;
+  if (link != NULL)
+    {
+      *link = (Link){ callback, user_data, PTHREAD_MUTEX_INITIALIZER, false, 2, n_inputs };
+      memcpy (link->inputs, inputs, n_inputs * sizeof *inputs);
+      callback = on_linked;
+      user_data = link;
+    }
+
   cl_program program = cls_next.clLinkProgram (context, n_devices, devices, options, n_inputs, inputs,
                                                callback, user_data, status);
 
-  cls_log ("source %jx - \" \"", CLS_ID (program));
-  for (cl_uint i = 0; i < n_inputs && inputs != NULL; i++)
-    cls_log ("link %jx %jx", CLS_ID (program), CLS_ID (inputs[i]));
+  if (link != NULL)
+    record_link_once (link, program);
+  else
+    record_link (program, n_inputs, inputs);
   record_outcome (program, "clLinkProgram", *status);
   return program;
 }
@@ -262,6 +316,19 @@ cls_hook_clSetKernelArg (cl_kernel kernel, cl_uint index, size_t size, const voi
   else if (value != NULL && size > 0 && (status == CL_SUCCESS || size <= sizeof (cl_double)))
     field = bytes = to_hexadecimal (value, size);
   cls_log ("argument %jx %u %d %zu %s", CLS_ID (kernel), index, status, size, field);
+  return status;
+}
+
+/* Its only uses are to name shared virtual memory that the kernel finds through pointers. */
+cl_int
+cls_hook_clSetKernelExecInfo (cl_kernel kernel, cl_kernel_exec_info what, size_t size, const void *value)
+{
+  const cl_int status = cls_next.clSetKernelExecInfo (kernel, what, size, value);
+  const bool is_switched_off =
+      what == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && status == CL_SUCCESS && !*(const cl_bool *) value;
+
+  if (cls_log_status ("clSetKernelExecInfo", status) == CL_SUCCESS && !is_switched_off)
+    cls_log ("indirect %jx", CLS_ID (kernel));
   return status;
 }
 

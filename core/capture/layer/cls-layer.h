@@ -71,13 +71,24 @@ typedef enum
   CLS_OBJECT_FAMILY,
 } ClsObjectKind;
 
-typedef struct
+typedef struct ClsLayerBuffer ClsLayerBuffer;
+struct ClsLayerBuffer
 {
   size_t size;
   cl_mem_flags flags;
-  uint64_t serial; /* tells it from an earlier buffer with the same handle */
+  ClsLayerBuffer *root; /* a sub-buffer's parent, else itself */
+  size_t offset;        /* in @root */
+  uint64_t serial;      /* tells it from an earlier buffer with the same handle */
   _Atomic int references;
-} ClsLayerBuffer;
+
+  /* The rest is kept by cls-layer-changes.c. Of a root: the bytes that a replay would not know. */
+  size_t changed_start, changed_end;
+  bool is_shared;
+  uint64_t n_unseen; /* the program's unseen commands, when those were last allowed for */
+
+  cl_command_queue last_queue;
+  uint64_t n_waits; /* the program's, at its last use */
+};
 
 typedef struct
 {
@@ -102,6 +113,48 @@ void *cls_object_ensure (ClsObjectKind kind, uintmax_t key, size_t size);
 
 /* NULL where @handle is no buffer that the program still holds. */
 ClsLayerBuffer *cls_find_buffer (cl_mem handle);
+
+/* For a memory object, or NULL, that is no recorded buffer and may have got the handle of one that is gone.
+ */
+void cls_note_foreign_memory (cl_mem handle);
+
+/* What changes in the buffers. The check replays launches and plain copies, and needs the contents of all
+ * else. */
+
+/* Bytes of a buffer that were written in a way that no replay repeats. */
+void cls_note_change (cl_mem handle, size_t offset, size_t size);
+void cls_note_copy (cl_mem from, cl_mem to, size_t to_offset, size_t size);
+
+/* From now on, anything may write it at any time. */
+void cls_note_shared (cl_mem handle);
+void cls_note_unseen_commands (const char *function);
+
+/* Gives the changed bytes of @buffer, or with @wants_all all of them, and counts them as recorded. Returns
+ * their number. */
+size_t cls_take_changes (ClsLayerBuffer *buffer, bool wants_all, size_t *offset);
+
+/* A command is about to use a buffer. A call waited, or made a queue wait. */
+void cls_note_use (cl_command_queue queue, cl_mem handle, cl_uint n_events);
+void cls_note_wait (void);
+
+/* Snapshots */
+
+/* A launch's wait list, with what its snapshots add to it. */
+typedef struct
+{
+  cl_command_queue queue;
+  uint64_t number;
+  cl_uint n_events;
+  const cl_event *events;
+  struct ClsGate *gate; /* or NULL */
+} ClsLayerLaunch;
+
+/* Enqueues a read of part of a buffer, to be recorded as what the launch found there. */
+void cls_snapshot_take (ClsLayerLaunch *launch, cl_mem handle, size_t offset, size_t size);
+
+/* Returns an event that completes once the launch's snapshots are on disk, for the caller to release; or
+ * NULL. */
+cl_event cls_snapshots_close (ClsLayerLaunch *launch);
 
 /* Records the files that @source includes, wherever a build with @options would find them. */
 void cls_record_includes (cl_program program, const char *source, const char *options);

@@ -1,0 +1,129 @@
+/* Which bytes of each buffer the check could not work out by itself, and which commands nothing seems to
+ * order. */
+#include "cls-layer.h"
+
+#include <pthread.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic uint64_t n_unseen, n_waits;
+
+/* One range covers all changes, with whatever lies between them. */
+static void
+widen (ClsLayerBuffer *root, size_t start, size_t end)
+{
+  const bool is_first = root->changed_start == root->changed_end;
+
+  if (start >= end)
+    return;
+  if (is_first || start < root->changed_start)
+    root->changed_start = start;
+  if (is_first || end > root->changed_end)
+    root->changed_end = end;
+}
+
+void
+cls_note_change (cl_mem handle, size_t offset, size_t size)
+{
+  const ClsLayerBuffer *buffer = cls_find_buffer (handle);
+
+  if (buffer == NULL || offset >= buffer->size)
+    return;
+  size = size < buffer->size - offset ? size : buffer->size - offset;
+  pthread_mutex_lock (&lock);
+  widen (buffer->root, buffer->offset + offset, buffer->offset + offset + size);
+  pthread_mutex_unlock (&lock);
+}
+
+void
+cls_note_copy (cl_mem from, cl_mem to, size_t to_offset, size_t size)
+{
+  const ClsLayerBuffer *source = cls_find_buffer (from);
+  bool is_known = false;
+
+  pthread_mutex_lock (&lock);
+  if (source != NULL)
+    is_known = source->root->changed_start == source->root->changed_end && !source->root->is_shared
+               && source->root->n_unseen == n_unseen;
+  pthread_mutex_unlock (&lock);
+  if (!is_known)
+    cls_note_change (to, to_offset, size);
+}
+
+void
+cls_note_shared (cl_mem handle)
+{
+  const ClsLayerBuffer *buffer = cls_find_buffer (handle);
+
+  if (buffer != NULL)
+    buffer->root->is_shared = true;
+  cls_log ("shared %jx", CLS_ID (handle));
+}
+
+void
+cls_note_unseen_commands (const char *function)
+{
+  n_unseen++;
+  cls_log ("unseen %s", function);
+}
+
+size_t
+cls_take_changes (ClsLayerBuffer *buffer, bool wants_all, size_t *offset)
+{
+  ClsLayerBuffer *root = buffer->root;
+  size_t start = buffer->offset, end = buffer->offset + buffer->size;
+
+  pthread_mutex_lock (&lock);
+  if (root->is_shared || root->n_unseen != n_unseen)
+    widen (root, 0, root->size);
+  root->n_unseen = n_unseen;
+  if (!wants_all)
+    {
+      start = start > root->changed_start ? start : root->changed_start;
+      end = end < root->changed_end ? end : root->changed_end;
+    }
+
+  /* What is taken from the middle of the range stays in it. */
+  if (start <= root->changed_start && end > root->changed_start)
+    root->changed_start = end < root->changed_end ? end : root->changed_end;
+  else if (end >= root->changed_end && start < root->changed_end)
+    root->changed_end = start;
+  pthread_mutex_unlock (&lock);
+
+  *offset = start - buffer->offset;
+  return start < end ? end - start : 0;
+}
+
+void
+cls_note_wait (void)
+{
+  n_waits++;
+}
+
+static bool
+is_in_order (cl_command_queue queue)
+{
+  cl_command_queue_properties properties = 0;
+
+  cls_next.clGetCommandQueueInfo (queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+  return !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+void
+cls_note_use (cl_command_queue queue, cl_mem handle, cl_uint n_events)
+{
+  ClsLayerBuffer *buffer = cls_find_buffer (handle);
+  cl_command_queue last_queue;
+  bool has_waited;
+
+  if (buffer == NULL)
+    return;
+  pthread_mutex_lock (&lock);
+  last_queue = buffer->last_queue;
+  has_waited = n_events > 0 || buffer->n_waits != n_waits;
+  buffer->last_queue = queue;
+  buffer->n_waits = n_waits;
+  pthread_mutex_unlock (&lock);
+
+  if (last_queue != NULL && !has_waited && (last_queue != queue || !is_in_order (queue)))
+    cls_log ("unordered %jx", CLS_ID (handle));
+}

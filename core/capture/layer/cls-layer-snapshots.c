@@ -1,0 +1,165 @@
+/* The contents of a launch's buffers. They are read on the launch's own queue, behind the events that it
+ * waits for, and stored by a callback, so the program's call never waits for them. The launch does, by a user
+ * event: a kernel that kills the program must not run before its inputs are on disk. */
+#include "cls-layer.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <unistd.h>
+
+/* How long a program that ends without waiting for its launches is held up for their contents. */
+#define EXIT_PATIENCE_MILLISECONDS 2000
+
+typedef struct ClsGate
+{
+  cl_event event;
+  atomic_int n_holders; /* the snapshots, and the launch until it has taken all */
+} Gate;
+
+typedef struct
+{
+  Gate *gate;
+  uint64_t launch;
+  cl_mem buffer;
+  size_t offset, size;
+  bool is_whole;
+  char bytes[];
+} Snapshot;
+
+static atomic_int n_closed_gates;
+static pid_t gates_owner;
+
+static void
+wait_for_gates (void)
+{
+  for (int i = 0; i < EXIT_PATIENCE_MILLISECONDS && n_closed_gates > 0 && getpid () == gates_owner; i++)
+    usleep (1000);
+}
+
+/* The driver is loaded by now, so this runs before its own handlers. */
+static void
+wait_at_exit (void)
+{
+  gates_owner = getpid ();
+  atexit (wait_for_gates);
+}
+
+static Gate *
+new_gate (cl_command_queue queue)
+{
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  Gate *gate = malloc (sizeof *gate);
+  cl_context context = NULL;
+  cl_int status = cls_next.clGetCommandQueueInfo (queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
+
+  if (gate != NULL && status == CL_SUCCESS)
+    gate->event = cls_next.clCreateUserEvent (context, &status);
+  if (gate == NULL || status != CL_SUCCESS)
+    {
+      free (gate);
+      return NULL;
+    }
+  pthread_once (&once, wait_at_exit);
+  gate->n_holders = 1;
+  n_closed_gates++;
+  return gate;
+}
+
+static void
+leave_gate (Gate *gate)
+{
+  if (--gate->n_holders > 0)
+    return;
+  cls_next.clSetUserEventStatus (gate->event, CL_COMPLETE);
+  cls_next.clReleaseEvent (gate->event);
+  free (gate);
+  n_closed_gates--;
+}
+
+static void
+finish_snapshot (cl_event event __attribute__ ((unused)), cl_int outcome, void *user_data)
+{
+  CLS_AUTOFREE Snapshot *snapshot = user_data;
+  const ClsHash hash = cls_log_store (outcome == CL_COMPLETE ? snapshot->bytes : NULL, snapshot->size);
+
+  if (snapshot->is_whole)
+    cls_log ("contents %" PRIu64 " %jx %s", snapshot->launch, CLS_ID (snapshot->buffer), hash.text);
+  else
+    cls_log ("part %" PRIu64 " %jx %s %zu", snapshot->launch, CLS_ID (snapshot->buffer), hash.text,
+             snapshot->offset);
+  leave_gate (snapshot->gate);
+}
+
+/* A buffer that the host may not read is copied to one that it may. Changing its flags would change what
+ * the program's own calls do. */
+static cl_int
+read_through_copy (const ClsLayerLaunch *launch, Snapshot *snapshot, cl_event *done)
+{
+  cl_context context = NULL;
+  cl_event copied = NULL;
+  cl_int status;
+
+  cls_next.clGetMemObjectInfo (snapshot->buffer, CL_MEM_CONTEXT, sizeof context, &context, NULL);
+
+  cl_mem copy = cls_next.clCreateBuffer (context, CL_MEM_READ_WRITE, snapshot->size, NULL, &status);
+
+  if (status != CL_SUCCESS)
+    return status;
+  status = cls_next.clEnqueueCopyBuffer (launch->queue, snapshot->buffer, copy, snapshot->offset, 0,
+                                         snapshot->size, launch->n_events, launch->events, &copied);
+  if (status == CL_SUCCESS)
+    {
+      status = cls_next.clEnqueueReadBuffer (launch->queue, copy, CL_FALSE, 0, snapshot->size,
+                                             snapshot->bytes, 1, &copied, done);
+      cls_next.clReleaseEvent (copied);
+    }
+  cls_next.clReleaseMemObject (copy);
+  return status;
+}
+
+void
+cls_snapshot_take (ClsLayerLaunch *launch, cl_mem handle, size_t offset, size_t size)
+{
+  const ClsLayerBuffer *buffer = cls_find_buffer (handle);
+  cl_event done = NULL;
+  Snapshot *snapshot;
+  cl_int status;
+
+  if (launch->gate == NULL)
+    launch->gate = new_gate (launch->queue);
+  snapshot = launch->gate != NULL && buffer != NULL ? malloc (sizeof *snapshot + size) : NULL;
+  if (snapshot == NULL)
+    return;
+
+  *snapshot = (Snapshot){ launch->gate, launch->number, handle, offset, size, size == buffer->size };
+  if (buffer->flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY))
+    status = read_through_copy (launch, snapshot, &done);
+  else
+    status = cls_next.clEnqueueReadBuffer (launch->queue, handle, CL_FALSE, offset, size, snapshot->bytes,
+                                           launch->n_events, launch->events, &done);
+  if (status != CL_SUCCESS)
+    {
+      cls_note_change (handle, offset, size);
+      free (snapshot);
+      return;
+    }
+
+  /* Without its callback, the read still needs its memory, which is then never freed. */
+  launch->gate->n_holders++;
+  if (cls_next.clSetEventCallback (done, CL_COMPLETE, finish_snapshot, snapshot) != CL_SUCCESS)
+    launch->gate->n_holders--;
+  cls_next.clReleaseEvent (done);
+}
+
+cl_event
+cls_snapshots_close (ClsLayerLaunch *launch)
+{
+  cl_event event = launch->gate != NULL ? launch->gate->event : NULL;
+
+  if (event == NULL)
+    return NULL;
+  cls_next.clRetainEvent (event);
+  cls_next.clFlush (launch->queue);
+  leave_gate (launch->gate);
+  return event;
+}
