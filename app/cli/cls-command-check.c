@@ -48,7 +48,10 @@ save_mended (const ClsReport *report, const char *folder, const char *operand, G
     return cls_file_fail (error, "make", folder);
   if (!cls_case_save (last->mended, path, error))
     return FALSE;
-  fprintf (stderr, "Wrote %s%s.\n", path, last->fix_tried ? "" : ", in which some findings remain");
+  fprintf (stderr, "Wrote %s%s.\n", path,
+           last->fix_tried    ? ""
+           : last->fix_clears ? ", whose result was compared with nothing"
+                              : ", in which some findings remain");
   return TRUE;
 }
 

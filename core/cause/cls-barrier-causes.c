@@ -106,7 +106,26 @@ separate (ClsCandidate *candidate, const ClsFinding *race, gboolean always_end_l
     add_before_reuse (candidate, earlier, code);
 }
 
-/* Gives the race's flag to each barrier that lacks it, and makes each fence a barrier. */
+/* Whether a work-item can pass the barrier or fence at @token on its way from one side of @race to the other.
+ * Where the text does not show the two sides, the run has to tell. */
+static gboolean
+may_lie_between (const ClsSubject *subject, int token, const ClsFinding *race)
+{
+  const ClsStatement *barrier = cls_token (subject->outline, token)->statement;
+  const ClsStatement *a = find_statement (subject, race->offence->site);
+  const ClsStatement *b = find_statement (subject, race->offence->other_site);
+
+  if (barrier == NULL || a == NULL || b == NULL || cls_subject_lift_to_kernel (subject, barrier) != barrier
+      || cls_subject_lift_to_kernel (subject, a) != a || cls_subject_lift_to_kernel (subject, b) != b)
+    return TRUE;
+  for (const ClsStatement *loop = barrier;
+       (loop = cls_statement_find_around (loop, CLS_STATEMENT_LOOP)) != NULL;)
+    if (cls_statement_contains (loop, a->span.first) || cls_statement_contains (loop, b->span.first))
+      return TRUE;
+  return (a->span.first < token) != (b->span.first < token);
+}
+
+/* Gives the race's flag to each barrier on its way that lacks it, and makes each fence there a barrier. */
 static void
 mend_flags (ClsCandidate *candidate, const ClsFinding *race)
 {
@@ -117,8 +136,11 @@ mend_flags (ClsCandidate *candidate, const ClsFinding *race)
       ClsSpan flags = cls_span_inside (outline, i + 1);
       const ClsToken *token = cls_token (outline, i);
 
-      if (!cls_token_is (outline, i, CLS_BARRIERS " " FENCES) || !cls_subject_runs (candidate->subject, i))
+      if (!cls_token_is (outline, i, CLS_BARRIERS " " FENCES) || !cls_subject_runs (candidate->subject, i)
+          || !may_lie_between (candidate->subject, i, race))
         continue;
+      if (candidate->edits->len == 0)
+        candidate->finding = race;
       if (cls_token_is (outline, i, FENCES))
         {
           cls_candidate_replace (candidate, (ClsSpan){ i, i }, "barrier");
@@ -177,6 +199,11 @@ propose_barrier (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFindin
                             "The work-items of a group do not keep in step, and no barrier makes them wait "
                             "for each other between these uses of %s.",
                             race->buffer_name);
+  candidate->keeps_values = TRUE;
+
+  /* No barrier ends a copy, so there it has to be seen to help. */
+  if (cls_race_involves_copy (subject, race->offence))
+    candidate->support = CLS_SUPPORT_GUESS;
   return candidate;
 }
 
@@ -221,6 +248,7 @@ cls_propose_barriers (ClsInquiry *inquiry, const ClsSubject *subject)
           split = propose_barrier (inquiry, subject, race, CLS_RANK_BROAD);
         }
       mend_flags (flags, race);
+
       separate (between, race, FALSE);
       separate (around, race, TRUE);
       split_statement (split, race);

@@ -233,6 +233,13 @@ cls_candidate_absorb (ClsCandidate *self, const ClsCandidate *other)
                          other->fix);
 }
 
+const char *
+cls_candidate_assume_value (ClsCandidate *self, const char *known)
+{
+  self->needs_proof |= known == NULL;
+  return known != NULL ? known : "0";
+}
+
 gboolean
 cls_candidate_has_change (const ClsCandidate *self)
 {

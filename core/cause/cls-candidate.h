@@ -54,6 +54,8 @@ typedef struct
   GArray *edits; /* of ClsEdit, in the subject's source */
   ClsSwitch kind_of_switch;
 
+  gboolean keeps_values;  /* the change cannot alter a value that the kernel computed lawfully */
+  gboolean needs_proof;   /* the change is no advice unless a reference finds the result right */
   gboolean is_first_step; /* the change lays bare what the rest of the fix has to mend */
   gboolean is_void;       /* an edit fell outside the source */
 } ClsCandidate;
@@ -86,6 +88,9 @@ void cls_candidate_define (ClsCandidate *self, const ClsMacro *macro, const char
 
 /* Makes @self do the edits of @other too. The first that it absorbs gives it its reason. */
 void cls_candidate_absorb (ClsCandidate *self, const ClsCandidate *other);
+
+/* Returns @known. Where that is NULL it returns "0", and the change then needs proof. */
+const char *cls_candidate_assume_value (ClsCandidate *self, const char *known);
 
 gboolean cls_candidate_has_change (const ClsCandidate *self);
 

@@ -35,11 +35,13 @@ find_receiver (const ClsOutline *outline, int token, ClsSpan *value)
   return NULL;
 }
 
-GHashTable *
-cls_subject_dup_carriers (const ClsSubject *subject)
-{
-  GHashTable *carriers = g_hash_table_new (NULL, NULL);
+typedef gboolean ReceivesFunc (const ClsSubject *subject, const ClsVariable *receiver, ClsSpan value,
+                               GHashTable *so_far);
 
+/* Adds to @variables each that @receives a value, until there are no more. */
+static GHashTable *
+spread (const ClsSubject *subject, GHashTable *variables, ReceivesFunc *receives)
+{
   for (gboolean grew = TRUE; grew;)
     {
       grew = FALSE;
@@ -51,11 +53,53 @@ cls_subject_dup_carriers (const ClsSubject *subject)
                   ? find_receiver (subject->outline, i, &value)
                   : NULL;
 
-          if (receiver != NULL && !receiver->is_pointer && cls_subject_loads_data (subject, value, carriers))
-            grew |= g_hash_table_add (carriers, (gpointer) receiver);
+          if (receiver != NULL && receives (subject, receiver, value, variables))
+            grew |= g_hash_table_add (variables, (gpointer) receiver);
         }
     }
-  return carriers;
+  return variables;
+}
+
+static gboolean
+receives_data (const ClsSubject *subject, const ClsVariable *receiver, ClsSpan value, GHashTable *carriers)
+{
+  return !receiver->is_pointer && cls_subject_loads_data (subject, value, carriers);
+}
+
+GHashTable *
+cls_subject_dup_carriers (const ClsSubject *subject)
+{
+  return spread (subject, g_hash_table_new (NULL, NULL), receives_data);
+}
+
+static gboolean
+receives_from_any (const ClsSubject *subject, G_GNUC_UNUSED const ClsVariable *receiver, ClsSpan value,
+                   GHashTable *sources)
+{
+  for (int i = value.first; i <= value.last; i++)
+    if (cls_token (subject->outline, i)->variable != NULL
+        && g_hash_table_contains (sources, cls_token (subject->outline, i)->variable))
+      return TRUE;
+  return FALSE;
+}
+
+GHashTable *
+cls_subject_dup_receivers (const ClsSubject *subject, const ClsVariable *source)
+{
+  GHashTable *receivers = g_hash_table_new (NULL, NULL);
+
+  g_hash_table_add (receivers, (gpointer) source);
+  return spread (subject, receivers, receives_from_any);
+}
+
+gboolean
+cls_subject_is_indexed_by_data (const ClsSubject *subject, guint site)
+{
+  ClsSpan access = cls_subject_find_site (subject, site);
+  g_autoptr (GHashTable) carriers = cls_subject_dup_carriers (subject);
+
+  return cls_token_is (subject->outline, access.first + 1, "[")
+         && cls_subject_loads_data (subject, cls_span_inside (subject->outline, access.first + 1), carriers);
 }
 
 int

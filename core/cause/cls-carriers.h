@@ -6,6 +6,12 @@
 /* The set of ClsVariable that values from memory pass through. */
 GHashTable *cls_subject_dup_carriers (const ClsSubject *subject);
 
+/* The set of @source and of the ClsVariable that its values pass into, in memory too. */
+GHashTable *cls_subject_dup_receivers (const ClsSubject *subject, const ClsVariable *source);
+
+/* Whether the index of the access @site is worked out from values in memory. */
+gboolean cls_subject_is_indexed_by_data (const ClsSubject *subject, guint site);
+
 /* Whether @span reads memory, or one of @carriers. */
 gboolean cls_subject_loads_data (const ClsSubject *subject, ClsSpan span, GHashTable *carriers);
 

@@ -164,6 +164,7 @@ propose_idle_wait (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFind
   g_autofree char *text = cls_span_dup_text (subject->outline, choice->condition);
   g_autofree char *condition = leaves ? g_strdup_printf ("!(%s)", text) : g_strdup (text);
 
+  candidate->keeps_values = TRUE;
   cls_candidate_remove (candidate, get_door (choice, leaves));
   guard_work (candidate,
               leaves ? (ClsSpan){ choice->span.last + 1, choice->parent->span.last } : choice->body->span,
@@ -202,6 +203,7 @@ propose_hoisting (ClsCandidate *candidate, const ClsStatement *choice)
           && cls_span_reaches (outline, statement->span, CLS_BARRIERS))
         hoist_barrier (candidate, statement, choice);
     }
+  candidate->keeps_values = TRUE;
   cls_candidate_set_fix (candidate, "Move the barrier out of the %s on line %d.",
                          choice->kind == CLS_STATEMENT_IF ? "if" : "loop",
                          cls_token (outline, choice->span.first)->line);

@@ -23,7 +23,7 @@ gboolean cls_report_needs_explaining (const ClsReport *report);
  * fix_tried and follows filled in as far as the evidence goes. The first finding is the one to act on,
  * and those that come of the same mistake stand right after it.
  *
- * A finding with @mended but without @fix_tried has a change that mends its own mistake and leaves
+ * A finding with @mended but without @fix_clears has a change that mends its own mistake and leaves
  * another. Where there are two mistakes, the second one's @mended holds both changes.
  *
  * Blocks, for some seconds. It fails only when cancelled; a search that finds nothing is no error. */

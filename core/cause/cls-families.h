@@ -99,6 +99,7 @@ ClsFamily cls_propose_atomics;
 
 /* Whether the two sides of @race each change one cell from its own old value, or both only write it. */
 gboolean cls_race_is_update (const ClsSubject *subject, const ClsOffence *race);
+gboolean cls_race_involves_copy (const ClsSubject *subject, const ClsOffence *race);
 
 /* cls-start-causes.c, cls-precision-causes.c, cls-pivot-causes.c */
 ClsFamily cls_propose_initialization, cls_propose_starting_values, cls_propose_precision,

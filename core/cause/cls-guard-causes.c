@@ -1,6 +1,9 @@
 /* missing-guard. The index formulas say which part of each index runs past which edge of the data, and that
  * gives the guard in the user's own names. */
+#include "cause/cls-carriers.h"
 #include "cause/cls-families.h"
+#include "cause/cls-neutral.h"
+#include "cause/cls-size-names.h"
 
 #include <string.h>
 
@@ -51,28 +54,29 @@ rests_on_ids (const ClsFormula *formula, const ClsAxis *axis)
   return axis->terms != 0;
 }
 
-/* A name for @extent, or the product of two. */
+/* A name for the @extent of the index @code, or the product of two. */
 static char *
-dup_extent (const ClsSubject *subject, gint64 extent, int at)
+dup_extent (const ClsSubject *subject, gint64 extent, int at, const char *code)
 {
-  for (guint i = 0; cls_subject_find_size (subject, extent, at) == NULL && i < subject->sizes->len; i++)
+  for (guint i = 0; cls_subject_find_size (subject, extent, at, code) == NULL && i < subject->sizes->len; i++)
     {
       const ClsSize *size = &g_array_index (subject->sizes, ClsSize, i);
+      const char *other = extent % size->value == 0
+                              ? cls_subject_find_cofactor (subject, size, extent / size->value, at)
+                              : NULL;
 
-      if (size->variable != NULL && size->variable->parameter >= 0 && extent % size->value == 0
-          && cls_subject_is_visible (subject, size->variable, at)
-          && cls_subject_find_size (subject, extent / size->value, at) != NULL)
-        return g_strdup_printf ("%s * %s", size->text,
-                                cls_subject_find_size (subject, extent / size->value, at));
+      if (size->variable != NULL && size->variable->parameter >= 0 && other != NULL
+          && cls_subject_is_visible (subject, size->variable, at))
+        return g_strdup_printf ("%s * %s", size->text, other);
     }
-  return cls_subject_name_size (subject, extent, at);
+  return cls_subject_name_size (subject, extent, at, code);
 }
 
 static void
 guard_axis (Guard *guard, const ClsSubject *subject, const ClsAxis *axis)
 {
   g_autofree char *code = cls_formula_dup_axis_code (guard->formula, axis);
-  g_autofree char *extent = dup_extent (subject, axis->extent, guard->access.first);
+  g_autofree char *extent = dup_extent (subject, axis->extent, guard->access.first, code);
 
   if (code != NULL && axis->min < 0)
     add_once (guard->conditions, g_strdup_printf ("(int) (%s) >= 0", code));
@@ -106,7 +110,7 @@ dup_length (const Guard *guard, const ClsSubject *subject)
 
   cls_run_describe_object (subject->run, subject->index, guard->formula->object, &type, &layout);
   return dup_extent (subject, cls_layout_get_length (&layout) / MAX (1, guard->formula->width),
-                     guard->access.first);
+                     guard->access.first, NULL);
 }
 
 /* Where no formula fits, the subscript itself can still be held to the buffer's length. */
@@ -141,7 +145,7 @@ guard_pointer (Guard *guard, const ClsSubject *subject)
   add_once (guard->conditions, g_strdup_printf ("%s < %s + %s", walker->name, start->name, length));
 }
 
-/* NULL where some stride is wrong: then a guard would only hide that. */
+/* NULL where some stride is wrong, or the data is: then a guard would only hide that. */
 static GPtrArray *
 dup_guards (ClsInquiry *inquiry, const ClsSubject *subject)
 {
@@ -154,7 +158,8 @@ dup_guards (ClsInquiry *inquiry, const ClsSubject *subject)
       gboolean is_outside = is_out_of_bounds (subject, formula);
       Guard *guard;
 
-      if (formula->disagrees && is_outside && !cls_inquiry_has_expectation (inquiry))
+      if (is_outside && !cls_inquiry_has_expectation (inquiry)
+          && (formula->disagrees || cls_inquiry_overruns_by_data (inquiry)))
         return NULL;
       if (formula->buffer < 0 && !is_outside)
         continue;
@@ -264,6 +269,7 @@ propose_return (ClsInquiry *inquiry, const ClsSubject *subject, const GPtrArray 
     return;
   candidate = propose_guard (inquiry, subject, guards);
   candidate->line = candidate->finding != NULL ? candidate->finding->line : 0;
+  candidate->keeps_values = TRUE;
   cls_candidate_add_before (candidate, statement, code);
   cls_candidate_set_fix (candidate, "Return early where %s.", condition);
 }
@@ -283,7 +289,7 @@ propose_return_at_first_offender (ClsInquiry *inquiry, const ClsSubject *subject
   if (statement == NULL || subject->launch->global.dimensions != 1 || lowest == 0 || lowest == G_MAXSIZE)
     return;
   id = cls_subject_name_id (subject, CLS_VARIABLE_GLOBAL_ID, 0, statement->span.first);
-  limit = dup_extent (subject, lowest, statement->span.first);
+  limit = dup_extent (subject, lowest, statement->span.first, id);
   condition = g_strdup_printf ("%s >= %s", id, limit);
   propose_return (inquiry, subject, guards, condition);
 }
@@ -305,6 +311,7 @@ guard_statement (ClsInquiry *inquiry, ClsCandidate *candidate, const GPtrArray *
   g_autofree char *indent = cls_token_dup_indent (subject->outline, guard->access.first);
   g_autofree char *condition = NULL, *access = cls_span_dup_text (subject->outline, guard->access);
   gboolean stores = FALSE, is_whole;
+  const char *filler;
 
   for (guint i = 0; i < guards->len; i++)
     stores |= get_statement (subject, guards->pdata[i]) == statement
@@ -337,9 +344,32 @@ guard_statement (ClsInquiry *inquiry, ClsCandidate *candidate, const GPtrArray *
   condition = dup_joined (conditions, " && ");
   is_whole = cls_token_is (subject->outline, guard->access.first - 1, CLS_ASSIGNMENTS)
              && cls_token_is (subject->outline, guard->access.last + 1, ";");
-  if (conditions->len > 0)
-    cls_candidate_replace (candidate, guard->access, "%s%s ? %s : %s%s", is_whole ? "" : "(", condition,
-                           access, cls_inquiry_get_neutral (inquiry, type->element), is_whole ? "" : ")");
+  if (conditions->len == 0)
+    return;
+  filler = cls_inquiry_find_filler (inquiry, subject,
+                                    cls_subject_find_object (subject, guard->formula->object), type->element);
+  cls_candidate_replace (candidate, guard->access, "%s%s ? %s : %s%s", is_whole ? "" : "(", condition, access,
+                         cls_candidate_assume_value (candidate, filler), is_whole ? "" : ")");
+  if (candidate->keeps_values && g_strcmp0 (filler, "0") != 0 && filler != NULL)
+    cls_candidate_set_fix (candidate, "%s Take %s for what is not there.", candidate->fix, filler);
+  candidate->keeps_values = FALSE;
+}
+
+/* Nothing in the kernel need be wrong, so no cause is named. */
+static void
+suspect_data (ClsInquiry *inquiry, const ClsSubject *subject)
+{
+  const ClsFinding *finding = cls_inquiry_find (inquiry, subject, CLS_KIND_OUT_OF_BOUNDS, NULL);
+  ClsCandidate *candidate;
+
+  if (finding == NULL || cls_inquiry_has_expectation (inquiry) || !cls_inquiry_overruns_by_data (inquiry))
+    return;
+  candidate = cls_inquiry_suspect (inquiry, subject, CLS_CAUSE_NONE, CLS_RANK_LAST, finding);
+  cls_candidate_set_reason (candidate, "The index into %s comes from values that the kernel loads.",
+                            finding->buffer_name);
+  cls_candidate_set_fix (
+      candidate, "Compare those values with the size of %s, where the host or an earlier launch stores them.",
+      finding->buffer_name);
 }
 
 void
@@ -351,6 +381,7 @@ cls_propose_guards (ClsInquiry *inquiry, const ClsSubject *subject)
   g_autofree char *refusal = NULL;
   ClsCandidate *candidate;
 
+  suspect_data (inquiry, subject);
   if (guards == NULL)
     return;
   for (guint i = 0; i < guards->len; i++)
@@ -367,6 +398,7 @@ cls_propose_guards (ClsInquiry *inquiry, const ClsSubject *subject)
     return;
 
   candidate = propose_guard (inquiry, subject, guards);
+  candidate->keeps_values = TRUE;
   for (guint i = 0; i < guards->len; i++)
     if (get_statement (subject, guards->pdata[i]) != NULL)
       guard_statement (inquiry, candidate, guards, guards->pdata[i]);

@@ -1,5 +1,6 @@
 #include "cause/cls-inquiry.h"
 
+#include "cause/cls-carriers.h"
 #include "cause/cls-families.h"
 #include "cause/cls-formula-private.h"
 
@@ -100,6 +101,7 @@ void
 cls_inquiry_free (ClsInquiry *self)
 {
   g_free (self->coverage);
+  g_clear_pointer (&self->counts, cls_counts_unref);
   g_hash_table_unref (self->formulas);
   g_ptr_array_unref (self->candidates);
   g_ptr_array_unref (self->subjects);
@@ -194,6 +196,22 @@ cls_inquiry_has_expectation (const ClsInquiry *self)
 }
 
 gboolean
+cls_inquiry_overruns_by_data (const ClsInquiry *self)
+{
+  guint n_overruns = 0;
+
+  for (guint i = 0; i < self->subjects->len; i++)
+    for (const ClsFinding *finding = NULL;
+         (finding = cls_inquiry_find (self, self->subjects->pdata[i], CLS_KIND_OUT_OF_BOUNDS, finding))
+         != NULL;
+         n_overruns++)
+      if (finding->offence == NULL
+          || !cls_subject_is_indexed_by_data (self->subjects->pdata[i], finding->offence->site))
+        return FALSE;
+  return n_overruns > 0;
+}
+
+gboolean
 cls_inquiry_is_result_alone_wrong (const ClsInquiry *self)
 {
   for (ClsKind kind = 0; kind < CLS_N_KINDS; kind++)
@@ -281,23 +299,28 @@ count_missed (const ClsMatrix *counts, gsize *touched)
   return reached > 0 ? cells - reached : 0;
 }
 
-ClsCoverage
-cls_inquiry_measure_coverage (const ClsInquiry *self, const ClsRun *run, int launch)
+ClsCounts *
+cls_inquiry_count (const ClsInquiry *self, const ClsRun *run, int launch)
 {
-  g_autoptr (ClsCounts) counts = NULL;
+  return cls_run_find_failure (run) < 0
+             ? cls_engine_count (self->engine, run, launch, self->cancellable, NULL)
+             : NULL;
+}
+
+ClsCoverage
+cls_coverage_measure (const ClsCounts *counts, const ClsCase *kase)
+{
   ClsCoverage coverage = { 0 };
 
-  if (cls_run_find_failure (run) < 0)
-    counts = cls_engine_count (self->engine, run, launch, self->cancellable, NULL);
   for (guint i = 0; counts != NULL && i < counts->reads->len; i++)
     {
       gsize unread = count_missed (counts->reads->pdata[i], &coverage.touched);
 
       coverage.unread += unread;
       coverage.unwritten += count_missed (counts->writes->pdata[i], &coverage.touched);
-      for (guint j = 0; j < run->kase->expectations->len; j++)
-        if (cls_expect_kind_is_extreme (cls_case_get_expectation (run->kase, j)->kind)
-            && cls_case_get_expectation (run->kase, j)->operands[0] == i)
+      for (guint j = 0; j < kase->expectations->len; j++)
+        if (cls_expect_kind_is_extreme (cls_case_get_expectation (kase, j)->kind)
+            && cls_case_get_expectation (kase, j)->operands[0] == i)
           coverage.unread_operands += unread;
     }
   return coverage;
@@ -309,7 +332,15 @@ cls_inquiry_get_coverage (ClsInquiry *self)
   if (self->coverage == NULL)
     {
       self->coverage = g_new (ClsCoverage, 1);
-      *self->coverage = cls_inquiry_measure_coverage (self, self->report->run, CLS_EVERY_LAUNCH);
+      self->counts = cls_inquiry_count (self, self->report->run, CLS_EVERY_LAUNCH);
+      *self->coverage = cls_coverage_measure (self->counts, self->kase);
     }
   return self->coverage;
+}
+
+const ClsCounts *
+cls_inquiry_get_counts (ClsInquiry *self)
+{
+  cls_inquiry_get_coverage (self);
+  return self->counts;
 }

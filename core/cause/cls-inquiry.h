@@ -22,6 +22,7 @@ typedef struct
 
   GHashTable *formulas; /* by subject, once asked for */
   ClsCoverage *coverage;
+  ClsCounts *counts;
 } ClsInquiry;
 
 ClsInquiry *cls_inquiry_new (ClsEngine *engine, const ClsReport *report, GCancellable *cancellable);
@@ -47,6 +48,9 @@ const ClsFinding *cls_inquiry_find (const ClsInquiry *self, const ClsSubject *su
 gboolean cls_inquiry_has (const ClsInquiry *self, ClsKind kind);
 gboolean cls_inquiry_has_expectation (const ClsInquiry *self);
 
+/* Whether there are overruns, and all are by indexes that were loaded from memory. */
+gboolean cls_inquiry_overruns_by_data (const ClsInquiry *self);
+
 /* Whether the values are all that is wrong: no access, barrier or launch has a fault. */
 gboolean cls_inquiry_is_result_alone_wrong (const ClsInquiry *self);
 
@@ -60,10 +64,15 @@ const char *cls_inquiry_get_neutral (const ClsInquiry *self, ClsType type);
 const GPtrArray *cls_inquiry_get_formulas (ClsInquiry *self, const ClsSubject *subject);
 const ClsFormula *cls_inquiry_find_formula (ClsInquiry *self, const ClsSubject *subject, guint site);
 
+/* Lends the accesses to each cell, over all launches; NULL where one failed. */
+const ClsCounts *cls_inquiry_get_counts (ClsInquiry *self);
 const ClsCoverage *cls_inquiry_get_coverage (ClsInquiry *self);
 
-/* @launch may be CLS_EVERY_LAUNCH. */
-ClsCoverage cls_inquiry_measure_coverage (const ClsInquiry *self, const ClsRun *run, int launch);
+/* NULL where a launch failed. @launch may be CLS_EVERY_LAUNCH. */
+ClsCounts *cls_inquiry_count (const ClsInquiry *self, const ClsRun *run, int launch);
+
+/* @counts, which are of a run of @kase, may be NULL. */
+ClsCoverage cls_coverage_measure (const ClsCounts *counts, const ClsCase *kase);
 
 /* Whether @finding asks for a cause: an error, or a warning about the kernel. */
 gboolean cls_finding_is_fault (const ClsFinding *finding);

@@ -432,12 +432,14 @@ cls_propose_larger_launch (ClsInquiry *inquiry, const ClsSubject *subject)
   g_autoptr (GArray) shapes = subject->result->kernel != NULL ? dup_shapes (subject) : NULL;
   ClsRange times_group = launch->global, plus_group = launch->global;
   guint first = inquiry->candidates->len;
+  g_autoptr (ClsCounts) counts = NULL;
   ClsCoverage coverage;
 
   /* Too few work-items overrun nothing, though more may share the work out so that none does. */
   if (shapes == NULL || cls_inquiry_has (inquiry, CLS_KIND_OUT_OF_BOUNDS))
     return;
-  coverage = cls_inquiry_measure_coverage (inquiry, subject->run, subject->index);
+  counts = cls_inquiry_count (inquiry, subject->run, subject->index);
+  coverage = cls_coverage_measure (counts, inquiry->kase);
   propose_larger (inquiry, subject, measure_needed (inquiry, subject, FALSE));
   propose_larger (inquiry, subject, measure_needed (inquiry, subject, TRUE));
 

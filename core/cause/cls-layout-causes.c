@@ -1,5 +1,6 @@
 /* How indexes meet the layout: order-mismatch, wrong-stride and padding-ignored. */
 #include "cause/cls-families.h"
+#include "cause/cls-size-names.h"
 
 #define MAX_MATRICES 5 /* whose orders are tried in every combination */
 #define MAX_DEPTH 6
@@ -197,7 +198,8 @@ replace_stride (Walk *walk, ClsSpan span, gint64 needed)
   ClsCandidate *candidate = walk->candidate;
   const ClsSubject *subject = candidate->subject;
   g_autofree char *before = cls_span_dup_text (subject->outline, span);
-  g_autofree char *after = cls_subject_name_size (subject, needed, span.first);
+  g_autofree char *index = cls_subject_dup_measured (subject, span);
+  g_autofree char *after = cls_subject_name_size (subject, needed, span.first, index);
 
   if (candidate->fix == NULL)
     cls_candidate_set_fix (candidate, "Step by %s instead of %s on line %d.", after, before,
@@ -269,8 +271,8 @@ rewrap_access (ClsCandidate *candidate, const ClsFormula *formula, gint64 needed
   ClsSpan access = cls_subject_find_site (subject, formula->site);
   ClsSpan inside = cls_span_inside (subject->outline, access.first + 1);
   g_autofree char *index = cls_span_dup_operand (subject->outline, inside, CLS_BINDS_OPERAND);
-  g_autofree char *used = cls_subject_name_size (subject, formula->stride, access.first);
-  g_autofree char *step = cls_subject_name_size (subject, needed, access.first);
+  g_autofree char *used = cls_subject_name_size (subject, formula->stride, access.first, NULL);
+  g_autofree char *step = cls_subject_name_size (subject, needed, access.first, NULL);
 
   candidate->is_void |= !cls_token_is (subject->outline, access.first + 1, "[") || formula->width != 1;
   cls_candidate_replace (candidate, inside, "%s / %s * %s + %s %% %s", index, used, step, index, used);

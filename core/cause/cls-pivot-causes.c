@@ -66,18 +66,49 @@ propose_magnitudes (ClsInquiry *inquiry, const ClsSubject *subject)
     }
 }
 
-/* Whether some statement within a loop takes a product from a cell. */
+/* Whether the assignment at @token takes a product from a value: `-= f * x`, `= a - f * x`, `= fma (-f, x,
+ * a)`. */
 static gboolean
-eliminates (const ClsSubject *subject)
+subtracts_product (const ClsOutline *outline, int token)
 {
-  const ClsOutline *outline = subject->outline;
+  ClsSpan value = cls_span_around (outline, token + 1, CLS_BINDS_CHOICE);
+  gboolean subtracts = cls_token_is (outline, token, "-="), multiplies = FALSE;
 
-  for (int i = 1; i < outline->n_code; i++)
-    if (cls_token_is (outline, i, "-=") && cls_token_is (outline, i - 1, "] )")
-        && cls_subject_runs (subject, i)
-        && cls_span_find (outline, cls_span_around (outline, i + 1, CLS_BINDS_SUM), "*") != 0)
-      return TRUE;
+  for (int i = value.first; i <= value.last;
+       i = cls_token_is (outline, i, "[") ? cls_token_skip (outline, i) : i + 1)
+    {
+      subtracts |= cls_token_is (outline, i, "-");
+      multiplies |= cls_token_is (outline, i, "fma mad")
+                    || (cls_token_is (outline, i, "*") && cls_token_is_binary (outline, i));
+    }
+  return subtracts && multiplies;
+}
+
+/* Whether some launch takes a multiple of one cell from another. */
+static gboolean
+eliminates (const ClsInquiry *inquiry)
+{
+  for (guint s = 0; s < inquiry->subjects->len; s++)
+    {
+      const ClsSubject *subject = inquiry->subjects->pdata[s];
+      const ClsOutline *outline = subject->outline;
+
+      for (int i = 1; i < outline->n_code; i++)
+        if (cls_token_is (outline, i, "= -= +=") && cls_token_is (outline, i - 1, "] )")
+            && cls_subject_runs (subject, i) && subtracts_product (outline, i))
+          return TRUE;
+    }
   return FALSE;
+}
+
+/* The matrix that an expected inverse is of; without one, any buffer may be it. */
+static gboolean
+may_be_eliminated (const ClsInquiry *inquiry, guint buffer)
+{
+  const ClsExpectation *expectation =
+      cls_inquiry_has_expectation (inquiry) ? cls_case_get_expectation (inquiry->kase, 0) : NULL;
+
+  return expectation == NULL || expectation->kind != CLS_EXPECT_INVERSE || expectation->operands[0] == buffer;
 }
 
 /* Where no buffer is the matrix as a whole, as in a batch, a division that leaves NaN or infinity must do. */
@@ -88,8 +119,8 @@ suspect_division (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFindi
       cls_inquiry_suspect (inquiry, subject, CLS_CAUSE_ZERO_PIVOT, CLS_RANK_LAST, not_finite);
 
   candidate->line = line;
-  cls_candidate_set_reason (candidate,
-                            "The elimination divides by a pivot on line %d, and one of them is zero.", line);
+  cls_candidate_set_reason (
+      candidate, "The elimination divides by each pivot on line %d, and a pivot can be zero.", line);
   cls_candidate_set_fix (candidate, PIVOTING);
 }
 
@@ -99,7 +130,7 @@ cls_propose_pivots (ClsInquiry *inquiry, const ClsSubject *subject)
   int line = cls_inquiry_is_result_alone_wrong (inquiry) ? cls_subject_find_division (subject) : 0;
   const ClsFinding *not_finite = cls_inquiry_find (inquiry, NULL, CLS_KIND_NOT_FINITE, NULL);
 
-  if (line == 0)
+  if (line == 0 || !eliminates (inquiry))
     return;
   if (!cls_subject_uses (subject, "fabs"))
     propose_magnitudes (inquiry, subject);
@@ -114,8 +145,8 @@ cls_propose_pivots (ClsInquiry *inquiry, const ClsSubject *subject)
       double pivot = 0;
       int step;
 
-      if (!cls_type_is_float (buffer->type) || layout->rows > MIN (layout->columns, MAX_PIVOT_ORDER)
-          || layout->columns > 2 * layout->rows
+      if (!cls_type_is_float (buffer->type) || !may_be_eliminated (inquiry, i)
+          || layout->rows > MIN (layout->columns, MAX_PIVOT_ORDER) || layout->columns > 2 * layout->rows
           || (step = find_bad_pivot (subject->run->buffers[i].before, &pivot)) < 0)
         continue;
       candidate = cls_inquiry_suspect (inquiry, subject, CLS_CAUSE_ZERO_PIVOT, CLS_RANK_LAST, not_finite);
@@ -126,6 +157,6 @@ cls_propose_pivots (ClsInquiry *inquiry, const ClsSubject *subject)
       cls_candidate_set_fix (candidate, PIVOTING);
       return;
     }
-  if (not_finite != NULL && eliminates (subject))
+  if (not_finite != NULL)
     suspect_division (inquiry, subject, not_finite, line);
 }

@@ -8,6 +8,15 @@ measure_layout (const ClsBuffer *buffer)
   return cls_layout_get_length (&buffer->layout) * cls_type_get_size (buffer->type);
 }
 
+/* Whether the host gives @buffer no data of its own. */
+static gboolean
+is_scratch (const ClsBuffer *buffer)
+{
+  return buffer->raw == NULL && !buffer->inferred
+         && (buffer->data == CLS_DATA_NONE
+             || (buffer->data == CLS_DATA_GENERATED && buffer->generator == CLS_GENERATOR_ZEROS));
+}
+
 void
 cls_propose_allocations (ClsInquiry *inquiry, const ClsSubject *subject)
 {
@@ -29,6 +38,7 @@ cls_propose_allocations (ClsInquiry *inquiry, const ClsSubject *subject)
           candidate =
               cls_inquiry_suspect (inquiry, subject, CLS_CAUSE_BUFFER_TOO_SMALL, CLS_RANK_STATED, finding);
           candidate->support = CLS_SUPPORT_CERTAIN;
+          candidate->keeps_values = TRUE;
           cls_candidate_set_reason (
               candidate, "%s is allocated with %zu bytes, but its %zu %s cells take %zu.", buffer->name,
               buffer->bytes, cells, cls_type_get_name (buffer->type), measure_layout (buffer));
@@ -36,6 +46,7 @@ cls_propose_allocations (ClsInquiry *inquiry, const ClsSubject *subject)
                                  cls_type_get_name (buffer->type), buffer->name);
         }
       cls_candidate_edit_buffer (candidate, finding->buffer)->bytes = 0;
+      candidate->keeps_values &= is_scratch (buffer);
     }
 }
 
@@ -136,11 +147,6 @@ enlarge_buffer (ClsInquiry *inquiry, ClsCandidate *candidate, const ClsFinding *
 {
   const ClsBuffer *buffer = cls_case_get_buffer (inquiry->kase, finding->buffer);
   gsize cell = cls_type_get_size (buffer->type), cells = (needed + cell - 1) / cell;
-  gboolean is_scratch =
-      buffer->raw == NULL && !buffer->inferred
-      && (buffer->data == CLS_DATA_NONE
-          || (buffer->data == CLS_DATA_GENERATED && buffer->generator == CLS_GENERATOR_ZEROS));
-
   /* A capture has no shapes but its allocations, and there the other buffers tell what this one lacks. */
   for (guint i = 0; buffer->inferred && i < candidate->subject->launch->arguments->len; i++)
     {
@@ -155,9 +161,9 @@ enlarge_buffer (ClsInquiry *inquiry, ClsCandidate *candidate, const ClsFinding *
       candidate->support = CLS_SUPPORT_CERTAIN;
       candidate->rank = CLS_RANK_HOST;
     }
-  else if (is_scratch && is_indexed_by_group (inquiry, candidate->subject, finding))
+  else if (is_scratch (buffer) && is_indexed_by_group (inquiry, candidate->subject, finding))
     candidate->support = CLS_SUPPORT_LIKELY;
-  else if (!is_scratch && candidate->support == CLS_SUPPORT_GUESS)
+  else if (!is_scratch (buffer) && candidate->support == CLS_SUPPORT_GUESS)
     candidate->is_void = TRUE;
 
   if (buffer->inferred)
@@ -208,6 +214,7 @@ cls_propose_more_room (ClsInquiry *inquiry, const ClsSubject *subject)
         {
           candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_BUFFER_TOO_SMALL, CLS_RANK_BROAD);
           candidate->finding = finding;
+          candidate->keeps_values = TRUE;
         }
       object = cls_program_get_object (subject->result->program, finding->object);
       if (finding->buffer >= 0)

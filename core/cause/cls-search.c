@@ -3,8 +3,10 @@
  * the evidence alone supports. */
 #include "cause/cls-search.h"
 
+#include "cause/cls-equal-sizes.h"
 #include "cause/cls-evidence.h"
 #include "cause/cls-trial.h"
+#include "cause/cls-work.h"
 
 #define MAX_MISTAKES 3
 #define FIRST_BUILDS 6 /* besides the switchboard's */
@@ -196,7 +198,10 @@ try_candidates (Search *search, ClsInquiry *inquiry, guint depth)
       if (depth == 0)
         cls_progress_report (search->progress, (double) i / inquiry->candidates->len, "Trying fixes");
       if (cls_trials_screen (trials, candidate, &after) == CLS_TRIAL_RIGHT)
-        return step_new (candidate, after, TRUE);
+        {
+          candidate = cls_inquiry_settle_sizes (inquiry, trials, inquiry->candidates->pdata[i], &after);
+          return step_new (candidate, after, TRUE);
+        }
 
       if (candidate->is_first_step)
         {
@@ -219,10 +224,15 @@ solve (Search *search, ClsInquiry *inquiry, guint depth)
   ClsSearchStep *step;
 
   cls_inquiry_gather (inquiry);
-  if ((step = try_candidates (search, inquiry, depth)) != NULL)
-    step->inquiry = inquiry;
-  else
-    cls_inquiry_free (inquiry);
+  if ((step = try_candidates (search, inquiry, depth)) == NULL)
+    {
+      cls_inquiry_free (inquiry);
+      return NULL;
+    }
+  step->inquiry = inquiry;
+  step->is_proven = step->is_right && cls_inquiry_is_proven (inquiry, step->after);
+  step->keeps_values =
+      step->after != NULL && cls_inquiry_keeps_values (inquiry, step->candidate, step->after);
   return step;
 }
 

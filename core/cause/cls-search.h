@@ -10,8 +10,10 @@ struct ClsSearchStep
 {
   ClsInquiry *inquiry; /* into the case as the steps before have mended it */
   const ClsCandidate *candidate;
-  ClsReport *after;  /* of the run with its change, where that mended this mistake; else NULL */
-  gboolean is_right; /* and nothing else was wrong then */
+  ClsReport *after;   /* of the run with its change, where that mended this mistake; else NULL */
+  gboolean is_right;  /* and nothing else was wrong then */
+  gboolean is_proven; /* by a reference */
+  gboolean keeps_values;
   ClsSearchStep *next;
 };
 

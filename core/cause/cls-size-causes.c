@@ -1,6 +1,7 @@
 /* One size written for another. Where it stands decides what the mistake is called: as a factor it is a
  * stride, and as a bound it is rows taken for columns. */
 #include "cause/cls-families.h"
+#include "cause/cls-size-names.h"
 
 typedef struct
 {
@@ -179,6 +180,15 @@ propose_multiple (ClsInquiry *inquiry, const ClsSubject *subject, const Use *use
                   value);
 }
 
+/* Whether @size is the one of its value that suits the place @span best. */
+static gboolean
+is_best_name (const ClsSubject *subject, const ClsSize *size, ClsSpan span)
+{
+  g_autofree char *index = cls_subject_dup_measured (subject, span);
+
+  return cls_subject_find_size (subject, size->value, span.first, index) == size->text;
+}
+
 /* `k * TILE`, where k counts cells already. It is left out here alone, and wherever the two stand together.
  */
 static void
@@ -255,7 +265,7 @@ propose_other_sizes (ClsInquiry *inquiry, const ClsSubject *subject, const GArra
         {
           const ClsSize *size = &g_array_index (subject->sizes, ClsSize, i);
 
-          if (cls_subject_is_visible (subject, size->variable, use->span.first)
+          if (is_best_name (subject, size, use->span)
               && g_hash_table_add (seen, GINT_TO_POINTER (size->value)))
             propose_size (inquiry, subject, uses, index, size,
                           size->variable != NULL
@@ -359,7 +369,6 @@ propose_missing_factor (ClsInquiry *inquiry, const ClsSubject *subject, int toke
 {
   const ClsOutline *outline = subject->outline;
   ClsSpan sum = cls_span_around (outline, token, CLS_BINDS_SUM);
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
   gint64 value;
 
   if (!cls_subject_is_integer (subject, cls_token (outline, token)->variable)
@@ -373,8 +382,7 @@ propose_missing_factor (ClsInquiry *inquiry, const ClsSubject *subject, int toke
       const char *name = cls_token (outline, token)->text;
       g_autofree char *text = g_strdup_printf ("%s * %s", name, size->text);
 
-      if (is_line_step (subject, size->value) && cls_subject_is_visible (subject, size->variable, token)
-          && g_hash_table_add (seen, GINT_TO_POINTER (size->value)))
+      if (is_line_step (subject, size->value) && is_best_name (subject, size, (ClsSpan){ token, token }))
         cls_candidate_set_reason (
             cls_propose_slip (inquiry, subject, CLS_CAUSE_WRONG_STRIDE, (ClsSpan){ token, token }, text),
             "%s moves the index by one cell, where it has to move it by a whole row.", name);

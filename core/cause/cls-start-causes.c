@@ -1,5 +1,6 @@
 /* missing-initialization: memory that nothing set, and variables that start from the wrong value. */
 #include "cause/cls-families.h"
+#include "cause/cls-neutral.h"
 
 #define LIMITS                                                                                               \
   "FLT_MIN FLT_MAX DBL_MIN DBL_MAX MAXFLOAT INFINITY HUGE_VALF INT_MIN INT_MAX UINT_MAX LONG_MIN LONG_MAX "  \
@@ -21,7 +22,7 @@ propose_unset (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFinding 
 }
 
 static void
-fill_afresh (ClsCandidate *candidate, guint index)
+fill_afresh (ClsCandidate *candidate, guint index, const char *start)
 {
   ClsBuffer *buffer = cls_candidate_edit_buffer (candidate, index);
   gboolean is_inverse = FALSE;
@@ -34,9 +35,15 @@ fill_afresh (ClsCandidate *candidate, guint index)
   g_clear_pointer (&buffer->raw, g_bytes_unref);
   g_clear_pointer (&buffer->initialized, g_array_unref);
   buffer->data = CLS_DATA_GENERATED;
-  buffer->generator = is_inverse ? CLS_GENERATOR_IDENTITY : CLS_GENERATOR_ZEROS;
+  buffer->generator = is_inverse      ? CLS_GENERATOR_IDENTITY
+                      : *start == '1' ? CLS_GENERATOR_ONES
+                                      : CLS_GENERATOR_ZEROS;
+  candidate->is_void |= !g_ascii_isdigit (*start); /* no generator makes a type's limit */
   cls_candidate_set_fix (candidate, "Fill %s with %s before the launch.", buffer->name,
-                         is_inverse ? "the identity" : "zeros");
+                         is_inverse      ? "the identity"
+                         : *start == '0' ? "zeros"
+                         : *start == '1' ? "ones"
+                                         : start);
 }
 
 /* The statement of the function's own body that holds @statement. */
@@ -50,15 +57,13 @@ find_outermost (const ClsStatement *statement)
 
 /* Each work-item clears the cell that it is about to add to. */
 static void
-clear_own_cell (ClsInquiry *inquiry, ClsCandidate *candidate, guint site)
+clear_own_cell (ClsCandidate *candidate, guint site, const char *start)
 {
   const ClsSubject *subject = candidate->subject;
-  const ClsSite *found = cls_subject_get_site (subject, site);
   ClsSpan access = cls_subject_find_site (subject, site);
   const ClsStatement *statement = cls_token (subject->outline, access.first)->statement;
   g_autofree char *cell = cls_span_dup_text (subject->outline, access);
-  g_autofree char *code =
-      g_strdup_printf ("%s = %s;", cell, cls_inquiry_get_neutral (inquiry, found->type.element));
+  g_autofree char *code = g_strdup_printf ("%s = %s;", cell, start);
 
   if (statement == NULL)
     return;
@@ -69,7 +74,7 @@ clear_own_cell (ClsInquiry *inquiry, ClsCandidate *candidate, guint site)
 
 /* The first work-item clears all of a local variable, before anything else uses it. */
 static void
-clear_all (ClsInquiry *inquiry, ClsCandidate *candidate, const ClsFinding *finding)
+clear_all (ClsCandidate *candidate, const ClsFinding *finding, const char *start)
 {
   const ClsSubject *subject = candidate->subject;
   const ClsVariable *variable = cls_subject_find_object (subject, finding->object);
@@ -93,12 +98,11 @@ clear_all (ClsInquiry *inquiry, ClsCandidate *candidate, const ClsFinding *findi
         cls_layout_get_length (&layout), cls_type_get_name (type), variable->name);
   else
     g_string_append_printf (code, ")\n    %s", variable->name);
-  g_string_append_printf (code, " = %s;\nbarrier(CLK_LOCAL_MEM_FENCE);",
-                          cls_inquiry_get_neutral (inquiry, type));
+  g_string_append_printf (code, " = %s;\nbarrier(CLK_LOCAL_MEM_FENCE);", start);
   cls_candidate_add_before (candidate, find_outermost (cls_token (subject->outline, use)->statement),
                             code->str);
   cls_candidate_set_fix (candidate, "Set %s to %s at the start, with a barrier after it.", variable->name,
-                         cls_inquiry_get_neutral (inquiry, type));
+                         start);
 }
 
 /* The `if` without an `else` that decides whether the write @site is made, or NULL. */
@@ -150,11 +154,14 @@ propose_else (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFinding *
               ? find_lone_guard (subject, formula->site)
               : NULL;
       g_autofree char *cell = cls_span_dup_text (outline, cls_subject_find_site (subject, formula->site));
-      g_autofree char *code =
-          g_strdup_printf ("%s = %s;", cell, cls_inquiry_get_neutral (inquiry, site->type.element));
+      g_autofree char *code = NULL;
+      const char *filler;
 
       if (guard == NULL || !loads_from_buffer (subject, formulas, guard))
         continue;
+      filler = cls_inquiry_find_filler (inquiry, subject, cls_subject_find_object (subject, formula->object),
+                                        site->type.element);
+      code = g_strdup_printf ("%s = %s;", cell, cls_candidate_assume_value (candidate, filler));
       if (candidate->edits->len == 0)
         cls_candidate_set_fix (candidate, "Write %s before the test on line %d.", code,
                                cls_token (outline, guard->span.first)->line);
@@ -165,17 +172,27 @@ propose_else (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFinding *
 }
 
 static void
-set_at_declaration (ClsInquiry *inquiry, ClsCandidate *candidate, const ClsSite *site, ClsSpan access)
+set_at_declaration (ClsCandidate *candidate, const ClsVariable *variable, const char *start)
 {
   const ClsOutline *outline = candidate->subject->outline;
-  const ClsVariable *variable = cls_token (outline, access.first)->variable;
-  const char *neutral = cls_inquiry_get_neutral (inquiry, site->type.element);
 
   if (variable == NULL || variable->is_pointer)
     return;
   cls_candidate_append (candidate, cls_span_of_operand (outline, variable->token).last,
-                        variable->is_array ? " = { %s }" : " = %s", neutral);
-  cls_candidate_set_fix (candidate, "Start %s at %s.", variable->name, neutral);
+                        variable->is_array ? " = { %s }" : " = %s", start);
+  cls_candidate_set_fix (candidate, "Start %s at %s.", variable->name, start);
+}
+
+/* The site of a private variable watches flags, and so has not its type. */
+static ClsType
+get_type (const ClsSubject *subject, const ClsVariable *variable, const ClsSite *site)
+{
+  ClsType type;
+
+  return site->space == CLS_SPACE_PRIVATE && variable != NULL
+                 && cls_outline_read_type (subject->outline, variable->type, &type, NULL)
+             ? type
+             : site->type.element;
 }
 
 static void
@@ -183,30 +200,45 @@ propose_for_read (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFindi
 {
   const ClsSite *site = cls_subject_get_site (subject, finding->offence->site);
   gboolean is_update = site->is_update || site->kind == CLS_SITE_ATOMIC || site->space == CLS_SPACE_PRIVATE;
+  ClsSpan access = cls_subject_find_site (subject, finding->offence->site);
+  const ClsVariable *variable = site->space == CLS_SPACE_PRIVATE
+                                    ? cls_token (subject->outline, access.first)->variable
+                                    : cls_subject_find_object (subject, finding->object);
+  const char *known = cls_inquiry_find_start (inquiry, subject, variable, get_type (subject, variable, site));
+  const char *start = known != NULL ? known : "0";
   ClsCandidate *candidate;
+  guint first;
 
   if (site->space == CLS_SPACE_LOCAL)
     propose_else (inquiry, subject, finding);
+
+  /* This one changes nothing, and is the advice where no value is known. */
+  if (known == NULL)
+    propose_unset (inquiry, subject, finding, is_update);
+
+  first = inquiry->candidates->len;
   candidate = propose_unset (inquiry, subject, finding, is_update);
   if (finding->buffer >= 0)
     {
-      fill_afresh (candidate, finding->buffer);
+      fill_afresh (candidate, finding->buffer, start);
       candidate = propose_unset (inquiry, subject, finding, FALSE);
-      clear_own_cell (inquiry, candidate, finding->offence->site);
+      clear_own_cell (candidate, finding->offence->site, start);
       candidate->is_void |= !is_update;
     }
   else if (site->space == CLS_SPACE_LOCAL)
     {
-      if (site->is_update
-          && cls_subject_differs_in_group (subject, cls_subject_find_site (subject, finding->offence->site)))
+      if (site->is_update && cls_subject_differs_in_group (subject, access))
         {
-          clear_own_cell (inquiry, candidate, finding->offence->site);
+          clear_own_cell (candidate, finding->offence->site, start);
           candidate = propose_unset (inquiry, subject, finding, FALSE);
         }
-      clear_all (inquiry, candidate, finding);
+      clear_all (candidate, finding, start);
     }
   else
-    set_at_declaration (inquiry, candidate, site, cls_subject_find_site (subject, finding->offence->site));
+    set_at_declaration (candidate, variable, start);
+
+  for (guint i = first; i < inquiry->candidates->len; i++)
+    cls_candidate_assume_value (inquiry->candidates->pdata[i], known);
 }
 
 static gboolean
@@ -236,7 +268,7 @@ propose_stale (ClsInquiry *inquiry, const ClsSubject *subject, guint index)
   candidate = cls_inquiry_propose (inquiry, subject, CLS_CAUSE_MISSING_INITIALIZATION, CLS_RANK_HOST);
   cls_candidate_set_reason (candidate, "The result is added to what %s held before the launch.",
                             buffer->name);
-  fill_afresh (candidate, index);
+  fill_afresh (candidate, index, "0");
 }
 
 /* An expected minimum or maximum that starts from what the host put in the buffer. */

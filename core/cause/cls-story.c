@@ -8,6 +8,7 @@ typedef struct
 {
   const ClsReport *report;
   GPtrArray *untold, *told; /* of ClsFinding, owned by neither */
+  const ClsSearchStep *steps;
 } Story;
 
 static gboolean
@@ -120,6 +121,17 @@ get_advice (const ClsCandidate *candidate)
                                                                                   : candidate->fix;
 }
 
+/* The last diff holds every change, so without a reference all of them have to be harmless. */
+static gboolean
+is_tried (const Story *story, const ClsSearchStep *last)
+{
+  gboolean keeps_values = TRUE;
+
+  for (const ClsSearchStep *step = story->steps; step != last->next; step = step->next)
+    keeps_values &= step->keeps_values;
+  return last->is_proven || (last->is_right && keeps_values);
+}
+
 /* The steps from @first to @last mend one mistake. */
 static void
 write_lead (const Story *story, ClsFinding *lead, const ClsSearchStep *first, const ClsSearchStep *last)
@@ -142,7 +154,8 @@ write_lead (const Story *story, ClsFinding *lead, const ClsSearchStep *first, co
     return;
   lead->mended = cls_case_copy (last->after->run->kase);
   lead->diff = cls_diff_cases (story->report->run->kase, lead->mended);
-  lead->fix_tried = last->is_right;
+  lead->fix_tried = is_tried (story, last);
+  lead->fix_clears = last->is_right;
 }
 
 /* Tells next of @location: by a finding there that comes of the same mistake, or else by a note that says
@@ -215,7 +228,7 @@ cls_story_tell (ClsReport *report, const ClsSearchStep *steps)
 {
   g_autoptr (GPtrArray) untold = g_ptr_array_new ();
   g_autoptr (GPtrArray) told = g_ptr_array_new ();
-  Story story = { report, untold, told };
+  Story story = { report, untold, told, steps };
 
   while (report->findings->len > 0)
     g_ptr_array_add (untold, g_ptr_array_steal_index (report->findings, 0));

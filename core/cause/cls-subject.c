@@ -301,24 +301,3 @@ cls_subject_name_id (const ClsSubject *self, ClsVariableKind kind, guint dimensi
 
   return name != NULL ? g_strdup (name) : g_strdup_printf ("%s(%u)", cls_get_id_call (kind), dimension);
 }
-
-const char *
-cls_subject_find_size (const ClsSubject *self, gint64 value, int at)
-{
-  for (guint i = 0; i < self->sizes->len; i++)
-    {
-      const ClsSize *size = &g_array_index (self->sizes, ClsSize, i);
-
-      if (size->value == value && cls_subject_is_visible (self, size->variable, at))
-        return size->text;
-    }
-  return NULL;
-}
-
-char *
-cls_subject_name_size (const ClsSubject *self, gint64 value, int at)
-{
-  const char *name = cls_subject_find_size (self, value, at);
-
-  return name != NULL ? g_strdup (name) : g_strdup_printf ("%" G_GINT64_FORMAT, value);
-}

@@ -90,10 +90,4 @@ const char *cls_subject_find_id (const ClsSubject *self, ClsVariableKind kind, g
 /* The same, or else the call that gives it. */
 char *cls_subject_name_id (const ClsSubject *self, ClsVariableKind kind, guint dimension, int at);
 
-/* The name that has @value at token @at, or NULL. */
-const char *cls_subject_find_size (const ClsSubject *self, gint64 value, int at);
-
-/* The same, or else the number. */
-char *cls_subject_name_size (const ClsSubject *self, gint64 value, int at);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsSubject, cls_subject_free)

@@ -136,7 +136,7 @@ add_unwritten (ClsInquiry *self, guint index, const ClsCandidate *candidate, con
   finding->count = unwritten;
   finding->cause = candidate->cause;
   finding->fix = g_strdup (candidate->fix);
-  finding->fix_tried = TRUE;
+  finding->fix_clears = TRUE;
   finding->mended = cls_case_copy (after->run->kase);
   finding->diff = cls_diff_cases (self->kase, finding->mended);
   g_ptr_array_insert (self->report->findings, 0, finding);

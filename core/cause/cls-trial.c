@@ -3,6 +3,8 @@
 #include "case/cls-case-file.h"
 #include "cause/cls-luck.h"
 #include "cause/cls-switchboard.h"
+#include "cause/cls-work.h"
+#include "diagnose/cls-detector.h"
 
 #include <string.h>
 
@@ -88,28 +90,6 @@ count_harmless_races (const ClsReport *report)
   return count;
 }
 
-/* A clean run proves little where nothing says what the result should be, or where most cells do not bear
- * on it. There a change must not have got rid of its findings by doing less. */
-static gboolean
-does_the_work (ClsTrials *self, const ClsCandidate *candidate, const ClsReport *report)
-{
-  ClsCoverage coverage = cls_inquiry_measure_coverage (self->inquiry, report->run, CLS_EVERY_LAUNCH);
-
-  if (cls_inquiry_has_expectation (self->inquiry))
-    return coverage.unread_operands == 0;
-
-  /* Many a slip ends a race and spoils the result. One is believed if it ends an overrun, or reaches more. */
-  if (candidate->kind_of_switch != CLS_SWITCH_NONE && !cls_inquiry_has (self->inquiry, CLS_KIND_OUT_OF_BOUNDS)
-      && !cls_inquiry_has (self->inquiry, CLS_KIND_BARRIER_DIVERGENCE)
-      && coverage.touched <= cls_inquiry_get_coverage (self->inquiry)->touched)
-    return FALSE;
-  if (candidate->support == CLS_SUPPORT_GUESS)
-    return coverage.unread + coverage.unwritten == 0
-           && coverage.touched >= cls_inquiry_get_coverage (self->inquiry)->touched;
-  return candidate->support == CLS_SUPPORT_CERTAIN || coverage.unread + coverage.unwritten == 0
-         || coverage.touched >= cls_inquiry_get_coverage (self->inquiry)->touched;
-}
-
 static gboolean
 is_right (ClsTrials *self, const ClsCandidate *candidate, const ClsReport *report)
 {
@@ -129,7 +109,7 @@ is_right (ClsTrials *self, const ClsCandidate *candidate, const ClsReport *repor
   if (candidate->cause == CLS_CAUSE_PADDING_IGNORED
       && count_findings (report, CLS_KIND_PADDING_ACCESS, candidate->subject->index) > 0)
     return FALSE;
-  return does_the_work (self, candidate, report);
+  return cls_inquiry_does_the_work (self->inquiry, candidate, report);
 }
 
 static guint64
@@ -141,6 +121,23 @@ count_offences (const ClsReport *report, ClsKind kind)
     if (cls_report_get_finding (report, i)->kind == kind)
       count += cls_report_get_finding (report, i)->count;
   return count;
+}
+
+/* Whether @report still has the race @finding, between the same two lines of text. */
+static gboolean
+has_same_race (const ClsReport *report, const ClsFinding *finding)
+{
+  for (guint i = 0; finding != NULL && finding->kind == CLS_KIND_RACE && i < report->findings->len; i++)
+    {
+      const ClsFinding *other = cls_report_get_finding (report, i);
+
+      if (other->kind == CLS_KIND_RACE && other->severity == finding->severity
+          && other->launch == finding->launch && g_strcmp0 (other->buffer_name, finding->buffer_name) == 0
+          && g_strcmp0 (other->source_line, finding->source_line) == 0
+          && g_strcmp0 (other->other_source_line, finding->other_source_line) == 0)
+        return TRUE;
+    }
+  return FALSE;
 }
 
 static gboolean
@@ -155,7 +152,8 @@ is_better (const ClsReport *before, const ClsCandidate *candidate, const ClsRepo
   for (ClsKind other = 0; !hid_the_rest && other < CLS_N_KINDS; other++)
     if (cls_report_count_faults (report, other) > cls_report_count_faults (before, other))
       return FALSE;
-  if (cls_report_count_faults (report, CLS_N_KINDS) == 0)
+  if (cls_report_count_faults (report, CLS_N_KINDS) == 0 || candidate->needs_proof
+      || (candidate->cause == CLS_CAUSE_MISSING_BARRIER && has_same_race (report, candidate->finding)))
     return FALSE;
   if (candidate->support == CLS_SUPPORT_CERTAIN
       && count_offences (report, kind) < count_offences (before, kind))
@@ -172,20 +170,55 @@ needs_build (const ClsCandidate *candidate)
                 != 0;
 }
 
-static ClsTrialVerdict
-run (ClsTrials *self, const ClsCandidate *candidate, const ClsCase *kase, ClsReport **result)
+/* Whether a hasty run could call errors what the full check would find harmless. */
+static gboolean
+has_harmless_findings (const ClsReport *report)
+{
+  for (guint i = 0; i < report->findings->len; i++)
+    if (cls_report_get_finding (report, i)->offence != NULL
+        && cls_report_get_finding (report, i)->offence->is_unused)
+      return TRUE;
+  return count_harmless_races (report) > 0;
+}
+
+/* Reads are weighed only under a result that is not wrong, so one that has just come right is checked in
+ * full. */
+static ClsReport *
+check (const ClsInquiry *inquiry, const ClsCase *kase, ClsRunOptions options)
+{
+  ClsReport *report = cls_check (inquiry->engine, kase, &options, inquiry->cancellable, NULL);
+
+  if (report == NULL || !options.hasty || !cls_report_is_wrong (inquiry->report)
+      || !cls_report_is_right (report)
+      || cls_report_count_faults (report, CLS_KIND_RACE)
+                 + cls_report_count_faults (report, CLS_KIND_UNINITIALIZED_READ)
+             == 0)
+    return report;
+  cls_report_unref (report);
+  options.hasty = FALSE;
+  return cls_check (inquiry->engine, kase, &options, inquiry->cancellable, NULL);
+}
+
+ClsRunOptions
+cls_trials_get_options (const ClsTrials *self, gboolean needs_build)
 {
   const ClsReport *before = self->inquiry->report;
   gboolean has_run = cls_run_find_failure (before->run) < 0;
   double seconds = has_run ? cls_run_get_seconds (before->run) : 0;
-  double floor = has_run && !needs_build (candidate) ? TIMEOUT_FLOOR_WHEN_BUILT : TIMEOUT_FLOOR;
-  const ClsRunOptions options = { .timeout = floor + TIMEOUT_FACTOR * seconds,
-                                  .hasty = count_harmless_races (before) == 0 };
-  g_autoptr (ClsReport) report = NULL;
+  double floor = has_run && !needs_build ? TIMEOUT_FLOOR_WHEN_BUILT : TIMEOUT_FLOOR;
+
+  return (ClsRunOptions){ .timeout = floor + TIMEOUT_FACTOR * seconds,
+                          .hasty = !has_harmless_findings (before) };
+}
+
+static ClsTrialVerdict
+run (ClsTrials *self, const ClsCandidate *candidate, const ClsCase *kase, ClsReport **result)
+{
+  const ClsReport *before = self->inquiry->report;
+  const ClsRunOptions options = cls_trials_get_options (self, needs_build (candidate));
+  g_autoptr (ClsReport) report = cls_case_validate (kase, NULL) ? check (self->inquiry, kase, options) : NULL;
   ClsTrialVerdict verdict = CLS_TRIAL_NO_BETTER;
 
-  if (cls_case_validate (kase, NULL))
-    report = cls_check (self->inquiry->engine, kase, &options, self->inquiry->cancellable, NULL);
   if (report == NULL)
     return verdict;
 
@@ -198,7 +231,9 @@ run (ClsTrials *self, const ClsCandidate *candidate, const ClsCase *kase, ClsRep
       && (candidate->support == CLS_SUPPORT_CERTAIN
           || !cls_inquiry_was_lucky (self->inquiry, kase, &options)))
     verdict = CLS_TRIAL_RIGHT;
-  else if (is_better (before, candidate, report))
+  else if (is_better (before, candidate, report)
+           && (candidate->support == CLS_SUPPORT_GUESS
+               || !cls_inquiry_loses_access (self->inquiry, candidate, report)))
     verdict = CLS_TRIAL_BETTER;
   g_debug ("verdict %d, %s: %s -> %s", verdict, cls_cause_get_name (candidate->cause), candidate->fix,
            report->findings->len > 0 ? cls_report_get_finding (report, 0)->message : "clean");
@@ -207,8 +242,8 @@ run (ClsTrials *self, const ClsCandidate *candidate, const ClsCase *kase, ClsRep
   return verdict;
 }
 
-static gboolean
-is_over (const ClsTrials *self)
+gboolean
+cls_trials_are_over (const ClsTrials *self)
 {
   return self->stops <= 0 || g_get_monotonic_time () > self->deadline
          || g_cancellable_is_cancelled (self->inquiry->cancellable);
@@ -267,7 +302,7 @@ cls_trials_screen (ClsTrials *self, const ClsCandidate *candidate, ClsReport **r
 {
   g_autoptr (ClsCase) kase = NULL;
 
-  if (!cls_candidate_has_change (candidate) || is_over (self))
+  if (!cls_candidate_has_change (candidate) || cls_trials_are_over (self))
     return CLS_TRIAL_NO_BETTER;
   if (candidate->kind_of_switch != CLS_SWITCH_NONE)
     return screen_on_board (self, candidate, report);

@@ -7,7 +7,7 @@ typedef enum
 {
   CLS_TRIAL_NO_BETTER, /* or not run */
   CLS_TRIAL_BETTER,    /* some faults are gone, and none is new */
-  CLS_TRIAL_RIGHT,
+  CLS_TRIAL_RIGHT,     /* no fault is left, and the work is still done */
 } ClsTrialVerdict;
 
 typedef struct ClsTrials ClsTrials;
@@ -15,6 +15,9 @@ typedef struct ClsTrials ClsTrials;
 /* No trial starts after @deadline, in monotonic time. */
 ClsTrials *cls_trials_new (ClsInquiry *inquiry, guint builds, gint64 deadline);
 void cls_trials_free (ClsTrials *self);
+
+gboolean cls_trials_are_over (const ClsTrials *self);
+ClsRunOptions cls_trials_get_options (const ClsTrials *self, gboolean needs_build);
 
 /* Unless it is NO_BETTER, gives the run's @report. That is of the candidate's own case where the verdict
  * is RIGHT, and else may be of a switchboard. */

@@ -203,5 +203,6 @@ cls_propose_access_flags (ClsInquiry *inquiry, const ClsSubject *subject)
           cls_candidate_set_fix (candidate, "Create %s read-write (CL_MEM_READ_WRITE).", buffer->name);
         }
       buffer->access = CLS_BUFFER_READ_WRITE;
+      candidate->keeps_values = TRUE;
     }
 }

@@ -62,13 +62,21 @@ tests_before_storing (const ClsSubject *subject, int read, int write)
 }
 
 gboolean
+cls_race_involves_copy (const ClsSubject *subject, const ClsOffence *race)
+{
+  return cls_subject_get_site (subject, race->site)->is_copy
+         || (race->other_site >= 0 && cls_subject_get_site (subject, race->other_site)->is_copy);
+}
+
+gboolean
 cls_race_is_update (const ClsSubject *subject, const ClsOffence *race)
 {
   const ClsSite *a = cls_subject_get_site (subject, race->site);
   const ClsSite *b = race->other_site >= 0 ? cls_subject_get_site (subject, race->other_site) : NULL;
   int write;
 
-  if (b == NULL || a->kind == CLS_SITE_ATOMIC || b->kind == CLS_SITE_ATOMIC)
+  if (b == NULL || a->kind == CLS_SITE_ATOMIC || b->kind == CLS_SITE_ATOMIC
+      || cls_race_involves_copy (subject, race))
     return FALSE;
   if (a == b || (g_str_equal (a->text, b->text) && a->location.line == b->location.line))
     return TRUE;

@@ -94,11 +94,12 @@ typedef struct
   const ClsOffence *offence; /* the evidence, lent by the report's run */
 
   ClsCause cause;
-  char *fix;          /* what to change */
-  gboolean fix_tried; /* a run of @mended came out right */
-  ClsCase *mended;    /* the case with that change */
-  char *diff;         /* the change, as a unified diff */
-  gboolean follows;   /* it comes of the same mistake as the finding before it */
+  char *fix;           /* what to change */
+  gboolean fix_clears; /* a run of @mended had no faults */
+  gboolean fix_tried;  /* and a reference found its result right, or the change cannot alter a lawful value */
+  ClsCase *mended;     /* the case with that change */
+  char *diff;          /* the change, as a unified diff */
+  gboolean follows;    /* it comes of the same mistake as the finding before it */
 } ClsFinding;
 
 ClsFinding *cls_finding_new (ClsKind kind, ClsSeverity severity, const char *format, ...)
