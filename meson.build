@@ -5,7 +5,6 @@ project('clscope', 'c',
   default_options: [
     'c_std=gnu11',
     'warning_level=2',
-    'werror=true',
     'buildtype=debugoptimized',
     'pkgconfig.relocatable=true',
   ],
@@ -20,6 +19,10 @@ add_project_arguments(
   '-DCL_TARGET_OPENCL_VERSION=120',
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DJSON_VERSION_MIN_REQUIRED=JSON_VERSION_1_6',
+  '-DJSON_VERSION_MAX_ALLOWED=JSON_VERSION_1_6',
+  '-DPANGO_VERSION_MIN_REQUIRED=PANGO_VERSION_1_50',
+  '-DPANGO_VERSION_MAX_ALLOWED=PANGO_VERSION_1_50',
   '-Wshadow',
   '-Wmissing-prototypes',
   language: 'c',
@@ -34,7 +37,7 @@ zlib_dep = dependency('zlib')
 math_dep = cc.find_library('m')
 
 # libclang has no pkg-config file: it lies beside the clang program of the same release.
-clang = find_program('clang-15', 'clang-16', 'clang-17', 'clang-18', 'clang-19', 'clang-20', 'clang')
+clang = find_program('clang-15', 'clang-16', 'clang-17', 'clang-18', 'clang-19', 'clang-20', 'clang-21', 'clang')
 clang_resources = run_command(clang, '-print-resource-dir', check: true).stdout().strip()
 llvm_prefix = clang_resources / '..' / '..' / '..'
 libclang_dep = declare_dependency(

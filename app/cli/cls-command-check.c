@@ -32,7 +32,7 @@ check_fix_folder (const char *folder, const ClsCase *kase, GError **error)
 static gboolean
 save_mended (const ClsReport *report, const char *folder, const char *operand, GError **error)
 {
-  g_autofree char *path = dup_mended_path (folder, operand);
+  g_autofree char *wanted = dup_mended_path (folder, operand), *path = NULL;
   const ClsFinding *last = NULL;
 
   for (guint i = 0; i < report->findings->len; i++)
@@ -46,8 +46,10 @@ save_mended (const ClsReport *report, const char *folder, const char *operand, G
 
   if (g_mkdir_with_parents (folder, 0777) != 0)
     return cls_file_fail (error, "make", folder);
-  if (!cls_case_save (last->mended, path, error))
+  if ((path = cls_case_save_beside (last->mended, wanted, error)) == NULL)
     return FALSE;
+  if (!cls_file_is_same (path, wanted))
+    fprintf (stderr, "%s holds something else, and was left as it is.\n", wanted);
   fprintf (stderr, "Wrote %s%s.\n", path,
            last->fix_tried    ? ""
            : last->fix_clears ? ", whose result was compared with nothing"

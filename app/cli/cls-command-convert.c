@@ -127,7 +127,8 @@ convert (const ClsInvocation *invocation, const Flags *flags, GError **error)
 
   if (to_standard_output && invocation->json)
     return cls_fail (error, CLS_ERROR_INVALID, "the matrix and --json cannot share standard output");
-  if (!parse_read_options (flags, &options, error) || !parse_raw_layout (flags, &raw_layout, error)
+  if (!cls_invocation_check_output (to_standard_output ? NULL : out, in, error)
+      || !parse_read_options (flags, &options, error) || !parse_raw_layout (flags, &raw_layout, error)
       || !cls_matrix_format_from_name (flags->to != NULL    ? flags->to
                                        : to_standard_output ? "csv"
                                                             : out,

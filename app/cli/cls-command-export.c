@@ -39,7 +39,8 @@ cls_command_export (ClsInvocation *invocation, GError **error)
     return CLS_EXIT_FAILED;
 
   kase = cls_invocation_load_case (invocation->argv[0], error);
-  if (kase == NULL || !cls_export_save (kase, output, error))
+  if (kase == NULL || !cls_invocation_check_case_output (output, invocation->argv[0], kase, error)
+      || !cls_export_save (kase, output, error))
     return CLS_EXIT_FAILED;
 
   if (invocation->json)

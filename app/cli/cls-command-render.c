@@ -166,7 +166,8 @@ cls_command_render (ClsInvocation *invocation, GError **error)
 
   if (!cls_invocation_parse (invocation, entries, 1, 1, error)
       || (kase = cls_invocation_load_case (invocation->argv[0], error)) == NULL
-      || !check_request (&request, kase, error))
+      || !check_request (&request, kase, error)
+      || !cls_invocation_check_case_output (request.output, invocation->argv[0], kase, error))
     return CLS_EXIT_FAILED;
 
   /* What a buffer held before the run needs no device. */

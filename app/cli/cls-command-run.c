@@ -97,6 +97,13 @@ read_command_line (Job *self, ClsInvocation *invocation, GError **error)
     return cls_fail (error, CLS_ERROR_INVALID, "%s takes %s", self->operation->name,
                      self->operation->n_operands == 1 ? "one matrix file" : "two matrix files");
 
+  for (int i = 1; i < invocation->argc; i++)
+    if (!cls_invocation_check_output (self->output, invocation->argv[i], error)
+        || !cls_invocation_check_output (self->case_path, invocation->argv[i], error))
+      return FALSE;
+  if (self->output != NULL && g_strcmp0 (self->output, self->case_path) == 0)
+    return cls_fail (error, CLS_ERROR_INVALID, "-o and --save-case name the same file");
+
   self->request.operation = self->operation->kind;
   self->request.result_order = g_strcmp0 (self->order, "column") == 0 ? CLS_ORDER_COLUMN : CLS_ORDER_ROW;
   self->request.result_multiple = self->pad;

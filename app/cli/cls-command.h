@@ -50,6 +50,13 @@ ClsExit cls_invocation_explain_failure (const ClsReport *report);
 /* Loads a CASE operand: a file or, where there is none, the lesson of that name. */
 ClsCase *cls_invocation_load_case (const char *operand, GError **error);
 
+/* Refuses to write @output, which may be NULL, where that is the file @input. */
+gboolean cls_invocation_check_output (const char *output, const char *input, GError **error);
+
+/* The same for every file of @kase, which came from @operand. */
+gboolean cls_invocation_check_case_output (const char *output, const char *operand, const ClsCase *kase,
+                                           GError **error);
+
 void cls_invocation_print_json (JsonObject *json);
 
 /* A command that returns CLS_EXIT_FAILED has set @error. */

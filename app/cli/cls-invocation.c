@@ -1,5 +1,7 @@
 #include "cls-command.h"
 
+#include "base/cls-file.h"
+#include "case/cls-source-tree.h"
 #include "lesson/cls-lesson.h"
 
 #include <stdio.h>
@@ -39,6 +41,40 @@ cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries, int min_
     return cls_fail (error, CLS_ERROR_INVALID, "too %s operands. Usage: %s %s",
                      self->argc < min_operands ? "few" : "many", command, self->usage);
   return TRUE;
+}
+
+gboolean
+cls_invocation_check_output (const char *output, const char *input, GError **error)
+{
+  return output == NULL || !cls_file_is_same (input, output)
+         || cls_fail (error, CLS_ERROR_INVALID,
+                      "%s is an input of this command, and would be lost. Name another file", output);
+}
+
+static gboolean
+check_data_file (const char *output, const ClsCase *kase, const char *name, GError **error)
+{
+  g_autofree char *path =
+      name != NULL && kase->folder != NULL ? g_canonicalize_filename (name, kase->folder) : NULL;
+
+  return path == NULL || cls_invocation_check_output (output, path, error);
+}
+
+gboolean
+cls_invocation_check_case_output (const char *output, const char *operand, const ClsCase *kase,
+                                  GError **error)
+{
+  g_autoptr (ClsSourceTree) tree = cls_source_tree_new (kase, NULL);
+  g_autoptr (GList) sources = tree != NULL ? g_hash_table_get_keys (tree->files) : NULL;
+  gboolean is_safe = cls_invocation_check_output (output, operand, error);
+
+  for (const GList *source = sources; is_safe && source != NULL; source = source->next)
+    is_safe = cls_invocation_check_output (output, source->data, error);
+  for (guint i = 0; is_safe && i < kase->buffers->len; i++)
+    is_safe = check_data_file (output, kase, cls_case_get_buffer (kase, i)->path, error);
+  for (guint i = 0; is_safe && i < kase->expectations->len; i++)
+    is_safe = check_data_file (output, kase, cls_case_get_expectation (kase, i)->path, error);
+  return is_safe;
 }
 
 ClsCase *

@@ -114,6 +114,39 @@ cls_file_read_text (const char *path, gsize limit, GError **error)
   return text;
 }
 
+char *
+cls_file_number_name (const char *stem, guint number, const char *ending)
+{
+  return number == 1 ? g_strconcat (stem, ending, NULL) : g_strdup_printf ("%s-%u%s", stem, number, ending);
+}
+
+char *
+cls_file_find_name (const char *folder, const char *stem, const char *ending, GBytes *bytes)
+{
+  for (guint number = 1;; number++)
+    {
+      g_autofree char *name = cls_file_number_name (stem, number, ending);
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+      g_autoptr (GBytes) there = NULL;
+      GStatBuf status;
+
+      if (g_lstat (path, &status) != 0)
+        return g_steal_pointer (&name);
+      there = S_ISREG (status.st_mode) ? cls_file_read (path, g_bytes_get_size (bytes), NULL) : NULL;
+      if (there != NULL && g_bytes_equal (there, bytes))
+        return g_steal_pointer (&name);
+    }
+}
+
+gboolean
+cls_file_is_same (const char *a, const char *b)
+{
+  GStatBuf first, second;
+
+  return stat_regular (g_str_equal (a, "-") ? "/dev/stdin" : a, &first, NULL)
+         && stat_regular (b, &second, NULL) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 /* Takes @descriptor over. */
 static gboolean
 write_descriptor (int descriptor, const char *path, ClsFileWriter writer, gconstpointer user_data,

@@ -31,6 +31,16 @@ gboolean cls_file_write_with (const char *path, ClsFileWriter writer, gconstpoin
 gboolean cls_file_write (const char *path, const void *data, gsize size, GError **error);
 gboolean cls_file_write_text (const char *path, const char *text, GError **error);
 
+/* "name.npy" for @number 1, then "name-2.npy". */
+char *cls_file_number_name (const char *stem, guint number, const char *ending);
+
+/* The first such name in @folder that is free, or whose file holds @bytes already. Writing there loses
+ * nothing. */
+char *cls_file_find_name (const char *folder, const char *stem, const char *ending, GBytes *bytes);
+
+/* Whether both name one regular file, by whatever links. @a may be "-", for standard input. */
+gboolean cls_file_is_same (const char *a, const char *b);
+
 /* Puts a stand-in in the place of each standard stream that is closed, so that no file of ours gets its
  * number and is taken for it. Writing to a stand-in fails, as it did before. */
 void cls_reserve_standard_streams (void);

@@ -25,3 +25,9 @@ char *cls_case_to_text (const ClsCase *self);
  * contents, and otherwise left alone, so names may differ from those in @self: load the case to go on
  * with it. Only a case saved over the file that it came from replaces its own sources. */
 gboolean cls_case_save (const ClsCase *self, const char *path, GError **error);
+
+/* The same, with sources of its own, so that editing the copy leaves the original as it is. */
+gboolean cls_case_save_copy (const ClsCase *self, const char *path, GError **error);
+
+/* The same, but a file at @path is left alone too. Returns the path that was written in its stead. */
+char *cls_case_save_beside (const ClsCase *self, const char *path, GError **error);

@@ -20,6 +20,7 @@ typedef struct
   const char *folder;      /* absolute, with links resolved */
   const char *stem;        /* the case file's name without its ending */
   GHashTable *own_sources; /* absolute paths that the case being replaced names, if it is this very case */
+  gboolean is_copy;        /* the files that the case came from are not to be shared */
 } Target;
 
 typedef enum
@@ -85,6 +86,8 @@ place_sources (const Target *target, const ClsSourceTree *tree, const char *from
       g_autofree char *path = within != NULL ? g_build_filename (target->folder, to, within, NULL) : NULL;
       Spot spot = path != NULL ? inspect_path (target, path) : SPOT_BARRED;
 
+      if (spot == SPOT_TAKEN && target->is_copy && cls_file_is_same (path, origin))
+        spot = SPOT_BARRED;
       if (spot == SPOT_TAKEN && holds_text (path, text))
         continue;
       if (spot == SPOT_BARRED || (spot == SPOT_TAKEN && !g_hash_table_contains (target->own_sources, path)))
@@ -111,13 +114,6 @@ sources_are_in_place (const Target *target, const ClsSourceTree *tree, const Cls
   return TRUE;
 }
 
-/* "name.npy", then "name-2.npy". */
-static char *
-number_name (const char *stem, guint number, const char *ending)
-{
-  return number == 1 ? g_strconcat (stem, ending, NULL) : g_strdup_printf ("%s-%u%s", stem, number, ending);
-}
-
 /* Sources keep their names if all of them can. Otherwise they move together, so that includes still meet. */
 static gboolean
 save_sources (const Target *target, ClsCase *kase, GError **error)
@@ -137,7 +133,7 @@ save_sources (const Target *target, ClsCase *kase, GError **error)
        number++)
     {
       g_free (to);
-      to = number_name (stem, number, "");
+      to = cls_file_number_name (stem, number, "");
     }
 
   cls_source_tree_repoint (tree, kase, from, to);
@@ -157,20 +153,13 @@ inspect_for_bytes (const Target *target, const char *path, GBytes *bytes)
 static char *
 store_bytes (const Target *target, const char *stem, const char *ending, GBytes *bytes, GError **error)
 {
-  for (guint number = 1; number < MOST_NAMES_TRIED; number++)
-    {
-      g_autofree char *name = number_name (stem, number, ending);
-      g_autofree char *path = g_build_filename (target->folder, name, NULL);
-      Spot spot = inspect_for_bytes (target, path, bytes);
+  g_autofree char *name = cls_file_find_name (target->folder, stem, ending, bytes);
+  g_autofree char *path = g_build_filename (target->folder, name, NULL);
 
-      if (spot == SPOT_FREE
-          && !cls_file_write (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error))
-        return NULL;
-      if (spot == SPOT_FREE || spot == SPOT_SAME)
-        return g_steal_pointer (&name);
-    }
-  cls_fail (error, CLS_ERROR_INVALID, "there is no free name for %s%s beside the case", stem, ending);
-  return NULL;
+  if (!g_file_test (path, G_FILE_TEST_EXISTS)
+      && !cls_file_write (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error))
+    return NULL;
+  return g_steal_pointer (&name);
 }
 
 /* Raw contents are named after themselves, so the cases in a folder share what they have in common. */
@@ -298,7 +287,7 @@ separate_sources (ClsCase *kase)
       for (guint number = 2; g_hash_table_contains (paths, source->path); number++)
         {
           g_free (source->path);
-          source->path = number_name (stem, number, ".cl");
+          source->path = cls_file_number_name (stem, number, ".cl");
         }
       g_hash_table_add (paths, source->path);
     }
@@ -338,24 +327,66 @@ dup_stem (const char *path)
   return g_strdup (*name != '\0' && *name != '.' ? g_strdelimit (name, "\"\\", '_') : "case");
 }
 
-gboolean
-cls_case_save (const ClsCase *self, const char *path, GError **error)
+typedef enum
+{
+  SAVE_IN_PLACE,
+  SAVE_COPY,
+  SAVE_BESIDE,
+} Saving;
+
+/* Writes all that a case file at @path would name, and returns that file's text. */
+static char *
+save_parts (const ClsCase *self, const char *path, Saving saving, GError **error)
 {
   g_autofree char *parent = g_path_get_dirname (path), *folder = cls_file_resolve (parent),
                   *stem = dup_stem (path);
-  g_autofree char *own_folder = self->folder != NULL ? cls_file_resolve (self->folder) : NULL, *text = NULL;
+  g_autofree char *own_folder = self->folder != NULL ? cls_file_resolve (self->folder) : NULL;
   g_autoptr (GHashTable) own_sources = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (ClsCase) saved = cls_case_copy (self);
-  Target target = { folder, stem, own_sources };
+  Target target = { folder, stem, own_sources, saving == SAVE_COPY };
 
   if (!check_can_save (self, parent, error))
-    return FALSE;
-  if (g_strcmp0 (own_folder, folder) == 0)
+    return NULL;
+  if (saving == SAVE_IN_PLACE && g_strcmp0 (own_folder, folder) == 0)
     find_own_sources (&target, path);
-
   separate_sources (saved);
   if (!save_sources (&target, saved, error) || !save_contents (&target, saved, error))
-    return FALSE;
-  text = cls_case_to_text (saved);
-  return cls_file_write_text (path, text, error);
+    return NULL;
+  return cls_case_to_text (saved);
+}
+
+/* A file that means the same already keeps its comments and its spelling. */
+static gboolean
+save (const ClsCase *self, const char *path, Saving saving, GError **error)
+{
+  g_autofree char *text = save_parts (self, path, saving, error);
+  g_autoptr (ClsCase) there = text != NULL ? cls_case_load (path, NULL) : NULL;
+  g_autofree char *meaning = there != NULL ? cls_case_to_text (there) : NULL;
+
+  return text != NULL && (g_strcmp0 (meaning, text) == 0 || cls_file_write_text (path, text, error));
+}
+
+gboolean
+cls_case_save (const ClsCase *self, const char *path, GError **error)
+{
+  return save (self, path, SAVE_IN_PLACE, error);
+}
+
+gboolean
+cls_case_save_copy (const ClsCase *self, const char *path, GError **error)
+{
+  return save (self, path, SAVE_COPY, error);
+}
+
+char *
+cls_case_save_beside (const ClsCase *self, const char *path, GError **error)
+{
+  g_autofree char *text = save_parts (self, path, SAVE_BESIDE, error);
+  g_autofree char *folder = g_path_get_dirname (path), *stem = g_path_get_basename (path), *name = NULL;
+  g_autoptr (GBytes) bytes = text != NULL ? g_bytes_new (text, strlen (text)) : NULL;
+
+  if (g_str_has_suffix (stem, ".clcase"))
+    *strrchr (stem, '.') = '\0';
+  name = bytes != NULL ? store_bytes (&(Target){ .folder = folder }, stem, ".clcase", bytes, error) : NULL;
+  return name != NULL ? g_build_filename (folder, name, NULL) : NULL;
 }

@@ -296,6 +296,14 @@ cls_case_find_source (const ClsCase *self, const char *path)
   return -1;
 }
 
+ClsTolerance
+cls_case_get_tolerance (const ClsCase *self, guint buffer)
+{
+  int index = cls_case_find_expectation (self, buffer);
+
+  return index >= 0 ? cls_case_get_expectation (self, index)->tolerance : (ClsTolerance){ 0 };
+}
+
 int
 cls_case_find_expectation (const ClsCase *self, guint buffer)
 {

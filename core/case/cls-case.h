@@ -165,6 +165,9 @@ int cls_case_find_launch (const ClsCase *self, const char *label);
 int cls_case_find_source (const ClsCase *self, const char *path);
 int cls_case_find_expectation (const ClsCase *self, guint buffer);
 
+/* That of the expectation on @buffer; none is stated where there is no such expectation. */
+ClsTolerance cls_case_get_tolerance (const ClsCase *self, guint buffer);
+
 /* As a case file spells it: "product", "row-sums". NULL for CLS_EXPECT_MATRIX. */
 const char *cls_expect_kind_get_name (ClsExpectKind kind);
 guint cls_expect_kind_get_n_operands (ClsExpectKind kind);

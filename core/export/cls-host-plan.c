@@ -1,5 +1,6 @@
 #include "export/cls-host-plan.h"
 
+#include "base/cls-file.h"
 #include "base/cls-memory.h"
 #include "device/cls-engine.h"
 #include "export/cls-host-source.h"
@@ -169,8 +170,19 @@ is_result (const ClsCase *kase, guint buffer)
                                      : cls_case_get_buffer (kase, buffer)->access != CLS_BUFFER_READ_ONLY;
 }
 
+/* The user named only the program, so a file that is there already keeps its contents. */
+static void
+name_file (const ClsHostPlan *self, ClsHostBuffer *buffer, const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path),
+                  *stem = g_strconcat (self->stem, "-", buffer->id, NULL);
+  g_autoptr (GBytes) bytes = g_bytes_new_static (buffer->cells, buffer->size);
+
+  buffer->file = cls_file_find_name (folder, stem, ".bin", bytes);
+}
+
 static gboolean
-plan_buffers (ClsHostPlan *self, GError **error)
+plan_buffers (ClsHostPlan *self, const char *path, GError **error)
 {
   g_autoptr (GHashTable) ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
@@ -181,10 +193,12 @@ plan_buffers (ClsHostPlan *self, GError **error)
 
       buffer->buffer = cls_case_get_buffer (self->kase, i);
       buffer->id = make_id (buffer->buffer->name, ids);
-      buffer->file = g_strdup_printf ("%s-%s.bin", self->stem, buffer->id);
+
       buffer->is_printed = is_result (self->kase, i);
       if (!plan_cells (buffer, error))
         return FALSE;
+      if (buffer->data == CLS_HOST_DATA_FILE)
+        name_file (self, buffer, path);
     }
   return TRUE;
 }
@@ -284,7 +298,7 @@ cls_host_plan_new (const ClsCase *kase, const char *path, GError **error)
   g_array_set_clear_func (self->buffers, clear_buffer);
   g_array_set_clear_func (self->programs, clear_program);
 
-  if (!cls_case_validate (kase, error) || !plan_launches (self, error) || !plan_buffers (self, error))
+  if (!cls_case_validate (kase, error) || !plan_launches (self, error) || !plan_buffers (self, path, error))
     return NULL;
   return g_steal_pointer (&self);
 }

@@ -44,6 +44,8 @@ test_runs_nothing_until_asked (TestWindow *self)
   test_window_click ("Run");
   test_window_fill ("Global", "4");
   g_assert_cmpfloat (cls_matrix_get (test_window_get_report (self)->run->buffers[1].after, 0, 3), ==, 8);
+  test_window_assert_shows ("Result Not Checked");
+  test_window_shoot ("unchecked");
 }
 
 static void
@@ -67,6 +69,13 @@ test_form (TestWindow *self)
   test_window_fill ("Should be", "values 2 4; 6 9");
   test_window_press ("ctrl+Return");
   test_window_assert_shows ("1 of 4 cells of out is wrong");
+
+  test_window_fill ("Within", "much");
+  test_window_assert_shows ("is no tolerance");
+  test_window_fill ("Within", "15%");
+  test_window_fill ("Should be", "values 2 4; 7 9");
+  test_window_assert_shows ("The result is right");
+  test_window_shoot ("tolerance");
 }
 
 static void
@@ -274,7 +283,62 @@ test_open_while_saving (TestWindow *self)
   test_shell_assert (self->folder, 0, "// mine", "cat twice.cl");
 }
 
+static void
+test_saving_a_copy (TestWindow *self)
+{
+  test_folder_write (self->folder, "slow.cl", kernel);
+  test_window_open (self, "slow.cl");
+  add_first_line ("// faster");
+  test_window_activate (self, "save-to", g_variant_new_string ("fast.clcase"));
+  test_shell_assert (self->folder, 0, "// faster", "! grep faster slow.cl && cat fast-sources/slow.cl");
+
+  /* A copy that was the same at first must not go on sharing its source. */
+  test_window_activate (self, "save-to", g_variant_new_string ("third.clcase"));
+  add_first_line ("// fastest");
+  test_window_activate (self, "save", NULL);
+  test_shell_assert (self->folder, 0, "// fastest",
+                     "! grep -r fastest slow.cl fast-sources && cat third-sources/*/slow.cl");
+}
+
+static void
+test_saving_keeps_comments (TestWindow *self)
+{
+  open_case (self);
+  test_shell_assert (self->folder, 0, "", "echo '# a remark' >>twice.clcase");
+  test_window_open (self, "twice.clcase");
+  add_first_line ("// mine");
+  test_window_activate (self, "save", NULL);
+  test_shell_assert (self->folder, 0, "# a remark", "grep -q mine twice.cl && cat twice.clcase");
+}
+
 /* What a crash leaves is the drafts as they stand, unlocked. */
+static void
+crash (TestWindow *self)
+{
+  test_shell_assert (self->folder, 0, "", "cp -r \"$XDG_STATE_HOME/clscope/drafts\" left");
+  test_window_destroy (self);
+  test_shell_assert (self->folder, 0, "", "rmdir \"$XDG_STATE_HOME/clscope/drafts\" && mv left \"$_\"");
+}
+
+static void
+test_recovered_work_spares_newer_files (TestWindow *self)
+{
+  open_case (self);
+  add_first_line ("// mine");
+  crash (self);
+  test_shell_assert (self->folder, 0, "", "echo '// theirs' >>twice.cl");
+
+  test_window_open (self, NULL);
+  test_window_press ("ctrl+s");
+  test_window_assert_shows ("Replace Newer Files?");
+  test_window_shoot ("newer-files");
+  test_window_click ("Cancel");
+  test_shell_assert (self->folder, 0, "// theirs", "cat twice.cl");
+
+  test_window_press ("ctrl+s");
+  test_window_click ("Replace");
+  test_shell_assert (self->folder, 0, "// mine", "cat twice.cl");
+}
 static void
 test_crash_recovery (TestWindow *self)
 {
@@ -285,9 +349,7 @@ test_crash_recovery (TestWindow *self)
   test_window_fill ("Data", "values 5 6 7 8");
   add_first_line ("  #include \"half written");
   typed = g_strdup (test_window_get_source (self));
-  test_shell_assert (self->folder, 0, "", "cp -r \"$XDG_STATE_HOME/clscope/drafts\" left");
-  test_window_destroy (self);
-  test_shell_assert (self->folder, 0, "", "rmdir \"$XDG_STATE_HOME/clscope/drafts\" && mv left \"$_\"");
+  crash (self);
 
   test_window_open (self, NULL);
   g_assert_cmpstr (test_window_get_source (self), ==, typed);
@@ -296,6 +358,9 @@ test_crash_recovery (TestWindow *self)
   g_assert_true (cls_document_is_modified (self->document));
   g_assert_true (g_str_has_suffix (cls_document_get_origin (self->document)->path, "/twice.clcase"));
   g_assert_null (cls_runner_get_report (self->runner));
+
+  test_window_press ("ctrl+s");
+  test_shell_assert (self->folder, 0, "half written", "cat twice.cl");
 }
 
 int
@@ -315,5 +380,8 @@ main (int argc, char **argv)
   test_window_add ("/document/closing-asks", test_closing_asks);
   test_window_add ("/document/opening-waits-for-a-save", test_open_while_saving);
   test_window_add ("/document/crash-loses-no-edit", test_crash_recovery);
+  test_window_add ("/document/recovered-work-spares-newer-files", test_recovered_work_spares_newer_files);
+  test_window_add ("/document/a-copy-leaves-the-original", test_saving_a_copy);
+  test_window_add ("/document/saving-keeps-comments", test_saving_keeps_comments);
   return g_test_run ();
 }

@@ -93,7 +93,9 @@ test_exports (TestWindow *self)
 static void
 test_capture (TestWindow *self)
 {
-  g_autofree char *stored = g_build_filename (g_get_user_cache_dir (), "clscope", "capture", NULL);
+  g_autofree char *stored = g_build_filename (g_get_user_data_dir (), "clscope", "captures", NULL);
+  g_autoptr (GDir) captures = NULL;
+  g_autofree char *first = NULL;
 
   test_folder_write (self->folder, "host.py", program);
   test_window_open (self, NULL);
@@ -102,7 +104,7 @@ test_capture (TestWindow *self)
   test_window_click ("Command, with its arguments");
   test_window_type ("/usr/bin/python3 host.py");
   test_window_click ("Capture");
-  test_window_assert_shows ("clean · 12 work-items");
+  test_window_assert_shows ("no errors · 12 work-items");
   test_window_assert_shows ("fails · 13 work-items");
   test_window_shoot ("capture");
 
@@ -117,7 +119,9 @@ test_capture (TestWindow *self)
   g_assert_cmpfloat (cls_matrix_get (test_window_get_report (self)->run->buffers[0].after, 2, 3), ==, 2);
 
   test_window_destroy (self);
-  test_window_open (self, stored);
+  captures = g_dir_open (stored, 0, NULL);
+  first = g_build_filename (stored, g_dir_read_name (captures), NULL);
+  test_window_open (self, first);
   test_window_click ("Inspect Launch 2");
   test_window_assert_shows ("Launch 2 of 2");
   g_assert_null (cls_runner_get_report (self->runner));

@@ -19,6 +19,7 @@
 struct ClsDraft
 {
   ClsRunner *runner;
+  ClsWatch *watch;
   gulong handler;
   ClsJob *job;
   char *folder; /* NULL until there is something to keep */
@@ -29,7 +30,7 @@ struct ClsDraft
 typedef struct
 {
   ClsRevision *revision;
-  char *folder, *path;
+  char *folder, *path, *fingerprint;
   gboolean with_form;
 } Writing;
 
@@ -94,6 +95,7 @@ write_text (const Writing *writing, GError **error)
   g_autofree char *text = NULL;
 
   g_key_file_set_integer (file, GROUP, "form", writing->revision->form);
+  g_key_file_set_string (file, GROUP, "fingerprint", writing->fingerprint);
   if (writing->path != NULL)
     g_key_file_set_string (file, GROUP, "path", writing->path);
   if (kase->folder != NULL)
@@ -149,6 +151,7 @@ writing_free (gpointer data)
   cls_revision_unref (writing->revision);
   g_free (writing->folder);
   g_free (writing->path);
+  g_free (writing->fingerprint);
   g_free (writing);
 }
 
@@ -186,7 +189,8 @@ catch_up (ClsDraft *self)
 
   writing = g_new (Writing, 1);
   *writing = (Writing){ cls_revision_ref (cls_document_get_revision (document)), g_strdup (self->folder),
-                        g_strdup (cls_document_get_origin (document)->path), self->is_form_behind };
+                        g_strdup (cls_document_get_origin (document)->path),
+                        g_strdup (cls_watch_get_fingerprint (self->watch)), self->is_form_behind };
   self->is_behind = self->is_form_behind = FALSE;
   cls_job_start (self->job, "", write_draft, on_written, writing, writing_free);
 }
@@ -236,10 +240,11 @@ read_draft (const char *folder, GKeyFile *file)
 static gboolean
 adopt (ClsDraft *self, const char *folder)
 {
+  ClsDocument *document = cls_runner_get_document (self->runner);
   g_autofree char *text_path = g_build_filename (folder, TEXT_NAME, NULL);
   g_autoptr (GKeyFile) file = g_key_file_new ();
   g_autoptr (ClsRevision) revision = NULL;
-  g_autofree char *path = NULL;
+  g_autofree char *path = NULL, *fingerprint = NULL;
   int lock = lock_folder (folder);
 
   if (lock < 0)
@@ -256,8 +261,13 @@ adopt (ClsDraft *self, const char *folder)
   self->folder = g_strdup (folder);
   self->lock = lock;
   path = g_key_file_get_string (file, GROUP, "path", NULL);
-  cls_document_open (cls_runner_get_document (self->runner), revision,
-                     &(ClsProvenance){ path, .is_unsaved = TRUE });
+  fingerprint = g_key_file_get_string (file, GROUP, "fingerprint", NULL);
+
+  /* The draft on disk is up to date, and must not be written with the fingerprint of today's files. */
+  g_signal_handler_block (document, self->handler);
+  cls_document_open (document, revision, &(ClsProvenance){ path, .is_unsaved = TRUE });
+  g_signal_handler_unblock (document, self->handler);
+  cls_watch_resume (self->watch, fingerprint);
   return TRUE;
 }
 
@@ -279,11 +289,12 @@ cls_draft_recover (ClsDraft *self)
 }
 
 ClsDraft *
-cls_draft_new (ClsRunner *runner)
+cls_draft_new (ClsRunner *runner, ClsWatch *watch)
 {
   ClsDraft *self = g_new0 (ClsDraft, 1);
 
   self->runner = g_object_ref (runner);
+  self->watch = watch;
   self->job = cls_job_new (self);
   self->handler = g_signal_connect_swapped (cls_runner_get_document (runner), "changed",
                                             G_CALLBACK (on_document_changed), self);

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "document/cls-runner.h"
+#include "document/cls-watch.h"
 
 typedef struct ClsDraft ClsDraft;
 
-ClsDraft *cls_draft_new (ClsRunner *runner);
+ClsDraft *cls_draft_new (ClsRunner *runner, ClsWatch *watch);
 
 /* Deletes what was kept: the user has saved it, or let it go. */
 void cls_draft_free (ClsDraft *self);

@@ -216,12 +216,14 @@ cls_revision_set_matrix (ClsRevision *self, guint buffer, const ClsMatrix *matri
 void
 cls_revision_expect_matrix (ClsRevision *self, guint buffer, const ClsMatrix *matrix, const char *path)
 {
+  const ClsTolerance tolerance = cls_case_get_tolerance (self->kase, buffer);
   ClsExpectation *expectation;
 
   cls_case_remove_expectation (self->kase, buffer);
   expectation = cls_case_add_expectation (self->kase, buffer, CLS_EXPECT_MATRIX);
   expectation->matrix = cls_matrix_ref (matrix);
   expectation->path = g_strdup (path);
+  expectation->tolerance = tolerance;
 }
 
 static ClsCase *

@@ -1,5 +1,7 @@
 #include "document/cls-watch.h"
 
+#include "base/cls-file.h"
+#include "base/cls-limits.h"
 #include "case/cls-case-edit.h"
 #include "case/cls-case-file.h"
 #include "document/cls-opening.h"
@@ -19,6 +21,8 @@ struct ClsWatch
   guint timer;
   ClsJob *job;
   ClsCase *stored;
+  gboolean is_stored_a_draft; /* and so not what the files held */
+  char *fingerprint;
   ClsRevision *offered; /* a reload that waits for the user's word */
 };
 
@@ -73,7 +77,7 @@ merge_sources (ClsWatch *self, const ClsCase *on_disk, gboolean *loses_edits)
 
       if (stored == NULL || ours == NULL || g_str_equal (theirs->text, stored->text))
         continue;
-      *loses_edits |= !g_str_equal (ours->text, stored->text);
+      *loses_edits |= self->is_stored_a_draft || !g_str_equal (ours->text, stored->text);
       has_changed = TRUE;
       g_free (ours->text);
       ours->text = g_strdup (theirs->text);
@@ -163,6 +167,51 @@ monitor (ClsWatch *self, const char *path)
   g_ptr_array_add (self->monitors, made);
 }
 
+static void
+add_to_checksum (GChecksum *checksum, const char *name, const char *folder)
+{
+  g_autofree char *path = g_canonicalize_filename (name, folder);
+  g_autoptr (GBytes) bytes = cls_file_read (path, CLS_MAX_CASE_FILE_BYTES, NULL);
+
+  if (bytes != NULL)
+    g_checksum_update (checksum, g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));
+}
+
+static char *
+take_fingerprint (ClsWatch *self)
+{
+  const char *path = cls_document_get_origin (get_document (self))->path;
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA1);
+
+  if (path != NULL)
+    add_to_checksum (checksum, path, NULL);
+  for (guint i = 0; path != NULL && i < self->stored->sources->len; i++)
+    add_to_checksum (checksum, cls_case_get_source (self->stored, i)->path, self->stored->folder);
+  return g_strdup (g_checksum_get_string (checksum));
+}
+
+const char *
+cls_watch_get_fingerprint (ClsWatch *self)
+{
+  return self->fingerprint != NULL ? self->fingerprint : "";
+}
+
+void
+cls_watch_resume (ClsWatch *self, const char *fingerprint)
+{
+  g_free (self->fingerprint);
+  self->fingerprint = g_strdup (fingerprint);
+  self->is_stored_a_draft = TRUE;
+}
+
+gboolean
+cls_watch_is_behind (ClsWatch *self)
+{
+  g_autofree char *now = take_fingerprint (self);
+
+  return !g_str_equal (now, cls_watch_get_fingerprint (self));
+}
+
 void
 cls_watch_start (ClsWatch *self, const ClsCase *stored)
 {
@@ -173,6 +222,9 @@ cls_watch_start (ClsWatch *self, const ClsCase *stored)
     {
       g_clear_pointer (&self->stored, cls_case_unref);
       self->stored = cls_case_ref (stored);
+      self->is_stored_a_draft = FALSE;
+      g_free (self->fingerprint);
+      self->fingerprint = take_fingerprint (self);
     }
   if (path == NULL)
     return;
@@ -224,6 +276,7 @@ cls_watch_free (ClsWatch *self)
   cls_watch_stop (self);
   cls_job_clear (&self->job);
   g_clear_pointer (&self->stored, cls_case_unref);
+  g_free (self->fingerprint);
   g_ptr_array_unref (self->monitors);
   g_object_unref (self->runner);
   g_free (self);

@@ -17,3 +17,12 @@ void cls_watch_start (ClsWatch *self, const ClsCase *stored);
 void cls_watch_stop (ClsWatch *self);
 
 void cls_watch_accept (ClsWatch *self);
+
+/* A checksum of the document's case and source files, as they were when last read or saved here. */
+const char *cls_watch_get_fingerprint (ClsWatch *self);
+
+/* For recovered work, which rests on the files as they were then, and holds edits that they never had. */
+void cls_watch_resume (ClsWatch *self, const char *fingerprint);
+
+/* Whether those files have changed without the user being told. */
+gboolean cls_watch_is_behind (ClsWatch *self);

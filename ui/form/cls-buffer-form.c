@@ -50,7 +50,12 @@ describe_expectation (const ClsCase *kase, guint buffer)
   if (expectation->kind == CLS_EXPECT_MATRIX
       && (expectation->path != NULL || is_too_long_to_spell (expectation->matrix)))
     return describe_file (expectation->path);
-  return cls_expectation_to_string (expectation, kase);
+
+  /* The tolerance has a field of its own. */
+  ClsExpectation bare = *expectation;
+
+  bare.tolerance = (ClsTolerance){ 0 };
+  return cls_expectation_to_string (&bare, kase);
 }
 
 char *
@@ -270,10 +275,37 @@ set_expectation (const ClsPart *part, const char *text, GError **error)
 {
   ClsCase *kase = part->revision->kase;
 
+  const ClsTolerance tolerance = cls_case_get_tolerance (kase, part->index);
+  ClsExpectation *expectation;
+
   cls_case_remove_expectation (kase, part->index);
-  return text[0] == '\0' || g_str_equal (text, _ ("anything"))
-         || cls_parse_expectation (text, kase, &(ClsCaseFiles){ .folder = kase->folder },
-                                   cls_case_add_expectation (kase, part->index, CLS_EXPECT_COPY), error);
+  if (text[0] == '\0' || g_str_equal (text, _ ("anything")))
+    return TRUE;
+  expectation = cls_case_add_expectation (kase, part->index, CLS_EXPECT_COPY);
+  if (!cls_parse_expectation (text, kase, &(ClsCaseFiles){ .folder = kase->folder }, expectation, error))
+    return FALSE;
+  if (!expectation->tolerance.is_stated)
+    expectation->tolerance = tolerance;
+  return TRUE;
+}
+
+static char *
+get_tolerance (const ClsPart *part)
+{
+  const ClsTolerance tolerance = cls_case_get_tolerance (part->revision->kase, part->index);
+
+  return cls_tolerance_to_string (&tolerance);
+}
+
+static gboolean
+set_tolerance (const ClsPart *part, const char *text, GError **error)
+{
+  int index = cls_case_find_expectation (part->revision->kase, part->index);
+
+  if (index < 0)
+    return text[0] == '\0' || cls_fail (error, CLS_ERROR_INVALID, _ ("First say what the buffer should be"));
+  return cls_parse_tolerance (text, &cls_case_get_expectation (part->revision->kase, index)->tolerance,
+                              error);
 }
 
 static void
@@ -319,10 +351,11 @@ static const ClsFormField content_fields[] = {
     set_data, .offer = offer_data },
 };
 
-static const ClsFormField expectation_field = {
-  N_ ("Should be"),   N_ ("What the buffer should hold at the end, as in “product A B”"),
-  get_expectation,    set_expectation,
-  offer_expectations, .placeholder = N_ ("anything")
+static const ClsFormField expectation_fields[] = {
+  { N_ ("Should be"), N_ ("What the buffer should hold at the end, as in “product A B”"), get_expectation,
+    set_expectation, offer_expectations, .placeholder = N_ ("anything") },
+  { N_ ("Within"), N_ ("How far each cell may be off: “0.1%”, “1e-6”, or “0.1% + 1e-6”"), get_tolerance,
+    set_tolerance, .placeholder = N_ ("rounding") },
 };
 
 static const ClsFormField host_fields[] = {
@@ -347,7 +380,7 @@ cls_buffer_form_new (ClsDocument *document, guint buffer)
   if (cls_document_get_revision (document)->is_builtin)
     return form;
 
-  cls_form_add_field (form, &expectation_field, 0);
+  cls_form_add_fields (form, expectation_fields, G_N_ELEMENTS (expectation_fields));
   cls_form_add_button (form, _ ("Load Expected…"), "win.load-expected");
   cls_form_add_button (form, _ ("Paste"), "win.paste-expected");
   cls_form_add_fields (form, host_fields, G_N_ELEMENTS (host_fields));

@@ -22,10 +22,10 @@ static const struct
 {
   const char *icon, *style, *word;
 } verdicts[] = {
-  [CLS_MARK_PASS] = { "emblem-ok-symbolic", "success", N_ ("clean") },
+  [CLS_MARK_PASS] = { "emblem-ok-symbolic", "success", N_ ("no errors") },
   [CLS_MARK_WARNING] = { "dialog-warning-symbolic", "warning", N_ ("warnings") },
   [CLS_MARK_FAIL] = { "dialog-error-symbolic", "error", N_ ("fails") },
-  [CLS_MARK_UNCHECKED] = { "dialog-question-symbolic", "dim-label", N_ ("not checked") },
+  [CLS_MARK_UNCHECKED] = { "dialog-question-symbolic", "dim-label", N_ ("not fully checked") },
 };
 
 static char *
@@ -87,11 +87,25 @@ make_card (const ClsCapture *capture, const ClsFinding *finding)
   return card;
 }
 
+static char *
+dup_heading (const ClsReport *report)
+{
+  guint n_errors = cls_report_count (report, CLS_SEVERITY_ERROR);
+
+  if (n_errors > 0)
+    return g_strdup_printf (ngettext ("%u Error", "%u Errors", n_errors), n_errors);
+  if (cls_report_get_verdict (report) == CLS_VERDICT_INCOMPLETE)
+    return g_strdup (report->has_program_failed ? _ ("Incomplete: The Program Failed")
+                                                : _ ("Incomplete: Not All Was Checked"));
+  return g_strdup (cls_report_get_result (report) == CLS_RESULT_RIGHT
+                       ? _ ("No Errors, and the Result Is Right")
+                       : _ ("No Errors, but the Result Was Not Checked"));
+}
+
 void
 cls_launch_panel_show (ClsLaunchPanel *self, const ClsCapture *capture, const char *output)
 {
-  guint n_errors = cls_report_count (capture->report, CLS_SEVERITY_ERROR);
-  g_autofree char *heading = g_strdup_printf (ngettext ("%u Error", "%u Errors", n_errors), n_errors);
+  g_autofree char *heading = dup_heading (capture->report);
   g_autofree char *ending = g_strdup_printf ("%s\n%s", capture->command, capture->ending);
   g_autofree const char **labels = g_new0 (const char *, capture->launches->len + 1);
 
@@ -102,7 +116,7 @@ cls_launch_panel_show (ClsLaunchPanel *self, const ClsCapture *capture, const ch
     labels[i] = cls_capture_get_launch (capture, i)->label;
   gtk_string_list_splice (self->labels, 0, 0, labels);
 
-  cls_label_show (self->heading, n_errors > 0 ? heading : _ ("No Errors Found"));
+  cls_label_show (self->heading, heading);
   cls_label_show (self->ending, ending);
   cls_label_show (self->output, output != NULL && output[0] != '\0' ? output : _ ("It printed nothing."));
   cls_box_remove_all (self->findings);

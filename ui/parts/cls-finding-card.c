@@ -39,7 +39,8 @@ static const struct
                               N_ ("The result differs from what was expected, by more than rounding.") },
   [CLS_KIND_NOT_FINITE] = { N_ ("NaN or Infinity"),
                             N_ ("The kernel stored one, though its inputs held none.") },
-  [CLS_KIND_UNTRACED] = { N_ ("Not Checked"), N_ ("This part ran, but could not be traced.") },
+  [CLS_KIND_UNTRACED] = { N_ ("Not Checked"),
+                          N_ ("This part could not be traced or judged, so it may hold errors.") },
   [CLS_KIND_ROUNDING] = { N_ ("Rounding"), N_ ("The result is inexact, but within what its type allows.") },
   [CLS_KIND_PERFORMANCE] = { N_ ("Performance"), N_ ("An estimate from a model of a GPU.") },
 };
@@ -154,6 +155,10 @@ cls_finding_card_new (const ClsFinding *finding)
     gtk_box_append (card, cls_label_new (finding->fix, "fix"));
   if (finding->diff != NULL)
     gtk_box_append (card, make_diff (finding->diff));
+  if (finding->diff != NULL && !finding->fix_tried)
+    gtk_box_append (
+        card, cls_label_new (_ ("Not proven: no run has shown that the result is right with this change."),
+                             "caption dim-label"));
   return GTK_WIDGET (card);
 }
 

@@ -124,24 +124,44 @@ summarize (ClsFindings *self, const char *icon, const char *style, const char *t
   cls_label_show (self->summary_text, text);
 }
 
+/* A case that the user has not run yet may be a stranger's. */
+static void
+summarize_before_run (ClsFindings *self)
+{
+  const ClsDevice *device = cls_runner_get_device (self->runner);
+  g_autofree char *warning = NULL;
+
+  if (device == NULL || device->exposure == NULL
+      || cls_document_get_origin (cls_runner_get_document (self->runner))->is_trusted)
+    {
+      summarize (self, "media-playback-start-symbolic", "dim-label", _ ("Not Run Yet"),
+                 _ ("Press Run, or Ctrl+Enter, to trace the kernel on the device."));
+      return;
+    }
+  warning = g_strdup_printf (_ ("Kernels on a CPU are native code, and %s. Run only cases that you trust."),
+                             device->exposure);
+  summarize (self, "dialog-warning-symbolic", "warning", _ ("Not Run Yet"), warning);
+}
+
 static void
 update_summary (ClsFindings *self, const ClsReport *report)
 {
   gtk_widget_set_visible (
       self->summary, report == NULL || cls_report_count (report, CLS_SEVERITY_NOTE) == report->findings->len);
-  if (report != NULL && report->run->is_traced)
+  if (report != NULL && report->run->is_traced && cls_report_get_result (report) == CLS_RESULT_RIGHT)
     summarize (self, "emblem-ok-symbolic", "success", _ ("No Errors Found"),
-               report->comparisons->len > 0
-                   ? _ ("Every access was in bounds, nothing raced, and the result is as expected.")
-                   : _ ("To check the result too, choose its buffer and say what it should be."));
+               _ ("Every access was checked, and the result is as expected."));
+  else if (report != NULL && report->run->is_traced)
+    summarize (self, "dialog-information-symbolic", "dim-label", _ ("Result Not Checked"),
+               _ ("The accesses have no errors. To check the result too, choose its buffer and say what it "
+                  "should be."));
   else if (cls_runner_is_running (self->runner))
     summarize (self, "content-loading-symbolic", "dim-label", _ ("Running"), NULL);
   else if (report != NULL)
     summarize (self, "media-playback-start-symbolic", "dim-label", _ ("Not Traced"),
                _ ("The result was verified, but its accesses were not followed."));
   else
-    summarize (self, "media-playback-start-symbolic", "dim-label", _ ("Not Run Yet"),
-               _ ("Press Run, or Ctrl+Enter, to trace the kernel on the device."));
+    summarize_before_run (self);
 }
 
 static void

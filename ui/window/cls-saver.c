@@ -21,6 +21,8 @@ struct ClsSaver
   ClsWatch *watch;
   ClsJob *job;
   GtkWindow *dialog; /* the question being asked, or NULL */
+  char *path;        /* that was last chosen to save to */
+  gboolean is_save_as;
 
   /* What waits for the present work to be saved or let go: another document, or the window's end. */
   ClsRevision *next;
@@ -36,6 +38,7 @@ typedef struct
   guint step;
   char *path;
   char *kernel_path; /* the bare kernel that was opened, where that is to be written too */
+  gboolean is_copy;  /* of files that have to stay as they are */
   ClsCase *stored;   /* as read back */
 } Saving;
 
@@ -92,7 +95,7 @@ write_case (gpointer data, const ClsJobContext *context, GError **error)
   if (kase == NULL
       || (saving->kernel_path != NULL
           && !cls_file_write_text (saving->kernel_path, cls_case_get_source (kase, 0)->text, error))
-      || !cls_case_save (kase, saving->path, error))
+      || !(saving->is_copy ? cls_case_save_copy : cls_case_save) (kase, saving->path, error))
     return FALSE;
   saving->stored = cls_case_load (saving->path, error);
   return saving->stored != NULL;
@@ -139,29 +142,56 @@ on_saved (gpointer owner, gpointer data, const GError *error)
     go_on_if_safe (self);
 }
 
-/* Edits to a kernel that was opened by itself go back into it, if its case is saved beside it. */
-static char *
-dup_kernel_path (ClsSaver *self, const char *case_path)
+/* Whether the chosen case is that of a kernel which was opened by itself: Save gives "k.clcase" beside
+ * "k.cl". The kernel's edits then go back into it. */
+static gboolean
+is_kernels_own_case (ClsSaver *self)
 {
-  const ClsRevision *revision = cls_document_get_revision (get_document (self));
-  const char *path = cls_document_get_origin (get_document (self))->path;
-  g_autofree char *folder = g_path_get_dirname (case_path);
-  g_autofree char *source_path = NULL;
+  const char *origin = cls_document_get_origin (get_document (self))->path;
+  g_autofree char *folder = origin != NULL ? g_path_get_dirname (origin) : NULL;
+  g_autofree char *stem = cls_document_dup_stem (get_document (self));
+  g_autofree char *own = g_strconcat (folder != NULL ? folder : "", G_DIR_SEPARATOR_S, stem, ENDING, NULL);
 
-  if (revision->kase->sources->len == 0 || !cls_document_is_modified (get_document (self)))
-    return NULL;
-  source_path = g_build_filename (folder, cls_case_get_source (revision->kase, 0)->path, NULL);
-  return g_strcmp0 (source_path, path) == 0 ? g_steal_pointer (&source_path) : NULL;
+  return origin != NULL && !self->is_save_as && !g_str_has_suffix (origin, ENDING)
+         && g_str_equal (own, self->path)
+         && cls_document_get_revision (get_document (self))->form != CLS_FORM_STATED;
 }
+
+static gboolean
+replaces_own_files (ClsSaver *self)
+{
+  const char *origin = cls_document_get_origin (get_document (self))->path;
+
+  return origin != NULL
+         && (g_str_equal (origin, self->path) || cls_file_is_same (origin, self->path)
+             || is_kernels_own_case (self));
+}
+
+static void
+start_saving (ClsSaver *self)
+{
+  ClsDocument *document = get_document (self);
+  const ClsRevision *revision = cls_document_get_revision (document);
+  ClsEngine *engine = cls_runner_get_engine (self->runner);
+  Saving *saving = g_new (Saving, 1);
+
+  /* A case that has its launches needs no engine, so that it can be saved while a kernel hangs. */
+  *saving = (Saving){ engine != NULL && revision->kase->launches->len == 0 ? cls_engine_ref (engine) : NULL,
+                      cls_revision_ref (revision), cls_document_get_step (document),
+                      .path = g_strdup (self->path), .is_copy = !replaces_own_files (self) };
+  if (is_kernels_own_case (self) && cls_document_is_modified (document))
+    saving->kernel_path = g_strdup (cls_document_get_origin (document)->path);
+  cls_watch_stop (self->watch);
+  cls_job_start (self->job, _ ("Saving"), write_case, on_saved, saving, saving_free);
+}
+
+static void ask_about_replacing (ClsSaver *self);
 
 static void
 save_to (gpointer user_data, const char *path)
 {
   ClsSaver *self = user_data;
-  const ClsRevision *revision = cls_document_get_revision (get_document (self));
-  ClsEngine *engine = cls_runner_get_engine (self->runner);
   g_autofree char *named = g_strconcat (path, g_str_has_suffix (path, ENDING) ? "" : ENDING, NULL);
-  Saving *saving;
 
   if (!g_str_equal (named, path) && g_file_test (named, G_FILE_TEST_EXISTS))
     {
@@ -172,14 +202,12 @@ save_to (gpointer user_data, const char *path)
       return;
     }
 
-  /* A case that has its launches needs no engine, so that it can be saved while a kernel hangs. */
-  saving = g_new (Saving, 1);
-  *saving = (Saving){ engine != NULL && revision->kase->launches->len == 0 ? cls_engine_ref (engine) : NULL,
-                      cls_revision_ref (revision), cls_document_get_step (get_document (self)),
-                      .path = g_canonicalize_filename (named, NULL) };
-  saving->kernel_path = dup_kernel_path (self, saving->path);
-  cls_watch_stop (self->watch);
-  cls_job_start (self->job, _ ("Saving"), write_case, on_saved, saving, saving_free);
+  g_free (self->path);
+  self->path = g_canonicalize_filename (named, NULL);
+  if (replaces_own_files (self) && cls_watch_is_behind (self->watch))
+    ask_about_replacing (self);
+  else
+    start_saving (self);
 }
 
 static void
@@ -198,10 +226,18 @@ save (ClsSaver *self)
 {
   const char *path = cls_document_get_origin (get_document (self))->path;
 
+  self->is_save_as = FALSE;
   if (path != NULL && g_str_has_suffix (path, ENDING))
     save_to (self, path);
   else
     ask_for_name (self);
+}
+
+static void
+save_as (ClsSaver *self)
+{
+  self->is_save_as = TRUE;
+  ask_for_name (self);
 }
 
 static void
@@ -211,12 +247,13 @@ on_save_action (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 
   cls_form_commit_focus (self->window);
   forget_next (self);
+  self->is_save_as = FALSE;
   if (parameter != NULL)
     save_to (self, g_variant_get_string (parameter, NULL));
   else if (g_str_equal (g_action_get_name (G_ACTION (action)), "save"))
     save (self);
   else
-    ask_for_name (self);
+    save_as (self);
 }
 
 static void
@@ -225,6 +262,10 @@ on_answer (ClsSaver *self, const char *response)
   self->dialog = NULL;
   if (g_str_equal (response, "save"))
     save (self);
+  else if (g_str_equal (response, "save-as"))
+    save_as (self);
+  else if (g_str_equal (response, "replace"))
+    start_saving (self);
   else if (g_str_equal (response, "discard"))
     go_on (self);
   else if (g_str_equal (response, "reload"))
@@ -265,6 +306,20 @@ ask_about_changes (ClsSaver *self)
   adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "save");
+  gtk_window_present (self->dialog);
+}
+
+static void
+ask_about_replacing (ClsSaver *self)
+{
+  AdwMessageDialog *dialog = make_question (
+      self, _ ("Replace Newer Files?"),
+      _ ("Another program has changed “%s” or its source. Saving here would undo those changes."));
+
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "replace", _ ("_Replace"), "save-as",
+                                    _ ("Save _As…"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "replace", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_default_response (dialog, "save-as");
   gtk_window_present (self->dialog);
 }
 
@@ -328,8 +383,8 @@ cls_saver_new (GtkApplicationWindow *window, ClsRunner *runner)
 
   self->window = GTK_WINDOW (window);
   self->runner = g_object_ref (runner);
-  self->draft = cls_draft_new (runner);
   self->watch = cls_watch_new (runner, ask_about_reload, self);
+  self->draft = cls_draft_new (runner, self->watch);
   self->job = cls_job_new (self);
   g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), self);
   return self;
@@ -341,8 +396,9 @@ cls_saver_free (ClsSaver *self)
   dismiss_question (self);
   forget_next (self);
   cls_job_clear (&self->job);
-  cls_watch_free (self->watch);
   cls_draft_free (self->draft);
+  cls_watch_free (self->watch);
+  g_free (self->path);
   g_object_unref (self->runner);
   g_free (self);
 }

@@ -139,21 +139,33 @@ scatter (const ClsEntries *self, const ClsMatrix *values, Dense *dense, GError *
   return TRUE;
 }
 
+static ClsMatrix *
+make_dense (const ClsEntries *self, const ClsMatrix *values, ClsType type, GError **error)
+{
+  gsize length = cls_layout_get_length (&self->layout);
+  g_autofree char *elements = NULL;
+  g_autofree guint8 *filled = NULL;
+
+  if ((elements = cls_allocate (length, cls_type_get_size (type), error)) == NULL
+      || (filled = cls_allocate (length / 8 + 1, 1, error)) == NULL
+      || !scatter (self, values, &(Dense){ type, elements, filled, 0 }, error))
+    return NULL;
+  return cls_matrix_new_take (type, &self->layout, g_steal_pointer (&elements));
+}
+
 ClsMatrix *
 cls_entries_finish (ClsEntries *self, GError **error)
 {
-  gsize length = cls_layout_get_length (&self->layout);
   g_autoptr (ClsMatrix) values = NULL;
-  g_autofree char *elements = NULL;
-  g_autofree guint8 *filled = NULL;
+  ClsMatrix *matrix;
 
   if (self->cells.count > 0
       && (values = cls_cells_finish (&self->cells, 1, self->cells.count, CLS_ORDER_ROW, error)) == NULL)
     return NULL;
-  if ((elements = cls_allocate (length, cls_type_get_size (self->cells.type), error)) == NULL
-      || (filled = cls_allocate (length / 8 + 1, 1, error)) == NULL)
-    return NULL;
-  if (!scatter (self, values, &(Dense){ self->cells.type, elements, filled, 0 }, error))
-    return NULL;
-  return cls_matrix_new_take (self->cells.type, &self->layout, g_steal_pointer (&elements));
+  if (self->cells.is_fixed || self->cells.type != CLS_TYPE_INT)
+    return make_dense (self, values, self->cells.type, error);
+
+  /* Entries that each fit an int may add up to more. */
+  matrix = make_dense (self, values, CLS_TYPE_INT, NULL);
+  return matrix != NULL ? matrix : make_dense (self, values, CLS_TYPE_LONG, error);
 }

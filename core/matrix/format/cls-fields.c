@@ -175,6 +175,11 @@ cls_fields_next (ClsFields *self, ClsField *field)
   skip_padding (&self->rest, self->dialect->separator);
   if (self->ended || (self->dialect->separator == ' ' && cls_slice_is_empty (self->rest)))
     return FALSE;
+  if (self->n_given++ == self->dialect->width && self->dialect->width > 0)
+    {
+      self->ended = TRUE;
+      return FALSE;
+    }
 
   field->text.start = self->rest.start;
   field->quoted = field->grouped = FALSE;

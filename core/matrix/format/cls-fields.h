@@ -8,6 +8,7 @@ typedef struct
   char separator;   /* a space stands for any run of blanks */
   char point;       /* the decimal mark */
   gboolean grouped; /* whether the other mark may group thousands */
+  gsize width;      /* the fields after this many are columns of text, and not given; 0 for no limit */
 } ClsTableDialect;
 
 typedef enum
@@ -32,6 +33,7 @@ typedef struct
   const ClsTableDialect *dialect;
   ClsSlice rest;
   gboolean ended;
+  gsize n_given;
 } ClsFields;
 
 /* FALSE after the last field. A comment after a number ends the line. */

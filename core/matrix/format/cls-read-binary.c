@@ -120,6 +120,34 @@ refuse_descr (char kind, ClsSlice descr, GError **error)
                    quoted);
 }
 
+/* NumPy writes "<f4", and also reads the names and C's letters that other writers use. */
+static void
+resolve_alias (ClsSlice name, char *kind, gsize *size)
+{
+  static const char *const aliases[][2] = {
+    { "b1", "(bool_?|\\?)$" },
+    { "f2", "(float16|half|e)$" },
+    { "f4", "(float32|single|f)$" },
+    { "f8", "(float(64|_)?|double|d)$" },
+    { "i1", "(int8|byte|b)$" },
+    { "i2", "(int16|short|h)$" },
+    { "i4", "(int32|intc|i)$" },
+    { "i8", "(int(64|_|p)?|long(long)?|[lqp])$" },
+    { "u1", "(uint8|ubyte|B)$" },
+    { "u2", "(uint16|ushort|H)$" },
+    { "u4", "(uint32|uintc|I)$" },
+    { "u8", "(uint(64|p)?|ulong(long)?|[LQP])$" },
+    { "c0", "(c(omplex|single|double).*|[FD])$" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (aliases); i++)
+    if (cls_slice_match (name, aliases[i][1], NULL, 0))
+      {
+        *kind = aliases[i][0][0];
+        *size = (gsize) g_ascii_digit_value (aliases[i][0][1]);
+      }
+}
+
 static gboolean
 parse_descr (ClsSlice header, Dump *dump, GError **error)
 {
@@ -136,6 +164,7 @@ parse_descr (ClsSlice header, Dump *dump, GError **error)
 
   kind = *parts[3].start;
   cls_numeral_parse_count (parts[4], &size);
+  resolve_alias ((ClsSlice){ parts[3].start, parts[1].end }, &kind, &size);
   dump->is_boolean = kind == 'b' && size == 1;
   dump->big_endian = cls_slice_has_prefix (parts[2], ">")
                      || (G_BYTE_ORDER == G_BIG_ENDIAN && !cls_slice_has_prefix (parts[2], "<"));

@@ -111,10 +111,6 @@ list_arrays (ClsSlice archive, GPtrArray *names, GArray *members, GError **error
                         G_MAXUINT64);
     }
 
-  if (g_ptr_array_find_with_equal_func (names, "format", g_str_equal, NULL)
-      && g_ptr_array_find_with_equal_func (names, "shape", g_str_equal, NULL))
-    return cls_fail (error, CLS_ERROR_INVALID,
-                     "this is a SciPy sparse matrix; save it with scipy.io.mmwrite, or as a dense array");
   return names->len > 0
          || cls_fail (error, CLS_ERROR_INVALID, "this zip archive holds no NumPy array; unpack it first");
 }
@@ -165,6 +161,21 @@ read_member (const ClsReader *reader, ClsSlice archive, const Member *member, GE
   return g_steal_pointer (&matrix);
 }
 
+static gboolean
+check_dense (GPtrArray *names, GError **error)
+{
+  static const char *const keys[] = { "format", "shape", "data" };
+  guint n_found = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    n_found += g_ptr_array_find_with_equal_func (names, keys[i], g_str_equal, NULL);
+
+  /* Every sparse format has indexes beside these. */
+  return n_found < G_N_ELEMENTS (keys) || names->len == n_found
+         || cls_fail (error, CLS_ERROR_INVALID,
+                      "this is a SciPy sparse matrix; save it with scipy.io.mmwrite, or as a dense array");
+}
+
 ClsMatrix *
 cls_read_npz (ClsReader *reader, GError **error)
 {
@@ -175,6 +186,7 @@ cls_read_npz (ClsReader *reader, GError **error)
   int chosen;
 
   if (!list_arrays (archive, names, members, error)
+      || (reader->options->array == NULL && !check_dense (names, error))
       || (chosen = cls_reader_choose_array (reader, names, error)) < 0)
     return NULL;
   return read_member (reader, archive, &g_array_index (members, Member, chosen), error);

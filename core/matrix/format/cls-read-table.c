@@ -11,6 +11,8 @@ typedef struct
   gsize rows;
   gsize total_line;   /* of a row whose label says that it sums up the others, or 0 */
   gsize comment_line; /* of the first comment that looks like a labelled row, or 0 */
+  gsize n_waiting;    /* rows of empty cells since the last row of data */
+  gsize n_spacers;    /* those that were left out */
   gsize widest;       /* the columns that hold anything; the cells may have more */
 
   /* Text after the data is a note if it is the end of the file, and otherwise this error. */
@@ -106,10 +108,44 @@ count_rest (ClsFields *fields)
   return count;
 }
 
+/* Separators with nothing between them. Among tabs that looks like a blank line. */
+static gboolean
+is_row_of_empty_cells (const Table *self, ClsSlice line)
+{
+  ClsFields fields = { &self->survey.dialect, line, FALSE, 0 };
+  gsize count = 0;
+
+  for (ClsField field; cls_fields_next (&fields, &field); count++)
+    if (field.kind != CLS_FIELD_EMPTY)
+      return FALSE;
+  return count > 1 && count >= self->plan.n_fields;
+}
+
+/* Between rows of fractions, rows of empty cells are how pandas writes rows of NaN. Elsewhere they are a
+ * spreadsheet's spacing. */
+static gboolean
+settle_empty_rows (Table *self, gboolean has_row_after, GError **error)
+{
+  gboolean are_data =
+      has_row_after && self->rows > 0 && self->plan.has_only_fractions && self->plan.n_skipped == 0;
+  gsize line = self->reader->line;
+
+  for (; are_data && self->n_waiting > 0; self->n_waiting--, self->rows++)
+    {
+      self->reader->line = line - self->n_waiting;
+      if (!add_missing (self, &(gsize){ 0 }, self->plan.columns, 1, error))
+        return FALSE;
+    }
+  self->reader->line = line;
+  self->n_spacers += self->n_waiting;
+  self->n_waiting = 0;
+  return TRUE;
+}
+
 static gboolean
 read_row (Table *self, ClsSlice line, GError **error)
 {
-  ClsFields fields = { &self->survey.dialect, line, FALSE };
+  ClsFields fields = { &self->survey.dialect, line, FALSE, 0 };
   gboolean has_label = FALSE;
   ClsField field;
   gboolean more = skip_labels (self, &fields, &field, &has_label);
@@ -154,7 +190,7 @@ read_row (Table *self, ClsSlice line, GError **error)
 static gboolean
 could_be_note (const Table *self, ClsSlice line)
 {
-  ClsFields fields = { &self->survey.dialect, line, FALSE };
+  ClsFields fields = { &self->survey.dialect, line, FALSE, 0 };
   gsize n_filled = 0, n_numbers = 0;
 
   for (ClsField field; cls_fields_next (&fields, &field);)
@@ -176,7 +212,7 @@ could_be_note (const Table *self, ClsSlice line)
 static gboolean
 could_be_labelled_row (const Table *self, ClsSlice line)
 {
-  ClsFields fields = { &self->survey.dialect, cls_slice_trim (line), FALSE };
+  ClsFields fields = { &self->survey.dialect, cls_slice_trim (line), FALSE, 0 };
 
   if ((self->plan.n_skipped == self->plan.n_empty && !self->plan.has_word_labels)
       || cls_slice_is_empty (fields.rest) || !g_ascii_isdigit (fields.rest.end[-1]))
@@ -193,8 +229,13 @@ read_rows (Table *self, GError **error)
   while (cls_reader_next_line (self->reader, &line))
     {
       g_autoptr (GError) row_error = NULL;
-      gsize rows = self->rows, count = self->cells.count;
+      gsize rows, count;
 
+      if (is_row_of_empty_cells (self, line))
+        {
+          self->n_waiting++;
+          continue;
+        }
       if (cls_line_is_filler (line))
         {
           if (self->comment_line == 0 && could_be_labelled_row (self, line))
@@ -202,6 +243,10 @@ read_rows (Table *self, GError **error)
           continue;
         }
 
+      if (self->n_waiting > 0 && !settle_empty_rows (self, !could_be_note (self, line), error))
+        return FALSE;
+      rows = self->rows;
+      count = self->cells.count;
       if (self->reader->line < self->plan.first_line
           || (read_row (self, line, &row_error) && (self->n_notes == 0 || self->rows == rows)))
         continue;
@@ -216,6 +261,7 @@ read_rows (Table *self, GError **error)
       self->n_notes++;
     }
 
+  settle_empty_rows (self, FALSE, NULL);
   if (self->plan.stated_rows != 0 && self->plan.stated_rows != self->rows)
     return cls_fail (
         error, CLS_ERROR_INVALID,
@@ -231,6 +277,15 @@ make_remarks (const Table *self)
 
   cls_reader_remark_left_out (self->reader, plan->n_titles, plan->has_header,
                               plan->n_skipped - plan->n_empty + plan->has_word_labels);
+  if (plan->n_subheaders > 0)
+    cls_reader_remark (self->reader, "%zu more row%s of the header left out", plan->n_subheaders,
+                       cls_plural (plan->n_subheaders));
+  if (self->survey.n_text_columns > 0)
+    cls_reader_remark (self->reader, "%zu column%s of text at the right left out",
+                       self->survey.n_text_columns, cls_plural (self->survey.n_text_columns));
+  if (self->n_spacers > 0)
+    cls_reader_remark (self->reader, "%zu row%s of empty cells left out", self->n_spacers,
+                       cls_plural (self->n_spacers));
   if (plan->n_empty > 0 && self->survey.dialect.separator != '|')
     cls_reader_remark (self->reader, "%zu empty column%s at the left left out", plan->n_empty,
                        cls_plural (plan->n_empty));
@@ -248,7 +303,7 @@ make_remarks (const Table *self)
     cls_reader_remark (self->reader, "line %zu looks like a row of totals, but was read as data",
                        self->total_line);
   if (plan->first_is_doubtful)
-    cls_reader_remark (self->reader, "line %zu counts from 0 like a header, but was read as data",
+    cls_reader_remark (self->reader, "line %zu could be a header of numbers, but was read as data",
                        plan->first_line);
   if (self->survey.could_be_decimals && self->widest == 2)
     cls_reader_remark (self->reader, "commas read as separators, though they could be decimal marks");
@@ -274,7 +329,7 @@ static void
 refuse_unclean (Table *self, GError **error)
 {
   const ClsRowSummary *best = cls_survey_get_row (&self->survey, 0);
-  ClsFields fields = { &self->survey.dialect, cls_slice_of (""), FALSE };
+  ClsFields fields = { &self->survey.dialect, cls_slice_of (""), FALSE, 0 };
   gboolean after_number = FALSE;
   g_autofree char *quoted = NULL;
 

@@ -7,6 +7,8 @@
 /* The earlier wins a tie. */
 static const char separators[] = ",;\t| ";
 
+#define MOST_TEXTS_EXAMINED 4 /* of one row, for hidden numbers */
+
 gboolean
 cls_line_is_filler (ClsSlice line)
 {
@@ -31,11 +33,13 @@ static gboolean
 hides_numbers (const ClsField *field)
 {
   static const char *const patterns[] = {
-    "\\*{3}|#[A-Z/0]+[!?]$",                                   /* a failed cell */
-    "\\(\\d+,\\d+\\)$",                                        /* a place in a sparse listing */
-    "[-+(]?(\\$|€|£|¥) ?[-\\d.,]+\\)?$|[-+]?[\\d.,]+ ?(%|€)$", /* money, percentages */
-    "([-+]?[\\d.]++([eE][-+]?\\d+)?)([ ,;|\\t]++(?1))++$",     /* a row with another separator */
-    "\"?[-+]?\\d[\\d.,]*([eE][-+]?\\d+)?\"?[,;|]$",            /* one value of such a row */
+    "\\*{3}|#[A-Z/0]+[!?]$",                                        /* a failed cell */
+    "\\(\\d+,\\d+\\)$",                                             /* a place in a sparse listing */
+    "[-+(]?(\\$|€|£|¥) ?[-\\d.,]+\\)?$|[-+]?[\\d.,]+ ?(%|€)$",      /* money, percentages */
+    "(?!\\d{4}/)[-+(]?[\\d.]+ ?[/*^] ?[-+]?[\\d.]+\\)?$",           /* a fraction or a power, but no season */
+    "([<>~]=?|≤|≥) ?[-+]?[\\d.]+$|\\([\\d.]+\\)$|-?\\d* ?(½|¼|¾)$", /* a bound, an accountant's loss */
+    "([-+]?[\\d.]++([eE][-+]?\\d+)?)([ ,;|\\t]++(?1))++$",          /* a row with another separator */
+    "\"?[-+]?\\d[\\d.,]*([eE][-+]?\\d+)?\"?[,;|]$",                 /* one value of such a row */
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
@@ -49,7 +53,7 @@ hides_numbers (const ClsField *field)
 }
 
 static void
-note_field (ClsRowSummary *row, const ClsField *field)
+note_field (ClsRowSummary *row, const ClsField *field, gboolean is_label)
 {
   gsize index = row->n_fields++;
   guint bit = index < CLS_MOST_LABEL_COLUMNS ? 1u << index : 0;
@@ -72,11 +76,14 @@ note_field (ClsRowSummary *row, const ClsField *field)
   row->n_integers += is_integer;
   row->n_numbers += is_number;
 
-  if (is_number)
-    row->numbers |= field->numeral.kind != CLS_NUMERAL_MISSING ? bit : 0;
-  else
+  if (is_number && field->numeral.kind != CLS_NUMERAL_MISSING)
     {
-      row->hides_numbers |= row->n_texts++ < 2 && hides_numbers (field);
+      row->numbers |= bit;
+      row->number_extent = index + 1;
+    }
+  else if (!is_number)
+    {
+      row->hides_numbers |= row->n_texts++ < MOST_TEXTS_EXAMINED && !is_label && hides_numbers (field);
       row->n_numbered_names += g_ascii_isalpha (*field->text.start) && g_ascii_isdigit (field->text.end[-1])
                                && !cls_slice_contains (field->text, " ");
       row->texts |= bit;
@@ -87,13 +94,20 @@ static ClsRowSummary
 summarize (ClsSurvey *self, ClsSlice line, gsize line_number)
 {
   ClsRowSummary row = { .line = line_number, .counts_up = TRUE, .first = NAN, .second = NAN };
-  ClsFields fields = { &self->dialect, line, FALSE };
+  ClsFields fields = { &self->dialect, line, FALSE, 0 };
   gsize n_leading_texts = 0, n_indexes;
+  ClsSlice last = cls_slice_of ("");
   ClsField field;
 
   while (cls_fields_next (&fields, &field))
     {
-      note_field (&row, &field);
+      note_field (&row, &field, self->has_labels && row.n_fields == 0);
+      row.repeats_second |=
+          row.n_fields > 2 && field.kind == CLS_FIELD_NUMBER && field.numeral.real == row.second;
+      row.n_repeated_names += field.kind == CLS_FIELD_TEXT
+                              && cls_slice_get_length (last) == cls_slice_get_length (field.text)
+                              && memcmp (last.start, field.text.start, cls_slice_get_length (last)) == 0;
+      last = field.text;
 
       /* One number may come before the labels: the index that pandas and R write. */
       if (field.kind == CLS_FIELD_TEXT
@@ -142,12 +156,13 @@ find_common_size (const ClsSurvey *self)
 }
 
 static void
-survey_dialect (ClsSurvey *self, ClsReader *reader, ClsTableDialect dialect)
+survey_rows (ClsSurvey *self, ClsReader *reader, ClsTableDialect dialect)
 {
   ClsSlice line;
 
   *self = (ClsSurvey){ .dialect = dialect,
                        .rows = g_array_new (FALSE, FALSE, sizeof (ClsRowSummary)),
+                       .has_labels = reader->options->labels == CLS_CHOICE_YES,
                        .could_be_decimals = dialect.separator == ',' };
   cls_input_mark (reader->input);
   while (!cls_input_has_sample (reader->input, self->rows->len) && cls_read_table_line (reader, &line))
@@ -178,6 +193,47 @@ survey_dialect (ClsSurvey *self, ClsReader *reader, ClsTableDialect dialect)
           self->n_texts += row->n_texts;
         }
     }
+}
+
+/* The columns at the right in which no row has a number, and at least two have text: one such word alone is
+ * more likely a typing mistake. Gives the @width before them. */
+static gsize
+count_text_columns (const ClsSurvey *self, gsize *width)
+{
+  gsize n_rows = 0, extent = 0;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    *width = MAX (*width, cls_survey_get_row (self, i)->number_extent);
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      const ClsRowSummary *row = cls_survey_get_row (self, i);
+      gboolean overhangs = row->extent > *width && row->n_texts > 0;
+
+      /* Among blanks, only rows that are all alike show columns. */
+      if (row->number_extent > 0
+          && (row->hides_numbers
+              || (self->dialect.separator == ' ' && (!overhangs || row->number_extent != *width))))
+        return 0;
+      n_rows += overhangs;
+      extent = MAX (extent, overhangs && !row->is_clean && row->number_extent > 0 ? row->extent : 0);
+    }
+  return n_rows > 1 && extent > 0 ? extent - *width : 0;
+}
+
+static void
+survey_dialect (ClsSurvey *self, ClsReader *reader, ClsTableDialect dialect)
+{
+  gsize n_text_columns;
+
+  survey_rows (self, reader, dialect);
+  n_text_columns = count_text_columns (self, &dialect.width);
+  if (n_text_columns == 0)
+    return;
+  cls_survey_clear (self);
+  survey_rows (self, reader, dialect);
+  self->n_text_columns = n_text_columns;
+  self->n_texts += n_text_columns * self->n_proofs;
+  self->could_be_decimals = FALSE;
 }
 
 /* Positive where @a explains the text better. With no clean row, the one that gives the best error does. */
@@ -212,11 +268,11 @@ survey_separator (ClsSurvey *self, ClsReader *reader, char separator)
   g_auto (ClsSurvey) commas = { 0 };
   int order;
 
-  survey_dialect (self, reader, (ClsTableDialect){ separator, given != '\0' ? given : '.', TRUE });
+  survey_dialect (self, reader, (ClsTableDialect){ separator, given != '\0' ? given : '.', TRUE, 0 });
   if (given != '\0')
     return FALSE;
 
-  survey_dialect (&commas, reader, (ClsTableDialect){ separator, ',', TRUE });
+  survey_dialect (&commas, reader, (ClsTableDialect){ separator, ',', TRUE, 0 });
   order = compare (&commas, self);
 
   /* One column of "1,5" is left to the comma as a separator. */

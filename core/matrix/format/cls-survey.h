@@ -10,8 +10,9 @@ typedef struct
 {
   gsize line;
   gsize n_fields;
-  gsize size;   /* what must agree between rows: the fields, less the words of a label among blanks */
-  gsize extent; /* the fields up to the last that is not empty */
+  gsize size;          /* what must agree between rows: the fields, less the words of a label among blanks */
+  gsize extent;        /* the fields up to the last that is not empty */
+  gsize number_extent; /* the fields up to the last number; NA is none */
   gsize n_numbers, n_texts, n_quoted;
   gsize n_integers;       /* numbers written without a fraction or an exponent */
   gsize n_numbered_names; /* texts such as V1 */
@@ -19,10 +20,12 @@ typedef struct
   guint texts, numbers; /* a bit for each of the first fields; NA is neither */
 
   gboolean first_is_quoted;
-  gboolean is_clean;      /* it has numbers, and no text after the first of them */
-  gboolean counts_up;     /* from the second field on, each is an integer one above the last */
-  gboolean hides_numbers; /* its text is numbers in a form that is not read: 12%, 1+2i */
-  double first, second;   /* those fields' values, or NaN */
+  gboolean is_clean;       /* it has numbers, and no text after the first of them */
+  gboolean counts_up;      /* from the second field on, each is an integer one above the last */
+  gsize n_repeated_names;  /* texts that are the same as the one before, as in the upper of two header rows */
+  gboolean repeats_second; /* a later number is the second field's again, as in the lower */
+  gboolean hides_numbers;  /* its text is numbers in a form that is not read: 12%, 1+2i */
+  double first, second;    /* those fields' values, or NaN */
 } ClsRowSummary;
 
 typedef struct
@@ -36,6 +39,8 @@ typedef struct
   gsize n_numbers;                    /* in all rows */
   gsize n_fractions;                  /* numbers with a decimal mark */
   gsize grouped_line, grouped_column; /* the first number with grouped thousands, or 0 */
+  gsize n_text_columns;               /* past the dialect's width */
+  gboolean has_labels;                /* the user says that the first column is no data */
   gboolean could_be_decimals;         /* each row is one number if its comma is a decimal mark */
 } ClsSurvey;
 

@@ -194,6 +194,7 @@ plan_columns (ClsTablePlan *plan, const ClsSurvey *survey, guint start, ClsChoic
   gboolean among_blanks = survey->dialect.separator == ' ';
 
   plan->n_fields = survey->size;
+  plan->has_only_fractions = body.n_integers == 0;
   if (labels != CLS_CHOICE_NO)
     {
       plan->n_empty = body.n_leading_empty;
@@ -218,6 +219,39 @@ plan_columns (ClsTablePlan *plan, const ClsSurvey *survey, guint start, ClsChoic
   plan->columns = MAX (body.extent, plan->n_skipped + 1) - plan->n_skipped;
 }
 
+/* The rows below row @index. Where that has an empty corner, so may further rows of a header, which are
+ * passed over. */
+static Body
+measure_below (const ClsSurvey *survey, guint index)
+{
+  guint start = index + 1;
+
+  while (cls_survey_get_row (survey, index)->n_leading_empty > 0 && start < survey->rows->len
+         && cls_survey_get_row (survey, start)->n_leading_empty > 0)
+    start++;
+  return measure_body (survey, start < survey->rows->len ? start : index + 1);
+}
+
+/* Whether row @index goes on with the header above it. Then it has no cell in the index that all rows below
+ * have, or it tells apart, by integers, the columns of fractions that share a name. */
+static gboolean
+is_subheader (const ClsSurvey *survey, guint index)
+{
+  const ClsRowSummary *above = cls_survey_get_row (survey, index - 1),
+                      *row = cls_survey_get_row (survey, index);
+  const Body below = measure_below (survey, index);
+
+  if (below.n_rows == 0 || row->n_fields != above->n_fields)
+    return FALSE;
+  if (above->n_leading_empty > 0 && row->n_leading_empty == above->n_leading_empty
+      && row->extent == above->extent)
+    return below.n_leading_empty == 0
+           && (below.first_is_index || holds_labels (&below, 0) || above->n_repeated_names > 0);
+  return above->n_repeated_names > 1 && row->repeats_second && row->n_integers == row->n_numbers
+         && below.n_numbers > below.n_integers
+         && below.n_integers == (below.first_is_index && row->first != 0 ? below.n_rows : 0);
+}
+
 /* Returns the first row of data. */
 static guint
 plan_rows (ClsTablePlan *plan, const ClsSurvey *survey, ClsChoice header)
@@ -232,21 +266,37 @@ plan_rows (ClsTablePlan *plan, const ClsSurvey *survey, ClsChoice header)
   if (start == survey->rows->len || header == CLS_CHOICE_NO)
     return start;
 
+  below = measure_below (survey, start);
+  if (!plan->has_header
+      && (header == CLS_CHOICE_YES
+          || is_numbered_header (survey, cls_survey_get_row (survey, start), &below)))
+    {
+      plan->has_header = TRUE;
+      start++;
+    }
+  for (; plan->has_header && start < survey->rows->len && is_subheader (survey, start); start++)
+    plan->n_subheaders++;
+  if (start == survey->rows->len)
+    return start;
+
   row = cls_survey_get_row (survey, start);
   below = measure_body (survey, start + 1);
-  if (!plan->has_header && (header == CLS_CHOICE_YES || is_numbered_header (survey, row, &below)))
-    plan->has_header = TRUE;
-  else if (is_size_line (survey, row, &below))
-    plan->stated_rows = (gsize) row->first;
-  else
+  if (is_size_line (survey, row, &below))
     {
-      /* Where the next row counts up too, this is iota. */
-      plan->first_is_doubtful =
-          !plan->has_header && counts_from_zero (row) && below.n_rows > 0
-          && (row->extent == 1 ? below.n_integers == 0 : !cls_survey_get_row (survey, start + 1)->counts_up);
-      return start;
+      plan->stated_rows = (gsize) row->first;
+      return start + 1;
     }
-  return start + 1;
+
+  /* Where the next row counts up too, this is iota. */
+  if (plan->has_header)
+    plan->first_is_doubtful = plan->n_subheaders == 0
+                              && cls_survey_get_row (survey, start - 1)->n_repeated_names > 0
+                              && row->n_integers == row->n_numbers;
+  else
+    plan->first_is_doubtful =
+        counts_from_zero (row) && below.n_rows > 0
+        && (row->extent == 1 ? below.n_integers == 0 : !cls_survey_get_row (survey, start + 1)->counts_up);
+  return start;
 }
 
 ClsTablePlan
@@ -261,6 +311,6 @@ cls_table_plan_make (const ClsSurvey *survey, const ClsReadOptions *options)
   plan.first_line = cls_survey_get_row (survey, start)->line;
   plan_columns (&plan, survey, start, options->labels);
   plan.n_named = plan.has_header ? cls_survey_get_row (survey, start - 1)->extent : 0;
-  plan.n_titles = start - MIN (start, (guint) plan.has_header + (plan.stated_rows > 0));
+  plan.n_titles = start - MIN (start, (guint) plan.has_header + plan.n_subheaders + (plan.stated_rows > 0));
   return plan;
 }
