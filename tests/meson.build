@@ -6,7 +6,7 @@ shell_dep = declare_dependency(
   include_directories: '.',
 )
 foreach folder : ['matrix', 'case', 'fuzz', 'operation', 'trace', 'cause', 'capture', 'performance', 'paint',
-                  'window', 'lesson', 'export', 'installation']
+                  'scenario', 'window', 'lesson', 'export', 'installation']
   subdir(folder)
 endforeach
 

@@ -133,7 +133,7 @@ cls_capture_save (const ClsCapture *self, GError **error)
 }
 
 static void
-list_launch (GString *text, const ClsCapturedLaunch *launch)
+list_launch (GString *text, const ClsCapturedLaunch *launch, guint place)
 {
   g_autofree char *file =
       launch->case_path != NULL ? g_path_get_basename (launch->case_path) : g_strdup (launch->kernel);
@@ -144,6 +144,8 @@ list_launch (GString *text, const ClsCapturedLaunch *launch)
     g_string_append_printf (text, ", global %s", global);
   if (launch->count > 1)
     g_string_append_printf (text, ", %" G_GUINT64_FORMAT " times", launch->count);
+  else if (launch->number != place + 1)
+    g_string_append_printf (text, ", launch %" G_GUINT64_FORMAT, launch->number);
   g_string_append_c (text, '\n');
 }
 
@@ -158,7 +160,7 @@ cls_capture_list_launches (const ClsCapture *self)
                    self->n_launches, self->n_launches == 1 ? "launch" : "launches", folder);
   for (guint i = 0; i < self->launches->len; i++)
     if (i < MAX_LISTED || cls_capture_get_launch (self, i)->verdict != CLS_MARK_PASS)
-      list_launch (text, cls_capture_get_launch (self, i));
+      list_launch (text, cls_capture_get_launch (self, i), i);
     else
       n_hidden++;
   if (n_hidden > 0)

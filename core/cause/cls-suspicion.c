@@ -157,7 +157,8 @@ cls_inquiry_question_launch (ClsInquiry *self)
     {
       g_autoptr (ClsReport) after = NULL;
 
-      if (cls_trials_screen (trials, self->candidates->pdata[i], &after) == CLS_TRIAL_RIGHT)
+      if (cls_trials_screen (trials, self->candidates->pdata[i], &after) == CLS_TRIAL_RIGHT
+          && count_unwritten (after->run, index) == 0)
         {
           add_unwritten (self, index, self->candidates->pdata[i], after);
           return;

@@ -167,8 +167,9 @@ find_largest_input (const ClsRun *run)
 
 /* Each float grows by up to @share. None shrinks, so one that serves as an index stays the same index. */
 static ClsCase *
-dup_disturbed (const Doubt *self, double share)
+dup_disturbed (const Doubt *self, double share, guint32 seed)
 {
+  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   ClsCase *kase = cls_case_copy (self->run->kase);
 
   for (guint i = 0; i < kase->buffers->len; i++)
@@ -180,28 +181,44 @@ dup_disturbed (const Doubt *self, double share)
         continue;
       cells = cls_matrix_dup_doubles (self->run->buffers[i].before);
       for (gsize cell = 0; cell < count_cells (buffer); cell++)
-        cells[cell] *= 1 + share * g_rand_double (self->random);
+        cells[cell] *= 1 + share * g_rand_double (random);
       set_cells (buffer, cells);
     }
   return kase;
 }
 
-/* Raises @movements to how far one disturbed run moves each cell. Returns whether it moves any. */
+static double *
+dup_disturbed_result (const Doubt *self, double share, guint32 seed)
+{
+  g_autoptr (ClsCase) kase = dup_disturbed (self, share, seed);
+  g_autoptr (ClsMatrix) result = run_again (self, kase);
+
+  return result != NULL ? cls_matrix_dup_doubles (result) : NULL;
+}
+
+/* Raises @movements to how far one disturbance moves each cell, and returns whether it moves any. Only a
+ * movement that shrinks with the disturbance counts: a jump comes of a test on the data, and excuses nothing.
+ */
 static gboolean
 measure_movements (const Doubt *self, double share, double *movements)
 {
-  g_autoptr (ClsCase) kase = dup_disturbed (self, share);
-  g_autoptr (ClsMatrix) result = run_again (self, kase);
+  const guint32 seed = g_rand_int (self->random);
   g_autofree double *before = cls_matrix_dup_doubles (self->comparison->actual);
-  g_autofree double *after = result != NULL ? cls_matrix_dup_doubles (result) : NULL;
+  g_autofree double *whole = dup_disturbed_result (self, share, seed);
+  g_autofree double *quarter = dup_disturbed_result (self, share / 4, seed);
   gboolean has_moved = FALSE;
 
-  for (gsize cell = 0; after != NULL && cell < self->comparison->rows * self->comparison->columns; cell++)
-    if (isfinite (after[cell] - before[cell]) && after[cell] != before[cell])
-      {
-        movements[cell] = MAX (movements[cell], fabs (after[cell] - before[cell]));
-        has_moved = TRUE;
-      }
+  for (gsize cell = 0;
+       whole != NULL && quarter != NULL && cell < self->comparison->rows * self->comparison->columns; cell++)
+    {
+      const double far = fabs (whole[cell] - before[cell]), near = fabs (quarter[cell] - before[cell]);
+
+      if (!isfinite (far) || far == 0)
+        continue;
+      if (near <= far * 3 / 4)
+        movements[cell] = MAX (movements[cell], MIN (far, 8 * near));
+      has_moved = TRUE;
+    }
   return has_moved;
 }
 

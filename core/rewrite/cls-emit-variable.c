@@ -24,7 +24,8 @@ cls_emitter_prepare_variable (ClsEmitter *self, ClsSyntaxVariable *variable)
   if (cls_variable_is_pointer (variable) && !variable->escapes)
     variable->companion = cls_emitter_declare_origin (self);
   if (variable->is_parameter || variable->has_initializer || element.kind == CXType_OCLEvent
-      || cls_clang_type_spell (self->program, element) == NULL)
+      || (cls_clang_type_spell (self->program, element) == NULL
+          && variable->type.kind == CXType_ConstantArray))
     return;
 
   variable->part_shift = g_bit_nth_lsf (cls_clang_type_get_grain (variable->type, &has_array), -1);

@@ -34,7 +34,9 @@ def main():
             print(f"{scene}: {alone:.3f} s alone, {recorded:.3f} s recorded, {recorded / alone:.2f}x", flush=True)
 
             start = time.monotonic()
-            subprocess.run(capture, check=True)
+            # The timing killed the recorder, so the program's end is not known and the verdict is "incomplete".
+            if subprocess.run(capture, check=False).returncode not in (0, 3):
+                sys.exit(f"{scene}: the check failed")
             print(f"{scene}: checked in {time.monotonic() - start:.1f} s")
 
 

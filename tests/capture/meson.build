@@ -1,5 +1,5 @@
 # Programs to capture. They stand for other people's, so they are built without sanitizers.
-foreach name : ['scenes', 'invert']
+foreach name : ['scenes', 'habits', 'invert']
   executable(name, 'programs' / name + '.c',
     dependencies: [opencl_dep, dependency('threads')],
     override_options: ['b_sanitize=none'],

@@ -128,8 +128,8 @@ test_unnamed_columns (void)
     return;
 
   g_autoptr (ClsCapture) unsaid =
-      test_capture (folder, 0, "--expect 'C = product A B' -- /usr/bin/python3 columns.py i j");
-  g_assert_nonnull (strstr (test_capture_find (unsaid, CLS_KIND_WRONG_RESULT)->message, "column by column"));
+      test_capture (folder, 3, "--expect 'C = product A B' -- /usr/bin/python3 columns.py i j");
+  g_assert_nonnull (strstr (test_capture_find (unsaid, CLS_KIND_UNTRACED)->message, "column by column"));
   assert_column_major (unsaid);
 
   g_autoptr (ClsCapture) said =
@@ -168,7 +168,7 @@ test_linked_clashes (void)
     return;
   for (gsize i = 0; i < G_N_ELEMENTS (clashes); i++)
     {
-      g_autoptr (ClsCapture) capture = test_capture (folder, 0, clashes[i][0]);
+      g_autoptr (ClsCapture) capture = test_capture (folder, 3, clashes[i][0]);
 
       g_assert_nonnull (strstr (test_capture_find (capture, CLS_KIND_UNTRACED)->message, clashes[i][1]));
     }

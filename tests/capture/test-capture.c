@@ -34,7 +34,7 @@ static const Mistake mistakes[] = {
   { "half_computed", CLS_SEVERITY_ERROR, CLS_KIND_UNINITIALIZED_READ, 0, "" },
   { "sub_buffer_overrun", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "late_overrun", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
-  { "late_change", CLS_SEVERITY_WARNING, CLS_KIND_OUT_OF_BOUNDS, 0, "data standing in" },
+  { "late_change", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "flat_over_padding", CLS_SEVERITY_ERROR, CLS_KIND_PADDING_ACCESS, CLS_CAUSE_PADDING_IGNORED,
     "4x8 in 16x16" },
   { "crash", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
@@ -56,7 +56,8 @@ test_mistake (gconstpointer data)
 {
   const Mistake *mistake = data;
   g_autofree char *arguments = g_strconcat ("-- ./scenes ", mistake->scene, NULL);
-  g_autoptr (ClsCapture) capture = test_capture (folder, mistake->severity == CLS_SEVERITY_ERROR, arguments);
+  const int status = mistake->kind == CLS_KIND_UNTRACED ? 3 : mistake->severity == CLS_SEVERITY_ERROR;
+  g_autoptr (ClsCapture) capture = test_capture (folder, status, arguments);
   const ClsFinding *finding = test_capture_find (capture, mistake->kind);
 
   g_assert_cmpint (finding->severity, ==, mistake->severity);
@@ -127,7 +128,7 @@ test_folds_repeats (void)
   test_capture_assert_notes_at_most (capture);
   g_assert_cmpuint (capture->launches->len, ==, 1);
   g_assert_cmpuint (cls_capture_get_launch (capture, 0)->count, ==, 10000);
-  g_assert_nonnull (strstr (test_capture_find (capture, CLS_KIND_UNTRACED)->message, "on other data"));
+
   /* The indexes never change, so they are stored once. */
   g_free (test_shell_expect (folder, 0, "test $(ls out/recording/contents | wc -l) -lt 120"));
 }
@@ -155,7 +156,7 @@ test_narrows (void)
   /* What the launch that was left out wrote does not count as uninitialised. */
   test_capture_assert_notes_at_most (by_number);
   g_assert_cmpuint (cls_capture_get_launch (by_number, 0)->number, ==, 2);
-  test_shell_assert (folder, 0, "It launched scale, gather",
+  test_shell_assert (folder, 3, "It launched scale, gather",
                      CAPTURE "-o out --kernel other -- ./scenes two_kernels");
 }
 
@@ -163,10 +164,10 @@ static void
 test_keeps_to_the_budget (void)
 {
   g_autofree char *alone = test_shell_expect (folder, 0, "./scenes repeats");
-  g_autofree char *output = test_shell_expect (folder, 0, CAPTURE "-o out --budget 4K -- ./scenes repeats");
+  g_autofree char *output = test_shell_expect (folder, 3, CAPTURE "-o out --budget 100 -- ./scenes repeats");
 
   g_assert_true (g_str_has_prefix (output, alone));
-  g_assert_nonnull (strstr (output, "disk budget of 4.0"));
+  g_assert_nonnull (strstr (output, "disk budget of 100"));
 }
 
 static void

@@ -133,7 +133,7 @@ test_errors_name_line_and_cause (void)
   static const char *const mistakes[][2] = {
     { "", "1: the case file is empty" },
     { "__kernel void k ()", "1: a case file starts with [case]" },
-    { "[case]\nformat = 2\ncolour = red\n{ new syntax }", "2: the case has format 2, which is newer" },
+    { "[case]\nformat = 3\ncolour = red\n{ new syntax }", "2: the case has format 3, which is newer" },
     { "[case]\nformat = one", "2: the format is a whole number" },
     { "[case]\n[bufer A]", "2: unknown section \"bufer\"; did you mean \"buffer\"?" },
     { "[buffer A", "1: a section's line must end" },

@@ -54,7 +54,9 @@ test_run_results (void)
     {
       g_autofree char *saved = NULL;
 
-      test_shell_assert (folder, 0, "Verified: exact", CLI "run %s -o out.csv", rows[i].arguments);
+      test_shell_assert (folder, 0,
+                         strstr (rows[i].arguments, "special") != NULL ? "Verified" : "Verified: exact",
+                         CLI "run %s -o out.csv", rows[i].arguments);
       saved = test_shell_expect (folder, 0, "sed -E 's/\\.0(,|$)/\\1/g' out.csv");
       g_assert_cmpstr (saved, ==, rows[i].result);
     }

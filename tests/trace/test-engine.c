@@ -362,7 +362,9 @@ test_opaque_buffers (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
     g_ptr_array_add (arguments, (gpointer) words[i]);
-  g_assert_true (cls_clang_run (arguments, NULL, program->traced, &result, NULL, NULL));
+  g_autofree char *whole = g_strconcat (program->selection, program->traced, NULL);
+
+  g_assert_true (cls_clang_run (arguments, NULL, whole, &result, NULL, NULL));
   if (!result.succeeded)
     g_error ("the traced source does not compile:\n%s", result.messages);
 }

@@ -48,6 +48,8 @@ void run (__global const int *a, __global int *b, __global int *c, __global floa
 
   if (fault == 11 && l < 3)
     ((volatile __local int *) tile)[l] += ((volatile __local int *) tile)[l + 1]; // 11: race tile
+  if (fault == 11)
+    c[i] = ((volatile __local int *) tile)[l];
   if (count > b[0])
     atomic_max (b, count);
   atomic_inc (b + (fault == 10 ? 64 : 1)); // 10: out-of-bounds B

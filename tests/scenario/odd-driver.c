@@ -1,0 +1,137 @@
+/* A loader layer that gives the driver a quirk of other devices. ODD_DRIVER names it. */
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+
+#include <CL/cl_layer.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define UNUSED __attribute__ ((unused))
+#define LONGEST_PLAIN_SOURCE 4000
+#define SMALL_GROUP 64
+
+static cl_icd_dispatch next, own;
+static cl_mem released;
+
+static bool
+has_quirk (const char *name)
+{
+  const char *chosen = getenv ("ODD_DRIVER");
+
+  return chosen != NULL && strcmp (chosen, name) == 0;
+}
+
+/* As on a GPU, a larger kernel leaves room for fewer work-items. */
+static bool
+is_large (cl_kernel kernel)
+{
+  cl_program program;
+  size_t size = 0;
+
+  next.clGetKernelInfo (kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+  next.clGetProgramInfo (program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+  return size > LONGEST_PLAIN_SOURCE;
+}
+
+static cl_int
+describe_groups (cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info what, size_t room,
+                 void *value, size_t *size)
+{
+  cl_int status = next.clGetKernelWorkGroupInfo (kernel, device, what, room, value, size);
+
+  if (status == CL_SUCCESS && what == CL_KERNEL_WORK_GROUP_SIZE && value != NULL && is_large (kernel))
+    *(size_t *) value = SMALL_GROUP;
+  return status;
+}
+
+static cl_int
+launch_small_groups (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                     const size_t *global, const size_t *local, cl_uint n_events, const cl_event *events,
+                     cl_event *event)
+{
+  if (local != NULL && local[0] > SMALL_GROUP && is_large (kernel))
+    return CL_INVALID_WORK_GROUP_SIZE;
+  return next.clEnqueueNDRangeKernel (queue, kernel, dimensions, offset, global, local, n_events, events,
+                                      event);
+}
+
+static cl_int
+describe_device (cl_device_id device, cl_device_info what, size_t room, void *value, size_t *size)
+{
+  cl_int status = next.clGetDeviceInfo (device, what, room, value, size);
+
+  if (status == CL_SUCCESS && value != NULL && what == CL_DEVICE_MAX_PARAMETER_SIZE)
+    *(size_t *) value = 2 * sizeof (cl_mem);
+  return status;
+}
+
+static cl_int
+build_without_memory (UNUSED cl_program program, UNUSED cl_uint n_devices, UNUSED const cl_device_id *devices,
+                      UNUSED const char *options, UNUSED void (*done) (cl_program, void *),
+                      UNUSED void *user_data)
+{
+  return CL_OUT_OF_HOST_MEMORY;
+}
+
+static cl_mem
+refuse_sub_buffer (UNUSED cl_mem buffer, UNUSED cl_mem_flags flags, UNUSED cl_buffer_create_type type,
+                   UNUSED const void *region, cl_int *status)
+{
+  if (status != NULL)
+    *status = CL_MISALIGNED_SUB_BUFFER_OFFSET;
+  return NULL;
+}
+
+static cl_int
+keep_handle (cl_mem buffer)
+{
+  released = buffer;
+  return CL_SUCCESS;
+}
+
+static cl_mem
+reuse_handle (UNUSED cl_context context, UNUSED cl_mem_flags flags, UNUSED cl_GLuint name, cl_int *status)
+{
+  if (status != NULL)
+    *status = CL_SUCCESS;
+  return released;
+}
+
+cl_int
+clGetLayerInfo (cl_layer_info what, UNUSED size_t room, void *value, size_t *size)
+{
+  if (what != CL_LAYER_API_VERSION)
+    return CL_INVALID_VALUE;
+  if (value != NULL)
+    *(cl_layer_api_version *) value = CL_LAYER_API_VERSION_100;
+  if (size != NULL)
+    *size = sizeof (cl_layer_api_version);
+  return CL_SUCCESS;
+}
+
+cl_int
+clInitLayer (UNUSED cl_uint n_entries, const cl_icd_dispatch *target, cl_uint *n_own,
+             const cl_icd_dispatch **table)
+{
+  own = next = *target;
+  if (has_quirk ("small-groups"))
+    {
+      own.clGetKernelWorkGroupInfo = describe_groups;
+      own.clEnqueueNDRangeKernel = launch_small_groups;
+    }
+  if (has_quirk ("two-parameters"))
+    own.clGetDeviceInfo = describe_device;
+  if (has_quirk ("no-memory"))
+    own.clBuildProgram = build_without_memory;
+  if (has_quirk ("wide-alignment"))
+    own.clCreateSubBuffer = refuse_sub_buffer;
+  if (has_quirk ("reused-handles"))
+    {
+      own.clReleaseMemObject = keep_handle;
+      own.clCreateFromGLBuffer = reuse_handle;
+    }
+  *n_own = sizeof own / sizeof (void *);
+  *table = &own;
+  return CL_SUCCESS;
+}

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# The words in which scenarios are written. They build up the case c.clcase, whose kernel is k in k.cl.
+
+cli() {
+  "$CLSCOPE_CLI" "$@"
+}
+
+add() {
+  [ -e c.clcase ] || printf '[case]\nformat = 2\n' >c.clcase
+  printf '%s\n' "$@" >>c.clcase
+}
+
+# buffer NAME TYPE SHAPE [DATA]
+buffer() {
+  add "[buffer $1]" "type = $2" "shape = $3" "${4:+data = $4}"
+}
+
+# launch GLOBAL ARGUMENTS [LINE...]
+launch() {
+  add '[launch run]' 'source = k.cl' 'kernel = k' "global = $1" "args = $2" "${@:3}"
+}
+
+expect() {
+  add '[expect]' "$1"
+}
+
+# kernel PARAMETERS LINE...: the lines start on line 3, and i is the global id.
+kernel() {
+  printf '%s\n' "kernel void k ($1)" '{ int i = get_global_id (0);' "${@:2}" '}' >>k.cl
+}
+
+# The same from A to B, which have 16 floats each, with their number as n.
+map() {
+  buffer A float 16 'random 1'
+  buffer B float 16
+  kernel 'int n, global const float *in, global float *out' "$@"
+}
+
+# product GUARD INDEX-OF-A INDEX-OF-B, on square matrices.
+product() {
+  buffer A int 4x4 'random 1'
+  buffer B int 4x4 'random 2'
+  buffer C int 4x4
+  kernel 'int M, int N, int K, global const int *A, global const int *B, global int *C' \
+    "int col = i, row = get_global_id (1), s = 0; $1" "for (int k = 0; k < K; k++) s += A[$2] * B[$3];" 'C[row * N + col] = s;'
+}
+
+check() {
+  cli check c.clcase "$@"
+}
+
+# Captures a scene of tests/capture/programs/habits.c into the folder "out".
+capture() {
+  cli capture -o out "${@:2}" -- "$G_TEST_BUILDDIR/capture/habits" "$1"
+}
+
+# From here on, the driver has one of the quirks of odd-driver.c.
+odd_driver() {
+  export OPENCL_LAYERS=$G_TEST_BUILDDIR/scenario/odd-driver.so ODD_DRIVER=$1
+}
