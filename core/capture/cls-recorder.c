@@ -242,8 +242,8 @@ check_worth (const char *folder, const ClsRecording *recording, GKeyFile *summar
         "without layers itself. %s",
         ending);
   if (cls_path_is_capture (folder) && !has_launch_or_failure (recording))
-    return cls_fail (error, CLS_ERROR_INVALID,
-                     "the program launched no kernel, so the capture in %s was kept. %s", folder, ending);
+    return cls_fail (error, CLS_ERROR_INVALID, "no launch was recorded, so the capture in %s was kept. %s",
+                     folder, ending);
   return TRUE;
 }
 

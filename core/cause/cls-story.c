@@ -76,6 +76,9 @@ take_lead (Story *story, const ClsSearchStep *step, const ClsReport *after)
           return g_ptr_array_steal_index (story->untold, i);
       }
 
+  if (chief == NULL && step->inquiry->report == story->report)
+    return g_ptr_array_steal_index (story->untold, 0);
+
   lead = cls_finding_copy (chief != NULL ? chief : cls_report_get_finding (step->inquiry->report, 0));
   lead->offence = NULL;
   if (lead->line > 0)

@@ -106,7 +106,10 @@ is_right (ClsTrials *self, const ClsCandidate *candidate, const ClsReport *repor
   if (cls_run_find_failure (before->run) < 0
       && count_findings (report, CLS_KIND_UNTRACED, -1) > count_findings (before, CLS_KIND_UNTRACED, -1))
     return FALSE;
-  if (candidate->cause == CLS_CAUSE_PADDING_IGNORED
+  /* Without an expectation, a run says no more of ignored padding than a note. */
+  if ((candidate->cause == CLS_CAUSE_PADDING_IGNORED
+       || (!cls_inquiry_has_expectation (self->inquiry)
+           && cls_inquiry_has (self->inquiry, CLS_KIND_PADDING_ACCESS)))
       && count_findings (report, CLS_KIND_PADDING_ACCESS, candidate->subject->index) > 0)
     return FALSE;
   return cls_inquiry_does_the_work (self->inquiry, candidate, report);

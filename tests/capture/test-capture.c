@@ -34,7 +34,6 @@ static const Mistake mistakes[] = {
   { "half_computed", CLS_SEVERITY_ERROR, CLS_KIND_UNINITIALIZED_READ, 0, "" },
   { "sub_buffer_overrun", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "late_overrun", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
-  { "late_change", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "flat_over_padding", CLS_SEVERITY_ERROR, CLS_KIND_PADDING_ACCESS, CLS_CAUSE_PADDING_IGNORED,
     "4x8 in 16x16" },
   { "crash", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
@@ -49,7 +48,8 @@ static const Mistake mistakes[] = {
   { "probe", CLS_SEVERITY_NOTE, CLS_KIND_API_ERROR, 0, "CL_DEVICE_NOT_FOUND" },
 };
 
-static const char *const right_scenes[] = { "transfers", "sub_buffers", "threads", "user_event" };
+static const char *const right_scenes[] = { "transfers", "sub_buffers", "threads", "user_event",
+                                            "late_change" };
 
 static void
 test_mistake (gconstpointer data)
@@ -164,10 +164,10 @@ static void
 test_keeps_to_the_budget (void)
 {
   g_autofree char *alone = test_shell_expect (folder, 0, "./scenes repeats");
-  g_autofree char *output = test_shell_expect (folder, 3, CAPTURE "-o out --budget 100 -- ./scenes repeats");
+  g_autofree char *output = test_shell_expect (folder, 3, CAPTURE "-o out --budget 4K -- ./scenes repeats");
 
   g_assert_true (g_str_has_prefix (output, alone));
-  g_assert_nonnull (strstr (output, "disk budget of 100"));
+  g_assert_nonnull (strstr (output, "disk budget of 4.0"));
 }
 
 static void

@@ -85,7 +85,8 @@ assert_mended (const ClsReport *report, ClsCause cause)
   g_assert_cmpuint (report->findings->len, >, 0);
   finding = cls_report_get_finding (report, 0);
   g_assert_cmpstr (cls_cause_get_name (finding->cause), ==, cls_cause_get_name (cause));
-  g_assert_true (finding->fix_tried);
+  g_assert_true (finding->fix_clears);
+  g_assert_cmpint (finding->fix_tried, ==, finding->mended->expectations->len > 0);
   again = check (finding->mended);
   g_assert_cmpuint (cls_report_count (again, CLS_SEVERITY_ERROR), ==, 0);
   return finding;

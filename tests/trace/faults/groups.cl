@@ -31,9 +31,9 @@ void run (__global const int *a, __global int *b, __global int *c, __global floa
   c[i] = value;
   barrier (fault == 3 ? CLK_LOCAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   value += c[i ^ 1]; // 3: race C
-  atomic_add (&count, value); // 2: uninitialized-read count
   if (fault == 4)
     value += c[i ^ 4]; // 4: race C
+  atomic_add (&count, value); // 2: uninitialized-read count
   if (fault == 5)
     flag = 1; // 5: race flag
   if (fault == 6)
