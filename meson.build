@@ -70,3 +70,4 @@ endif
 
 doc_dir = get_option('datadir') / 'doc' / 'clscope'
 install_subdir('docs', install_dir: doc_dir, exclude_files: 'make-screenshots')
+install_data('CHANGELOG.md', install_dir: doc_dir)

@@ -56,6 +56,7 @@ test_mistake (gconstpointer data)
 {
   const Mistake *mistake = data;
   g_autofree char *arguments = g_strconcat ("-- ./scenes ", mistake->scene, NULL);
+  g_autofree char *cleared = test_shell_expect (folder, 0, "rm -rf out");
   const int status = mistake->kind == CLS_KIND_UNTRACED ? 3 : mistake->severity == CLS_SEVERITY_ERROR;
   g_autoptr (ClsCapture) capture = test_capture (folder, status, arguments);
   const ClsFinding *finding = test_capture_find (capture, mistake->kind);

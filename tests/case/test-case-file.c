@@ -90,6 +90,24 @@ test_format_1_opens_and_round_trips (void)
 }
 
 static void
+test_format_2_is_written_only_where_needed (void)
+{
+  g_autoptr (ClsCase) kase =
+      cls_case_load (g_test_get_filename (G_TEST_DIST, "case", "format-2.clcase", NULL), NULL);
+  ClsTolerance *tolerance = &cls_case_get_expectation (kase, 0)->tolerance;
+  g_autofree char *with = cls_case_to_text (kase), *without = NULL;
+
+  g_assert_cmpfloat (tolerance->relative, ==, 0.005);
+  g_assert_cmpfloat (tolerance->absolute, ==, 1e-6);
+  g_assert_nonnull (strstr (with, "format = 2\n"));
+  g_assert_nonnull (strstr (with, "B = copy A within 0.5% + 1e-06\n"));
+
+  *tolerance = (ClsTolerance){ 0 };
+  without = cls_case_to_text (kase);
+  g_assert_nonnull (strstr (without, "format = 1\n"));
+}
+
+static void
 test_as_people_type (void)
 {
   g_autoptr (ClsCase) kase = parse ("\xef\xbb\xbf; a comment\r\n"
@@ -282,6 +300,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/case/file/format-1-opens-and-round-trips", test_format_1_opens_and_round_trips);
+  g_test_add_func ("/case/file/format-2-is-written-only-where-needed",
+                   test_format_2_is_written_only_where_needed);
   g_test_add_func ("/case/file/as-people-type", test_as_people_type);
   g_test_add_func ("/case/file/errors-name-line-and-cause", test_errors_name_line_and_cause);
   g_test_add_func ("/case/file/limits", test_limits);
