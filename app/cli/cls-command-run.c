@@ -101,8 +101,6 @@ read_command_line (Job *self, ClsInvocation *invocation, GError **error)
     if (!cls_invocation_check_output (self->output, invocation->argv[i], error)
         || !cls_invocation_check_output (self->case_path, invocation->argv[i], error))
       return FALSE;
-  if (self->output != NULL && g_strcmp0 (self->output, self->case_path) == 0)
-    return cls_fail (error, CLS_ERROR_INVALID, "-o and --save-case name the same file");
 
   self->request.operation = self->operation->kind;
   self->request.result_order = g_strcmp0 (self->order, "column") == 0 ? CLS_ORDER_COLUMN : CLS_ORDER_ROW;
@@ -146,7 +144,11 @@ carry_out (Job *self, char **paths, ClsEngine *engine, GError **error)
       g_autoptr (ClsCase) kase =
           cls_request_make_case (&self->request, cls_engine_get_device (engine), error);
 
-      if (kase == NULL || !cls_case_save (kase, self->case_path, error))
+      g_autoptr (ClsCase) saved = NULL;
+
+      if (kase == NULL || !cls_case_save (kase, self->case_path, error)
+          || (saved = cls_case_load (self->case_path, error)) == NULL
+          || !cls_invocation_check_case_output (self->output, self->case_path, saved, error))
         return NULL;
     }
   return cls_request_run (&self->request, engine, &options, NULL, error);

@@ -17,7 +17,8 @@ is_question (const ClsRecording *recording, const ClsEvent *event)
 {
   if (event->status == CL_DEVICE_NOT_FOUND)
     return recording->builds->len + recording->buffers->len > 0;
-  if (event->status == CL_INVALID_BINARY || event->status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
+  if (event->status == CL_INVALID_BINARY || event->status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE
+      || event->status == CL_PROFILING_INFO_NOT_AVAILABLE)
     return TRUE;
   return g_str_has_prefix (event->function, "clGet") && g_str_has_suffix (event->function, "Info")
          && (event->status == CL_INVALID_VALUE || event->status == CL_INVALID_OPERATION);

@@ -46,7 +46,7 @@ describe_partial_result (ClsReview *review, const ClsEvent *event, gsize n_unset
   const ClsBufferState *state = cls_review_get_state (review, event->from.buffer);
   const ClsKernel *kernel = cls_review_find_kernel (review, state->writer->kernel);
   const guint launched = state->writer->global.dimensions, asked = g_bit_storage (kernel->dimensions_used);
-  const gsize element_size = cls_type_get_size (state->type);
+  const gsize element_size = MAX (1, cls_type_get_size (state->type));
 
   /* A kernel for any number of dimensions joins its ids by the launch's sizes, and one may leave cells as the
    * host set them. So it takes more than the id that it asks for: a launch with that dimension that did
@@ -69,8 +69,9 @@ describe_partial_result (ClsReview *review, const ClsEvent *event, gsize n_unset
     }
   if (n_unset < element_size)
     return NULL;
+  /* A kernel that counts its results fills only so much of the room for them. */
   return cls_finding_new (
-      CLS_KIND_UNWRITTEN_OUTPUT, CLS_SEVERITY_WARNING,
+      CLS_KIND_UNWRITTEN_OUTPUT, kernel->has_atomics ? CLS_SEVERITY_NOTE : CLS_SEVERITY_WARNING,
       "%s reads back %s, but %zu of those elements were never written by a kernel or the host. "
       "They hold whatever was in the device's memory.",
       event->function, state->name, n_unset / element_size);

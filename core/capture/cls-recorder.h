@@ -42,8 +42,5 @@ const ClsDevice *cls_recorded_device_find (const char *folder);
 /* That device's name, or NULL. */
 char *cls_recorded_device_dup_name (const char *folder);
 
-/* Whether the program recorded in @folder ended in any way but with status 0. */
-gboolean cls_recorded_program_has_failed (const char *folder);
-
 /* A sentence on how it ended, from the recording's summary. */
 char *cls_recorded_program_describe_ending (GKeyFile *summary);

@@ -78,6 +78,17 @@ cls_recording_locate (const char *folder, const char *name)
   return g_build_filename (folder, CLS_RECORDING_FOLDER, name, NULL);
 }
 
+gboolean
+cls_recorded_program_has_failed (const char *folder)
+{
+  g_autofree char *path = cls_recording_locate (folder, CLS_RECORDING_SUMMARY);
+  g_autoptr (GKeyFile) summary = g_key_file_new ();
+
+  return !g_key_file_load_from_file (summary, path, G_KEY_FILE_NONE, NULL)
+         || !g_key_file_has_key (summary, "program", "status", NULL)
+         || g_key_file_get_integer (summary, "program", "status", NULL) != 0;
+}
+
 char *
 cls_recording_name_contents (const char *hash)
 {

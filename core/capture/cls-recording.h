@@ -160,6 +160,9 @@ void cls_recording_free (ClsRecording *self);
 /* The path of @name in the recording of the capture in @folder. */
 char *cls_recording_locate (const char *folder, const char *name);
 
+/* Whether the program recorded in @folder ended in any way but with status 0. */
+gboolean cls_recorded_program_has_failed (const char *folder);
+
 /* The file that holds @hash, relative to the capture's folder. */
 char *cls_recording_name_contents (const char *hash);
 GBytes *cls_recording_read (const ClsRecording *self, const char *hash, GError **error);

@@ -147,6 +147,26 @@ find_extremes (ClsFloatReference *self)
 }
 
 static void
+measure_gains (ClsFloatReference *self, gsize size)
+{
+  g_autofree double *cells = cls_matrix_dup_doubles (self->recipe->operands[0]);
+  g_autofree double *rows = g_new0 (double, size), *columns = g_new0 (double, size);
+
+  self->row_gains = g_new0 (double, size);
+  self->column_gains = g_new0 (double, size);
+  for (gsize cell = 0; cell < size * size; cell++)
+    {
+      rows[cell / size] = MAX (rows[cell / size], fabs (cells[cell]));
+      columns[cell % size] = MAX (columns[cell % size], fabs (cells[cell]));
+    }
+  for (gsize cell = 0; cell < size * size; cell++)
+    {
+      self->row_gains[cell / size] += fabs (self->values[cell]) * sqrt (rows[cell % size]);
+      self->column_gains[cell % size] += fabs (self->values[cell]) * sqrt (columns[cell / size]);
+    }
+}
+
+static void
 invert (ClsFloatReference *self, GError **error)
 {
   const ClsRecipe *recipe = self->recipe;
@@ -154,6 +174,8 @@ invert (ClsFloatReference *self, GError **error)
 
   self->values = cls_inverse_compute (recipe->operands[0], recipe->name,
                                       self->precision.roundoff + DBL_EPSILON / 2, &self->bounds, error);
+  if (self->values != NULL)
+    measure_gains (self, size);
   self->n_terms = size;
   self->row_scales = g_new0 (double, size);
   self->column_scales = g_new0 (double, size);
@@ -202,6 +224,8 @@ cls_float_reference_clear (ClsFloatReference *self)
   g_clear_pointer (&self->values, g_free);
   g_clear_pointer (&self->magnitudes, g_free);
   g_clear_pointer (&self->bounds, g_free);
+  g_clear_pointer (&self->row_gains, g_free);
+  g_clear_pointer (&self->column_gains, g_free);
   g_clear_pointer (&self->row_scales, g_free);
   g_clear_pointer (&self->column_scales, g_free);
   g_clear_pointer (&self->ignoring_nan, g_free);
@@ -302,8 +326,16 @@ judge_inverse (const ClsFloatReference *self, gsize cell, double error)
   const double scale =
       sqrt (self->row_scales[cell / self->n_terms] * self->column_scales[cell % self->n_terms]);
 
+  const double by_own_sizes = (64 + 4 * (double) self->n_terms) * self->precision.roundoff
+                              * self->row_gains[cell / self->n_terms]
+                              * self->column_gains[cell % self->n_terms];
+
   if (error > self->bounds[cell])
     return CLS_CELL_WRONG;
+
+  /* One large cell of the operand loosens the bound for all. */
+  if (error > by_own_sizes && error > get_useless_share (self) * fabs (self->values[cell]))
+    return CLS_CELL_UNDECIDED;
   return error <= get_useless_share (self) * scale ? CLS_CELL_ROUNDED : CLS_CELL_UNDECIDED;
 }
 

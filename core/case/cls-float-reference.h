@@ -23,6 +23,10 @@ typedef struct
    * column. */
   double *bounds, *row_scales, *column_scales;
 
+  /* How much each of its rows and columns magnifies errors that follow the sizes of the operand's own rows
+   * and columns. */
+  double *row_gains, *column_gains;
+
   double *ignoring_nan; /* a minimum or maximum as fmin and fmax would give it, which is as right; or NULL */
 } ClsFloatReference;
 

@@ -7,11 +7,12 @@
 
 typedef struct
 {
-  double share;      /* of its own magnitude, by which a cell may be off */
-  double roundoff;   /* of the buffer's type */
-  double largest;    /* finite expected magnitude */
-  double typical;    /* the median of those that are more than noise */
-  double last_digit; /* half a unit of the last decimal that any value was written with, or 0 */
+  double share;    /* of its own magnitude, by which a cell may be off */
+  double roundoff; /* of the buffer's type */
+  double largest;  /* finite expected magnitude */
+  double typical;  /* the median of those that are more than noise */
+  gboolean are_whole;
+  int n_decimals, n_digits; /* the most that any value was written with; 0 where they were not rounded so */
 } ClsStatedValues;
 
 /* What is known of the kernel, for a cell in doubt. */
@@ -20,6 +21,9 @@ typedef struct
   double largest_input;
   gboolean was_disturbed; /* a run on inputs that were changed by @share changed some result */
   double movement;        /* how far that moved this cell */
+  /* The most by which a small cell whose first digit is right is too low, and too high. Noise goes both ways.
+   */
+  double below, above;
 } ClsSensitivity;
 
 void cls_stated_values_init (ClsStatedValues *self, const double *values, gsize n_values, ClsType type);
@@ -27,6 +31,13 @@ void cls_stated_values_init (ClsStatedValues *self, const double *values, gsize 
 /* For a cell that is off by @error, which is finite and not zero. */
 ClsCellVerdict cls_stated_values_judge (const ClsStatedValues *self, double expected, double error);
 
-/* For one that the first left undecided. It may stay so. */
-ClsCellVerdict cls_stated_values_reconsider (const ClsStatedValues *self, double expected, double error,
+/* Whether @error could be what is left of inputs that cancel, even where all expected values are small. */
+gboolean cls_stated_values_may_cancel (const ClsStatedValues *self, double error, double largest_input);
+
+/* Adds what this cell in doubt shows of the kernel's noise. */
+void cls_stated_values_note_noise (const ClsStatedValues *self, double expected, double actual,
+                                   ClsSensitivity *sensitivity);
+
+/* For a cell in doubt. It may stay so. */
+ClsCellVerdict cls_stated_values_reconsider (const ClsStatedValues *self, double expected, double actual,
                                              const ClsSensitivity *sensitivity);

@@ -314,7 +314,7 @@ cls_coverage_measure (const ClsCounts *counts, const ClsCase *kase)
 
   for (guint i = 0; counts != NULL && i < counts->reads->len; i++)
     {
-      gsize unread = count_missed (counts->reads->pdata[i], &coverage.touched);
+      gsize unread = count_missed (counts->reads->pdata[i], &coverage.read);
 
       coverage.unread += unread;
       coverage.unwritten += count_missed (counts->writes->pdata[i], &coverage.touched);
@@ -323,6 +323,7 @@ cls_coverage_measure (const ClsCounts *counts, const ClsCase *kase)
             && cls_case_get_expectation (kase, j)->operands[0] == i)
           coverage.unread_operands += unread;
     }
+  coverage.touched += coverage.read;
   return coverage;
 }
 

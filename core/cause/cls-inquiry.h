@@ -7,7 +7,7 @@
 typedef struct
 {
   gsize touched; /* read, plus written */
-  gsize unread, unwritten;
+  gsize read, unread, unwritten;
   gsize unread_operands; /* of those that an expected minimum or maximum is taken over */
 } ClsCoverage;
 

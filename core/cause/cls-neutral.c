@@ -130,6 +130,26 @@ read_uses (const ClsSubject *subject, GHashTable *variables)
   return found;
 }
 
+/* Whether one of @variables, or a cell of it, is a whole argument of a minimum or a maximum. */
+static Combination
+read_operands (const ClsSubject *subject, GHashTable *variables)
+{
+  const ClsOutline *outline = subject->outline;
+
+  for (int i = 1; i < outline->n_code; i++)
+    {
+      const ClsVariable *variable = cls_token (outline, i)->variable;
+      int call = cls_token_find_opening (outline, i) - 1;
+
+      if (variable == NULL || !g_hash_table_contains (variables, variable) || !cls_subject_runs (subject, i))
+        continue;
+      if (cls_token_is (outline, call, "min fmin max fmax") && cls_token_is (outline, i - 1, "( ,")
+          && cls_token_is (outline, cls_span_of_operand (outline, i).last + 1, ", )"))
+        return read_word (outline, call);
+    }
+  return COMBINES_NOT;
+}
+
 static const char *
 spell (const ClsInquiry *inquiry, Combination combination, ClsType type)
 {
@@ -169,6 +189,9 @@ cls_inquiry_find_filler (const ClsInquiry *self, const ClsSubject *subject, cons
 {
   g_autoptr (GHashTable) receivers = cls_subject_dup_receivers (subject, variable);
   Combination combination = read_uses (subject, receivers);
+
+  if (combination == COMBINES_NOT)
+    combination = read_operands (subject, receivers);
 
   /* Data that goes into no running value is commonly taken to be 0 beyond its edge. */
   return spell (self, combination != COMBINES_NOT ? combination : COMBINES_AS_SUM, type);

@@ -208,6 +208,10 @@ cls_propose_more_room (ClsInquiry *inquiry, const ClsSubject *subject)
           finding->offence != NULL && finding->object >= 0 ? measure_use (subject, finding->object) : 0;
       const ClsObject *object;
 
+      /* Room for an index that was loaded would only hide that it is wrong. */
+      if (finding->buffer >= 0 && !cls_inquiry_has_expectation (inquiry)
+          && cls_inquiry_overruns_by_data (inquiry))
+        continue;
       if (needed == 0 || !g_hash_table_add (seen, GINT_TO_POINTER (finding->object)))
         continue;
       if (candidate == NULL)

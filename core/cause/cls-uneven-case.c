@@ -68,7 +68,7 @@ stretch_buffers (ClsCase *kase, Stretch *stretch)
 
   if (letters == NULL || strlen (letters) / 2 != kase->buffers->len)
     return FALSE;
-  for (gsize i = 0; i < kase->buffers->len; i++)
+  for (gsize i = 0; i < MIN (kase->buffers->len, G_N_ELEMENTS (buffers)); i++)
     if (!stretch_buffer (cls_case_get_buffer (kase, buffers[i]), stretch, letters + 2 * i, i))
       return FALSE;
   return stretch->n_factors > 1;

@@ -20,7 +20,8 @@ propose_value (ClsInquiry *inquiry, const ClsSubject *subject, guint place, gint
   const char *name = cls_subject_get_parameter (subject, place)->name;
   ClsCandidate *candidate;
 
-  if (value == passed || value < 0)
+  /* A vector's one row is no size that anybody means. */
+  if (value == passed || value < 0 || (value == 1 && passed > 2 && !is_used_as_stride (subject, place)))
     return;
   if (is_used_as_stride (subject, place)
       || cls_subject_judge_stride (subject, passed, value) == CLS_CAUSE_PADDING_IGNORED)

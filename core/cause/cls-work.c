@@ -90,15 +90,33 @@ abandons_result (const ClsCase *kase, const ClsCounts *before, const ClsCounts *
 /* Hundreds of guesses are tried, and many of them end a finding by moving its access to another cell. So one
  * must either take accesses away and reach the same cells, or reach all of the data where some was missed. */
 static gboolean
-is_evident (ClsInquiry *self, const ClsCounts *counts, const ClsCoverage *coverage)
+is_evident (ClsInquiry *self, const ClsCandidate *candidate, const ClsCounts *counts,
+            const ClsCoverage *coverage)
 {
   const ClsCounts *before = cls_inquiry_get_counts (self);
 
+  /* Data that is still missed speaks of a wrong index, which such a change would only hide. */
+  const gboolean reaches_all = coverage->unread + coverage->unwritten == 0;
+
   if (!has_more_anywhere (counts, before, FALSE))
-    return !has_more_anywhere (before, counts, TRUE);
-  return coverage->unread + coverage->unwritten == 0
-         && coverage->touched > cls_inquiry_get_coverage (self)->touched
+    return !has_more_anywhere (before, counts, TRUE)
+           && (reaches_all || candidate->cause == CLS_CAUSE_MISSING_BARRIER);
+  return reaches_all && coverage->touched > cls_inquiry_get_coverage (self)->touched
          && !cls_inquiry_overruns_by_data (self);
+}
+
+/* Among hundreds of slips, one may hit a stated value or two by reading some cell more often. */
+static gboolean
+may_hit_by_chance (ClsInquiry *self, const ClsCandidate *candidate, const ClsReport *after,
+                   const ClsCounts *counts, const ClsCoverage *coverage)
+{
+  const ClsComparison *comparison = after->comparisons->pdata[0];
+
+  return candidate->kind_of_switch != CLS_SWITCH_NONE && after->comparisons->len == 1
+         && cls_case_get_expectation (self->kase, 0)->kind == CLS_EXPECT_MATRIX
+         && comparison->rows * comparison->columns <= 2
+         && coverage->touched <= cls_inquiry_get_coverage (self)->touched
+         && has_more_anywhere (counts, cls_inquiry_get_counts (self), FALSE);
 }
 
 gboolean
@@ -111,8 +129,10 @@ cls_inquiry_does_the_work (ClsInquiry *self, const ClsCandidate *candidate, cons
   if (abandons_result (self->kase, cls_inquiry_get_counts (self), counts)
       || (!cls_report_is_wrong (self->report) && cls_inquiry_loses_access (self, candidate, after)))
     return FALSE;
+  /* A result that comes right once most of the input is passed over does so by chance. */
   if (cls_report_is_right (after))
-    return coverage.unread_operands == 0;
+    return coverage.unread_operands == 0 && !may_hit_by_chance (self, candidate, after, counts, &coverage)
+           && (coverage.unread == 0 || 2 * coverage.read > cls_inquiry_get_coverage (self)->read);
   if (candidate->needs_proof)
     return FALSE;
 
@@ -121,7 +141,7 @@ cls_inquiry_does_the_work (ClsInquiry *self, const ClsCandidate *candidate, cons
       && !cls_inquiry_has (self, CLS_KIND_BARRIER_DIVERGENCE) && coverage.touched <= touched_before)
     return FALSE;
   if (candidate->support == CLS_SUPPORT_GUESS)
-    return is_evident (self, counts, &coverage);
+    return is_evident (self, candidate, counts, &coverage);
   if (candidate->support == CLS_SUPPORT_CERTAIN || coverage.touched >= touched_before)
     return TRUE;
   return coverage.touched > 0 && coverage.unread + coverage.unwritten == 0;

@@ -268,13 +268,19 @@ has_finite_inputs (const ClsRun *run)
   return TRUE;
 }
 
-/* Infinity is the right start for a minimum, so where the result is as expected it is no news. */
+/* Infinity is the right start for a minimum, so where the result is as expected it is no news. Nor is it
+ * where the line stores just that. */
 static ClsFinding *
 tell_not_finite (Scene *scene)
 {
+  g_autofree char *line = cls_program_dup_line (scene->result->program, &scene->site->location);
+  const gboolean is_spelt_out =
+      line != NULL
+      && g_regex_match_simple ("[=?:]\\s*-?\\s*(INFINITY|HUGE_VALF?|NAN)\\s*[;:)]", line, G_REGEX_RAW, 0);
+
   if (cls_report_is_right (scene->report) || !has_finite_inputs (scene->report->run))
     return NULL;
-  return cls_finding_new (CLS_KIND_NOT_FINITE, CLS_SEVERITY_WARNING,
+  return cls_finding_new (CLS_KIND_NOT_FINITE, is_spelt_out ? CLS_SEVERITY_NOTE : CLS_SEVERITY_WARNING,
                           "work-item %s stored the first NaN or infinity, in %s, though the inputs hold none",
                           scene->who, scene->cell);
 }

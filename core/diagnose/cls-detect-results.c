@@ -147,8 +147,10 @@ add_inexact (ClsReport *report, const ClsComparison *comparison)
              difference, error, cls_type_get_name (buffer->type)));
   else if (!expectation->tolerance.is_stated)
     add (report, comparison, (Cells){ comparison->n_rounded, comparison->worst },
-         cls_finding_new (CLS_KIND_ROUNDING, CLS_SEVERITY_NOTE, "%s: off by %s, which is rounding in %s",
-                          difference, error, cls_type_get_name (buffer->type)));
+         cls_finding_new (
+             CLS_KIND_ROUNDING, CLS_SEVERITY_NOTE, "%s: off by %s, which is %s %s", difference, error,
+             expectation->kind == CLS_EXPECT_MATRIX ? "within the default tolerance for" : "rounding in",
+             cls_type_get_name (buffer->type)));
 }
 
 static void

@@ -165,6 +165,25 @@ find_largest_input (const ClsRun *run)
   return largest;
 }
 
+/* Each gets another factor, since a kernel may use only their ratio. */
+static void
+disturb_arguments (GArray *arguments, const ClsKernel *kernel, double factor)
+{
+  for (guint i = 0; kernel != NULL && i < MIN (arguments->len, kernel->parameters->len); i++)
+    {
+      ClsArgument *argument = &g_array_index (arguments, ClsArgument, i);
+      const ClsValueType *type = &g_array_index (kernel->parameters, ClsParameter, i).type;
+
+      if ((argument->kind == CLS_ARGUMENT_NUMBER
+           || (argument->kind == CLS_ARGUMENT_SCALAR && cls_type_is_float (argument->type)))
+          && type->is_numeric && cls_type_is_float (type->element))
+        {
+          argument->value *= factor;
+          factor = sqrt (factor);
+        }
+    }
+}
+
 /* Each float grows by up to @share. None shrinks, so one that serves as an index stays the same index. */
 static ClsCase *
 dup_disturbed (const Doubt *self, double share, guint32 seed)
@@ -184,6 +203,9 @@ dup_disturbed (const Doubt *self, double share, guint32 seed)
         cells[cell] *= 1 + share * g_rand_double (random);
       set_cells (buffer, cells);
     }
+  for (guint i = 0; i < kase->launches->len; i++)
+    disturb_arguments (cls_case_get_launch (kase, i)->arguments, self->run->launches[i].kernel,
+                       1 + share * g_rand_double (random));
   return kase;
 }
 
@@ -232,17 +254,36 @@ has_unexplained_cell (const ClsComparison *comparison, const double *movements)
   return FALSE;
 }
 
+/* Puts the wrong cells in doubt, if every one of them could be what is left of large inputs. */
+static void
+doubt_wrong_cells (ClsComparison *comparison, const ClsStatedValues *stated, double largest_input)
+{
+  const gsize n_cells = comparison->rows * comparison->columns;
+
+  for (gsize cell = 0; cell < n_cells; cell++)
+    if (comparison->verdicts[cell] == CLS_CELL_WRONG
+        && !cls_stated_values_may_cancel (stated, cls_comparison_get_error (comparison, cell), largest_input))
+      return;
+  for (gsize cell = 0; cell < n_cells; cell++)
+    if (comparison->verdicts[cell] == CLS_CELL_WRONG)
+      comparison->verdicts[cell] = CLS_CELL_UNDECIDED;
+  cls_comparison_recount (comparison);
+}
+
 static void
 settle_stated_values (const Doubt *self)
 {
   ClsComparison *comparison = self->comparison;
   const gsize n_cells = comparison->rows * comparison->columns;
   g_autofree double *expected = cls_matrix_dup_doubles (comparison->expected);
+  g_autofree double *actual = cls_matrix_dup_doubles (comparison->actual);
   g_autofree double *movements = g_new0 (double, n_cells);
   ClsSensitivity sensitivity = { .largest_input = find_largest_input (self->run) };
   ClsStatedValues stated;
 
   cls_stated_values_init (&stated, expected, n_cells, cls_matrix_get_element_type (comparison->actual));
+
+  doubt_wrong_cells (comparison, &stated, sensitivity.largest_input);
 
   /* A result that is wrong anyway is not worth more runs. */
   for (guint i = 0;
@@ -255,10 +296,13 @@ settle_stated_values (const Doubt *self)
     }
   for (gsize cell = 0; cell < n_cells; cell++)
     if (comparison->verdicts[cell] == CLS_CELL_UNDECIDED)
+      cls_stated_values_note_noise (&stated, expected[cell], actual[cell], &sensitivity);
+  for (gsize cell = 0; cell < n_cells; cell++)
+    if (comparison->verdicts[cell] == CLS_CELL_UNDECIDED)
       {
         sensitivity.movement = movements[cell];
-        comparison->verdicts[cell] = cls_stated_values_reconsider (
-            &stated, expected[cell], cls_comparison_get_error (comparison, cell), &sensitivity);
+        comparison->verdicts[cell] =
+            cls_stated_values_reconsider (&stated, expected[cell], actual[cell], &sensitivity);
       }
 }
 
@@ -269,13 +313,17 @@ cls_doubts_settle (ClsEngine *engine, const ClsRun *run, ClsComparison *comparis
       cls_case_get_expectation (run->kase, cls_case_find_expectation (run->kase, comparison->buffer));
   g_autoptr (GRand) random = NULL;
 
-  if (comparison->n_undecided == 0)
+  const gboolean has_stated_floats = expectation->kind == CLS_EXPECT_MATRIX
+                                     && !expectation->tolerance.is_stated
+                                     && cls_type_is_float (cls_matrix_get_element_type (comparison->actual));
+
+  if (comparison->n_undecided + (has_stated_floats ? comparison->n_wrong : 0) == 0)
     return;
   random = g_rand_new_with_seed (1);
 
   const Doubt self = { engine, run, expectation, comparison, random, cancellable };
 
-  if (expectation->kind == CLS_EXPECT_MATRIX)
+  if (has_stated_floats)
     settle_stated_values (&self);
   else if (comparison->n_terms > 0 && comparison->n_wrong == 0)
     settle_sums (&self);

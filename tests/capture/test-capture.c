@@ -27,7 +27,7 @@ static const Mistake mistakes[] = {
   { "long_read", CLS_SEVERITY_ERROR, CLS_KIND_API_ERROR, 0, "reads 512 bytes, but out has only 128" },
   { "odd_group", CLS_SEVERITY_ERROR, CLS_KIND_API_ERROR, 0,
     "clEnqueueNDRangeKernel failed with CL_INVALID_WORK_GROUP_SIZE" },
-  { "no_profiling", CLS_SEVERITY_ERROR, CLS_KIND_API_ERROR, 0, "CL_QUEUE_PROFILING_ENABLE" },
+  { "no_profiling", CLS_SEVERITY_NOTE, CLS_KIND_API_ERROR, 0, "CL_QUEUE_PROFILING_ENABLE" },
   { "task", CLS_SEVERITY_ERROR, CLS_KIND_UNWRITTEN_OUTPUT, CLS_CAUSE_LAUNCH_TOO_SMALL, "clEnqueueTask" },
   { "wrong_read", CLS_SEVERITY_ERROR, CLS_KIND_UNWRITTEN_OUTPUT, 0, "that no kernel wrote" },
   { "half_written", CLS_SEVERITY_ERROR, CLS_KIND_UNINITIALIZED_READ, 0, "" },

@@ -99,22 +99,23 @@ reuse_handle (UNUSED cl_context context, UNUSED cl_mem_flags flags, UNUSED cl_GL
 }
 
 cl_int
-clGetLayerInfo (cl_layer_info what, UNUSED size_t room, void *value, size_t *size)
+clGetLayerInfo (cl_layer_info param_name, UNUSED size_t param_value_size, void *param_value,
+                size_t *param_value_size_ret)
 {
-  if (what != CL_LAYER_API_VERSION)
+  if (param_name != CL_LAYER_API_VERSION)
     return CL_INVALID_VALUE;
-  if (value != NULL)
-    *(cl_layer_api_version *) value = CL_LAYER_API_VERSION_100;
-  if (size != NULL)
-    *size = sizeof (cl_layer_api_version);
+  if (param_value != NULL)
+    *(cl_layer_api_version *) param_value = CL_LAYER_API_VERSION_100;
+  if (param_value_size_ret != NULL)
+    *param_value_size_ret = sizeof (cl_layer_api_version);
   return CL_SUCCESS;
 }
 
 cl_int
-clInitLayer (UNUSED cl_uint n_entries, const cl_icd_dispatch *target, cl_uint *n_own,
-             const cl_icd_dispatch **table)
+clInitLayer (UNUSED cl_uint num_entries, const cl_icd_dispatch *target_dispatch, cl_uint *num_entries_ret,
+             const cl_icd_dispatch **layer_dispatch_ret)
 {
-  own = next = *target;
+  own = next = *target_dispatch;
   if (has_quirk ("small-groups"))
     {
       own.clGetKernelWorkGroupInfo = describe_groups;
@@ -131,7 +132,7 @@ clInitLayer (UNUSED cl_uint n_entries, const cl_icd_dispatch *target, cl_uint *n
       own.clReleaseMemObject = keep_handle;
       own.clCreateFromGLBuffer = reuse_handle;
     }
-  *n_own = sizeof own / sizeof (void *);
-  *table = &own;
+  *num_entries_ret = sizeof own / sizeof (void *);
+  *layer_dispatch_ret = &own;
   return CL_SUCCESS;
 }

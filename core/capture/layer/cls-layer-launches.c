@@ -95,7 +95,7 @@ wait_for_snapshots (Launch *launch)
       cls_next.clReleaseEvent (stored);
       return;
     }
-  if (common->n_events > 0)
+  if (common->events != NULL)
     memcpy (launch->longer_list, common->events, common->n_events * sizeof stored);
   launch->longer_list[common->n_events++] = stored;
   common->events = launch->longer_list;

@@ -296,6 +296,11 @@ make_remarks (const Table *self)
                        cls_plural (self->n_notes));
   if (plan->n_named > plan->n_skipped + self->widest && self->survey.dialect.separator != ' ')
     cls_reader_remark (self->reader, "named columns with no values left out");
+  else if (plan->has_only_fractions && plan->n_fields > plan->n_skipped + self->widest
+           && strchr (",;\t", self->survey.dialect.separator) != NULL)
+    cls_reader_remark (self->reader, "empty cells at the end of every row left out");
+  if (plan->may_have_index)
+    cls_reader_remark (self->reader, "the first column counts the rows like an index, but was read as data");
   if (self->comment_line != 0)
     cls_reader_remark (self->reader, "line %zu looks like a row, but starts like a comment and was left out",
                        self->comment_line);

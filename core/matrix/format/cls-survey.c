@@ -33,10 +33,11 @@ static gboolean
 hides_numbers (const ClsField *field)
 {
   static const char *const patterns[] = {
-    "\\*{3}|#[A-Z/0]+[!?]$",                                        /* a failed cell */
-    "\\(\\d+,\\d+\\)$",                                             /* a place in a sparse listing */
-    "[-+(]?(\\$|€|£|¥) ?[-\\d.,]+\\)?$|[-+]?[\\d.,]+ ?(%|€)$",      /* money, percentages */
-    "(?!\\d{4}/)[-+(]?[\\d.]+ ?[/*^] ?[-+]?[\\d.]+\\)?$",           /* a fraction or a power, but no season */
+    "\\*{3}|#[A-Z/0]+[!?]$",                                   /* a failed cell */
+    "\\.$",                                                    /* a zero in R's print of a sparse matrix */
+    "\\(\\d+,\\d+\\)$",                                        /* a place in a sparse listing */
+    "[-+(]?(\\$|€|£|¥) ?[-\\d.,]+\\)?$|[-+]?[\\d.,]+ ?(%|€)$", /* money, percentages */
+    "(?!\\d{4}/)[-+(]?[\\d.]+ ?[/*^] ?[-+]?[\\d.]+\\)?$",      /* a fraction or a power, but no season */
     "([<>~]=?|≤|≥) ?[-+]?[\\d.]+$|\\([\\d.]+\\)$|-?\\d* ?(½|¼|¾)$", /* a bound, an accountant's loss */
     "([-+]?[\\d.]++([eE][-+]?\\d+)?)([ ,;|\\t]++(?1))++$",          /* a row with another separator */
     "\"?[-+]?\\d[\\d.,]*([eE][-+]?\\d+)?\"?[,;|]$",                 /* one value of such a row */

@@ -216,6 +216,8 @@ plan_columns (ClsTablePlan *plan, const ClsSurvey *survey, guint start, ClsChoic
 
   if (labels == CLS_CHOICE_YES && plan->n_skipped == plan->n_empty && !plan->has_word_labels)
     plan->n_skipped++;
+  plan->may_have_index = labels != CLS_CHOICE_NO && plan->n_skipped == 0 && body.first_is_index
+                         && body.n_rows > 2 && body.extent > 1 && body.n_integers == body.n_rows;
   plan->columns = MAX (body.extent, plan->n_skipped + 1) - plan->n_skipped;
 }
 
@@ -287,7 +289,7 @@ plan_rows (ClsTablePlan *plan, const ClsSurvey *survey, ClsChoice header)
       return start + 1;
     }
 
-  /* Where the next row counts up too, this is iota. */
+  /* Where the next row goes on counting, this is iota. */
   if (plan->has_header)
     plan->first_is_doubtful = plan->n_subheaders == 0
                               && cls_survey_get_row (survey, start - 1)->n_repeated_names > 0
@@ -295,7 +297,9 @@ plan_rows (ClsTablePlan *plan, const ClsSurvey *survey, ClsChoice header)
   else
     plan->first_is_doubtful =
         counts_from_zero (row) && below.n_rows > 0
-        && (row->extent == 1 ? below.n_integers == 0 : !cls_survey_get_row (survey, start + 1)->counts_up);
+        && (row->extent == 1 ? below.n_integers == 0
+                             : !cls_survey_get_row (survey, start + 1)->counts_up
+                                   || cls_survey_get_row (survey, start + 1)->first != (double) row->extent);
   return start;
 }
 

@@ -20,6 +20,7 @@ typedef struct
 
   gsize stated_rows;           /* what a first line such as "3 4" says, or 0 */
   gboolean has_only_fractions; /* as pandas writes a table that has missing values */
+  gboolean may_have_index;     /* the first column of data counts the rows, beside fractions */
   gboolean first_is_doubtful;  /* the first row of data could be a header */
 } ClsTablePlan;
 
