@@ -348,7 +348,7 @@ refuse_unclean (Table *self, GError **error)
   for (ClsField field; cls_fields_next (&fields, &field); after_number |= field.kind == CLS_FIELD_NUMBER)
     {
       self->reader->column++;
-      if (field.kind == CLS_FIELD_TEXT && (after_number || best->hides_numbers))
+      if (field.kind == CLS_FIELD_TEXT && (after_number || cls_field_hides_numbers (&field)))
         {
           cls_reader_refuse_word (self->reader, field.text, error);
           return;

@@ -28,9 +28,8 @@ cls_read_table_line (ClsReader *reader, ClsSlice *line)
   return FALSE;
 }
 
-/* Text that must not pass for a title or a label, since values would be lost with it. */
-static gboolean
-hides_numbers (const ClsField *field)
+gboolean
+cls_field_hides_numbers (const ClsField *field)
 {
   static const char *const patterns[] = {
     "\\*{3}|#[A-Z/0]+[!?]$",                                   /* a failed cell */
@@ -84,7 +83,8 @@ note_field (ClsRowSummary *row, const ClsField *field, gboolean is_label)
     }
   else if (!is_number)
     {
-      row->hides_numbers |= row->n_texts++ < MOST_TEXTS_EXAMINED && !is_label && hides_numbers (field);
+      row->hides_numbers |=
+          row->n_texts++ < MOST_TEXTS_EXAMINED && !is_label && cls_field_hides_numbers (field);
       row->n_numbered_names += g_ascii_isalpha (*field->text.start) && g_ascii_isdigit (field->text.end[-1])
                                && !cls_slice_contains (field->text, " ");
       row->texts |= bit;

@@ -51,6 +51,9 @@ void cls_survey_clear (ClsSurvey *self);
 ClsRowSummary *cls_survey_get_row (const ClsSurvey *self, guint index);
 gboolean cls_survey_is_regular (const ClsSurvey *self, const ClsRowSummary *row);
 
+/* Text that must not pass for a title or a label, since values would be lost with it. */
+gboolean cls_field_hides_numbers (const ClsField *field);
+
 /* Whether @line is blank, a comment or a ruled line. */
 gboolean cls_line_is_filler (ClsSlice line);
 
