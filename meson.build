@@ -22,6 +22,7 @@ add_project_arguments(
   '-DJSON_VERSION_MIN_REQUIRED=JSON_VERSION_1_6',
   '-DJSON_VERSION_MAX_ALLOWED=JSON_VERSION_1_6',
   '-DPANGO_VERSION_MIN_REQUIRED=PANGO_VERSION_1_50',
+  '-fno-semantic-interposition',
   '-Wshadow',
   '-Wmissing-prototypes',
   language: 'c',
@@ -46,6 +47,13 @@ libclang_dep = declare_dependency(
 
 module_dir = get_option('libdir') / 'clscope'
 
+# The programs find the core from where they lie, so that an installation can be moved.
+program_rpath = '$ORIGIN'
+foreach folder : get_option('bindir').split('/')
+  program_rpath = program_rpath / '..'
+endforeach
+program_rpath = program_rpath / module_dir
+
 config = configuration_data()
 config.set_quoted('CLS_VERSION', meson.project_version())
 config.set_quoted('CLS_CLANG', clang.full_path())
@@ -57,6 +65,7 @@ foreach folder : ['bindir', 'libdir', 'libexecdir', 'localedir']
   config.set_quoted('CLS_' + folder.to_upper(), get_option(folder))
 endforeach
 configure_file(output: 'cls-config.h', configuration: config)
+config_dep = declare_dependency(include_directories: '.')
 
 subdir('kernels')
 subdir('data')

@@ -24,18 +24,18 @@ cli = executable('clscope-cli',
   'cli/cls-command-lessons.c',
   dependencies: core_dep,
   install: true,
+  install_rpath: program_rpath,
 )
 
 # It hosts the driver's compiler, and kernels that overrun on purpose, so sanitizers stay out of it.
-executable('clscope-worker', 'worker/main.c', worker_sources,
+executable('clscope-worker', 'worker/main.c',
   override_options: ['b_sanitize=none'],
-  include_directories: core_includes,
-  dependencies: [gio_dep, opencl_dep, dependency('libseccomp')],
+  dependencies: worker_dep,
   install: true,
   install_dir: get_option('libexecdir'),
 )
 
-executable('clscope', 'window/main.c', dependencies: ui_dep, install: true)
+executable('clscope', 'window/main.c', dependencies: ui_dep, install: true, install_rpath: program_rpath)
 
 executable('clscope-peer',
   'peer/main.c',

@@ -1,32 +1,35 @@
-core_sources = []
+# Each folder is a target that sees only its own headers and those of the folders that it names, so an
+# #include against this order does not compile.
+core_layers = []
 subdir('base')
 subdir('matrix')
 subdir('case')
-subdir('operation')
-subdir('rewrite')
-subdir('device')
+subdir('reference')
+subdir('source')
+subdir('guess')
+subdir('instrument')
+subdir('remote')
 subdir('worker')
-subdir('diagnose')
+subdir('engine')
+subdir('analysis')
+subdir('check')
 subdir('cause')
 subdir('capture')
 subdir('performance')
 subdir('paint')
+subdir('operation')
 subdir('lesson')
 subdir('export')
 
-core_includes = include_directories('.', '..')
-core_deps = [gio_dep, json_dep, pangocairo_dep, blas_deps, libclang_dep, zlib_dep, math_dep]
-
-# The programs and tests link the core statically and may use all of its headers.
-core_library = static_library('clscope-core', core_sources, kernel_resources,
-  include_directories: core_includes,
-  dependencies: core_deps,
-  gnu_symbol_visibility: 'hidden',
-  pic: true,
+# The programs, the tests and libclscope all link this. Its symbols are private to one release.
+core_library = shared_library('clscope-core',
+  link_whole: core_layers,
+  link_args: '-Wl,-Bsymbolic',
+  install: true,
+  install_dir: module_dir,
 )
 core_dep = declare_dependency(
   link_with: core_library,
-  include_directories: core_includes,
-  dependencies: core_deps,
+  dependencies: [guess_dep, capture_dep, performance_dep, operation_dep, lesson_dep, export_dep],
 )
 subdir('library')

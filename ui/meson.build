@@ -1,22 +1,24 @@
-ui_deps = [
-  core_dep,
-  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
-  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
-  dependency('gtksourceview-5', include_type: 'system'),
-]
-# The oldest versions that we build with. Pinned, so that newer ones neither warn nor offer more.
-ui_args = [
-  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
-  '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
-  '-DGTK_SOURCE_VERSION_MIN_REQUIRED=GTK_SOURCE_VERSION_5_6',
-  '-DGTK_SOURCE_VERSION_MAX_ALLOWED=GTK_SOURCE_VERSION_5_6',
-  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
-  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
-]
-ui_includes = include_directories('.')
+toolkit_dep = declare_dependency(
+  dependencies: [
+    dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+    dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+    dependency('gtksourceview-5', include_type: 'system'),
+  ],
+  # The oldest versions that we build with. Pinned, so that newer ones neither warn nor offer more.
+  compile_args: [
+    '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+    '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+    '-DGTK_SOURCE_VERSION_MIN_REQUIRED=GTK_SOURCE_VERSION_5_6',
+    '-DGTK_SOURCE_VERSION_MAX_ALLOWED=GTK_SOURCE_VERSION_5_6',
+    '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+    '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  ],
+)
 
-ui_sources = []
+# Each folder is a target that sees only the folders that it names, as in the core.
+ui_layers = []
 subdir('common')
+subdir('inspection')
 subdir('parts')
 subdir('views')
 subdir('document')
@@ -24,18 +26,11 @@ subdir('editor')
 subdir('form')
 subdir('pages')
 subdir('window')
-ui_sources += gnome.compile_resources('cls-window-resources', 'window.gresource.xml', c_name: 'cls_window')
 
-ui_library = static_library('clscope-ui', ui_sources,
-  c_args: ui_args,
-  include_directories: ui_includes,
-  dependencies: ui_deps,
+window_resources = static_library('cls-window-resources',
+  gnome.compile_resources('cls-window-resources', 'window.gresource.xml', c_name: 'cls_window'),
+  dependencies: gio_dep,
 )
 
-# Linked whole, since nothing names the constructors that register its resources.
-ui_dep = declare_dependency(
-  link_whole: ui_library,
-  compile_args: ui_args,
-  include_directories: ui_includes,
-  dependencies: ui_deps,
-)
+# Linked whole, since nothing names the constructors that register the resources.
+ui_dep = declare_dependency(link_whole: [ui_layers, window_resources], dependencies: window_dep)

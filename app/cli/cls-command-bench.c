@@ -1,7 +1,7 @@
 /* clscope-cli bench: times an operation's variants, and saves the results. */
-#include "base/cls-file.h"
+#include "cls-bench.h"
+#include "cls-file.h"
 #include "cls-operation-options.h"
-#include "operation/cls-bench.h"
 
 #include <stdio.h>
 

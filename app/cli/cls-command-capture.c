@@ -1,5 +1,5 @@
 /* clscope-cli capture: records a program, or takes an earlier recording, and checks its launches. */
-#include "capture/cls-capture.h"
+#include "cls-capture.h"
 #include "cls-command.h"
 
 #include <signal.h>

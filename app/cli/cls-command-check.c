@@ -1,9 +1,9 @@
 /* clscope-cli check: runs a case traced, and reports its findings with their causes. */
-#include "base/cls-file.h"
-#include "case/cls-case-file.h"
-#include "cause/cls-explain.h"
+#include "cls-case-file.h"
 #include "cls-command.h"
-#include "performance/cls-profile.h"
+#include "cls-explain.h"
+#include "cls-file.h"
+#include "cls-profile.h"
 
 #include <stdio.h>
 

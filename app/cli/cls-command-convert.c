@@ -1,9 +1,9 @@
 /* clscope-cli convert: reads any matrix file, and writes the format that OUT's ending names. */
 #include "cls-command.h"
 
-#include "base/cls-text.h"
-#include "case/cls-case-syntax.h"
-#include "matrix/cls-matrix-file.h"
+#include "cls-case-syntax.h"
+#include "cls-matrix-file.h"
+#include "cls-text.h"
 
 typedef struct
 {

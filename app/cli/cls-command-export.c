@@ -1,7 +1,7 @@
 /* clscope-cli export: writes a case as a standalone host program. */
 #include "cls-command.h"
 
-#include "export/cls-export.h"
+#include "cls-export.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* clscope-cli formulas: the index that each access really used, beside what its buffer's layout needs. */
-#include "cause/cls-formula.h"
 #include "cls-command.h"
+#include "cls-formula.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* clscope-cli lessons: lists the lessons, shows one, or copies one out. */
 #include "cls-command.h"
 
-#include "lesson/cls-lesson.h"
+#include "cls-lesson.h"
 
 #include <stdio.h>
 

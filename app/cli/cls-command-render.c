@@ -1,9 +1,9 @@
 /* clscope-cli render: draws a layer of one buffer into a picture. */
+#include "cls-buffer-layer.h"
 #include "cls-command.h"
-#include "paint/cls-buffer-layer.h"
-#include "paint/cls-faults.h"
-#include "paint/cls-figure.h"
-#include "performance/cls-profile.h"
+#include "cls-faults.h"
+#include "cls-figure.h"
+#include "cls-profile.h"
 
 typedef struct
 {

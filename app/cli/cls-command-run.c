@@ -1,8 +1,8 @@
 /* clscope-cli run: a built-in operation on matrix files, verified. */
-#include "case/cls-case-file.h"
+#include "cls-case-file.h"
+#include "cls-matrix-file.h"
 #include "cls-operation-options.h"
-#include "matrix/cls-matrix-file.h"
-#include "operation/cls-outcome.h"
+#include "cls-outcome.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* clscope-cli trace: every access of one work-item, or to one cell. */
-#include "case/cls-case-syntax.h"
+#include "cls-case-syntax.h"
 #include "cls-command.h"
-#include "diagnose/cls-trace-report.h"
+#include "cls-trace-report.h"
 
 #include <stdio.h>
 

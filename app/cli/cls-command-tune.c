@@ -1,6 +1,6 @@
 /* clscope-cli tune: searches for a device's best sizes, and remembers them. */
 #include "cls-operation-options.h"
-#include "operation/cls-tuner.h"
+#include "cls-tuner.h"
 
 #include <math.h>
 #include <stdio.h>

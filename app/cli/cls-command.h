@@ -1,8 +1,8 @@
 /* What the commands of clscope-cli share. Each command is a file, and a row of the table in main.c. */
 #pragma once
 
-#include "base/cls-json.h"
-#include "diagnose/cls-report.h"
+#include "cls-json.h"
+#include "cls-report.h"
 
 typedef enum
 {

@@ -1,8 +1,8 @@
 #include "cls-command.h"
 
-#include "base/cls-file.h"
-#include "case/cls-source-tree.h"
-#include "lesson/cls-lesson.h"
+#include "cls-file.h"
+#include "cls-lesson.h"
+#include "cls-source-tree.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "cls-operation-options.h"
 
-#include "base/cls-limits.h"
+#include "cls-limits.h"
 
 #include <math.h>
 #include <stdio.h>

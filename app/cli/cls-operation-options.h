@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cls-command.h"
-#include "operation/cls-operation.h"
+#include "cls-operation.h"
 
 /* Leaves @type as it is where @name is NULL. */
 gboolean cls_option_parse_type (const char *name, ClsType *type, GError **error);

@@ -1,7 +1,7 @@
 /* clscope-cli: finds the command, runs it, and turns its error into a message and an exit status. */
-#include "base/cls-file.h"
 #include "cls-command.h"
 #include "cls-config.h"
+#include "cls-file.h"
 
 #include <errno.h>
 #include <locale.h>

@@ -1,8 +1,8 @@
 /* clscope: the window. */
-#include "base/cls-file.h"
-#include "base/cls-paths.h"
+#include "cls-application.h"
 #include "cls-config.h"
-#include "window/cls-application.h"
+#include "cls-file.h"
+#include "cls-paths.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>

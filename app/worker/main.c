@@ -1,7 +1,7 @@
 /* clscope-worker: the process in which OpenCL runs, so that a kernel can hang or crash nothing else.
  * Its one argument, if any, is the folder to which it is confined. */
-#include "worker/cls-confinement.h"
-#include "worker/cls-server.h"
+#include "cls-confinement.h"
+#include "cls-server.h"
 
 #include <stdio.h>
 

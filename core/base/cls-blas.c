@@ -1,4 +1,4 @@
-#include "base/cls-blas.h"
+#include "cls-blas.h"
 
 #include <pthread.h>
 

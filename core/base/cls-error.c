@@ -1,4 +1,4 @@
-#include "base/cls-error.h"
+#include "cls-error.h"
 
 GQuark
 cls_error_quark (void)

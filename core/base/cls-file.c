@@ -1,7 +1,7 @@
-#include "base/cls-file.h"
+#include "cls-file.h"
 
-#include "base/cls-memory.h"
-#include "base/cls-text.h"
+#include "cls-memory.h"
+#include "cls-text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Whole files in and out. Errors name the path. */
 #pragma once
 
-#include "base/cls-error.h"
+#include "cls-error.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "base/cls-json.h"
+#include "cls-json.h"
 
 #include <math.h>
 

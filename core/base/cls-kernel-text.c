@@ -1,6 +1,6 @@
-#include "base/cls-kernel-text.h"
+#include "cls-kernel-text.h"
 
-#include "kernels/cls-kernel-resources.h"
+#include "cls-kernel-resources.h"
 
 const char *
 cls_kernel_text_get (const char *path)

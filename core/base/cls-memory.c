@@ -1,4 +1,4 @@
-#include "base/cls-memory.h"
+#include "cls-memory.h"
 
 #include <sys/mman.h>
 

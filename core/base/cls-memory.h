@@ -1,7 +1,7 @@
 /* Allocations whose size the input decides. They fail with a message where g_malloc() would abort. */
 #pragma once
 
-#include "base/cls-error.h"
+#include "cls-error.h"
 
 /* Zeroed memory for g_free(), never NULL on success. */
 gpointer cls_allocate (gsize count, gsize size, GError **error);

@@ -1,4 +1,4 @@
-#include "base/cls-paths.h"
+#include "cls-paths.h"
 
 #include "cls-config.h"
 

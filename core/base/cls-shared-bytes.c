@@ -1,6 +1,6 @@
-#include "base/cls-shared-bytes.h"
+#include "cls-shared-bytes.h"
 
-#include "base/cls-memory.h"
+#include "cls-memory.h"
 
 typedef struct
 {

@@ -2,7 +2,7 @@
  * kept after the last holder lets go. */
 #pragma once
 
-#include "base/cls-error.h"
+#include "cls-error.h"
 
 /* @memory is zeroed. */
 typedef void (*ClsBytesFiller) (gpointer memory, gconstpointer user_data);

@@ -1,4 +1,4 @@
-#include "base/cls-text.h"
+#include "cls-text.h"
 
 #define EXCERPT_CHARACTERS 40
 #define LONGEST_COMPARED_WORD 63

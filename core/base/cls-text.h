@@ -1,7 +1,7 @@
 /* Text as people save and type it. */
 #pragma once
 
-#include "base/cls-error.h"
+#include "cls-error.h"
 
 /* A piece of someone else's text, with no NUL after it. */
 typedef struct

@@ -1,4 +1,5 @@
-core_sources += files(
+base_dep = declare_dependency(include_directories: '.', dependencies: [gio_dep, json_dep, math_dep, config_dep])
+core_layers += static_library('cls-base',
   'cls-blas.c',
   'cls-error.c',
   'cls-file.c',
@@ -8,4 +9,6 @@ core_sources += files(
   'cls-paths.c',
   'cls-shared-bytes.c',
   'cls-text.c',
+  kernel_resources,
+  dependencies: [base_dep, kernel_resources_dep],
 )

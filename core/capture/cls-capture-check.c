@@ -1,11 +1,11 @@
 /* From a recording to a capture: one walk over the events for launches and what they leave in the buffers,
  * and a second for failed calls, whose buffers have names by then. */
-#include "capture/cls-byte-set.h"
-#include "capture/cls-capture-folder.h"
-#include "capture/cls-host-mistakes.h"
-#include "capture/cls-inference.h"
-#include "capture/cls-launch-list.h"
-#include "capture/cls-read-back.h"
+#include "cls-byte-set.h"
+#include "cls-capture-folder.h"
+#include "cls-host-mistakes.h"
+#include "cls-inference.h"
+#include "cls-launch-list.h"
+#include "cls-read-back.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,9 +1,9 @@
-#include "capture/cls-capture-folder.h"
+#include "cls-capture-folder.h"
 
-#include "base/cls-file.h"
-#include "base/cls-limits.h"
-#include "capture/cls-capture.h"
-#include "capture/cls-recording.h"
+#include "cls-capture.h"
+#include "cls-file.h"
+#include "cls-limits.h"
+#include "cls-recording.h"
 
 #include <ftw.h>
 #include <glib/gstdio.h>

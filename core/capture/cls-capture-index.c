@@ -1,7 +1,7 @@
 /* The capture itself, and its index: the JSON of a report, with the launches added. */
-#include "capture/cls-review.h"
+#include "cls-review.h"
 
-#include "base/cls-file.h"
+#include "cls-file.h"
 
 #include <json-glib/json-glib.h>
 

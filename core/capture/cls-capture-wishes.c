@@ -1,8 +1,8 @@
-#include "capture/cls-capture-wishes.h"
+#include "cls-capture-wishes.h"
 
-#include "case/cls-case-syntax.h"
-#include "case/cls-recipe.h"
-#include "matrix/cls-matrix-file.h"
+#include "cls-case-syntax.h"
+#include "cls-matrix-file.h"
+#include "cls-recipe.h"
 
 #define COPY_SUFFIX "_initial"
 

@@ -1,7 +1,7 @@
 /* What the user says of a captured program: its buffers' layouts, and what its results should be. */
 #pragma once
 
-#include "capture/cls-launch-case.h"
+#include "cls-launch-case.h"
 
 typedef struct ClsWishes ClsWishes;
 

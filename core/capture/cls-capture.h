@@ -4,8 +4,8 @@
  * cls_capture_load() reads the outcome again without running anything. A capture never changes once built. */
 #pragma once
 
-#include "capture/cls-recorder.h"
-#include "diagnose/cls-report.h"
+#include "cls-recorder.h"
+#include "cls-report.h"
 
 #define CLS_CAPTURE_INDEX_NAME "capture.json"
 #define CLS_DEFAULT_CAPTURE_SECONDS 1800

@@ -1,6 +1,6 @@
-#include "capture/cls-host-mistakes.h"
+#include "cls-host-mistakes.h"
 
-#include "capture/cls-api-errors.h"
+#include "cls-api-errors.h"
 
 #include <CL/cl.h>
 

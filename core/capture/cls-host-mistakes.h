@@ -1,7 +1,7 @@
 /* What the host program did wrong, as findings of the review. */
 #pragma once
 
-#include "capture/cls-launch-case.h"
+#include "cls-launch-case.h"
 
 /* A build that failed gets an entry with a case, so that its source can be opened. */
 gboolean cls_report_build_failure (ClsReview *review, const ClsEvent *event, GError **error);

@@ -1,6 +1,6 @@
-#include "capture/cls-host-types.h"
+#include "cls-host-types.h"
 
-#include "capture/cls-inference.h"
+#include "cls-inference.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
  * exactly how many elements the kernel reads. */
 #pragma once
 
-#include "capture/cls-launch-case.h"
+#include "cls-launch-case.h"
 
 /* Gives such buffers the host's type, so that a new check reports the mismatch. Returns whether there were
  * any. */

@@ -1,7 +1,7 @@
-#include "capture/cls-inference.h"
+#include "cls-inference.h"
 
-#include "base/cls-limits.h"
-#include "cause/cls-formula.h"
+#include "cls-formula.h"
+#include "cls-limits.h"
 
 #define MAX_NUMBERS 48
 

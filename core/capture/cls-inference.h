@@ -2,7 +2,7 @@
  * sizes, where its data lies, and the strides that the kernel takes through it. */
 #pragma once
 
-#include "capture/cls-launch-case.h"
+#include "cls-launch-case.h"
 
 /* Gathers, from all of the recording, the evidence that ClsBufferState keeps for shapes. */
 void cls_inference_gather (ClsReview *review);

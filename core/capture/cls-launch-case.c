@@ -1,7 +1,7 @@
-#include "capture/cls-launch-case.h"
+#include "cls-launch-case.h"
 
-#include "base/cls-memory.h"
-#include "capture/cls-byte-set.h"
+#include "cls-byte-set.h"
+#include "cls-memory.h"
 
 #include <CL/cl.h>
 #include <math.h>

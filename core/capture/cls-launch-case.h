@@ -1,7 +1,7 @@
 /* One recorded launch as a case, and what running that case says of the program's buffers. */
 #pragma once
 
-#include "capture/cls-review.h"
+#include "cls-review.h"
 
 /* The bytes of the program's memory that a buffer of the case stands for. Overlapping sub-buffers share. */
 typedef struct

@@ -1,9 +1,9 @@
-#include "capture/cls-launch-check.h"
+#include "cls-launch-check.h"
 
-#include "capture/cls-host-mistakes.h"
-#include "capture/cls-host-types.h"
-#include "capture/cls-inference.h"
-#include "diagnose/cls-detector.h"
+#include "cls-detector.h"
+#include "cls-host-mistakes.h"
+#include "cls-host-types.h"
+#include "cls-inference.h"
 
 static ClsReport *
 check_case (ClsReview *review, const ClsCase *kase, GError **error)

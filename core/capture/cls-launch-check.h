@@ -1,7 +1,7 @@
 /* The check of one launch's case: its layouts inferred, its findings explained. */
 #pragma once
 
-#include "capture/cls-capture-wishes.h"
+#include "cls-capture-wishes.h"
 
 /* A first run, on layouts inferred from the recording alone. */
 ClsReport *cls_launch_check_quickly (ClsReview *review, ClsWishes *wishes, ClsLaunchCase *launch,

@@ -1,12 +1,12 @@
 /* A launch's form is its kernel, sizes and scalar arguments; its data is all the rest. A launch with the form
  * and data of an earlier one needs no check. Every other one gets a check while the capture's time lasts,
  * and an entry of its own if its form or its findings are new. */
-#include "capture/cls-launch-list.h"
+#include "cls-launch-list.h"
 
-#include "capture/cls-api-errors.h"
-#include "capture/cls-host-mistakes.h"
-#include "capture/cls-inference.h"
-#include "capture/cls-launch-check.h"
+#include "cls-api-errors.h"
+#include "cls-host-mistakes.h"
+#include "cls-inference.h"
+#include "cls-launch-check.h"
 
 #define MAX_ENTRIES_PER_KERNEL 16
 #define N_ALWAYS_CHECKED 4

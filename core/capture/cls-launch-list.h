@@ -1,7 +1,7 @@
 /* Decides, launch by launch, what is traced and what is folded into an earlier entry of the list. */
 #pragma once
 
-#include "capture/cls-capture-wishes.h"
+#include "cls-capture-wishes.h"
 
 typedef struct ClsLaunchList ClsLaunchList;
 

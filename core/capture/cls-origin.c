@@ -1,6 +1,6 @@
-#include "capture/cls-origin.h"
+#include "cls-origin.h"
 
-#include "base/cls-file.h"
+#include "cls-file.h"
 
 #define MAX_FILE_BYTES ((gsize) 2 << 20)
 #define MAX_PROGRAM_BYTES ((gsize) 64 << 20)

@@ -2,7 +2,7 @@
  * are searched for one that is part of that string, or that holds it: a .cl file, a script, C source. */
 #pragma once
 
-#include "capture/cls-recording.h"
+#include "cls-recording.h"
 
 /* A run of the source's lines that stands in a file. Lines count from 1. */
 typedef struct

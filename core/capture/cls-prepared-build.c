@@ -1,8 +1,8 @@
-#include "capture/cls-prepared-build.h"
+#include "cls-prepared-build.h"
 
-#include "base/cls-file.h"
-#include "capture/cls-capture-folder.h"
-#include "capture/cls-origin.h"
+#include "cls-capture-folder.h"
+#include "cls-file.h"
+#include "cls-origin.h"
 
 #include <glib/gstdio.h>
 

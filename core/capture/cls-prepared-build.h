@@ -1,8 +1,8 @@
 /* A recorded build, laid out in the capture's folder so that it builds anywhere, and read by the engine. */
 #pragma once
 
-#include "capture/cls-recording.h"
-#include "diagnose/cls-report.h"
+#include "cls-recording.h"
+#include "cls-report.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
-#include "capture/cls-read-back.h"
+#include "cls-read-back.h"
 
-#include "capture/cls-byte-set.h"
+#include "cls-byte-set.h"
 
 #include <CL/cl.h>
 

@@ -1,7 +1,7 @@
 /* Bytes that the host reads back as a result, though no kernel wrote them. */
 #pragma once
 
-#include "capture/cls-review.h"
+#include "cls-review.h"
 
 void cls_check_read_back (ClsReview *review, const ClsEvent *event);
 

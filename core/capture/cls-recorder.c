@@ -1,10 +1,10 @@
-#include "capture/cls-recorder.h"
+#include "cls-recorder.h"
 
-#include "base/cls-file.h"
-#include "base/cls-paths.h"
-#include "capture/cls-capture-folder.h"
-#include "capture/cls-capture.h"
-#include "capture/cls-origin.h"
+#include "cls-capture-folder.h"
+#include "cls-capture.h"
+#include "cls-file.h"
+#include "cls-origin.h"
+#include "cls-paths.h"
 
 #include <errno.h>
 #include <fcntl.h>

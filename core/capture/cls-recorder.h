@@ -1,8 +1,8 @@
 /* Runs an unmodified program with the capture layer loaded, which records its OpenCL work in a folder. */
 #pragma once
 
-#include "base/cls-progress.h"
-#include "device/cls-device.h"
+#include "cls-device.h"
+#include "cls-progress.h"
 
 #define CLS_DEFAULT_CAPTURE_BUDGET ((guint64) 4 << 30)
 

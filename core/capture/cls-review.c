@@ -1,11 +1,11 @@
-#include "capture/cls-review.h"
+#include "cls-review.h"
 
-#include "base/cls-file.h"
-#include "capture/cls-byte-set.h"
-#include "capture/cls-capture-folder.h"
-#include "capture/cls-probing.h"
-#include "case/cls-case-file.h"
-#include "cause/cls-explain.h"
+#include "cls-byte-set.h"
+#include "cls-capture-folder.h"
+#include "cls-case-file.h"
+#include "cls-explain.h"
+#include "cls-file.h"
+#include "cls-probing.h"
 
 /* A program's first mistakes matter most, and the later ones often follow from them. */
 #define EXPLAINING_SECONDS 90.0

@@ -2,9 +2,9 @@
  * launch's case holds what the launches and transfers before it left. Private to core/capture. */
 #pragma once
 
-#include "capture/cls-capture.h"
-#include "capture/cls-contents.h"
-#include "capture/cls-prepared-build.h"
+#include "cls-capture.h"
+#include "cls-contents.h"
+#include "cls-prepared-build.h"
 
 typedef struct
 {

@@ -1,8 +1,8 @@
 /* A launch's arguments, from text and back. */
-#include "case/cls-case-syntax.h"
+#include "cls-case-syntax.h"
 
-#include "base/cls-limits.h"
-#include "matrix/cls-numeral.h"
+#include "cls-limits.h"
+#include "cls-numeral.h"
 
 #include <math.h>
 

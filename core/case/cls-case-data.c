@@ -1,9 +1,9 @@
 /* What a buffer holds and what is expected of it, from text and back. Both may be values or a file. */
-#include "case/cls-case-syntax.h"
+#include "cls-case-syntax.h"
 
-#include "base/cls-file.h"
-#include "base/cls-text.h"
-#include "matrix/cls-matrix-file.h"
+#include "cls-file.h"
+#include "cls-matrix-file.h"
+#include "cls-text.h"
 
 /* The words for data, after the generators'. */
 enum

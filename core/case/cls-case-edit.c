@@ -1,4 +1,4 @@
-#include "case/cls-case-edit.h"
+#include "cls-case-edit.h"
 
 void
 cls_case_remove_expectation (ClsCase *self, guint buffer)

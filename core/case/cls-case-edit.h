@@ -1,7 +1,7 @@
 /* Changes to a case that keep its parts' references to each other right. */
 #pragma once
 
-#include "case/cls-case.h"
+#include "cls-case.h"
 
 void cls_case_remove_expectation (ClsCase *self, guint buffer);
 

@@ -1,7 +1,7 @@
 /* The .clcase format. Reading one runs nothing. */
 #pragma once
 
-#include "case/cls-case.h"
+#include "cls-case.h"
 
 /* The newest format. A case is written in the oldest that can say it. */
 #define CLS_CASE_FORMAT 2

@@ -1,10 +1,10 @@
 /* From a case file's sections to a case. Buffers are read first, so sections may come in any order. */
-#include "case/cls-case-syntax.h"
-#include "case/cls-key-file.h"
+#include "cls-case-syntax.h"
+#include "cls-key-file.h"
 
-#include "base/cls-file.h"
-#include "base/cls-limits.h"
-#include "base/cls-text.h"
+#include "cls-file.h"
+#include "cls-limits.h"
+#include "cls-text.h"
 
 typedef struct
 {

@@ -1,12 +1,12 @@
 /* Saves a case with all that it needs. The case file itself is written last, and a matrix file is never
  * replaced, so a save that fails halfway leaves the old case able to open. */
-#include "case/cls-case-syntax.h"
-#include "case/cls-key-file.h"
-#include "case/cls-source-tree.h"
+#include "cls-case-syntax.h"
+#include "cls-key-file.h"
+#include "cls-source-tree.h"
 
-#include "base/cls-file.h"
-#include "base/cls-limits.h"
-#include "matrix/cls-matrix-file.h"
+#include "cls-file.h"
+#include "cls-limits.h"
+#include "cls-matrix-file.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 /* The plain values: words, sizes and quoted text. */
-#include "case/cls-case-syntax.h"
+#include "cls-case-syntax.h"
 
-#include "matrix/cls-numeral.h"
+#include "cls-numeral.h"
 
 static const char *const order_names[] = { "row", "column", NULL };
 static const char *const access_names[] = { "read-write", "read-only", "write-only", NULL };

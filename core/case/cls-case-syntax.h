@@ -2,7 +2,7 @@
  * fails changes nothing, and its message has no place in it. */
 #pragma once
 
-#include "case/cls-case-file.h"
+#include "cls-case-file.h"
 
 /* How the files that values name are found. */
 typedef struct

@@ -1,7 +1,7 @@
 /* How far a result may be from its expectation, from text and back. */
-#include "case/cls-case-syntax.h"
+#include "cls-case-syntax.h"
 
-#include "base/cls-text.h"
+#include "cls-text.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* What a case must satisfy before anything runs. A launch that the device would refuse, or arguments
  * that do not suit the kernel, pass here: those are findings. */
-#include "case/cls-case.h"
+#include "cls-case.h"
 
-#include "base/cls-limits.h"
+#include "cls-limits.h"
 
 gboolean
 cls_buffer_validate (const ClsBuffer *self, GError **error)

@@ -1,5 +1,5 @@
 /* A case as the text of its file. Keys at their defaults are left out. */
-#include "case/cls-case-syntax.h"
+#include "cls-case-syntax.h"
 
 /* Takes @value over. */
 static void

@@ -1,6 +1,6 @@
-#include "case/cls-case.h"
+#include "cls-case.h"
 
-#include "base/cls-memory.h"
+#include "cls-memory.h"
 
 static const struct
 {

@@ -4,7 +4,7 @@
  * cls_case_copy(), which is cheap because matrices are shared. */
 #pragma once
 
-#include "matrix/cls-generator.h"
+#include "cls-generator.h"
 
 typedef enum
 {

@@ -1,8 +1,8 @@
-#include "case/cls-key-file.h"
+#include "cls-key-file.h"
 
-#include "base/cls-limits.h"
-#include "base/cls-text.h"
-#include "case/cls-case-syntax.h"
+#include "cls-case-syntax.h"
+#include "cls-limits.h"
+#include "cls-text.h"
 
 #define MOST_SECTIONS (CLS_MAX_LAUNCHES + 2 * CLS_MAX_BUFFERS)
 

@@ -1,7 +1,7 @@
 /* Sections and keys, with their lines. GKeyFile would forget the lines, and let a key repeat in silence. */
 #pragma once
 
-#include "base/cls-error.h"
+#include "cls-error.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
-#include "case/cls-source-tree.h"
+#include "cls-source-tree.h"
 
-#include "base/cls-file.h"
-#include "base/cls-limits.h"
+#include "cls-file.h"
+#include "cls-limits.h"
 
 /* -I and its folder, which may be in quotes. */
 #define INCLUDE_OPTION "(?<!\\S)-I\\s*(?|\"([^\"]*)\"|'([^']*)'|(\\S+))"

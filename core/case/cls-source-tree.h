@@ -1,7 +1,7 @@
 /* A case's sources with the files that they include, as they lie relative to each other. */
 #pragma once
 
-#include "case/cls-case.h"
+#include "cls-case.h"
 
 /* A pattern whose one group is the relative path that is included. */
 #define CLS_INCLUDE_LINE "^[ \\t]*#[ \\t]*include[ \\t]*[\"<]([^\">\\n/][^\">\\n]*)[\">]"

@@ -1,4 +1,5 @@
-core_sources += files(
+case_dep = declare_dependency(include_directories: '.', dependencies: [matrix_dep])
+core_layers += static_library('cls-case',
   'cls-case-arguments.c',
   'cls-case-data.c',
   'cls-case-edit.c',
@@ -9,15 +10,7 @@ core_sources += files(
   'cls-case-validate.c',
   'cls-case-write.c',
   'cls-case.c',
-  'cls-comparison.c',
-  'cls-float-reference.c',
-  'cls-guess.c',
-  'cls-integer-reference.c',
-  'cls-inverse.c',
   'cls-key-file.c',
-  'cls-recipe.c',
-  'cls-rounding.c',
-  'cls-sketch.c',
   'cls-source-tree.c',
-  'cls-stated-values.c',
+  dependencies: case_dep,
 )

@@ -1,4 +1,4 @@
-#include "cause/cls-candidate.h"
+#include "cls-candidate.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* A possible cause, with the change to the case or its source that would put it to the test. */
 #pragma once
 
-#include "cause/cls-subject.h"
-#include "diagnose/cls-report.h"
+#include "cls-report.h"
+#include "cls-subject.h"
 
 /* Candidates are tried in this order, so that a narrow change wins over a broad one that would also
  * make the symptom go. */

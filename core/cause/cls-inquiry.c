@@ -1,8 +1,8 @@
-#include "cause/cls-inquiry.h"
+#include "cls-inquiry.h"
 
-#include "cause/cls-carriers.h"
-#include "cause/cls-families.h"
-#include "cause/cls-formula-private.h"
+#include "cls-carriers.h"
+#include "cls-families.h"
+#include "cls-formula-private.h"
 
 #define MAX_SUBJECTS 4
 

@@ -1,7 +1,7 @@
 /* The evidence of one report, and the candidates that the families of causes propose from it. */
 #pragma once
 
-#include "cause/cls-candidate.h"
+#include "cls-candidate.h"
 
 /* Logical cells, over all buffers. A buffer that is never read has no unread cells; likewise for writes. */
 typedef struct

@@ -1,6 +1,6 @@
-#include "cause/cls-neutral.h"
+#include "cls-neutral.h"
 
-#include "cause/cls-carriers.h"
+#include "cls-carriers.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * Both functions give OpenCL C, or NULL where neither the kernel nor the expectation shows it. */
 #pragma once
 
-#include "cause/cls-inquiry.h"
+#include "cls-inquiry.h"
 
 /* What @variable has to start from, by how the kernel builds on it. */
 const char *cls_inquiry_find_start (const ClsInquiry *self, const ClsSubject *subject,

@@ -1,4 +1,4 @@
-#include "cause/cls-size-names.h"
+#include "cls-size-names.h"
 
 #define MAX_DEPTH 3 /* of variables that are worked out from others */
 

@@ -4,7 +4,7 @@
  * An @index is OpenCL C that names the variables which the size has to measure, or NULL. */
 #pragma once
 
-#include "cause/cls-subject.h"
+#include "cls-subject.h"
 
 /* The index that a size at @span measures, or would as a factor of @span; "" for none. */
 char *cls_subject_dup_measured (const ClsSubject *self, ClsSpan span);

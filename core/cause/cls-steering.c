@@ -1,4 +1,4 @@
-#include "cause/cls-steering.h"
+#include "cls-steering.h"
 
 struct ClsSteering
 {

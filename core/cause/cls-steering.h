@@ -3,7 +3,7 @@
  * build. */
 #pragma once
 
-#include "cause/cls-candidate.h"
+#include "cls-candidate.h"
 
 typedef struct ClsSteering ClsSteering;
 

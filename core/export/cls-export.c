@@ -1,7 +1,7 @@
-#include "export/cls-export.h"
+#include "cls-export.h"
 
-#include "base/cls-file.h"
-#include "export/cls-host-text.h"
+#include "cls-file.h"
+#include "cls-host-text.h"
 
 gboolean
 cls_export_language_from_path (const char *path, ClsExportLanguage *language, GError **error)

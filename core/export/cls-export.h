@@ -2,7 +2,7 @@
  * call, makes the case's launches and prints the results. It needs nothing of clscope. */
 #pragma once
 
-#include "case/cls-case.h"
+#include "cls-case.h"
 
 typedef enum
 {

@@ -1,9 +1,9 @@
-#include "export/cls-host-plan.h"
+#include "cls-host-plan.h"
 
-#include "base/cls-file.h"
-#include "base/cls-memory.h"
-#include "device/cls-engine.h"
-#include "export/cls-host-source.h"
+#include "cls-engine.h"
+#include "cls-file.h"
+#include "cls-host-source.h"
+#include "cls-memory.h"
 
 #include <math.h>
 

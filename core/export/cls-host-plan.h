@@ -1,7 +1,7 @@
 /* What a host program has to do for a case, in no language yet. The writers for C and Python share it. */
 #pragma once
 
-#include "case/cls-case.h"
+#include "cls-case.h"
 
 typedef enum
 {

@@ -1,5 +1,5 @@
 /* Writes a host program in Python, for PyOpenCL. */
-#include "export/cls-host-text.h"
+#include "cls-host-text.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
-#include "export/cls-host-source.h"
+#include "cls-host-source.h"
 
-#include "base/cls-limits.h"
-#include "case/cls-source-tree.h"
+#include "cls-limits.h"
+#include "cls-source-tree.h"
 
 #define ONCE_LINE "^[ \\t]*#[ \\t]*pragma[ \\t]+once\\b"
 

@@ -1,6 +1,6 @@
 /* A source with the files that it includes put in place, so that it builds from a string anywhere. */
 #pragma once
 
-#include "case/cls-case.h"
+#include "cls-case.h"
 
 char *cls_host_source_flatten (const ClsCase *kase, const ClsLaunch *launch, GError **error);

@@ -1,6 +1,6 @@
-#include "export/cls-host-text.h"
+#include "cls-host-text.h"
 
-#include "core/export/cls-export-resources.h"
+#include "cls-export-resources.h"
 
 #define WRAP_COLUMN 96
 

@@ -1,7 +1,7 @@
 /* Writing a host program: the two languages, and the pieces of text that both need. */
 #pragma once
 
-#include "export/cls-host-plan.h"
+#include "cls-host-plan.h"
 
 char *cls_host_write_c (const ClsHostPlan *plan);
 char *cls_host_write_python (const ClsHostPlan *plan);

@@ -1,9 +1,11 @@
-core_sources += gnome.compile_resources('cls-export-resources', 'export.gresource.xml', c_name: 'cls_export')
-core_sources += files(
+export_dep = declare_dependency(include_directories: '.', dependencies: [engine_dep])
+core_layers += static_library('cls-export',
   'cls-export.c',
   'cls-host-c.c',
   'cls-host-plan.c',
   'cls-host-python.c',
   'cls-host-source.c',
   'cls-host-text.c',
+  gnome.compile_resources('cls-export-resources', 'export.gresource.xml', c_name: 'cls_export'),
+  dependencies: export_dep,
 )

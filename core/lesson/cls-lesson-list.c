@@ -1,6 +1,6 @@
 /* The lessons and their prose. Their files are in data/lessons, where a kernel that two lessons share is a
  * symbolic link in one of them. */
-#include "lesson/cls-lesson.h"
+#include "cls-lesson.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
-#include "lesson/cls-lesson.h"
+#include "cls-lesson.h"
 
-#include "base/cls-file.h"
-#include "case/cls-case-file.h"
+#include "cls-case-file.h"
 #include "cls-config.h"
-#include "data/lessons/cls-lesson-resources.h"
+#include "cls-file.h"
+#include "cls-lesson-resources.h"
 
 static const char *const side_names[] = { [CLS_LESSON_BROKEN] = "broken", [CLS_LESSON_MENDED] = "mended" };
 

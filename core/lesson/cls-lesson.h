@@ -2,7 +2,7 @@
  * library. A lesson stores no findings; they come from running it. */
 #pragma once
 
-#include "case/cls-case.h"
+#include "cls-case.h"
 
 typedef enum
 {

@@ -1,13 +1,13 @@
 /* The installed face of the core. Its types are the core's own under other names, so that those stay
  * free to change; only a report is wrapped, to own its texts. */
-#include "library/clscope.h"
+#include "clscope.h"
 
-#include "base/cls-file.h"
-#include "cause/cls-explain.h"
 #include "cls-config.h"
-#include "lesson/cls-lesson.h"
-#include "matrix/cls-matrix-file.h"
-#include "operation/cls-outcome.h"
+#include "cls-explain.h"
+#include "cls-file.h"
+#include "cls-lesson.h"
+#include "cls-matrix-file.h"
+#include "cls-outcome.h"
 
 #include <math.h>
 

@@ -7,6 +7,7 @@ libclscope = shared_library('clscope', 'clscope.c',
   soversion: 0,
   version: meson.project_version(),
   install: true,
+  install_rpath: '$ORIGIN/clscope',
 )
 install_headers('clscope.h')
 

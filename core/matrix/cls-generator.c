@@ -1,8 +1,8 @@
 /* A random cell is a hash of the seed and the cell's number, row by row. So it does not depend on the
  * layout, and one seed gives nearly the same matrix in half, float and double. */
-#include "matrix/cls-generator.h"
+#include "cls-generator.h"
 
-#include "base/cls-shared-bytes.h"
+#include "cls-shared-bytes.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * release, since stored cases rely on it. */
 #pragma once
 
-#include "matrix/cls-matrix.h"
+#include "cls-matrix.h"
 
 typedef enum
 {

@@ -1,7 +1,7 @@
-#include "matrix/cls-layout.h"
+#include "cls-layout.h"
 
-#include "base/cls-arithmetic.h"
-#include "base/cls-limits.h"
+#include "cls-arithmetic.h"
+#include "cls-limits.h"
 
 ClsLayout
 cls_layout_dense (gsize rows, gsize columns)

@@ -1,7 +1,7 @@
 /* Where a matrix's cells lie in its flat buffer. Indexes count elements from the allocation's start. */
 #pragma once
 
-#include "base/cls-error.h"
+#include "cls-error.h"
 
 typedef enum
 {

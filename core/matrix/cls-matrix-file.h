@@ -1,7 +1,7 @@
 /* Matrices in and out of files. Reading goes by content, writing by the name's ending. */
 #pragma once
 
-#include "matrix/cls-matrix.h"
+#include "cls-matrix.h"
 
 typedef enum
 {

@@ -1,8 +1,8 @@
 /* Tells a file's format from its content, and hands it to that format's reader. */
-#include "matrix/format/cls-reader.h"
+#include "cls-reader.h"
 
-#include "base/cls-file.h"
-#include "base/cls-limits.h"
+#include "cls-file.h"
+#include "cls-limits.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

@@ -1,10 +1,10 @@
 /* Files hold a half or a float with the digits of its exact value, and a whole one with ".0". So a reader
  * that does not know the type, NumPy or ourselves, still gets the very same numbers. Text for people has
  * the fewest digits that the type needs. */
-#include "matrix/cls-matrix-file.h"
+#include "cls-matrix-file.h"
 
-#include "base/cls-file.h"
-#include "base/cls-text.h"
+#include "cls-file.h"
+#include "cls-text.h"
 
 #include <stdlib.h>
 

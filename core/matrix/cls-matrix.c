@@ -1,6 +1,6 @@
-#include "matrix/cls-matrix.h"
+#include "cls-matrix.h"
 
-#include "base/cls-memory.h"
+#include "cls-memory.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
  * It never changes once built, so threads may share it. */
 #pragma once
 
-#include "matrix/cls-layout.h"
-#include "matrix/cls-type.h"
+#include "cls-layout.h"
+#include "cls-type.h"
 
 typedef struct ClsMatrix ClsMatrix;
 

@@ -1,6 +1,6 @@
 /* Most numbers have at most 19 digits and a small exponent. Those take one multiplication or division
  * in long double, which is several times faster than strtod() and gives the same bits. */
-#include "matrix/cls-numeral.h"
+#include "cls-numeral.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Numbers as programs and people write them, whatever the locale. */
 #pragma once
 
-#include "base/cls-text.h"
-#include "matrix/cls-type.h"
+#include "cls-text.h"
+#include "cls-type.h"
 
 typedef enum
 {

@@ -1,5 +1,5 @@
 /* The shortest text for a number: round it to ever more digits, until those read back as the same. */
-#include "matrix/cls-numeral.h"
+#include "cls-numeral.h"
 
 #include <float.h>
 #include <math.h>

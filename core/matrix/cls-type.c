@@ -1,4 +1,4 @@
-#include "matrix/cls-type.h"
+#include "cls-type.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The element types of OpenCL C, as the host holds them. */
 #pragma once
 
-#include "base/cls-error.h"
+#include "cls-error.h"
 
 typedef enum
 {

@@ -1,4 +1,5 @@
-core_sources += files(
+matrix_dep = declare_dependency(include_directories: ['.', 'format'], dependencies: [base_dep])
+core_layers += static_library('cls-matrix',
   'cls-generator.c',
   'cls-layout.c',
   'cls-matrix-read.c',
@@ -21,4 +22,5 @@ core_sources += files(
   'format/cls-reader.c',
   'format/cls-survey.c',
   'format/cls-table-plan.c',
+  dependencies: [matrix_dep, zlib_dep],
 )

@@ -1,6 +1,6 @@
 /* A benchmark's results as text, CSV and JSON. */
-#include "base/cls-json.h"
-#include "operation/cls-bench.h"
+#include "cls-bench.h"
+#include "cls-json.h"
 
 static const ClsBenchResult *
 get_result (const ClsBench *self, guint index)

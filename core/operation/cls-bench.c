@@ -1,6 +1,6 @@
-#include "operation/cls-bench.h"
+#include "cls-bench.h"
 
-#include "operation/cls-peer.h"
+#include "cls-peer.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* Times an operation's variants over several sizes, each verified, beside the libraries at hand. */
 #pragma once
 
-#include "device/cls-engine.h"
-#include "operation/cls-request.h"
-#include "paint/cls-chart.h"
+#include "cls-chart.h"
+#include "cls-engine.h"
+#include "cls-request.h"
 
 typedef struct
 {

@@ -1,4 +1,4 @@
-#include "operation/cls-plan.h"
+#include "cls-plan.h"
 
 #define FLOATS (1 << CLS_TYPE_FLOAT | 1 << CLS_TYPE_DOUBLE)
 #define FLOATS_AND_INT (FLOATS | 1 << CLS_TYPE_INT)

@@ -1,8 +1,8 @@
 /* The built-in operations and their variants, as tables that last for the life of the program. */
 #pragma once
 
-#include "case/cls-case.h"
-#include "device/cls-device.h"
+#include "cls-case.h"
+#include "cls-device.h"
 
 typedef enum
 {

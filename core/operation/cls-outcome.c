@@ -1,8 +1,8 @@
-#include "operation/cls-outcome.h"
+#include "cls-outcome.h"
 
-#include "base/cls-blas.h"
-#include "case/cls-rounding.h"
-#include "diagnose/cls-doubts.h"
+#include "cls-blas.h"
+#include "cls-doubts.h"
+#include "cls-rounding.h"
 
 #include <cblas.h>
 #include <lapacke.h>

@@ -1,9 +1,9 @@
 /* What a built-in operation came to: its result, and how far that can be trusted. */
 #pragma once
 
-#include "case/cls-comparison.h"
-#include "device/cls-engine.h"
-#include "operation/cls-request.h"
+#include "cls-comparison.h"
+#include "cls-engine.h"
+#include "cls-request.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
-#include "operation/cls-peer.h"
+#include "cls-peer.h"
 
-#include "base/cls-paths.h"
+#include "cls-paths.h"
 
 #include <signal.h>
 

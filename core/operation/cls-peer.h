@@ -2,7 +2,7 @@
  * it starts from a clean environment and can be stopped. */
 #pragma once
 
-#include "operation/cls-workload.h"
+#include "cls-workload.h"
 
 typedef struct
 {

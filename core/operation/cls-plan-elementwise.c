@@ -1,5 +1,5 @@
 /* The launches of the sum of two matrices and of the transposes. */
-#include "operation/cls-plan.h"
+#include "cls-plan.h"
 
 static void
 launch_for_each_cell (ClsPlan *self, const char *kernel)

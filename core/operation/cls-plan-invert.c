@@ -1,5 +1,5 @@
 /* The launches of the inverses. */
-#include "operation/cls-plan.h"
+#include "cls-plan.h"
 
 /* Up to this size a matrix gets narrow panels, so that there are several steps to look at. */
 #define SMALL_MATRIX 24

@@ -1,5 +1,5 @@
 /* The launches of the products. */
-#include "operation/cls-plan.h"
+#include "cls-plan.h"
 
 /* Up to this size a product gets small groups, so that there are several to look at. */
 #define SMALL_PRODUCT 16

@@ -1,5 +1,5 @@
 /* The launches of the reductions. */
-#include "operation/cls-plan.h"
+#include "cls-plan.h"
 
 /* Short lines get small groups, which wastes fewer work-items and leaves several passes to look at. */
 #define SHORT_LINE 1024

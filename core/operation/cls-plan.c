@@ -1,6 +1,6 @@
-#include "operation/cls-plan.h"
+#include "cls-plan.h"
 
-#include "base/cls-kernel-text.h"
+#include "cls-kernel-text.h"
 
 guint
 cls_plan_limit_group (const ClsDevice *device, guint wanted)

@@ -1,8 +1,8 @@
 /* A case in the making. A variant's whole host side is one function that adds launches to it. */
 #pragma once
 
-#include "base/cls-arithmetic.h"
-#include "operation/cls-tuning.h"
+#include "cls-arithmetic.h"
+#include "cls-tuning.h"
 
 /* A variant finds the operands and the result already in the case. */
 struct ClsPlan

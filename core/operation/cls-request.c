@@ -1,7 +1,7 @@
-#include "operation/cls-request.h"
+#include "cls-request.h"
 
-#include "case/cls-inverse.h"
-#include "operation/cls-plan.h"
+#include "cls-inverse.h"
+#include "cls-plan.h"
 
 #include <math.h>
 

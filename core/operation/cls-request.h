@@ -1,7 +1,7 @@
 /* One use of a built-in operation, and the case that carries it out on a device. */
 #pragma once
 
-#include "operation/cls-operation.h"
+#include "cls-operation.h"
 
 typedef enum
 {

@@ -1,8 +1,8 @@
 /* A climb from the shipped sizes: change one size by a step, keep the change if it is faster, and go round
  * until nothing helps or the time is up. Every trial costs a build, so there are few of them to spend. */
-#include "operation/cls-tuner.h"
+#include "cls-tuner.h"
 
-#include "operation/cls-workload.h"
+#include "cls-workload.h"
 
 /* A smaller gain is lost in the noise. */
 #define CLEAR_GAIN 1.03

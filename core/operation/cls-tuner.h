@@ -1,8 +1,8 @@
 /* Searches for the sizes with which an operation's default variant runs fastest on a device. */
 #pragma once
 
-#include "device/cls-engine.h"
-#include "operation/cls-tuning.h"
+#include "cls-engine.h"
+#include "cls-tuning.h"
 
 typedef struct
 {

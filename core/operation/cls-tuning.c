@@ -1,7 +1,7 @@
-#include "operation/cls-tuning.h"
+#include "cls-tuning.h"
 
-#include "base/cls-file.h"
-#include "operation/cls-plan.h"
+#include "cls-file.h"
+#include "cls-plan.h"
 
 #include <glib/gstdio.h>
 

@@ -1,7 +1,7 @@
 /* The tile and vector sizes of the default variants, and what was found best for a device. */
 #pragma once
 
-#include "operation/cls-request.h"
+#include "cls-request.h"
 
 /* A size that an operation has no use for is 0. */
 struct ClsTuning

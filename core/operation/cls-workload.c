@@ -1,6 +1,6 @@
-#include "operation/cls-workload.h"
+#include "cls-workload.h"
 
-#include "operation/cls-outcome.h"
+#include "cls-outcome.h"
 
 #define LARGE_GPU_UNITS 32
 

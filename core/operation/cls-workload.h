@@ -1,8 +1,8 @@
 /* An operation on generated square matrices, on which one contender after another is timed and verified. */
 #pragma once
 
-#include "case/cls-comparison.h"
-#include "operation/cls-bench.h"
+#include "cls-bench.h"
+#include "cls-comparison.h"
 
 typedef struct
 {

@@ -1,4 +1,5 @@
-core_sources += files(
+operation_dep = declare_dependency(include_directories: '.', dependencies: [paint_dep])
+core_layers += static_library('cls-operation',
   'cls-bench-report.c',
   'cls-bench.c',
   'cls-operation.c',
@@ -13,4 +14,5 @@ core_sources += files(
   'cls-tuner.c',
   'cls-tuning.c',
   'cls-workload.c',
+  dependencies: operation_dep,
 )

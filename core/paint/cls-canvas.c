@@ -1,6 +1,6 @@
-#include "paint/cls-canvas.h"
+#include "cls-canvas.h"
 
-#include "base/cls-file.h"
+#include "cls-file.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>

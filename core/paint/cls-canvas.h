@@ -1,7 +1,7 @@
 /* What every painter shares: the colours of the page, text, shapes, and pictures as files. */
 #pragma once
 
-#include "base/cls-error.h"
+#include "cls-error.h"
 
 #include <pango/pangocairo.h>
 

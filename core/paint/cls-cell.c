@@ -1,4 +1,4 @@
-#include "paint/cls-cell.h"
+#include "cls-cell.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
  * means the same everywhere. No state is told by colour alone. */
 #pragma once
 
-#include "paint/cls-layer.h"
-#include "paint/cls-marks.h"
+#include "cls-layer.h"
+#include "cls-marks.h"
 
 /* A cell under this many pixels has no room for outlines, and is tinted instead. */
 #define CLS_SMALLEST_OUTLINED 9

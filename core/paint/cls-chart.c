@@ -1,6 +1,6 @@
-#include "paint/cls-chart.h"
+#include "cls-chart.h"
 
-#include "paint/cls-digits.h"
+#include "cls-digits.h"
 
 #include <math.h>
 

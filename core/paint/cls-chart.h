@@ -1,7 +1,7 @@
 /* A line chart of rates over sizes. Each series has a marker of its own as well as a colour. */
 #pragma once
 
-#include "paint/cls-canvas.h"
+#include "cls-canvas.h"
 
 typedef struct ClsChart ClsChart;
 

@@ -1,4 +1,4 @@
-#include "paint/cls-digits.h"
+#include "cls-digits.h"
 
 #include <math.h>
 

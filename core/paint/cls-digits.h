@@ -2,8 +2,8 @@
  * their glyphs are gathered here and shown in one call. */
 #pragma once
 
-#include "matrix/cls-type.h"
-#include "paint/cls-canvas.h"
+#include "cls-canvas.h"
+#include "cls-type.h"
 
 /* Writes @value in at most @room characters, dropping digits as it must. FALSE where even one is too many. */
 gboolean cls_number_abbreviate (ClsNumber value, int room, char text[CLS_NUMBER_TEXT_SIZE]);

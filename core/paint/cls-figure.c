@@ -1,6 +1,6 @@
-#include "paint/cls-figure.h"
+#include "cls-figure.h"
 
-#include "paint/cls-legend.h"
+#include "cls-legend.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A heatmap as a picture that stands alone: title, rulers, legend and key. */
 #pragma once
 
-#include "paint/cls-heatmap.h"
+#include "cls-heatmap.h"
 
 /* Writes a PNG, SVG or PDF file, by the ending of @path. The figure chooses its own size, unless @heatmap
  * has been zoomed or panned, which it then follows. @caption tells the layer. */

@@ -1,4 +1,4 @@
-#include "paint/cls-grid.h"
+#include "cls-grid.h"
 
 #include <glib/gi18n.h>
 

@@ -5,7 +5,7 @@
  * other than its own, which shows it as a mistaken kernel sees it. */
 #pragma once
 
-#include "paint/cls-layer.h"
+#include "cls-layer.h"
 
 /* A place in the picture, in cells from its top left corner. */
 typedef struct

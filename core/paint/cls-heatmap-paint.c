@@ -1,8 +1,8 @@
 /* Paints a heatmap from the bottom up: the cells' colours, their outlines, a work-item's path, the
  * numbers, and last what must never be hidden. */
-#include "paint/cls-digits.h"
-#include "paint/cls-ruler.h"
-#include "paint/cls-tile.h"
+#include "cls-digits.h"
+#include "cls-ruler.h"
+#include "cls-tile.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "paint/cls-heatmap.h"
+#include "cls-heatmap.h"
 
-#include "paint/cls-digits.h"
-#include "paint/cls-ruler.h"
+#include "cls-digits.h"
+#include "cls-ruler.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
  * rather than in a widget, so that the window and exported pictures agree and need no display to test. */
 #pragma once
 
-#include "paint/cls-marks.h"
-#include "paint/cls-mosaic.h"
+#include "cls-marks.h"
+#include "cls-mosaic.h"
 
 /* Zeroed, it is at home: it fits what is worth seeing first, whatever the size of the picture. */
 typedef struct

@@ -1,7 +1,7 @@
-#include "paint/cls-legend.h"
+#include "cls-legend.h"
 
-#include "paint/cls-cell.h"
-#include "paint/cls-digits.h"
+#include "cls-cell.h"
+#include "cls-digits.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

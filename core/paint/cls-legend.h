@@ -1,7 +1,7 @@
 /* What a heatmap's colours and patterns mean. */
 #pragma once
 
-#include "paint/cls-heatmap.h"
+#include "cls-heatmap.h"
 
 #define CLS_LEGEND_HEIGHT 22
 

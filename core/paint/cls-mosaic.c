@@ -1,4 +1,4 @@
-#include "paint/cls-mosaic.h"
+#include "cls-mosaic.h"
 
 #include <math.h>
 

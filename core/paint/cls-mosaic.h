@@ -3,7 +3,7 @@
  * pixels cost, and one bad cell among millions is never averaged away. Unchanging once built. */
 #pragma once
 
-#include "paint/cls-grid.h"
+#include "cls-grid.h"
 
 /* Each of its cells stands for 2^shift_x by 2^shift_y of the grid's. A short side is not halved. */
 typedef struct

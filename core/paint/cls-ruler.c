@@ -1,6 +1,6 @@
-#include "paint/cls-ruler.h"
+#include "cls-ruler.h"
 
-#include "paint/cls-digits.h"
+#include "cls-digits.h"
 
 #include <math.h>
 

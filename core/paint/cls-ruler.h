@@ -1,7 +1,7 @@
 /* The row and column numbers along a heatmap's edges. */
 #pragma once
 
-#include "paint/cls-heatmap.h"
+#include "cls-heatmap.h"
 
 /* The characters in the longest label down the side. */
 int cls_ruler_get_longest_label (const ClsGrid *grid);

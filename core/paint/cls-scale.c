@@ -1,4 +1,4 @@
-#include "paint/cls-scale.h"
+#include "cls-scale.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,7 +2,7 @@
  * lightness as well as hue, so that it reads without colour vision and in grey print. */
 #pragma once
 
-#include "paint/cls-canvas.h"
+#include "cls-canvas.h"
 
 typedef enum
 {

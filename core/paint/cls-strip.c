@@ -1,7 +1,7 @@
-#include "paint/cls-strip.h"
+#include "cls-strip.h"
 
-#include "paint/cls-cell.h"
-#include "paint/cls-digits.h"
+#include "cls-cell.h"
+#include "cls-digits.h"
 
 #include <math.h>
 

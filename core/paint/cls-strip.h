@@ -2,7 +2,7 @@
  * with a tick where each row starts and the sum that gives the index of the cell in question. */
 #pragma once
 
-#include "paint/cls-heatmap.h"
+#include "cls-heatmap.h"
 
 #define CLS_STRIP_HEIGHT 38
 

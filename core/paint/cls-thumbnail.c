@@ -1,8 +1,8 @@
-#include "paint/cls-thumbnail.h"
+#include "cls-thumbnail.h"
 
-#include "paint/cls-buffer-layer.h"
-#include "paint/cls-faults.h"
-#include "paint/cls-heatmap.h"
+#include "cls-buffer-layer.h"
+#include "cls-faults.h"
+#include "cls-heatmap.h"
 
 /* Ghosts say more than the wrong result that comes of them. */
 static guint

@@ -1,6 +1,6 @@
 /* Cells are written straight into pixels: a million of them through Cairo would take a second. Only SVG
  * and PDF get rectangles, and only while those stay few. */
-#include "paint/cls-tile.h"
+#include "cls-tile.h"
 
 #include <math.h>
 

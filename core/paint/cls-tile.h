@@ -1,8 +1,8 @@
 /* The part of a heatmap that is in sight in one frame, at the level of detail that its pixels can show. */
 #pragma once
 
-#include "paint/cls-cell.h"
-#include "paint/cls-heatmap.h"
+#include "cls-cell.h"
+#include "cls-heatmap.h"
 
 typedef struct
 {

@@ -1,5 +1,5 @@
 /* A profile in words. A line gets a note only where it is far from the best and a fair part of the whole. */
-#include "performance/cls-profile.h"
+#include "cls-profile.h"
 
 #define NOTABLE_WASTE 1.75
 #define NOTABLE_READS_PER_CELL 4.0

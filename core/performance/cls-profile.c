@@ -1,6 +1,6 @@
-#include "performance/cls-profile.h"
+#include "cls-profile.h"
 
-#include "base/cls-memory.h"
+#include "cls-memory.h"
 
 #include <math.h>
 

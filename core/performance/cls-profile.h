@@ -2,8 +2,8 @@
  * A small launch is traced whole; of a large one, a few groups are. A profile never changes once built. */
 #pragma once
 
-#include "diagnose/cls-report.h"
-#include "performance/cls-warp.h"
+#include "cls-report.h"
+#include "cls-warp.h"
 
 /* Sums over requests. cost / requests is the figure for one warp; cost / fewest is 1 at best. */
 typedef struct

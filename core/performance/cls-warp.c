@@ -1,6 +1,6 @@
 /* A trace has each work-item's accesses, but not which of them a GPU would make together. Those are taken to
  * be the same site's, between the same barriers, made for the same time by each work-item. */
-#include "performance/cls-warp.h"
+#include "cls-warp.h"
 
 typedef struct
 {

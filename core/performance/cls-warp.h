@@ -3,7 +3,7 @@
  * Local memory has 32 banks of 4 bytes, each of which gives one word in a pass. */
 #pragma once
 
-#include "device/cls-engine.h"
+#include "cls-engine.h"
 
 #define CLS_WARP_SIZE 32
 #define CLS_TRANSACTION_BYTES 32

@@ -1,5 +1,5 @@
 /* Landlock settles where files may be written. A seccomp filter closes what Landlock does not cover. */
-#include "worker/cls-confinement.h"
+#include "cls-confinement.h"
 
 #include <errno.h>
 #include <fcntl.h>

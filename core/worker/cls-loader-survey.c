@@ -1,4 +1,4 @@
-#include "worker/cls-loader-survey.h"
+#include "cls-loader-survey.h"
 
 #include <CL/cl.h>
 #include <dlfcn.h>

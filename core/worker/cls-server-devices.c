@@ -1,8 +1,8 @@
 /* Finds the devices of every platform, to list them or to open one. */
-#include "device/cls-device.h"
-#include "device/cls-protocol.h"
-#include "worker/cls-confinement.h"
-#include "worker/cls-server.h"
+#include "cls-confinement.h"
+#include "cls-device.h"
+#include "cls-protocol.h"
+#include "cls-server.h"
 
 #define MAX_PLATFORMS 32
 #define MAX_DEVICES 128

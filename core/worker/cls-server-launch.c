@@ -1,7 +1,7 @@
 /* Sets a kernel's arguments, launches it, and times it. */
-#include "device/cls-protocol.h"
-#include "matrix/cls-type.h"
-#include "worker/cls-server.h"
+#include "cls-protocol.h"
+#include "cls-server.h"
+#include "cls-type.h"
 
 typedef struct
 {

@@ -1,8 +1,8 @@
-#include "worker/cls-server.h"
+#include "cls-server.h"
 
-#include "worker/cls-loader-survey.h"
+#include "cls-loader-survey.h"
 
-#include "device/cls-protocol.h"
+#include "cls-protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,11 +2,11 @@
  * matrix, stalls of the main loop while it loads, and the answer to a selection in a 1024x1024 product.
  *
  * Without operands it times the frames. Operands name the variants of the product to select in. */
+#include "cls-buffer-pane.h"
+#include "cls-inspection-private.h"
+#include "cls-request.h"
 #include "cls-test-window.h"
-#include "operation/cls-request.h"
-#include "views/cls-buffer-pane.h"
-#include "views/cls-inspection-private.h"
-#include "views/cls-views.h"
+#include "cls-views.h"
 
 #define N_FRAMES 40
 #define N_SELECTIONS 7

@@ -2,7 +2,7 @@
  * loop while large work goes on. It runs on an X server of its own, with the software renderer. */
 #include "cls-test-window.h"
 
-#include "window/cls-application.h"
+#include "cls-application.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "capturing.h"
 
-#include "case/cls-case-file.h"
+#include "cls-case-file.h"
 
 TestFolder *
 test_folder_new_with_programs (void)

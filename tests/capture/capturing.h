@@ -1,7 +1,7 @@
 /* Captures the programs of this folder as a user would, with clscope-cli. */
 #pragma once
 
-#include "capture/cls-capture.h"
+#include "cls-capture.h"
 #include "cls-test-shell.h"
 
 /* A folder that holds the programs and their kernels. */

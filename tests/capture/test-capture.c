@@ -1,7 +1,7 @@
 /* Recording and host mistakes, on the scenes of programs/scenes.c. */
 #include "capturing.h"
 
-#include "capture/cls-byte-set.h"
+#include "cls-byte-set.h"
 
 #define CAPTURE "\"$CLSCOPE_CLI\" capture "
 

@@ -1,8 +1,8 @@
 /* Reading and writing the text of a case. */
-#include "case/cls-case-syntax.h"
+#include "cls-case-syntax.h"
 
-#include "base/cls-limits.h"
-#include "matrix/cls-matrix-file.h"
+#include "cls-limits.h"
+#include "cls-matrix-file.h"
 
 #define BUFFER "[buffer A]\ntype = int\nshape = 2x2\n"
 #define LAUNCH BUFFER "[launch go]\nsource = k.cl\nkernel = k\nglobal = 4\n"

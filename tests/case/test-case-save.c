@@ -1,5 +1,5 @@
 /* A saved case opens anywhere, and saving harms no other file. */
-#include "case/cls-case-file.h"
+#include "cls-case-file.h"
 
 #include "cls-test-shell.h"
 

@@ -1,5 +1,5 @@
 /* Expectations: their reference results, and the line that they draw between rounding and a bug. */
-#include "case/cls-comparison.h"
+#include "cls-comparison.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* One press of Run works for an ordinary kernel: the guessed case is clean for a correct one, and shows the
  * mistake of a broken one. */
-#include "case/cls-case-syntax.h"
-#include "case/cls-guess.h"
-#include "diagnose/cls-report.h"
+#include "cls-case-syntax.h"
+#include "cls-guess.h"
+#include "cls-report.h"
 
 #define ABC "global const float *A, global const float *B, global float *C"
 #define IDS "int row = get_global_id(1), col = get_global_id(0);"

@@ -1,7 +1,7 @@
 /* Causes, fixes and formulas on the real device. Most cases share one source, and so one build. */
-#include "case/cls-case-file.h"
-#include "cause/cls-explain.h"
-#include "cause/cls-formula.h"
+#include "cls-case-file.h"
+#include "cls-explain.h"
+#include "cls-formula.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The parts of the search for causes that need no device. */
-#include "cause/cls-affine.h"
-#include "cause/cls-diff.h"
-#include "cause/cls-outline.h"
+#include "cls-affine.h"
+#include "cls-diff.h"
+#include "cls-outline.h"
 
 static const char source[] = "#define AT(r, c) m[(r) * n + (c)] /* a cell */\n"
                              "typedef unsigned short cell;\n"

@@ -1,7 +1,7 @@
 /* Exports cases, then builds and runs the programs. */
+#include "cls-export.h"
+#include "cls-lesson.h"
 #include "cls-test-shell.h"
-#include "export/cls-export.h"
-#include "lesson/cls-lesson.h"
 
 #define STRICT_CC "cc -std=c99 -Wall -Wextra -Werror -pedantic"
 

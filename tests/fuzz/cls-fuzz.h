@@ -2,7 +2,7 @@
  * accepts must survive being written and read again. */
 #pragma once
 
-#include "matrix/cls-matrix-file.h"
+#include "cls-matrix-file.h"
 
 int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 

@@ -1,7 +1,7 @@
 /* Case files. Every file that one names holds the same small matrix, so the disk is never touched. */
 #include "cls-fuzz.h"
 
-#include "case/cls-case-file.h"
+#include "cls-case-file.h"
 
 static GBytes *
 fetch (const char *path G_GNUC_UNUSED, gpointer user_data G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)

@@ -1,4 +1,4 @@
-libclscope_dep = declare_dependency(link_with: libclscope)
+libclscope_dep = declare_dependency(link_with: libclscope, include_directories: '../../core/library')
 
 tests += {
   'installation': {'sources': files('test-installation.c', 'cls-test-installation.c'), 'dependencies': shell_dep},

@@ -1,6 +1,6 @@
 /* The public library, through its header alone. */
 #include "cls-test-shell.h"
-#include "library/clscope.h"
+#include "clscope.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
+#include "cls-lesson.h"
 #include "cls-test-shell.h"
-#include "lesson/cls-lesson.h"
 
 #include <json-glib/json-glib.h>
 

@@ -1,7 +1,7 @@
 /* Runs both sides of every lesson, and holds what is found to what the lesson teaches. */
-#include "cause/cls-explain.h"
-#include "lesson/cls-lesson.h"
-#include "trace/cls-test-check.h"
+#include "../trace/cls-test-check.h"
+#include "cls-explain.h"
+#include "cls-lesson.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* Types, layouts, conversion and generators. */
-#include "base/cls-limits.h"
-#include "matrix/cls-generator.h"
-#include "matrix/cls-matrix-file.h"
+#include "cls-generator.h"
+#include "cls-limits.h"
+#include "cls-matrix-file.h"
 
 #include <lapacke.h>
 #include <math.h>

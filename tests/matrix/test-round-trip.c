@@ -1,7 +1,7 @@
 /* Seeded properties of numbers and files: what is written reads back, and no damage goes unnoticed. */
-#include "matrix/cls-generator.h"
-#include "matrix/cls-matrix-file.h"
-#include "matrix/cls-numeral.h"
+#include "cls-generator.h"
+#include "cls-matrix-file.h"
+#include "cls-numeral.h"
 
 #include "cls-test-shell.h"
 

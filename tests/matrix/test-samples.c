@@ -1,5 +1,5 @@
 /* Reads every sample of samples.txt, in each encoding and with each line ending. */
-#include "matrix/cls-matrix-file.h"
+#include "cls-matrix-file.h"
 
 typedef struct
 {

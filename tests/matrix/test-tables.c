@@ -1,6 +1,6 @@
 /* Dresses seeded matrices in every mix of what tables come with. Each must read as itself, or be refused
  * as ambiguous. */
-#include "matrix/cls-matrix-file.h"
+#include "cls-matrix-file.h"
 
 typedef struct
 {

@@ -1,5 +1,5 @@
 /* Starting a process while another thread is inside OpenBLAS must not hang. */
-#include "base/cls-blas.h"
+#include "cls-blas.h"
 
 #include <cblas.h>
 #include <sys/wait.h>

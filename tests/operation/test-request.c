@@ -1,7 +1,7 @@
 /* What a request refuses before anything runs, and the sizes that a device is given. */
-#include "operation/cls-tuning.h"
+#include "cls-tuning.h"
 
-#include "base/cls-file.h"
+#include "cls-file.h"
 #include "cls-test-shell.h"
 
 /* The real default device, to be described as a lesser one. */

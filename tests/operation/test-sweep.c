@@ -2,9 +2,9 @@
  *
  * Builds are what takes the time, so by default each variant is swept in one type, and `-m slow` sweeps all.
  * CLSCOPE_SWEEP_DEVICE names another device than the default. */
-#include "diagnose/cls-report.h"
-#include "operation/cls-outcome.h"
-#include "operation/cls-tuning.h"
+#include "cls-outcome.h"
+#include "cls-report.h"
+#include "cls-tuning.h"
 
 #include <math.h>
 

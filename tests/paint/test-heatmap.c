@@ -1,7 +1,7 @@
 /* Geometry, colours and pixels. Nothing here needs a device. */
-#include "paint/cls-chart.h"
-#include "paint/cls-digits.h"
-#include "paint/cls-strip.h"
+#include "cls-chart.h"
+#include "cls-digits.h"
+#include "cls-strip.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* Layers of real runs, and the command that renders them. */
+#include "cls-buffer-layer.h"
+#include "cls-launch-layer.h"
+#include "cls-lesson.h"
+#include "cls-local-layer.h"
 #include "cls-test-shell.h"
-#include "lesson/cls-lesson.h"
-#include "paint/cls-buffer-layer.h"
-#include "paint/cls-launch-layer.h"
-#include "paint/cls-local-layer.h"
 
 #define RENDER "\"$CLSCOPE_CLI\" render "
 

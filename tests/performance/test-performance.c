@@ -1,9 +1,9 @@
 /* The GPU memory model, on accesses whose cost is known, and on the built-in variants. */
-#include "performance/cls-profile.h"
+#include "cls-profile.h"
 
-#include "case/cls-case-file.h"
+#include "cls-case-file.h"
+#include "cls-request.h"
 #include "cls-test-shell.h"
-#include "operation/cls-request.h"
 
 #include <math.h>
 

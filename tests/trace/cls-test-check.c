@@ -1,6 +1,6 @@
 #include "cls-test-check.h"
 
-#include "case/cls-case-file.h"
+#include "cls-case-file.h"
 
 ClsEngine *
 test_get_engine (void)

@@ -1,7 +1,7 @@
 /* Checking small kernels that a test holds as text. */
 #pragma once
 
-#include "diagnose/cls-report.h"
+#include "cls-report.h"
 
 /* Lends one engine for the whole program, on the default device. */
 ClsEngine *test_get_engine (void);

@@ -1,7 +1,7 @@
 /* What is refused before a run, what a trace holds, and that nothing takes the engine down. */
+#include "cls-clang.h"
 #include "cls-test-check.h"
 #include "cls-test-shell.h"
-#include "rewrite/cls-clang.h"
 
 #define BUFFERS "[buffer A]\ntype = int\ndata = values 72 45; 75 61\n[buffer C]\ntype = int\nshape = 2x2\n"
 #define LAUNCH "[launch run]\nsource = k.cl\n"

@@ -1,7 +1,7 @@
 /* Kernels in many styles, written as their users would write them. Each folder of styles/ holds a correct
  * case, which must come out clean, and a broken one, whose note says what is wrong. The expected values
  * were worked out with NumPy; the kinds and lines are model-labelled. */
-#include "case/cls-case-file.h"
+#include "cls-case-file.h"
 #include "cls-test-check.h"
 
 #define ENDLESS_LOOP_TIMEOUT 2.0

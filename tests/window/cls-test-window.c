@@ -1,8 +1,8 @@
 #include "cls-test-window.h"
 
-#include "document/cls-preferences.h"
-#include "views/cls-views.h"
-#include "window/cls-application.h"
+#include "cls-application.h"
+#include "cls-preferences.h"
+#include "cls-views.h"
 
 #include <gdk/x11/gdkx.h>
 #include <glib/gstdio.h>

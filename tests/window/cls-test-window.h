@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cls-test-shell.h"
-#include "window/cls-window.h"
+#include "cls-window.h"
 
 /* Calls g_test_init(), and starts the X server and the application. */
 void test_window_init (int *argc, char ***argv);

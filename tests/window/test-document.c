@@ -1,8 +1,8 @@
 /* The window keeps the user's work: through bad input, other editors, closing and crashes. */
 #include "cls-test-window.h"
 
-#include "document/cls-preferences.h"
-#include "editor/cls-source-view.h"
+#include "cls-preferences.h"
+#include "cls-source-view.h"
 
 static const char kernel[] = "kernel void twice(global const int *in, global int *out)\n"
                              "{\n"

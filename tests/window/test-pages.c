@@ -1,7 +1,7 @@
 /* The pages beside the workbench, and what the window exports. */
 #include "cls-test-window.h"
 
-#include "views/cls-views.h"
+#include "cls-views.h"
 
 static const char program[] =
     "import numpy as np, pyopencl as cl\n"

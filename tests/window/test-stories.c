@@ -1,8 +1,8 @@
 /* What a new user sets out to do, from start to end. */
 #include "cls-test-window.h"
 
-#include "editor/cls-source-view.h"
-#include "views/cls-views.h"
+#include "cls-source-view.h"
+#include "cls-views.h"
 
 static const char sheared_product[] = "__kernel void multiply(int M, int N, int K,\n"
                                       "                       __global const float *A,\n"

@@ -1,9 +1,9 @@
 /* The pictures in the real window: one selection answered everywhere, by pointer and by keyboard. */
+#include "cls-buffer-pane.h"
+#include "cls-heatmap-footer.h"
+#include "cls-inspection-private.h"
 #include "cls-test-window.h"
-#include "views/cls-buffer-pane.h"
-#include "views/cls-heatmap-footer.h"
-#include "views/cls-inspection-private.h"
-#include "views/cls-views.h"
+#include "cls-views.h"
 
 static ClsBufferPane *
 get_pane (TestWindow *self, const char *buffer)

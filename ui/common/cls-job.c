@@ -1,6 +1,6 @@
-#include "common/cls-job.h"
+#include "cls-job.h"
 
-#include "common/cls-signal.h"
+#include "cls-signal.h"
 
 #define PROGRESS_INTERVAL_MS 100
 #define LONGEST_WAIT (5 * G_TIME_SPAN_SECOND)

@@ -5,7 +5,7 @@
  *   changed  it began, ended or made progress */
 #pragma once
 
-#include "base/cls-progress.h"
+#include "cls-progress.h"
 
 #include <gio/gio.h>
 

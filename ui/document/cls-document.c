@@ -1,6 +1,6 @@
-#include "document/cls-document.h"
+#include "cls-document.h"
 
-#include "common/cls-signal.h"
+#include "cls-signal.h"
 
 #include <glib/gi18n.h>
 

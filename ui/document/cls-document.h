@@ -5,8 +5,8 @@
  *   changed (ClsChange change) */
 #pragma once
 
-#include "document/cls-revision.h"
-#include "lesson/cls-lesson.h"
+#include "cls-lesson.h"
+#include "cls-revision.h"
 
 typedef enum
 {

@@ -1,10 +1,10 @@
 /* A draft is a folder, locked by the window that writes it. The sources go into a key file, verbatim and at
  * every change. The rest is an ordinary case with empty sources, written only when the form changes. */
-#include "document/cls-draft.h"
+#include "cls-draft.h"
 
-#include "base/cls-file.h"
-#include "case/cls-case-file.h"
-#include "document/cls-preferences.h"
+#include "cls-case-file.h"
+#include "cls-file.h"
+#include "cls-preferences.h"
 
 #include <fcntl.h>
 #include <glib/gi18n.h>

@@ -1,8 +1,8 @@
 /* Keeps a document's unsaved work on disk as it changes, so that a crash loses none of it. */
 #pragma once
 
-#include "document/cls-runner.h"
-#include "document/cls-watch.h"
+#include "cls-runner.h"
+#include "cls-watch.h"
 
 typedef struct ClsDraft ClsDraft;
 

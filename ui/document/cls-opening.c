@@ -1,10 +1,10 @@
-#include "document/cls-opening.h"
+#include "cls-opening.h"
 
-#include "base/cls-file.h"
-#include "base/cls-limits.h"
-#include "base/cls-text.h"
-#include "case/cls-case-file.h"
-#include "matrix/cls-matrix-file.h"
+#include "cls-case-file.h"
+#include "cls-file.h"
+#include "cls-limits.h"
+#include "cls-matrix-file.h"
+#include "cls-text.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
  * Reading blocks, and runs nothing. */
 #pragma once
 
-#include "document/cls-revision.h"
+#include "cls-revision.h"
 
 typedef struct
 {

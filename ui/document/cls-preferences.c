@@ -1,4 +1,4 @@
-#include "document/cls-preferences.h"
+#include "cls-preferences.h"
 
 #define GROUP "window"
 #define MAX_RECENT 10

@@ -1,8 +1,8 @@
-#include "document/cls-results.h"
+#include "cls-results.h"
 
-#include "cause/cls-explain.h"
-#include "cause/cls-formula.h"
-#include "operation/cls-outcome.h"
+#include "cls-explain.h"
+#include "cls-formula.h"
+#include "cls-outcome.h"
 
 #include <glib/gi18n.h>
 

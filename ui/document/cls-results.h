@@ -2,10 +2,10 @@
  * The stages block, and need no display. */
 #pragma once
 
-#include "common/cls-job.h"
-#include "diagnose/cls-report.h"
-#include "document/cls-revision.h"
-#include "performance/cls-profile.h"
+#include "cls-job.h"
+#include "cls-profile.h"
+#include "cls-report.h"
+#include "cls-revision.h"
 
 typedef enum
 {

@@ -1,7 +1,7 @@
-#include "document/cls-revision.h"
+#include "cls-revision.h"
 
-#include "case/cls-case-edit.h"
-#include "case/cls-guess.h"
+#include "cls-case-edit.h"
+#include "cls-guess.h"
 
 #define SMALL_CELLS (160 * 160)
 #define SMALL_WORK_ITEMS (1 << 22)

@@ -2,8 +2,8 @@
  * Whoever changes one works on a copy, so that threads and the undo history may share the rest. */
 #pragma once
 
-#include "device/cls-engine.h"
-#include "operation/cls-request.h"
+#include "cls-engine.h"
+#include "cls-request.h"
 
 typedef enum
 {

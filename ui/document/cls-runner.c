@@ -1,6 +1,6 @@
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
-#include "common/cls-signal.h"
+#include "cls-signal.h"
 
 #include <glib/gi18n.h>
 

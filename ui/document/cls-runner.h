@@ -7,9 +7,9 @@
  *   message (const char *text)       plain text, worth a toast */
 #pragma once
 
-#include "document/cls-document.h"
-#include "document/cls-results.h"
-#include "views/cls-inspection.h"
+#include "cls-document.h"
+#include "cls-inspection.h"
+#include "cls-results.h"
 
 #define CLS_TYPE_RUNNER (cls_runner_get_type ())
 G_DECLARE_FINAL_TYPE (ClsRunner, cls_runner, CLS, RUNNER, GObject)

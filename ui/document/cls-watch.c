@@ -1,10 +1,10 @@
-#include "document/cls-watch.h"
+#include "cls-watch.h"
 
-#include "base/cls-file.h"
-#include "base/cls-limits.h"
-#include "case/cls-case-edit.h"
-#include "case/cls-case-file.h"
-#include "document/cls-opening.h"
+#include "cls-case-edit.h"
+#include "cls-case-file.h"
+#include "cls-file.h"
+#include "cls-limits.h"
+#include "cls-opening.h"
 
 #include <glib/gi18n.h>
 

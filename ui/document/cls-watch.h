@@ -2,7 +2,7 @@
  * in the document's history, and runs nothing. */
 #pragma once
 
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
 typedef struct ClsWatch ClsWatch;
 

@@ -1,4 +1,5 @@
-ui_sources += files(
+document_dep = declare_dependency(include_directories: '.', dependencies: [inspection_dep, parts_dep])
+ui_layers += static_library('cls-document',
   'cls-document.c',
   'cls-draft.c',
   'cls-opening.c',
@@ -6,6 +7,7 @@ ui_sources += files(
   'cls-results.c',
   'cls-revision.c',
   'cls-runner.c',
-  'cls-trial.c',
+  'cls-second-run.c',
   'cls-watch.c',
+  dependencies: document_dep,
 )

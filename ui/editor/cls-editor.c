@@ -1,9 +1,9 @@
-#include "editor/cls-editor.h"
+#include "cls-editor.h"
 
-#include "case/cls-case-edit.h"
-#include "editor/cls-search-bar.h"
-#include "editor/cls-source-view.h"
-#include "parts/cls-widgets.h"
+#include "cls-case-edit.h"
+#include "cls-search-bar.h"
+#include "cls-source-view.h"
+#include "cls-widgets.h"
 
 struct _ClsEditor
 {

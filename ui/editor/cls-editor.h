@@ -4,7 +4,7 @@
  * Actions: editor.find  editor.select-line */
 #pragma once
 
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
 #include <adwaita.h>
 

@@ -1,6 +1,6 @@
-#include "editor/cls-line-note.h"
+#include "cls-line-note.h"
 
-#include "cause/cls-formula.h"
+#include "cls-formula.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* What the results have to say about the lines of one source file. */
 #pragma once
 
-#include "document/cls-results.h"
+#include "cls-results.h"
 
 /* What is written under the lines that touch memory. */
 typedef enum

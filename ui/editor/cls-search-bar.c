@@ -1,4 +1,4 @@
-#include "editor/cls-search-bar.h"
+#include "cls-search-bar.h"
 
 #include <glib/gi18n.h>
 

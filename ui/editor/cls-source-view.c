@@ -1,4 +1,4 @@
-#include "editor/cls-source-view.h"
+#include "cls-source-view.h"
 
 #include <adwaita.h>
 

@@ -2,8 +2,8 @@
  * Notes move with the text as it is edited. */
 #pragma once
 
-#include "editor/cls-line-note.h"
-#include "views/cls-inspection.h"
+#include "cls-inspection.h"
+#include "cls-line-note.h"
 
 #include <gtksourceview/gtksource.h>
 

@@ -1,6 +1,8 @@
-ui_sources += files(
+editor_dep = declare_dependency(include_directories: '.', dependencies: [document_dep])
+ui_layers += static_library('cls-editor',
   'cls-editor.c',
   'cls-line-note.c',
   'cls-search-bar.c',
   'cls-source-view.c',
+  dependencies: editor_dep,
 )

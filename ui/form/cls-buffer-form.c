@@ -1,8 +1,8 @@
-#include "form/cls-part-forms.h"
+#include "cls-part-forms.h"
 
-#include "case/cls-case-edit.h"
-#include "case/cls-case-syntax.h"
-#include "matrix/cls-matrix-file.h"
+#include "cls-case-edit.h"
+#include "cls-case-syntax.h"
+#include "cls-matrix-file.h"
 
 #include <glib/gi18n.h>
 

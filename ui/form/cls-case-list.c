@@ -1,8 +1,8 @@
-#include "form/cls-case-list.h"
+#include "cls-case-list.h"
 
-#include "case/cls-case-edit.h"
-#include "form/cls-part-forms.h"
-#include "parts/cls-widgets.h"
+#include "cls-case-edit.h"
+#include "cls-part-forms.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -5,7 +5,7 @@
  * form.duplicate-launch, form.remove-launch, form.save-result */
 #pragma once
 
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
 #include <adwaita.h>
 

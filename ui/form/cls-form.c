@@ -1,6 +1,6 @@
-#include "form/cls-form.h"
+#include "cls-form.h"
 
-#include "parts/cls-widgets.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
  * getters and setters. A value that is refused stays in its field, with the reason beneath. */
 #pragma once
 
-#include "document/cls-document.h"
+#include "cls-document.h"
 
 #include <gtk/gtk.h>
 

@@ -2,8 +2,8 @@
  * two lines of which the first may be empty. */
 #pragma once
 
-#include "document/cls-runner.h"
-#include "form/cls-form.h"
+#include "cls-form.h"
+#include "cls-runner.h"
 
 ClsForm *cls_buffer_form_new (ClsDocument *document, guint buffer);
 char *cls_buffer_dup_summary (const ClsCase *kase, guint index);

@@ -1,6 +1,6 @@
-#include "form/cls-part-forms.h"
+#include "cls-part-forms.h"
 
-#include "case/cls-case-syntax.h"
+#include "cls-case-syntax.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,9 @@
-ui_sources += files(
+form_dep = declare_dependency(include_directories: '.', dependencies: [document_dep])
+ui_layers += static_library('cls-form',
   'cls-buffer-form.c',
+  'cls-case-list.c',
   'cls-form.c',
   'cls-launch-form.c',
-  'cls-case-list.c',
   'cls-result-form.c',
+  dependencies: form_dep,
 )

@@ -1,13 +1,13 @@
-#include "pages/cls-benchmark-page.h"
+#include "cls-benchmark-page.h"
 
-#include "base/cls-file.h"
-#include "operation/cls-bench.h"
-#include "paint/cls-chart.h"
-#include "parts/cls-file-chooser.h"
-#include "parts/cls-operation-choice.h"
-#include "parts/cls-progress-strip.h"
-#include "parts/cls-widgets.h"
-#include "views/cls-heatmap-view.h"
+#include "cls-bench.h"
+#include "cls-chart.h"
+#include "cls-file-chooser.h"
+#include "cls-file.h"
+#include "cls-heatmap-view.h"
+#include "cls-operation-choice.h"
+#include "cls-progress-strip.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

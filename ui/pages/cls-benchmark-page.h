@@ -3,7 +3,7 @@
  * Actions: benchmark.start  benchmark.cancel  benchmark.export (s: "csv", "json" or "svg") */
 #pragma once
 
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
 #include <adwaita.h>
 

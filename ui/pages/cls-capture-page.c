@@ -1,10 +1,10 @@
-#include "pages/cls-capture-page.h"
+#include "cls-capture-page.h"
 
-#include "document/cls-preferences.h"
-#include "pages/cls-launch-panel.h"
-#include "parts/cls-file-chooser.h"
-#include "parts/cls-progress-strip.h"
-#include "parts/cls-widgets.h"
+#include "cls-file-chooser.h"
+#include "cls-launch-panel.h"
+#include "cls-preferences.h"
+#include "cls-progress-strip.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -4,8 +4,8 @@
  * Actions: capture.start  capture.stop  capture.check  capture.choose-program  capture.choose-folder */
 #pragma once
 
-#include "capture/cls-capture.h"
-#include "document/cls-runner.h"
+#include "cls-capture.h"
+#include "cls-runner.h"
 
 #include <adwaita.h>
 

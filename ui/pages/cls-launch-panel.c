@@ -1,7 +1,7 @@
-#include "pages/cls-launch-panel.h"
+#include "cls-launch-panel.h"
 
-#include "parts/cls-finding-card.h"
-#include "parts/cls-widgets.h"
+#include "cls-finding-card.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

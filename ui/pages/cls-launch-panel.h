@@ -1,7 +1,7 @@
 /* What came of a capture: its launches, with the failing ones marked, and its findings. */
 #pragma once
 
-#include "capture/cls-capture.h"
+#include "cls-capture.h"
 
 #include <adwaita.h>
 

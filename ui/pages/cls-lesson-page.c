@@ -1,9 +1,9 @@
-#include "pages/cls-lesson-page.h"
+#include "cls-lesson-page.h"
 
-#include "paint/cls-thumbnail.h"
-#include "parts/cls-finding-card.h"
-#include "parts/cls-widgets.h"
-#include "views/cls-heatmap-view.h"
+#include "cls-finding-card.h"
+#include "cls-heatmap-view.h"
+#include "cls-thumbnail.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The gallery of lessons. Each thumbnail comes from a real run, made while the page is on view. */
 #pragma once
 
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
 #include <adwaita.h>
 

@@ -1,6 +1,8 @@
-ui_sources += files(
+pages_dep = declare_dependency(include_directories: '.', dependencies: [document_dep, views_dep])
+ui_layers += static_library('cls-pages',
   'cls-benchmark-page.c',
   'cls-capture-page.c',
   'cls-launch-panel.c',
   'cls-lesson-page.c',
+  dependencies: pages_dep,
 )

@@ -1,4 +1,4 @@
-#include "parts/cls-file-chooser.h"
+#include "cls-file-chooser.h"
 
 typedef struct
 {

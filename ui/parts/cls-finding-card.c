@@ -1,6 +1,6 @@
-#include "parts/cls-finding-card.h"
+#include "cls-finding-card.h"
 
-#include "parts/cls-widgets.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

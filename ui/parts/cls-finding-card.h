@@ -1,7 +1,7 @@
 /* A finding in words: what was seen or why, where, and the change that mends it. */
 #pragma once
 
-#include "diagnose/cls-finding.h"
+#include "cls-finding.h"
 
 #include <gtk/gtk.h>
 

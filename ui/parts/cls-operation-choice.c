@@ -1,6 +1,6 @@
-#include "parts/cls-operation-choice.h"
+#include "cls-operation-choice.h"
 
-#include "parts/cls-widgets.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* Drop-downs of the built-in operations, and of the types that one takes. */
 #pragma once
 
-#include "operation/cls-request.h"
+#include "cls-request.h"
 
 #include <gtk/gtk.h>
 

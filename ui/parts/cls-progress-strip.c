@@ -1,6 +1,6 @@
-#include "parts/cls-progress-strip.h"
+#include "cls-progress-strip.h"
 
-#include "parts/cls-widgets.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

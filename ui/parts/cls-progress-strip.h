@@ -1,7 +1,7 @@
 /* Shows where the first busy one of some jobs stands, and hides itself while none is. */
 #pragma once
 
-#include "common/cls-job.h"
+#include "cls-job.h"
 
 #include <adwaita.h>
 

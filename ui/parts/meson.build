@@ -1,7 +1,9 @@
-ui_sources += files(
+parts_dep = declare_dependency(include_directories: '.', dependencies: [common_dep, toolkit_dep])
+ui_layers += static_library('cls-parts',
   'cls-file-chooser.c',
   'cls-finding-card.c',
   'cls-operation-choice.c',
   'cls-progress-strip.c',
   'cls-widgets.c',
+  dependencies: parts_dep,
 )

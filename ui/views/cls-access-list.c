@@ -1,8 +1,8 @@
-#include "views/cls-access-list.h"
+#include "cls-access-list.h"
 
-#include "parts/cls-widgets.h"
-#include "views/cls-inspection-private.h"
-#include "views/cls-words.h"
+#include "cls-inspection-private.h"
+#include "cls-widgets.h"
+#include "cls-words.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
  * Choosing a row of the first steps to it. Activating a row of the second selects its work-item. */
 #pragma once
 
-#include "views/cls-view.h"
+#include "cls-view.h"
 
 #define CLS_TYPE_ACCESS_LIST (cls_access_list_get_type ())
 G_DECLARE_FINAL_TYPE (ClsAccessList, cls_access_list, CLS, ACCESS_LIST, ClsView)

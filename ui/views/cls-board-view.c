@@ -1,6 +1,6 @@
-#include "views/cls-board-view.h"
+#include "cls-board-view.h"
 
-#include "parts/cls-widgets.h"
+#include "cls-widgets.h"
 
 typedef struct
 {

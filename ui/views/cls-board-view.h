@@ -1,8 +1,8 @@
 /* The base of the views that are a board of panes, with a notice above it and a scrubber below. */
 #pragma once
 
-#include "views/cls-board.h"
-#include "views/cls-scrubber.h"
+#include "cls-board.h"
+#include "cls-scrubber.h"
 
 #define CLS_TYPE_BOARD_VIEW (cls_board_view_get_type ())
 G_DECLARE_DERIVABLE_TYPE (ClsBoardView, cls_board_view, CLS, BOARD_VIEW, ClsView)

@@ -1,7 +1,7 @@
-#include "views/cls-board.h"
+#include "cls-board.h"
 
-#include "paint/cls-legend.h"
-#include "views/cls-pane.h"
+#include "cls-legend.h"
+#include "cls-pane.h"
 
 #define SPACING 8
 #define KEY_HEIGHT (CLS_KEY_LINE_HEIGHT + 4)

@@ -2,7 +2,7 @@
  * Inside a scrolled window it grows when the panes can shrink no further. */
 #pragma once
 
-#include "views/cls-heatmap-view.h"
+#include "cls-heatmap-view.h"
 
 #define CLS_TYPE_BOARD (cls_board_get_type ())
 G_DECLARE_FINAL_TYPE (ClsBoard, cls_board, CLS, BOARD, GtkWidget)

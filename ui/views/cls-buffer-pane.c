@@ -1,8 +1,8 @@
-#include "views/cls-buffer-pane.h"
+#include "cls-buffer-pane.h"
 
-#include "common/cls-signal.h"
-#include "views/cls-inspection-private.h"
-#include "views/cls-prompt.h"
+#include "cls-inspection-private.h"
+#include "cls-prompt.h"
+#include "cls-signal.h"
 
 #include <glib/gi18n.h>
 

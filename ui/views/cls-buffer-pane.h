@@ -7,9 +7,9 @@
  *   edited (ClsMatrix *contents) */
 #pragma once
 
-#include "paint/cls-buffer-layer.h"
-#include "views/cls-pane.h"
-#include "views/cls-view.h"
+#include "cls-buffer-layer.h"
+#include "cls-pane.h"
+#include "cls-view.h"
 
 #define CLS_TYPE_BUFFER_PANE (cls_buffer_pane_get_type ())
 G_DECLARE_FINAL_TYPE (ClsBufferPane, cls_buffer_pane, CLS, BUFFER_PANE, ClsView)

@@ -1,8 +1,8 @@
-#include "common/cls-signal.h"
-#include "paint/cls-figure.h"
-#include "views/cls-buffer-pane.h"
-#include "views/cls-inspection-private.h"
-#include "views/cls-views.h"
+#include "cls-buffer-pane.h"
+#include "cls-figure.h"
+#include "cls-inspection-private.h"
+#include "cls-signal.h"
+#include "cls-views.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
-#include "views/cls-heatmap-footer.h"
+#include "cls-heatmap-footer.h"
 
-#include "parts/cls-widgets.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

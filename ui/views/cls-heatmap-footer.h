@@ -2,9 +2,9 @@
  * flat buffer as a strip. */
 #pragma once
 
-#include "paint/cls-legend.h"
-#include "paint/cls-strip.h"
-#include "views/cls-heatmap-view.h"
+#include "cls-heatmap-view.h"
+#include "cls-legend.h"
+#include "cls-strip.h"
 
 #define CLS_FOOTER_FULL_HEIGHT (CLS_STRIP_HEIGHT + CLS_LEGEND_HEIGHT)
 

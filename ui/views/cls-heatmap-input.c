@@ -1,5 +1,5 @@
 /* What the pointer, the wheel, two fingers and the arrow keys do to a heatmap. */
-#include "views/cls-heatmap-view-private.h"
+#include "cls-heatmap-view-private.h"
 
 #include <math.h>
 

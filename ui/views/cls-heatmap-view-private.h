@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/cls-job.h"
-#include "views/cls-heatmap-view.h"
+#include "cls-heatmap-view.h"
+#include "cls-job.h"
 
 struct _ClsHeatmapView
 {

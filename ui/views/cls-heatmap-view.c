@@ -1,6 +1,6 @@
-#include "common/cls-signal.h"
-#include "parts/cls-widgets.h"
-#include "views/cls-heatmap-view-private.h"
+#include "cls-heatmap-view-private.h"
+#include "cls-signal.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

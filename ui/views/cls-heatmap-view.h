@@ -10,8 +10,8 @@
  *   activated              the user asked to edit the cursor's cell */
 #pragma once
 
-#include "paint/cls-buffer-layer.h"
-#include "paint/cls-heatmap.h"
+#include "cls-buffer-layer.h"
+#include "cls-heatmap.h"
 
 #include <adwaita.h>
 

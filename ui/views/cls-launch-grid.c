@@ -1,8 +1,8 @@
-#include "paint/cls-launch-layer.h"
-#include "views/cls-inspection-private.h"
-#include "views/cls-pane.h"
-#include "views/cls-views.h"
-#include "views/cls-words.h"
+#include "cls-inspection-private.h"
+#include "cls-launch-layer.h"
+#include "cls-pane.h"
+#include "cls-views.h"
+#include "cls-words.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,10 @@
 /* Two jobs feed this view: one traces the chosen group, and one rebuilds its arrays at a barrier. */
-#include "common/cls-job.h"
-#include "paint/cls-launch-layer.h"
-#include "paint/cls-local-layer.h"
-#include "views/cls-inspection-private.h"
-#include "views/cls-pane.h"
-#include "views/cls-views.h"
+#include "cls-inspection-private.h"
+#include "cls-job.h"
+#include "cls-launch-layer.h"
+#include "cls-local-layer.h"
+#include "cls-pane.h"
+#include "cls-views.h"
 
 #include <glib/gi18n.h>
 

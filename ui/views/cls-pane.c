@@ -1,10 +1,10 @@
-#include "views/cls-pane.h"
+#include "cls-pane.h"
 
-#include "common/cls-job.h"
-#include "parts/cls-widgets.h"
-#include "views/cls-heatmap-footer.h"
-#include "views/cls-prompt.h"
-#include "views/cls-view.h"
+#include "cls-heatmap-footer.h"
+#include "cls-job.h"
+#include "cls-prompt.h"
+#include "cls-view.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -4,7 +4,7 @@
  *          heatmap.go-to  heatmap.copy  heatmap.range  heatmap.menu  heatmap.deselect */
 #pragma once
 
-#include "views/cls-heatmap-view.h"
+#include "cls-heatmap-view.h"
 
 #define CLS_PANE_MIN_WIDTH 136
 #define CLS_PANE_MIN_HEIGHT 120

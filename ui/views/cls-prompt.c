@@ -1,6 +1,6 @@
-#include "views/cls-prompt.h"
+#include "cls-prompt.h"
 
-#include "parts/cls-widgets.h"
+#include "cls-widgets.h"
 
 #include <locale.h>
 

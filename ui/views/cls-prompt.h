@@ -1,7 +1,7 @@
 /* A popover that asks for one line of text over a heatmap, and stays until it gets a good one. */
 #pragma once
 
-#include "views/cls-heatmap-view.h"
+#include "cls-heatmap-view.h"
 
 /* On FALSE, the error is shown under the entry. */
 typedef gboolean (*ClsPromptAccept) (gpointer owner, const char *text, GError **error);

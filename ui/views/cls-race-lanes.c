@@ -1,8 +1,8 @@
-#include "views/cls-race-lanes.h"
+#include "cls-race-lanes.h"
 
-#include "parts/cls-widgets.h"
-#include "views/cls-inspection-private.h"
-#include "views/cls-words.h"
+#include "cls-inspection-private.h"
+#include "cls-widgets.h"
+#include "cls-words.h"
 
 #include <glib/gi18n.h>
 

@@ -2,8 +2,8 @@
  * accesses that clash stand side by side, joined. Choosing an access brings up its line. */
 #pragma once
 
-#include "views/cls-answer.h"
-#include "views/cls-view.h"
+#include "cls-answer.h"
+#include "cls-view.h"
 
 #define CLS_TYPE_RACE_LANES (cls_race_lanes_get_type ())
 G_DECLARE_FINAL_TYPE (ClsRaceLanes, cls_race_lanes, CLS, RACE_LANES, ClsView)

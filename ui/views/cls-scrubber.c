@@ -1,7 +1,7 @@
-#include "views/cls-scrubber.h"
+#include "cls-scrubber.h"
 
-#include "common/cls-job.h"
-#include "parts/cls-widgets.h"
+#include "cls-job.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

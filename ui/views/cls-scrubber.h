@@ -1,7 +1,7 @@
 /* Steps, drags or plays through one of a selection's steps. Its far end stands for CLS_STEP_ALL. */
 #pragma once
 
-#include "views/cls-view.h"
+#include "cls-view.h"
 
 #define CLS_TYPE_SCRUBBER (cls_scrubber_get_type ())
 G_DECLARE_FINAL_TYPE (ClsScrubber, cls_scrubber, CLS, SCRUBBER, ClsView)

@@ -1,8 +1,8 @@
-#include "parts/cls-widgets.h"
-#include "views/cls-access-list.h"
-#include "views/cls-inspection-private.h"
-#include "views/cls-race-lanes.h"
-#include "views/cls-views.h"
+#include "cls-access-list.h"
+#include "cls-inspection-private.h"
+#include "cls-race-lanes.h"
+#include "cls-views.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

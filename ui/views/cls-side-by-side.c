@@ -1,6 +1,6 @@
-#include "views/cls-buffer-pane.h"
-#include "views/cls-inspection-private.h"
-#include "views/cls-views.h"
+#include "cls-buffer-pane.h"
+#include "cls-inspection-private.h"
+#include "cls-views.h"
 
 #include <glib/gi18n.h>
 

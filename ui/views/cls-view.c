@@ -1,6 +1,6 @@
-#include "views/cls-view.h"
+#include "cls-view.h"
 
-#include "common/cls-signal.h"
+#include "cls-signal.h"
 
 typedef struct
 {

@@ -4,7 +4,7 @@
  *   message (const char *text)  plain text, worth a toast */
 #pragma once
 
-#include "views/cls-inspection.h"
+#include "cls-inspection.h"
 
 #include <adwaita.h>
 

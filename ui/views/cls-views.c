@@ -1,4 +1,4 @@
-#include "views/cls-views.h"
+#include "cls-views.h"
 
 /* The style sheet takes its colours from the painters, so that a list agrees with the heatmap beside it. */
 static void

@@ -2,7 +2,7 @@
  * template may bind, and from then on looks after itself. Their keys are in docs/views.md. */
 #pragma once
 
-#include "views/cls-board-view.h"
+#include "cls-board-view.h"
 
 /* Registers the types for templates and loads the views' style sheet. Call it after adw_init(). */
 void cls_views_init (void);

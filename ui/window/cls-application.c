@@ -1,10 +1,10 @@
-#include "window/cls-application.h"
+#include "cls-application.h"
 
 #include "cls-config.h"
-#include "document/cls-preferences.h"
-#include "views/cls-views.h"
-#include "window/cls-shortcuts.h"
-#include "window/cls-window.h"
+#include "cls-preferences.h"
+#include "cls-shortcuts.h"
+#include "cls-views.h"
+#include "cls-window.h"
 
 #include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>

@@ -1,8 +1,8 @@
-#include "window/cls-device-chooser.h"
+#include "cls-device-chooser.h"
 
-#include "common/cls-signal.h"
-#include "document/cls-preferences.h"
-#include "parts/cls-widgets.h"
+#include "cls-preferences.h"
+#include "cls-signal.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -4,7 +4,7 @@
  *   none-found (const char *advice)   plain text on how to get one */
 #pragma once
 
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
 #include <adwaita.h>
 

@@ -1,10 +1,10 @@
-#include "window/cls-exporter.h"
+#include "cls-exporter.h"
 
-#include "export/cls-export.h"
-#include "matrix/cls-matrix-file.h"
-#include "paint/cls-buffer-layer.h"
-#include "parts/cls-file-chooser.h"
-#include "parts/cls-widgets.h"
+#include "cls-buffer-layer.h"
+#include "cls-export.h"
+#include "cls-file-chooser.h"
+#include "cls-matrix-file.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -4,8 +4,8 @@
  * (i: a buffer of the case on view). */
 #pragma once
 
-#include "document/cls-runner.h"
-#include "views/cls-views.h"
+#include "cls-runner.h"
+#include "cls-views.h"
 
 typedef struct ClsExporter ClsExporter;
 

@@ -1,7 +1,7 @@
-#include "window/cls-findings.h"
+#include "cls-findings.h"
 
-#include "parts/cls-finding-card.h"
-#include "parts/cls-widgets.h"
+#include "cls-finding-card.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

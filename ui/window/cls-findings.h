@@ -1,7 +1,7 @@
 /* The findings of the run on view, grouped under their mistakes. Choosing one selects it. */
 #pragma once
 
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
 #include <adwaita.h>
 

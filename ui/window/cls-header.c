@@ -1,8 +1,8 @@
-#include "window/cls-header.h"
+#include "cls-header.h"
 
-#include "document/cls-preferences.h"
-#include "parts/cls-widgets.h"
-#include "window/cls-operation-bar.h"
+#include "cls-operation-bar.h"
+#include "cls-preferences.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
  * device, Run or Cancel, and the menus. */
 #pragma once
 
-#include "window/cls-device-chooser.h"
+#include "cls-device-chooser.h"
 
 #define CLS_TYPE_HEADER (cls_header_get_type ())
 G_DECLARE_FINAL_TYPE (ClsHeader, cls_header, CLS, HEADER, AdwBin)

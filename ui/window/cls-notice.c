@@ -1,6 +1,6 @@
-#include "window/cls-notice.h"
+#include "cls-notice.h"
 
-#include "parts/cls-widgets.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

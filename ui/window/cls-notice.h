@@ -2,8 +2,8 @@
  * a capture's launches, and what last went wrong. */
 #pragma once
 
-#include "capture/cls-capture.h"
-#include "document/cls-runner.h"
+#include "cls-capture.h"
+#include "cls-runner.h"
 
 #include <gtk/gtk.h>
 

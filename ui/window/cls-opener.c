@@ -1,9 +1,9 @@
-#include "window/cls-opener.h"
+#include "cls-opener.h"
 
-#include "capture/cls-capture.h"
-#include "document/cls-opening.h"
-#include "document/cls-preferences.h"
-#include "parts/cls-file-chooser.h"
+#include "cls-capture.h"
+#include "cls-file-chooser.h"
+#include "cls-opening.h"
+#include "cls-preferences.h"
 
 #include <glib/gi18n.h>
 

@@ -5,7 +5,7 @@
  * edit-copy, and for a buffer (i): load-matrix, paste-matrix, load-expected, paste-expected. */
 #pragma once
 
-#include "window/cls-saver.h"
+#include "cls-saver.h"
 
 typedef struct ClsOpener ClsOpener;
 

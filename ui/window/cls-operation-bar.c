@@ -1,7 +1,7 @@
-#include "window/cls-operation-bar.h"
+#include "cls-operation-bar.h"
 
-#include "parts/cls-operation-choice.h"
-#include "parts/cls-widgets.h"
+#include "cls-operation-choice.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

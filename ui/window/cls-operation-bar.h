@@ -1,7 +1,7 @@
 /* Chooses a built-in operation, its variant and its element type. */
 #pragma once
 
-#include "document/cls-document.h"
+#include "cls-document.h"
 
 #include <gtk/gtk.h>
 

@@ -1,12 +1,12 @@
-#include "window/cls-saver.h"
+#include "cls-saver.h"
 
-#include "base/cls-file.h"
-#include "case/cls-case-file.h"
-#include "document/cls-draft.h"
-#include "document/cls-preferences.h"
-#include "document/cls-watch.h"
-#include "form/cls-form.h"
-#include "parts/cls-file-chooser.h"
+#include "cls-case-file.h"
+#include "cls-draft.h"
+#include "cls-file-chooser.h"
+#include "cls-file.h"
+#include "cls-form.h"
+#include "cls-preferences.h"
+#include "cls-watch.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>

@@ -4,7 +4,7 @@
  * Adds the window's actions save, save-as and save-to (s: a path). */
 #pragma once
 
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
 #include <gtk/gtk.h>
 

@@ -1,4 +1,4 @@
-#include "window/cls-shortcuts.h"
+#include "cls-shortcuts.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
-#include "window/cls-verdict-line.h"
+#include "cls-verdict-line.h"
 
-#include "parts/cls-widgets.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 

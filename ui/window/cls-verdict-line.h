@@ -1,7 +1,7 @@
 /* How the run on view came out, in a line: errors, verification and time, or that it is out of date. */
 #pragma once
 
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
 #include <gtk/gtk.h>
 

@@ -1,16 +1,16 @@
-#include "window/cls-window.h"
+#include "cls-window.h"
 
-#include "document/cls-preferences.h"
-#include "form/cls-form.h"
-#include "pages/cls-benchmark-page.h"
-#include "pages/cls-capture-page.h"
-#include "pages/cls-lesson-page.h"
-#include "parts/cls-widgets.h"
-#include "window/cls-exporter.h"
-#include "window/cls-header.h"
-#include "window/cls-notice.h"
-#include "window/cls-opener.h"
-#include "window/cls-workbench.h"
+#include "cls-benchmark-page.h"
+#include "cls-capture-page.h"
+#include "cls-exporter.h"
+#include "cls-form.h"
+#include "cls-header.h"
+#include "cls-lesson-page.h"
+#include "cls-notice.h"
+#include "cls-opener.h"
+#include "cls-preferences.h"
+#include "cls-widgets.h"
+#include "cls-workbench.h"
 
 #include <glib/gi18n.h>
 
@@ -125,7 +125,7 @@ on_cancel (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *paramete
   if (cls_runner_is_running (self->runner))
     on_message (self, _ ("Cancelled"));
   cls_job_cancel (cls_opener_get_job (self->opener));
-  cls_trial_end (cls_workbench_get_trial (self->workbench));
+  cls_second_run_end (cls_workbench_get_trial (self->workbench));
   cls_runner_cancel (self->runner);
 }
 

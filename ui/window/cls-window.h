@@ -1,7 +1,7 @@
 /* The application's window: its pages, and the controllers that give it its actions. */
 #pragma once
 
-#include "document/cls-runner.h"
+#include "cls-runner.h"
 
 #include <adwaita.h>
 

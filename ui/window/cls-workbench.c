@@ -1,9 +1,9 @@
-#include "window/cls-workbench.h"
+#include "cls-workbench.h"
 
-#include "form/cls-case-list.h"
-#include "parts/cls-progress-strip.h"
-#include "parts/cls-widgets.h"
-#include "window/cls-verdict-line.h"
+#include "cls-case-list.h"
+#include "cls-progress-strip.h"
+#include "cls-verdict-line.h"
+#include "cls-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -18,7 +18,7 @@ struct _ClsWorkbench
 {
   AdwBin parent;
   ClsRunner *runner;
-  ClsTrial *trial;
+  ClsSecondRun *trial;
   GActionMap *actions; /* the window's */
   gboolean is_arranged, has_findings;
 
@@ -44,16 +44,16 @@ G_DEFINE_FINAL_TYPE (ClsWorkbench, cls_workbench, ADW_TYPE_BIN)
 static void
 on_trial_changed (ClsWorkbench *self)
 {
-  const ClsReport *tried = cls_trial_get_report (self->trial);
-  g_autofree char *summary = tried != NULL ? cls_trial_dup_summary (self->trial) : NULL;
+  const ClsReport *tried = cls_second_run_get_report (self->trial);
+  g_autofree char *summary = tried != NULL ? cls_second_run_dup_summary (self->trial) : NULL;
 
   cls_side_by_side_set_reports (
       self->side_by_side, tried != NULL ? cls_runner_get_report (self->runner) : NULL,
-      cls_trial_get_base_title (self->trial), tried, cls_trial_get_title (self->trial));
+      cls_second_run_get_base_title (self->trial), tried, cls_second_run_get_title (self->trial));
   gtk_stack_set_visible_child_name (self->pictures, tried != NULL ? "side-by-side" : "buffers");
   cls_label_show (self->trial_summary, summary);
   gtk_button_set_label (self->apply_button,
-                        cls_trial_is_fix (self->trial) ? _ ("Apply Fix") : _ ("Switch to It"));
+                        cls_second_run_is_fix (self->trial) ? _ ("Apply Fix") : _ ("Switch to It"));
   cls_action_set_enabled (self->actions, "apply-trial", tried != NULL);
   gtk_widget_set_visible (self->trial_bar, tried != NULL);
   if (tried != NULL)
@@ -96,7 +96,7 @@ on_runner_changed (ClsWorkbench *self)
 {
   const ClsReport *report = cls_runner_get_report (self->runner);
   gboolean has_findings = report != NULL && report->findings->len > 0;
-  gboolean can_compare = cls_trial_can_start (self->trial);
+  gboolean can_compare = cls_second_run_can_start (self->trial);
 
   cls_action_set_enabled (self->actions, "try-fix", can_compare);
   cls_action_set_enabled (self->actions, "compare-variant", can_compare);
@@ -150,15 +150,15 @@ on_trial_action (GSimpleAction *action, GVariant *parameter, gpointer user_data)
   guint index = parameter != NULL ? g_variant_get_int32 (parameter) : 0;
 
   if (g_str_equal (name, "try-fix"))
-    cls_trial_try_fix (self->trial, index);
+    cls_second_run_try_fix (self->trial, index);
   else if (g_str_equal (name, "compare-variant"))
-    cls_trial_try_variant (self->trial, index);
+    cls_second_run_try_variant (self->trial, index);
   else if (g_str_equal (name, "compare-device") && devices != NULL && index < devices->len)
-    cls_trial_try_device (self->trial, g_ptr_array_index (devices, index));
+    cls_second_run_try_device (self->trial, g_ptr_array_index (devices, index));
   else if (g_str_equal (name, "apply-trial"))
-    cls_trial_apply (self->trial);
+    cls_second_run_apply (self->trial);
   else
-    cls_trial_end (self->trial);
+    cls_second_run_end (self->trial);
 }
 
 static void
@@ -218,7 +218,7 @@ cls_workbench_attach (ClsWorkbench *self, ClsRunner *runner, GActionMap *actions
                        self->selection_panel };
 
   self->runner = g_object_ref (runner);
-  self->trial = cls_trial_new (runner);
+  self->trial = cls_second_run_new (runner);
   self->actions = actions;
   add_actions (self);
 
@@ -231,7 +231,7 @@ cls_workbench_attach (ClsWorkbench *self, ClsRunner *runner, GActionMap *actions
   cls_verdict_line_attach (self->verdict, runner);
   cls_editor_attach (self->editor, runner);
   cls_findings_attach (self->findings, runner);
-  cls_workbench_watch_job (self, cls_trial_get_job (self->trial));
+  cls_workbench_watch_job (self, cls_second_run_get_job (self->trial));
   cls_workbench_watch_job (self, cls_runner_get_job (runner));
 
   g_object_bind_property (inspection, "status", self->status, "label", G_BINDING_SYNC_CREATE);
@@ -248,7 +248,7 @@ cls_workbench_watch_job (ClsWorkbench *self, ClsJob *job)
   cls_progress_strip_watch (self->progress, job);
 }
 
-ClsTrial *
+ClsSecondRun *
 cls_workbench_get_trial (ClsWorkbench *self)
 {
   return self->trial;

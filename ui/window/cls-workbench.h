@@ -1,10 +1,10 @@
 /* The window's main page: the form, the heatmaps, the source, the findings and the selection, in panes. */
 #pragma once
 
-#include "document/cls-trial.h"
-#include "editor/cls-editor.h"
-#include "views/cls-views.h"
-#include "window/cls-findings.h"
+#include "cls-editor.h"
+#include "cls-findings.h"
+#include "cls-second-run.h"
+#include "cls-views.h"
 
 #define CLS_TYPE_WORKBENCH (cls_workbench_get_type ())
 G_DECLARE_FINAL_TYPE (ClsWorkbench, cls_workbench, CLS, WORKBENCH, AdwBin)
@@ -16,6 +16,6 @@ void cls_workbench_attach (ClsWorkbench *self, ClsRunner *runner, GActionMap *ac
 /* Shows the progress of one more job in the status bar. */
 void cls_workbench_watch_job (ClsWorkbench *self, ClsJob *job);
 
-ClsTrial *cls_workbench_get_trial (ClsWorkbench *self);
+ClsSecondRun *cls_workbench_get_trial (ClsWorkbench *self);
 ClsBuffersView *cls_workbench_get_buffers_view (ClsWorkbench *self);
 void cls_workbench_focus_source (ClsWorkbench *self);

@@ -1,4 +1,5 @@
-ui_sources += files(
+window_dep = declare_dependency(include_directories: '.', dependencies: [editor_dep, form_dep, pages_dep])
+ui_layers += static_library('cls-window',
   'cls-application.c',
   'cls-device-chooser.c',
   'cls-exporter.c',
@@ -12,4 +13,5 @@ ui_sources += files(
   'cls-verdict-line.c',
   'cls-window.c',
   'cls-workbench.c',
+  dependencies: window_dep,
 )

@@ -1,6 +1,6 @@
 /* Hooks for buffers and transfers. Only the place of a transfer is recorded: contents are read from the
  * device before a launch, which also catches what came by ways that no hook sees. */
-#include "cls-layer.h"
+#include "cls-layer-private.h"
 
 #include <stdio.h>
 

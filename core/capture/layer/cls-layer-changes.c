@@ -1,6 +1,6 @@
 /* Which bytes of each buffer the check could not work out by itself, and which commands nothing seems to
  * order. */
-#include "cls-layer.h"
+#include "cls-layer-private.h"
 
 #include <pthread.h>
 

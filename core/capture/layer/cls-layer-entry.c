@@ -1,7 +1,7 @@
 /* The two ways into the hooks. A loader that knows layers is handed a table of them. For one that does not,
  * as CUDA's, the library is also preloaded and exports the API itself; those exports stand aside as soon as
  * the loader turns out to have taken the table. */
-#include "cls-layer.h"
+#include "cls-layer-private.h"
 
 #include <CL/cl_layer.h>
 #include <dlfcn.h>

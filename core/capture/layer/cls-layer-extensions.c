@@ -1,6 +1,6 @@
 /* Commands that an extension enqueues pass by the loader, and so by this layer. Where they can write a
  * buffer, the program is handed a function of ours that says so. */
-#include "cls-layer.h"
+#include "cls-layer-private.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Included files are saved when the program builds, since they may be gone by the time it ends. Directives
  * are taken at face value, whatever #if says: a file too many does no harm. */
-#include "cls-layer.h"
+#include "cls-layer-private.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
  * Reading its buffers costs more than a small launch does, and the check can work out what earlier launches
  * left in them. So launches of one kernel on buffers of the same sizes form a family, of which the first and
  * a sample are kept with all their contents, and the others with only what the host has changed. */
-#include "cls-layer.h"
+#include "cls-layer-private.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The log is a mapped file: a record costs no system call, and is on disk even if the next statement
  * kills the process. */
-#include "cls-layer.h"
+#include "cls-layer-private.h"
 
 #include <errno.h>
 #include <fcntl.h>

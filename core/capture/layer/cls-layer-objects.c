@@ -1,6 +1,6 @@
 /* The layer's notes on the program's objects, by handle. A note outlives its object until the driver uses
  * the handle again, which bounds their number and spares following every release. */
-#include "cls-layer.h"
+#include "cls-layer-private.h"
 
 #include <pthread.h>
 #include <search.h>

@@ -1,5 +1,5 @@
 /* Hooks for builds, kernels and their arguments. */
-#include "cls-layer.h"
+#include "cls-layer-private.h"
 
 #include <pthread.h>
 #include <stdio.h>

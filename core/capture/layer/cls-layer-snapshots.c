@@ -1,7 +1,7 @@
 /* The contents of a launch's buffers. They are read on the launch's own queue, behind the events that it
  * waits for, and stored by a callback, so the program's call never waits for them. The launch does, by a user
  * event: a kernel that kills the program must not run before its inputs are on disk. */
-#include "cls-layer.h"
+#include "cls-layer-private.h"
 
 #include <inttypes.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
-#include "matrix/format/cls-cells.h"
+#include "cls-cells.h"
 
-#include "base/cls-limits.h"
-#include "base/cls-memory.h"
+#include "cls-limits.h"
+#include "cls-memory.h"
 
 #include <math.h>
 

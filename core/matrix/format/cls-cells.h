@@ -2,7 +2,7 @@
  * one that widens as the numbers need. Errors and remarks name the reader's place. */
 #pragma once
 
-#include "matrix/format/cls-reader.h"
+#include "cls-reader.h"
 
 /* Something that happened to some cells, and where it first did. */
 typedef struct

@@ -1,7 +1,7 @@
-#include "matrix/format/cls-entries.h"
+#include "cls-entries.h"
 
-#include "base/cls-limits.h"
-#include "base/cls-memory.h"
+#include "cls-limits.h"
+#include "cls-memory.h"
 
 G_STATIC_ASSERT (CLS_MAX_CELLS <= G_MAXUINT32);
 

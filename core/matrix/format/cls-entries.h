@@ -2,7 +2,7 @@
  * the entries have been read, so a header's claim alone costs nothing. */
 #pragma once
 
-#include "matrix/format/cls-cells.h"
+#include "cls-cells.h"
 
 typedef enum
 {

@@ -1,6 +1,6 @@
-#include "matrix/format/cls-fields.h"
+#include "cls-fields.h"
 
-#include "matrix/format/cls-reader.h"
+#include "cls-reader.h"
 
 #define LONGEST_GROUPED_NUMBER 64
 

@@ -1,7 +1,7 @@
 /* One line of delimited text, field by field. */
 #pragma once
 
-#include "matrix/cls-numeral.h"
+#include "cls-numeral.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
-#include "matrix/format/cls-input.h"
+#include "cls-input.h"
 
-#include "base/cls-limits.h"
-#include "base/cls-memory.h"
+#include "cls-limits.h"
+#include "cls-memory.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
  * An input that fails just seems to end. Whoever reads it asks cls_input_check() afterwards. */
 #pragma once
 
-#include "base/cls-text.h"
+#include "cls-text.h"
 
 typedef struct ClsInput ClsInput;
 

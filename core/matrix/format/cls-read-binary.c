@@ -1,8 +1,8 @@
 /* Elements as they lie in memory: NumPy's .npy, which describes them in a header, and raw dumps, which the
  * user describes. */
-#include "matrix/format/cls-reader.h"
+#include "cls-reader.h"
 
-#include "base/cls-memory.h"
+#include "cls-memory.h"
 
 #define NPY_MAGIC_LENGTH 6
 #define LONGEST_NPY_HEADER 65536

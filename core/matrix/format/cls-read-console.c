@@ -1,8 +1,8 @@
 /* What MATLAB, Octave, R and pandas print at their prompts. A wide matrix comes in blocks of columns, one
  * below another, and MATLAB may take a factor out of all the cells. */
-#include "matrix/format/cls-cells.h"
+#include "cls-cells.h"
 
-#include "base/cls-memory.h"
+#include "cls-memory.h"
 
 #define MOST_LINES_BEFORE 12
 

@@ -2,9 +2,9 @@
  * literals. Rows are the inner lists; where there are none, semicolons or line ends divide them.
  *
  * Code around the brackets may change what they mean, so only code that is understood is accepted. */
-#include "matrix/format/cls-cells.h"
+#include "cls-cells.h"
 
-#include "base/cls-limits.h"
+#include "cls-limits.h"
 
 #define NUMPY_LINE_WIDTH 75
 #define LONGEST_TAIL 4000

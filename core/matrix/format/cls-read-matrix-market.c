@@ -1,5 +1,5 @@
 /* Matrix Market: a banner, comments, a size line, and then entries, or all the values column by column. */
-#include "matrix/format/cls-entries.h"
+#include "cls-entries.h"
 
 static const char banner_pattern[] = "(?i)\\s*%+\\s*MatrixMarket";
 

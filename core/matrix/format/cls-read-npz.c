@@ -1,5 +1,5 @@
 /* NumPy's .npz: a zip archive of .npy files, stored or deflated. */
-#include "matrix/format/cls-reader.h"
+#include "cls-reader.h"
 
 #include <zlib.h>
 

@@ -1,8 +1,8 @@
 /* Octave's own text format. Each variable has "# key: value" lines and then its numbers, whose order
  * depends on its type. */
-#include "matrix/format/cls-entries.h"
+#include "cls-entries.h"
 
-#include "base/cls-limits.h"
+#include "cls-limits.h"
 
 #include <math.h>
 

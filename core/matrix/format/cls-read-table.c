@@ -1,6 +1,6 @@
 /* Delimited text. The first rows decide the dialect and what is data; then all rows stream through. */
-#include "matrix/format/cls-cells.h"
-#include "matrix/format/cls-table-plan.h"
+#include "cls-cells.h"
+#include "cls-table-plan.h"
 
 typedef struct
 {

@@ -1,4 +1,4 @@
-#include "matrix/format/cls-reader.h"
+#include "cls-reader.h"
 
 /* Patterns only ever decide on the start of a line. */
 #define LONGEST_MATCH 4096

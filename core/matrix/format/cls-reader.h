@@ -1,9 +1,9 @@
 /* What the readers of all formats share: the input, the place in it, and the remarks so far. */
 #pragma once
 
-#include "matrix/cls-matrix-file.h"
-#include "matrix/cls-numeral.h"
-#include "matrix/format/cls-input.h"
+#include "cls-input.h"
+#include "cls-matrix-file.h"
+#include "cls-numeral.h"
 
 typedef struct
 {

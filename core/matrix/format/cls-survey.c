@@ -1,6 +1,6 @@
 /* Each separator is tried with each decimal mark on the first rows. The pair that makes the most rows of
  * one size out of numbers wins. */
-#include "matrix/format/cls-survey.h"
+#include "cls-survey.h"
 
 #include <math.h>
 

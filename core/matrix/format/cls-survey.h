@@ -1,8 +1,8 @@
 /* A first look at delimited text: which dialect it is in, and what its first rows are made of. */
 #pragma once
 
-#include "matrix/format/cls-fields.h"
-#include "matrix/format/cls-reader.h"
+#include "cls-fields.h"
+#include "cls-reader.h"
 
 #define CLS_MOST_LABEL_COLUMNS 16
 

@@ -1,6 +1,6 @@
 /* Leaving out a row of data is worse than refusing a file, so a row counts as a heading only on good
  * evidence. One that is mostly numbers is data, and its stray word an error. */
-#include "matrix/format/cls-table-plan.h"
+#include "cls-table-plan.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Which rows and columns of a table are data. */
 #pragma once
 
-#include "matrix/format/cls-survey.h"
+#include "cls-survey.h"
 
 typedef struct
 {

@@ -1,0 +1,181 @@
+#include "cls-recording.h"
+
+#include "cls-file.h"
+#include "cls-limits.h"
+#include "cls-recording-log.h"
+
+static void
+free_build (gpointer data)
+{
+  ClsRecordedBuild *build = data;
+
+  g_array_unref (build->units);
+  g_array_unref (build->includes);
+  g_free (build);
+}
+
+static void
+free_kernel (gpointer data)
+{
+  ClsRecordedKernel *kernel = data;
+
+  g_array_unref (kernel->arguments);
+  g_free (kernel);
+}
+
+static void
+free_launch (gpointer data)
+{
+  ClsRecordedLaunch *launch = data;
+
+  g_array_unref (launch->arguments);
+  g_array_unref (launch->snapshots);
+  g_free (launch);
+}
+
+ClsRecording *
+cls_recording_load (const char *folder, GError **error)
+{
+  g_autoptr (GHashTable) distinct_builds = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (ClsRecording) self = g_new0 (ClsRecording, 1);
+
+  self->folder = g_canonicalize_filename (folder, NULL);
+  self->events = g_array_new (FALSE, FALSE, sizeof (ClsEvent));
+  self->builds = g_ptr_array_new_with_free_func (free_build);
+  self->buffers = g_ptr_array_new_with_free_func (g_free);
+  self->kernels = g_ptr_array_new_with_free_func (free_kernel);
+  self->launches = g_ptr_array_new_with_free_func (free_launch);
+  self->strings = g_string_chunk_new (4096);
+
+  for (;; self->n_processes++)
+    {
+      g_autofree char *name = g_strdup_printf ("%06u" CLS_RECORDING_LOG_SUFFIX, self->n_processes + 1);
+      g_autofree char *path = cls_recording_locate (folder, name);
+
+      if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer (&self);
+      if (!cls_recording_read_log (self, path, distinct_builds, error))
+        return NULL;
+    }
+}
+
+void
+cls_recording_free (ClsRecording *self)
+{
+  g_free (self->folder);
+  g_array_unref (self->events);
+  g_ptr_array_unref (self->builds);
+  g_ptr_array_unref (self->buffers);
+  g_ptr_array_unref (self->kernels);
+  g_ptr_array_unref (self->launches);
+  g_string_chunk_free (self->strings);
+  g_free (self);
+}
+
+char *
+cls_recording_locate (const char *folder, const char *name)
+{
+  return g_build_filename (folder, CLS_RECORDING_FOLDER, name, NULL);
+}
+
+gboolean
+cls_recorded_program_has_failed (const char *folder)
+{
+  g_autofree char *path = cls_recording_locate (folder, CLS_RECORDING_SUMMARY);
+  g_autoptr (GKeyFile) summary = g_key_file_new ();
+
+  return !g_key_file_load_from_file (summary, path, G_KEY_FILE_NONE, NULL)
+         || !g_key_file_has_key (summary, "program", "status", NULL)
+         || g_key_file_get_integer (summary, "program", "status", NULL) != 0;
+}
+
+char *
+cls_recording_name_contents (const char *hash)
+{
+  return g_build_filename (CLS_RECORDING_FOLDER, CLS_RECORDING_CONTENTS, hash, NULL);
+}
+
+GBytes *
+cls_recording_read (const ClsRecording *self, const char *hash, GError **error)
+{
+  g_autofree char *name = cls_recording_name_contents (hash);
+  g_autofree char *path = g_build_filename (self->folder, name, NULL);
+
+  return cls_file_read (path, CLS_MAX_BUFFER_BYTES, error);
+}
+
+char *
+cls_recording_read_text (const ClsRecording *self, const char *hash, GError **error)
+{
+  g_autoptr (GBytes) bytes = cls_recording_read (self, hash, error);
+
+  if (bytes == NULL)
+    return NULL;
+
+  g_autofree char *valid =
+      g_utf8_make_valid (g_bytes_get_size (bytes) > 0 ? g_bytes_get_data (bytes, NULL) : "", -1);
+  g_auto (GStrv) lines = g_strsplit (valid, "\r\n", -1);
+
+  return g_strjoinv ("\n", lines);
+}
+
+char *
+cls_recording_read_source (const ClsRecording *self, const ClsRecordedBuild *build, GError **error)
+{
+  g_autoptr (GString) source = g_string_new (NULL);
+
+  for (guint i = 0; i < build->units->len; i++)
+    {
+      g_autofree char *text =
+          cls_recording_read_text (self, g_array_index (build->units, ClsRecordedUnit, i).hash, error);
+
+      if (text == NULL)
+        return NULL;
+      g_string_append_printf (source, i > 0 ? "\n%s" : "%s", text);
+    }
+  return g_string_free (g_steal_pointer (&source), FALSE);
+}
+
+const ClsRecordedArgument *
+cls_recorded_launch_get_argument (const ClsRecordedLaunch *self, guint index)
+{
+  return &g_array_index (self->arguments, ClsRecordedArgument, index);
+}
+
+const char *
+cls_recorded_launch_find_contents (const ClsRecordedLaunch *self, const ClsRecordedBuffer *buffer)
+{
+  for (guint i = 0; i < self->snapshots->len; i++)
+    {
+      const ClsSnapshot *snapshot = &g_array_index (self->snapshots, ClsSnapshot, i);
+
+      if (snapshot->buffer == buffer && snapshot->is_whole)
+        return snapshot->hash;
+    }
+  return NULL;
+}
+
+gboolean
+cls_recorded_launch_is_empty (const ClsRecordedLaunch *self)
+{
+  return self->global.dimensions == 0 || cls_range_get_total (&self->global) == 0;
+}
+
+GBytes *
+cls_recorded_argument_dup_bytes (const ClsRecordedArgument *self)
+{
+  guint8 *bytes = g_malloc (self->size);
+
+  for (gsize i = 0; i < self->size; i++)
+    bytes[i] = g_ascii_xdigit_value (self->hexadecimal[2 * i]) << 4
+               | g_ascii_xdigit_value (self->hexadecimal[2 * i + 1]);
+  return g_bytes_new_take (bytes, self->size);
+}
+
+gsize
+cls_region_get_end (const ClsRegion *self)
+{
+  if (self->rows == 0 || self->slices == 0)
+    return self->offset;
+  return self->offset + (self->slices - 1) * self->slice_pitch + (self->rows - 1) * self->pitch + self->width;
+}

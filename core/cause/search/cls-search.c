@@ -1,0 +1,255 @@
+/* A cause is named when its change comes out right. Failing that, the search follows the best change that
+ * mended something, on the chance that there is a second mistake; and failing that, it falls back on what
+ * the evidence alone supports. */
+#include "cls-search.h"
+
+#include "cls-equal-sizes.h"
+#include "cls-evidence.h"
+#include "cls-trial.h"
+#include "cls-work.h"
+
+#define MAX_MISTAKES 3
+#define FIRST_BUILDS 6 /* besides the switchboard's */
+#define LATER_BUILDS 3
+
+typedef struct
+{
+  const ClsProgress *progress;
+  gint64 deadline;
+  gboolean is_finishing; /* a fix whose first step has been taken */
+  guint guesses;         /* unsupported changes that may yet be followed */
+} Search;
+
+/* A candidate that did not come out right. */
+typedef struct
+{
+  const ClsCandidate *candidate;
+  ClsReport *after; /* where it mended something */
+} Lead;
+
+static ClsSearchStep *solve (Search *search, ClsInquiry *inquiry, guint depth);
+
+void
+cls_search_step_free (ClsSearchStep *self)
+{
+  g_clear_pointer (&self->next, cls_search_step_free);
+  g_clear_pointer (&self->after, cls_report_unref);
+  g_clear_pointer (&self->inquiry, cls_inquiry_free);
+  g_free (self);
+}
+
+static void
+lead_clear (Lead *self)
+{
+  g_clear_pointer (&self->after, cls_report_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Lead, lead_clear)
+
+static ClsSearchStep *
+step_new (const ClsCandidate *candidate, const ClsReport *after, gboolean is_right)
+{
+  ClsSearchStep *self = g_new0 (ClsSearchStep, 1);
+
+  self->candidate = candidate;
+  self->after = after != NULL ? cls_report_ref (after) : NULL;
+  self->is_right = is_right;
+  return self;
+}
+
+static gboolean
+ends_right (const ClsSearchStep *step)
+{
+  return step != NULL && (step->is_right || ends_right (step->next));
+}
+
+/* The step for @lead, with the next mistake after it where its change left one. */
+static ClsSearchStep *
+follow (Search *search, const ClsInquiry *inquiry, const Lead *lead, guint depth)
+{
+  ClsSearchStep *step = step_new (lead->candidate, lead->after, FALSE);
+
+  if (lead->after != NULL && depth + 1 < MAX_MISTAKES)
+    step->next =
+        solve (search, cls_inquiry_new (inquiry->engine, lead->after, inquiry->cancellable), depth + 1);
+  return step;
+}
+
+static double
+measure_trouble (const ClsReport *report)
+{
+  double trouble = report != NULL ? cls_report_count_faults (report, CLS_N_KINDS) : G_MAXINT;
+
+  for (guint i = 0; report != NULL && i < report->comparisons->len; i++)
+    {
+      const ClsComparison *comparison = report->comparisons->pdata[i];
+
+      trouble += (double) comparison->n_wrong / (comparison->rows * comparison->columns + 1);
+    }
+  return trouble;
+}
+
+static void
+keep_better (Lead *lead, const ClsCandidate *candidate, const ClsReport *after)
+{
+  if (lead->candidate != NULL)
+    {
+      int order = candidate->support == CLS_SUPPORT_GUESS
+                      ? 0
+                      : (int) cls_candidate_get_precedence (candidate)
+                            - (int) cls_candidate_get_precedence (lead->candidate);
+
+      if (order > 0 || (order == 0 && measure_trouble (after) >= measure_trouble (lead->after)))
+        return;
+    }
+  lead_clear (lead);
+  *lead = (Lead){ candidate, after != NULL ? cls_report_ref (after) : NULL };
+}
+
+/* A guess that only mended something is believed if the rest can then be mended too. */
+static ClsSearchStep *
+follow_guess (Search *search, ClsInquiry *inquiry, ClsTrials *trials, Lead *guess, guint depth)
+{
+  g_autoptr (ClsSearchStep) step = NULL;
+
+  if (guess->candidate == NULL || search->guesses == 0 || !cls_inquiry_has_expectation (inquiry))
+    return NULL;
+  search->guesses--;
+  if (guess->candidate->kind_of_switch != CLS_SWITCH_NONE)
+    {
+      lead_clear (guess);
+      cls_trials_confirm (trials, guess->candidate, &guess->after);
+    }
+  step = follow (search, inquiry, guess, depth);
+  return ends_right (step) ? g_steal_pointer (&step) : NULL;
+}
+
+static gboolean
+has_new_kind (const ClsReport *before, const ClsReport *after)
+{
+  for (ClsKind kind = 0; kind < CLS_N_KINDS; kind++)
+    if (cls_report_count_faults (after, kind) > 0 && cls_report_count_faults (before, kind) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+static ClsSearchStep *
+follow_supported (Search *search, const ClsInquiry *inquiry, const Lead *lead, guint depth)
+{
+  const ClsCandidate *candidate = lead->candidate;
+  g_autoptr (ClsSearchStep) step = candidate != NULL ? follow (search, inquiry, lead, depth) : NULL;
+
+  if (step == NULL || ends_right (step))
+    return g_steal_pointer (&step);
+  if (!cls_inquiry_is_accounted_for (inquiry, candidate))
+    return NULL;
+
+  /* With its race gone the result is no more right, so the cells were never meant to be shared. */
+  if (candidate->cause == CLS_CAUSE_UNSYNCHRONIZED_UPDATE && lead->after != NULL && step->next == NULL
+      && cls_report_count_faults (lead->after, CLS_KIND_RACE) == 0
+      && cls_report_count_faults (lead->after, CLS_KIND_WRONG_RESULT) > 0)
+    return NULL;
+
+  /* Faults that came with an edit, and that nothing mends, may be the edit's own doing. */
+  if (candidate->support != CLS_SUPPORT_CERTAIN && lead->after != NULL
+      && has_new_kind (inquiry->report, lead->after))
+    return step_new (candidate, NULL, FALSE);
+  return g_steal_pointer (&step);
+}
+
+/* Once the whole group is let in, all that may be left to do is to keep it within the data. */
+static gboolean
+helps_to_finish (const ClsCandidate *candidate)
+{
+  return candidate->kind_of_switch == CLS_SWITCH_NONE
+         && (candidate->cause == CLS_CAUSE_MISSING_GUARD
+             || candidate->cause == CLS_CAUSE_MISSING_INITIALIZATION
+             || candidate->cause == CLS_CAUSE_CONDITIONAL_BARRIER);
+}
+
+static ClsSearchStep *
+finish (const Search *search, const ClsInquiry *inquiry, const Lead *first_step, guint depth)
+{
+  Search narrow = { .deadline = search->deadline, .is_finishing = TRUE };
+  g_autoptr (ClsSearchStep) step = follow (&narrow, inquiry, first_step, depth);
+
+  return ends_right (step) ? g_steal_pointer (&step) : NULL;
+}
+
+static ClsSearchStep *
+try_candidates (Search *search, ClsInquiry *inquiry, guint depth)
+{
+  g_autoptr (ClsTrials) trials =
+      cls_trials_new (inquiry, depth == 0 ? FIRST_BUILDS : LATER_BUILDS, search->deadline);
+  g_auto (Lead) supported = { 0 };
+  g_auto (Lead) guess = { 0 };
+  ClsSearchStep *step;
+
+  for (guint i = 0; i < inquiry->candidates->len; i++)
+    {
+      const ClsCandidate *candidate = inquiry->candidates->pdata[i];
+      g_autoptr (ClsReport) after = NULL;
+
+      if (supported.candidate != NULL && supported.candidate->support == CLS_SUPPORT_CERTAIN
+          && candidate->support != CLS_SUPPORT_CERTAIN)
+        continue;
+      if (search->is_finishing && !helps_to_finish (candidate))
+        continue;
+      if (depth == 0)
+        cls_progress_report (search->progress, (double) i / inquiry->candidates->len, "Trying fixes");
+      if (cls_trials_screen (trials, candidate, &after) == CLS_TRIAL_RIGHT)
+        {
+          candidate = cls_inquiry_settle_sizes (inquiry, trials, inquiry->candidates->pdata[i], &after);
+          return step_new (candidate, after, TRUE);
+        }
+
+      if (candidate->is_first_step)
+        {
+          if (after != NULL && (step = finish (search, inquiry, &(Lead){ candidate, after }, depth)) != NULL)
+            return step;
+        }
+      else if (candidate->support != CLS_SUPPORT_GUESS)
+        keep_better (&supported, candidate, after);
+      else if (after != NULL && candidate->cause != CLS_CAUSE_MISSING_GUARD) /* which ends any overrun */
+        keep_better (&guess, candidate, after);
+    }
+
+  step = follow_supported (search, inquiry, &supported, depth);
+  return step != NULL ? step : follow_guess (search, inquiry, trials, &guess, depth);
+}
+
+static ClsSearchStep *
+solve (Search *search, ClsInquiry *inquiry, guint depth)
+{
+  ClsSearchStep *step;
+
+  cls_inquiry_gather (inquiry);
+  if ((step = try_candidates (search, inquiry, depth)) == NULL)
+    {
+      cls_inquiry_free (inquiry);
+      return NULL;
+    }
+  step->inquiry = inquiry;
+  step->is_proven = step->is_right && cls_inquiry_is_proven (inquiry, step->after);
+  step->keeps_values =
+      step->after != NULL && cls_inquiry_keeps_values (inquiry, step->candidate, step->after);
+  return step;
+}
+
+ClsSearchStep *
+cls_search (ClsInquiry *inquiry, const ClsExplainOptions *options)
+{
+  double seconds = options != NULL && options->seconds > 0 ? options->seconds : CLS_DEFAULT_EXPLAIN_SECONDS;
+  Search search;
+
+  /* The user has waited out a timeout already. */
+  if (cls_inquiry_has (inquiry, CLS_KIND_TIMEOUT))
+    seconds /= 4;
+  search = (Search){
+    .progress = options != NULL ? &options->progress : NULL,
+    .deadline = g_get_monotonic_time () + MIN (seconds, G_MAXINT32) * G_USEC_PER_SEC,
+    .guesses = 1,
+  };
+
+  return solve (&search, inquiry, 0);
+}

@@ -1,0 +1,24 @@
+/* Runs an inquiry's candidates, best first, until one comes out right or the budget is spent. */
+#pragma once
+
+#include "cls-explain.h"
+#include "cls-inquiry.h"
+
+/* One mistake. */
+typedef struct ClsSearchStep ClsSearchStep;
+struct ClsSearchStep
+{
+  ClsInquiry *inquiry; /* into the case as the steps before have mended it */
+  const ClsCandidate *candidate;
+  ClsReport *after;   /* of the run with its change, where that mended this mistake; else NULL */
+  gboolean is_right;  /* and nothing else was wrong then */
+  gboolean is_proven; /* by a reference */
+  gboolean keeps_values;
+  ClsSearchStep *next;
+};
+
+/* Takes @inquiry. NULL where no cause is supported. */
+ClsSearchStep *cls_search (ClsInquiry *inquiry, const ClsExplainOptions *options);
+void cls_search_step_free (ClsSearchStep *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsSearchStep, cls_search_step_free)

@@ -1,0 +1,163 @@
+/* From a case to its findings: run, compare, detect, and put in order. */
+#include "cls-detector.h"
+#include "cls-doubts.h"
+#include "cls-references.h"
+
+/* An untraced run of a broken kernel may hang; a sound one is faster than its traced run. */
+#define PLAIN_RUN_SECONDS 2
+
+static ClsDetector *const detectors[] = {
+  cls_detect_failed_launches, cls_detect_offences, cls_detect_wrong_results,
+  cls_detect_mismatches,      cls_detect_gaps,
+};
+
+static gboolean
+compare (ClsReport *report, ClsEngine *engine, ClsReferences *references, GCancellable *cancellable,
+         GError **error)
+{
+  const ClsRun *run = report->run;
+  const GPtrArray *ready;
+
+  for (guint i = 0; i < run->kase->launches->len; i++)
+    if (run->launches[i].status != CLS_LAUNCH_DONE)
+      return TRUE;
+  ready = cls_references_get (references, error);
+  for (guint i = 0; ready != NULL && i < ready->len; i++)
+    {
+      const guint buffer = cls_case_get_expectation (run->kase, i)->buffer;
+      ClsComparison *comparison = cls_reference_compare (ready->pdata[i], run->buffers[buffer].after);
+
+      cls_doubts_settle (engine, run, comparison, cancellable);
+      g_ptr_array_add (report->comparisons, comparison);
+    }
+  return ready != NULL && !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+/* Whether the verdict hangs on reads that raced or found no value. */
+static gboolean
+hangs_on_reads (const ClsReport *report)
+{
+  const ClsRun *run = report->run;
+  gboolean has_doubtful_read = FALSE;
+
+  for (guint i = 0; i < run->kase->launches->len; i++)
+    {
+      if (run->launches[i].status != CLS_LAUNCH_DONE)
+        return FALSE;
+      for (guint k = 0; k < run->launches[i].offences->len; k++)
+        {
+          const ClsOffenceKind kind = g_array_index (run->launches[i].offences, ClsOffence, k).kind;
+
+          has_doubtful_read |= kind == CLS_OFFENCE_RACE || kind == CLS_OFFENCE_UNINITIALIZED;
+        }
+    }
+  return has_doubtful_read && !cls_report_is_wrong (report);
+}
+
+/* What went wrong in an earlier launch, or of an earlier kind, is more likely the mistake itself. */
+static int
+compare_findings (gconstpointer a, gconstpointer b)
+{
+  const ClsFinding *first = *(ClsFinding *const *) a, *second = *(ClsFinding *const *) b;
+  gboolean first_is_result = first->kind >= CLS_KIND_UNWRITTEN_OUTPUT,
+           second_is_result = second->kind >= CLS_KIND_UNWRITTEN_OUTPUT;
+
+  if (first->severity != second->severity)
+    return (int) first->severity - (int) second->severity;
+  if (!first_is_result && !second_is_result && first->launch != second->launch)
+    return first->launch - second->launch;
+  if (first->kind != second->kind)
+    return (int) first->kind - (int) second->kind;
+  if (first->has_other_work_item != second->has_other_work_item)
+    return first->has_other_work_item ? -1 : 1;
+  return first->kind == CLS_KIND_BUILD_ERROR ? 0 : first->line - second->line;
+}
+
+/* Keeps one finding for each kind, buffer and line. Without a line, only its words tell one from another. */
+static void
+merge (ClsReport *report)
+{
+  g_autoptr (GHashTable) kept = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  gsize n_found;
+  g_autofree ClsFinding **found = (ClsFinding **) g_ptr_array_steal (report->findings, &n_found);
+
+  for (gsize i = 0; i < n_found; i++)
+    {
+      g_autoptr (ClsFinding) finding = found[i];
+      g_autofree char *key = g_strdup_printf ("%d %d %s\n%s\n%s", finding->kind, finding->line,
+                                              finding->file != NULL ? finding->file : "",
+                                              finding->buffer_name != NULL ? finding->buffer_name : "",
+                                              finding->line == 0 ? finding->message : "");
+      ClsFinding *earlier = g_hash_table_lookup (kept, key);
+
+      if (cls_finding_is_silenced (finding, report->run))
+        continue;
+      if (earlier != NULL)
+        earlier->count += finding->count;
+      else
+        {
+          g_hash_table_insert (kept, g_steal_pointer (&key), finding);
+          g_ptr_array_add (report->findings, g_steal_pointer (&finding));
+        }
+    }
+}
+
+ClsReport *
+cls_check (ClsEngine *engine, const ClsCase *kase, const ClsRunOptions *options, GCancellable *cancellable,
+           GError **error)
+{
+  g_autoptr (ClsReport) report = cls_report_new (cls_engine_get_device (engine));
+  g_autoptr (ClsReferences) references = NULL;
+
+  if (!cls_case_validate (kase, error))
+    return NULL;
+  references = cls_references_new (kase, report->device->kind != CLS_DEVICE_CPU);
+  report->run = cls_engine_run (engine, kase, options, cancellable, error);
+  if (report->run == NULL || !compare (report, engine, references, cancellable, error))
+    return NULL;
+  if ((options == NULL || !options->hasty) && hangs_on_reads (report)
+      && !cls_engine_weigh_reads (engine, report->run, cancellable, error))
+    return NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS (detectors); i++)
+    detectors[i](report);
+  g_ptr_array_sort (report->findings, compare_findings);
+  merge (report);
+  return g_steal_pointer (&report);
+}
+
+static gboolean
+was_made_harmless (const ClsReport *report)
+{
+  for (guint i = 0; i < report->findings->len; i++)
+    if (cls_report_get_finding (report, i)->kind == CLS_KIND_OUT_OF_BOUNDS
+        || cls_report_get_finding (report, i)->kind == CLS_KIND_BARRIER_DIVERGENCE)
+      return cls_run_find_failure (report->run) < 0;
+  return FALSE;
+}
+
+ClsReport *
+cls_report_add_plain_run (const ClsReport *self, ClsEngine *engine, GCancellable *cancellable)
+{
+  ClsRunOptions options = { .plain = TRUE, .hasty = TRUE };
+  g_autoptr (ClsEngine) expendable = NULL;
+  g_autoptr (ClsRun) plain = NULL;
+  ClsReport *copy;
+
+  if (self->run == NULL || !was_made_harmless (self))
+    return cls_report_ref (self);
+
+  /* On a CPU, a stray write may spoil the worker's heap without killing it. */
+  expendable = cls_engine_new (cls_engine_get_device (engine));
+  options.timeout = PLAIN_RUN_SECONDS + 2 * cls_run_get_seconds (self->run);
+  plain = cls_engine_run (expendable, self->run->kase, &options, cancellable, NULL);
+  for (guint i = 0; plain != NULL && cls_run_find_failure (plain) < 0 && i < plain->kase->buffers->len; i++)
+    if (!g_bytes_equal (cls_matrix_get_bytes (plain->buffers[i].after),
+                        cls_matrix_get_bytes (self->run->buffers[i].after)))
+      {
+        copy = cls_report_copy (self);
+        g_clear_pointer (&copy->plain, cls_run_unref);
+        copy->plain = g_steal_pointer (&plain);
+        return copy;
+      }
+  return cls_report_ref (self);
+}

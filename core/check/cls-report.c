@@ -1,0 +1,135 @@
+#include "cls-detector.h"
+
+ClsReport *
+cls_report_new (const ClsDevice *device)
+{
+  ClsReport *self = g_atomic_rc_box_new0 (ClsReport);
+
+  self->device = device;
+  self->comparisons = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_comparison_unref);
+  self->findings = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_finding_free);
+  return self;
+}
+
+ClsReport *
+cls_report_copy (const ClsReport *self)
+{
+  ClsReport *copy = cls_report_new (self->device);
+
+  copy->run = self->run != NULL ? cls_run_ref (self->run) : NULL;
+  copy->gathered_result = self->gathered_result;
+  copy->has_program_failed = self->has_program_failed;
+  copy->plain = self->plain != NULL ? cls_run_ref (self->plain) : NULL;
+  for (guint i = 0; i < self->comparisons->len; i++)
+    g_ptr_array_add (copy->comparisons, cls_comparison_ref (self->comparisons->pdata[i]));
+  for (guint i = 0; i < self->findings->len; i++)
+    g_ptr_array_add (copy->findings, cls_finding_copy (self->findings->pdata[i]));
+  return copy;
+}
+
+static void
+clear_report (gpointer data)
+{
+  ClsReport *self = data;
+
+  g_clear_pointer (&self->run, cls_run_unref);
+  g_clear_pointer (&self->plain, cls_run_unref);
+  g_ptr_array_unref (self->comparisons);
+  g_ptr_array_unref (self->findings);
+}
+
+ClsReport *
+cls_report_ref (const ClsReport *self)
+{
+  return g_atomic_rc_box_acquire ((ClsReport *) self);
+}
+
+void
+cls_report_unref (ClsReport *self)
+{
+  g_atomic_rc_box_release_full (self, clear_report);
+}
+
+ClsFinding *
+cls_report_get_finding (const ClsReport *self, guint index)
+{
+  g_return_val_if_fail (index < self->findings->len, NULL);
+
+  return self->findings->pdata[index];
+}
+
+guint
+cls_report_count (const ClsReport *self, ClsSeverity severity)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < self->findings->len; i++)
+    count += cls_report_get_finding (self, i)->severity == severity;
+  return count;
+}
+
+const ClsComparison *
+cls_report_find_comparison (const ClsReport *self, guint buffer)
+{
+  for (guint i = 0; i < self->comparisons->len; i++)
+    if (((const ClsComparison *) self->comparisons->pdata[i])->buffer == buffer)
+      return self->comparisons->pdata[i];
+  return NULL;
+}
+
+ClsResult
+cls_report_get_result (const ClsReport *self)
+{
+  ClsResult result = self->gathered_result;
+
+  for (guint i = 0; i < self->comparisons->len; i++)
+    {
+      const ClsComparison *comparison = self->comparisons->pdata[i];
+
+      if (comparison->n_wrong > 0)
+        return CLS_RESULT_WRONG;
+      result = MAX (result, comparison->n_undecided > 0 ? CLS_RESULT_UNDECIDED : CLS_RESULT_RIGHT);
+    }
+  return result;
+}
+
+gboolean
+cls_report_is_wrong (const ClsReport *report)
+{
+  return cls_report_get_result (report) == CLS_RESULT_WRONG;
+}
+
+gboolean
+cls_report_is_right (const ClsReport *report)
+{
+  return cls_report_get_result (report) == CLS_RESULT_RIGHT;
+}
+
+ClsVerdict
+cls_report_get_verdict (const ClsReport *self)
+{
+  if (cls_report_count (self, CLS_SEVERITY_ERROR) > 0)
+    return CLS_VERDICT_FAIL;
+  for (guint i = 0; i < self->findings->len; i++)
+    if (cls_report_get_finding (self, i)->kind == CLS_KIND_UNTRACED)
+      return CLS_VERDICT_INCOMPLETE;
+  if (self->has_program_failed || cls_report_get_result (self) >= CLS_RESULT_UNDECIDED)
+    return CLS_VERDICT_INCOMPLETE;
+  return CLS_VERDICT_PASS;
+}
+
+const char *
+cls_verdict_get_name (ClsVerdict verdict)
+{
+  static const char *const names[] = { "pass", "incomplete", "fail" };
+
+  return names[verdict];
+}
+
+const char *
+cls_result_get_name (ClsResult result)
+{
+  static const char *const names[] = { "unchecked", "right", "unchecked", "wrong" };
+
+  return names[result];
+}

@@ -1,0 +1,67 @@
+/* A checked run: its findings, most useful first. Unchanging once handed out. */
+#pragma once
+
+#include "cls-comparison.h"
+#include "cls-engine.h"
+#include "cls-finding.h"
+#include "cls-json.h"
+
+typedef enum
+{
+  CLS_VERDICT_PASS,
+  CLS_VERDICT_INCOMPLETE, /* no error, but something went unchecked that was to be checked */
+  CLS_VERDICT_FAIL,
+} ClsVerdict;
+
+/* From the least grave. */
+typedef enum
+{
+  CLS_RESULT_NOT_COMPARED,
+  CLS_RESULT_RIGHT,
+  CLS_RESULT_UNDECIDED,
+  CLS_RESULT_WRONG,
+} ClsResult;
+
+typedef struct
+{
+  const ClsDevice *device;
+  ClsRun *run;            /* NULL in a report gathered from many runs */
+  ClsRun *plain;          /* the untraced run, where one was made and its result differs; else NULL */
+  GPtrArray *comparisons; /* of ClsComparison, one for each expectation; empty where a launch failed */
+  GPtrArray *findings;    /* of ClsFinding */
+
+  /* In a report gathered from many runs. */
+  ClsResult gathered_result;
+  gboolean has_program_failed; /* the captured program, by its exit status or a signal */
+} ClsReport;
+
+/* Runs @kase and finds what is wrong. It names no causes. */
+ClsReport *cls_check (ClsEngine *engine, const ClsCase *kase, const ClsRunOptions *options,
+                      GCancellable *cancellable, GError **error);
+
+/* Where tracing made accesses harmless, the user's own result may be another. Returns @self with
+ * @plain filled in where that is so, at the cost of a build. */
+ClsReport *cls_report_add_plain_run (const ClsReport *self, ClsEngine *engine, GCancellable *cancellable);
+
+ClsReport *cls_report_new (const ClsDevice *device);
+ClsReport *cls_report_copy (const ClsReport *self); /* with findings of its own, to be changed */
+ClsReport *cls_report_ref (const ClsReport *self);
+void cls_report_unref (ClsReport *self);
+
+ClsFinding *cls_report_get_finding (const ClsReport *self, guint index);
+guint cls_report_count (const ClsReport *self, ClsSeverity severity);
+ClsVerdict cls_report_get_verdict (const ClsReport *self);
+ClsResult cls_report_get_result (const ClsReport *self);
+
+/* As in the JSON, where a result that was not compared and one that is undecided are both "unchecked". */
+const char *cls_verdict_get_name (ClsVerdict verdict);
+const char *cls_result_get_name (ClsResult result);
+
+const ClsComparison *cls_report_find_comparison (const ClsReport *self, guint buffer); /* or NULL */
+
+JsonObject *cls_report_to_json_object (const ClsReport *self); /* for a command that adds to it */
+void cls_work_item_set_json (const ClsWorkItem *work_item, JsonObject *json, const char *name);
+char *cls_report_to_json (const ClsReport *self);
+char *cls_report_to_text (const ClsReport *self, gboolean colour);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsReport, cls_report_unref)

@@ -1,0 +1,16 @@
+check_dep = declare_dependency(include_directories: '.', dependencies: [engine_dep, reference_dep])
+core_layers += static_library('cls-check',
+  'cls-check.c',
+  'cls-detect-launches.c',
+  'cls-detect-offences.c',
+  'cls-detect-results.c',
+  'cls-doubts.c',
+  'cls-finding.c',
+  'cls-references.c',
+  'cls-report-json.c',
+  'cls-report-text.c',
+  'cls-report.c',
+  'cls-silence.c',
+  'cls-trace-report.c',
+  dependencies: check_dep,
+)

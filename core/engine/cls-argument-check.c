@@ -1,0 +1,199 @@
+#include "cls-argument-check.h"
+
+#include "cls-text.h"
+
+typedef enum
+{
+  FATAL,
+  WRONG,
+  DOUBTFUL,
+} Gravity;
+
+typedef struct
+{
+  const ClsRun *run;
+  ClsLaunchRun *result;
+  int index;
+  const ClsParameter *parameter;
+  const ClsArgument *argument;
+} Pair;
+
+static void G_GNUC_PRINTF (3, 4) object_to (const Pair *pair, Gravity gravity, const char *format, ...)
+{
+  ClsMismatch mismatch = { .parameter = pair->index,
+                           .is_fatal = gravity == FATAL,
+                           .is_doubtful = gravity == DOUBTFUL };
+  va_list arguments;
+
+  va_start (arguments, format);
+  mismatch.message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_array_append_val (pair->result->mismatches, mismatch);
+}
+
+static char *
+describe_argument (const Pair *pair)
+{
+  const ClsArgument *argument = pair->argument;
+  char number[CLS_NUMBER_TEXT_SIZE];
+
+  switch (argument->kind)
+    {
+    case CLS_ARGUMENT_BUFFER:
+      return g_strdup_printf ("the buffer %s", cls_case_get_buffer (pair->run->kase, argument->buffer)->name);
+    case CLS_ARGUMENT_SCALAR:
+      return g_strdup_printf ("%s %s (%zu bytes)", cls_type_get_name (argument->type),
+                              cls_type_format (argument->type, argument->value, number),
+                              cls_type_get_size (argument->type));
+    case CLS_ARGUMENT_NUMBER:
+      return g_strdup_printf ("the number %s", cls_type_format (CLS_TYPE_DOUBLE, argument->value, number));
+    case CLS_ARGUMENT_LOCAL:
+      return g_strdup_printf ("%zu bytes of local memory", argument->size);
+    case CLS_ARGUMENT_BYTES:
+      return g_strdup_printf ("a value of %zu bytes", g_bytes_get_size (argument->bytes));
+    default:
+      return g_strdup ("a null pointer");
+    }
+}
+
+static void
+object_to_kind (const Pair *pair, Gravity gravity, const char *wanted)
+{
+  g_autofree char *given = describe_argument (pair);
+
+  object_to (pair, gravity, "parameter %s takes %s, but argument %d is %s", pair->parameter->name, wanted,
+             pair->index + 1, given);
+}
+
+static gboolean
+fits_type (const ClsMatrix *matrix, ClsType type)
+{
+  ClsType own = cls_matrix_get_element_type (matrix);
+  gsize size, step = cls_type_get_size (own);
+  const char *bytes = g_bytes_get_data (cls_matrix_get_bytes (matrix), &size);
+
+  for (gsize at = 0; at < size; at += step)
+    if (!cls_type_holds (type, cls_type_load (own, bytes + at)))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+check_element_type (const Pair *pair)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (pair->run->kase, pair->argument->buffer);
+  const ClsValueType *type = &pair->parameter->type;
+  gboolean same_size, both_integers;
+
+  if (type->holds_pointer)
+    object_to (pair, DOUBTFUL,
+               "parameter %s points to %s, which holds pointers; the host cannot know the device's addresses",
+               pair->parameter->name, type->spelling);
+  if (!type->is_numeric || type->element == buffer->type || buffer->inferred)
+    return;
+
+  /* Hosts hold halves as ushort, and floats are added atomically by exchanging their bits as integers. */
+  same_size = cls_type_get_size (type->element) == cls_type_get_size (buffer->type);
+  both_integers = !cls_type_is_float (type->element) && !cls_type_is_float (buffer->type);
+  if (same_size && !both_integers
+      && (cls_type_get_size (buffer->type) == 2 || pair->result->kernel->has_exchange))
+    return;
+  if (same_size && both_integers
+      && fits_type (pair->run->buffers[pair->argument->buffer].before, type->element))
+    return;
+
+  object_to (pair, (same_size && both_integers) || cls_type_get_size (type->element) == 1 ? DOUBTFUL : WRONG,
+             "%s holds %s, but parameter %s takes its bytes for %s", buffer->name,
+             cls_type_get_name (buffer->type), pair->parameter->name, type->spelling);
+}
+
+static void
+check_pointer (const Pair *pair)
+{
+  const ClsArgument *argument = pair->argument;
+
+  if (pair->parameter->space == CLS_SPACE_LOCAL)
+    {
+      if (argument->kind != CLS_ARGUMENT_LOCAL || argument->size == 0)
+        object_to_kind (pair, FATAL, "the size of local memory, as in \"local 1024\"");
+    }
+  else if (argument->kind == CLS_ARGUMENT_BUFFER)
+    check_element_type (pair);
+  else if (argument->kind != CLS_ARGUMENT_NULL)
+    object_to_kind (pair, FATAL, "a buffer");
+}
+
+static void
+check_value (const Pair *pair)
+{
+  const ClsArgument *argument = pair->argument;
+  const ClsValueType *type = &pair->parameter->type;
+  g_autofree char *wanted = g_strdup_printf ("%s (%zu bytes)", type->spelling, type->size);
+  gboolean is_scalar = type->is_numeric && type->lanes == 1;
+  gsize size = argument->kind == CLS_ARGUMENT_SCALAR                ? cls_type_get_size (argument->type)
+               : argument->kind == CLS_ARGUMENT_BYTES               ? g_bytes_get_size (argument->bytes)
+               : argument->kind == CLS_ARGUMENT_NUMBER && is_scalar ? type->size
+                                                                    : 0;
+
+  if (size != type->size)
+    object_to_kind (pair, FATAL, wanted);
+  else if (type->holds_pointer)
+    object_to (pair, DOUBTFUL,
+               "parameter %s is %s, which holds pointers; the host cannot know the device's addresses",
+               pair->parameter->name, type->spelling);
+  else if (!is_scalar || argument->kind == CLS_ARGUMENT_BYTES)
+    return;
+  else if (argument->kind == CLS_ARGUMENT_SCALAR
+           && cls_type_is_float (argument->type) != cls_type_is_float (type->element))
+    object_to_kind (pair, argument->value == 0 ? DOUBTFUL : WRONG, wanted);
+  else if (!cls_type_holds (type->element, argument->value))
+    object_to_kind (pair, argument->kind == CLS_ARGUMENT_SCALAR ? DOUBTFUL : WRONG, wanted);
+}
+
+static void
+check_count (Pair *pair, const ClsLaunch *launch)
+{
+  const GArray *parameters = pair->result->kernel->parameters;
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; i < parameters->len; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
+                            g_array_index (parameters, ClsParameter, i).name);
+  pair->index = -1;
+  object_to (pair, FATAL, "the kernel %s (%s) has %u parameter%s, but the launch passes %u argument%s",
+             launch->kernel, names->str, parameters->len, cls_plural (parameters->len),
+             launch->arguments->len, cls_plural (launch->arguments->len));
+}
+
+gboolean
+cls_arguments_check (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result)
+{
+  const GArray *parameters = result->kernel->parameters;
+  Pair pair = { .run = run, .result = result };
+
+  if (parameters->len != launch->arguments->len)
+    {
+      check_count (&pair, launch);
+      return FALSE;
+    }
+
+  for (; pair.index < (int) parameters->len; pair.index++)
+    {
+      pair.parameter = &g_array_index (parameters, ClsParameter, pair.index);
+      pair.argument = &g_array_index (launch->arguments, ClsArgument, pair.index);
+      if (pair.parameter->kind == CLS_PARAMETER_POINTER)
+        check_pointer (&pair);
+      else if (pair.parameter->kind == CLS_PARAMETER_VALUE)
+        check_value (&pair);
+      else if (pair.parameter->kind == CLS_PARAMETER_IMAGE && pair.argument->kind != CLS_ARGUMENT_BUFFER)
+        object_to_kind (&pair, FATAL, "a buffer, to be made an image");
+      else if (pair.parameter->kind == CLS_PARAMETER_SAMPLER && pair.argument->kind != CLS_ARGUMENT_NUMBER
+               && pair.argument->kind != CLS_ARGUMENT_SCALAR)
+        object_to_kind (&pair, FATAL, "a sampler's flags, as a number");
+    }
+
+  for (guint i = 0; i < result->mismatches->len; i++)
+    if (g_array_index (result->mismatches, ClsMismatch, i).is_fatal)
+      return FALSE;
+  return TRUE;
+}

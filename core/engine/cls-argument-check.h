@@ -1,0 +1,7 @@
+/* Holds a launch's arguments against the kernel's parameters. */
+#pragma once
+
+#include "cls-run.h"
+
+/* Adds to @result's mismatches. Returns whether the launch can be made all the same. */
+gboolean cls_arguments_check (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result);

@@ -1,0 +1,160 @@
+#include "cls-engine.h"
+
+#include "cls-launch-limits.h"
+#include "cls-plain-run.h"
+#include "cls-replay.h"
+#include "cls-second-pass.h"
+#include "cls-source-reader.h"
+#include "cls-traced-run.h"
+
+#define CANCEL_CHECK_MICROSECONDS 50000
+
+struct ClsEngine
+{
+  ClsSourceCache *sources;
+  ClsSession *session;
+  ClsSession *plain_session; /* on a CPU, whose plain runs specialise; else NULL */
+  GAsyncQueue *turns;        /* holds the engine while no call does */
+};
+
+ClsEngine *
+cls_engine_new (const ClsDevice *device)
+{
+  ClsEngine *self = g_atomic_rc_box_new (ClsEngine);
+
+  self->sources = cls_source_cache_new ();
+  self->session = cls_session_new (device, self->sources, FALSE);
+  self->plain_session = device->kind == CLS_DEVICE_CPU ? cls_session_new (device, self->sources, TRUE) : NULL;
+  self->turns = g_async_queue_new ();
+  g_async_queue_push (self->turns, self);
+  return self;
+}
+
+static void
+clear_engine (gpointer data)
+{
+  ClsEngine *self = data;
+
+  cls_session_free (self->session);
+  g_clear_pointer (&self->plain_session, cls_session_free);
+  cls_source_cache_free (self->sources);
+  g_async_queue_unref (self->turns);
+}
+
+ClsEngine *
+cls_engine_ref (ClsEngine *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+cls_engine_unref (ClsEngine *self)
+{
+  g_atomic_rc_box_release_full (self, clear_engine);
+}
+
+const ClsDevice *
+cls_engine_get_device (const ClsEngine *self)
+{
+  return self->session->device;
+}
+
+/* An engine, held by one call. */
+typedef ClsEngine Turn;
+
+/* Unlike a mutex, this lets a call be cancelled while it waits. */
+static Turn *
+take_turn (ClsEngine *self, GCancellable *cancellable, GError **error)
+{
+  do
+    if (g_cancellable_set_error_if_cancelled (cancellable, error))
+      return NULL;
+  while (g_async_queue_timeout_pop (self->turns, CANCEL_CHECK_MICROSECONDS) == NULL);
+
+  cls_source_cache_trim (self->sources);
+  cls_session_begin (self->session, cancellable);
+  if (self->plain_session != NULL)
+    cls_session_begin (self->plain_session, cancellable);
+  return self;
+}
+
+static void
+end_turn (Turn *self)
+{
+  cls_session_end (self->session);
+  if (self->plain_session != NULL)
+    cls_session_end (self->plain_session);
+  g_async_queue_push (self->turns, self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Turn, end_turn)
+
+ClsProgram *
+cls_engine_read_source (ClsEngine *self, const ClsCase *kase, guint source, const char *options,
+                        GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+
+  return turn != NULL ? cls_source_read (self->session, kase, source, options, CLS_READING_1_2, error) : NULL;
+}
+
+ClsRun *
+cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *options, GCancellable *cancellable,
+                GError **error)
+{
+  ClsRunOptions settled = options != NULL ? *options : (ClsRunOptions){ 0 };
+  guint n_launches =
+      settled.n_launches != 0 ? MIN (settled.n_launches, kase->launches->len) : kase->launches->len;
+  g_autoptr (Turn) turn = NULL;
+  g_autoptr (ClsRun) run = NULL;
+  ClsSession *session = settled.plain && self->plain_session != NULL ? self->plain_session : self->session;
+  gboolean succeeded;
+
+  if (settled.timeout == 0)
+    settled.timeout = CLS_DEFAULT_TIMEOUT;
+  if (n_launches == 0)
+    {
+      cls_fail (error, CLS_ERROR_INVALID, "the case has no [launch], so there is nothing to run");
+      return NULL;
+    }
+  if (!cls_case_validate (kase, error) || !cls_case_fits_device (kase, self->session->device, error))
+    return NULL;
+  run = cls_run_new (kase, self->session->device, error);
+  turn = run != NULL ? take_turn (self, cancellable, error) : NULL;
+  if (turn == NULL)
+    return NULL;
+
+  run->is_traced = !settled.plain;
+  succeeded = cls_prepare (session, run, &n_launches, &settled.progress, error);
+  if (succeeded && n_launches > 0)
+    succeeded = (settled.plain ? cls_plain_run : cls_traced_run) (session, run, n_launches, &settled, error);
+  return succeeded ? g_steal_pointer (&run) : NULL;
+}
+
+gboolean
+cls_engine_weigh_reads (ClsEngine *self, ClsRun *run, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+
+  if (turn == NULL)
+    return FALSE;
+  cls_find_unused_reads (self->session, run);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+ClsTrace *
+cls_engine_trace (ClsEngine *self, const ClsRun *run, const ClsFocus *focus, GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+
+  return turn != NULL ? cls_replay_log (self->session, run, focus, error) : NULL;
+}
+
+ClsCounts *
+cls_engine_count (ClsEngine *self, const ClsRun *run, int launch, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+
+  return turn != NULL ? cls_replay_count (self->session, run, launch, error) : NULL;
+}

@@ -1,0 +1,48 @@
+/* Runs cases on one device, in a worker process that is kept between runs and replaced when a kernel
+ * hangs or crashes it. Builds are remembered, so a change to anything but source and options is cheap.
+ *
+ * Calls block. Any thread may make them, and they take turns. Cancelling kills the worker. */
+#pragma once
+
+#include "cls-progress.h"
+#include "cls-trace.h"
+
+typedef struct ClsEngine ClsEngine;
+
+#define CLS_DEFAULT_TIMEOUT 30.0
+
+/* Zeroed, or NULL in its place: every launch, traced, with the default timeout. */
+typedef struct
+{
+  gboolean plain;   /* the source as it is, at full speed */
+  double timeout;   /* seconds for each launch; negative for none */
+  guint n_launches; /* stop after so many, to see a step */
+  guint repeats;    /* plain: run so often from the same data, and keep the fastest */
+  gboolean hasty;   /* spare the second passes that find an endless loop and tell harmless races apart */
+  ClsProgress progress;
+} ClsRunOptions;
+
+ClsEngine *cls_engine_new (const ClsDevice *device);
+ClsEngine *cls_engine_ref (ClsEngine *self);
+void cls_engine_unref (ClsEngine *self);
+const ClsDevice *cls_engine_get_device (const ClsEngine *self);
+
+/* Reads a source as the device would, running nothing: its kernels, parameters and errors. */
+ClsProgram *cls_engine_read_source (ClsEngine *self, const ClsCase *kase, guint source, const char *options,
+                                    GCancellable *cancellable, GError **error);
+
+/* A launch that fails is told in the run, and ends it. The run holds a copy of @kase. */
+ClsRun *cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *options,
+                        GCancellable *cancellable, GError **error);
+
+/* Tries other values for the reads that raced or found no value, and marks those that change nothing. It
+ * costs a build where there are any. @run must be traced, have ended, and not have been handed out yet. */
+gboolean cls_engine_weigh_reads (ClsEngine *self, ClsRun *run, GCancellable *cancellable, GError **error);
+
+/* Both replay the traced @run. @launch may be CLS_EVERY_LAUNCH. */
+ClsTrace *cls_engine_trace (ClsEngine *self, const ClsRun *run, const ClsFocus *focus,
+                            GCancellable *cancellable, GError **error);
+ClsCounts *cls_engine_count (ClsEngine *self, const ClsRun *run, int launch, GCancellable *cancellable,
+                             GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsEngine, cls_engine_unref)

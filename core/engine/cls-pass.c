@@ -1,0 +1,241 @@
+#include "cls-pass.h"
+
+#include "cls-memory.h"
+#include "cls-offences.h"
+#include "cls-wire.h"
+
+static void
+fill_words (ClsWorker *worker, gsize from, gsize to, guint64 word)
+{
+  if (from < to)
+    cls_worker_post (
+        worker, CLS_REQUEST_FILL,
+        g_variant_new ("(uttt)", CLS_STATE_BUFFER, (guint64) from * 8, (guint64) (to - from) * 8, word));
+}
+
+static void
+allocate_state (ClsWorker *worker, gsize bytes)
+{
+  cls_worker_post (worker, CLS_REQUEST_ALLOCATE, g_variant_new ("(ut)", CLS_STATE_BUFFER, (guint64) bytes));
+}
+
+static void
+post_launch (ClsSession *session, const ClsBuild *build, const ClsRun *run, guint launch)
+{
+  cls_wire_post_launch (session->worker, build, run, launch);
+  cls_worker_post (session->worker, CLS_REQUEST_FINISH, NULL);
+}
+
+static gboolean
+wait_for_launch (ClsSession *session, double timeout, double *seconds, GError **error)
+{
+  g_autoptr (GVariant) times = cls_session_collect (session, timeout, error);
+
+  if (times != NULL && seconds != NULL)
+    g_variant_get_child (times, 0, "d", seconds);
+  return times != NULL;
+}
+
+static gboolean
+rehearse_launch (ClsSession *session, ClsRun *run, guint index, GError **error)
+{
+  const ClsLaunch *launch = cls_case_get_launch (run->kase, index);
+  ClsLaunchRun *result = &run->launches[index];
+  ClsBuild *build = cls_prepare_get_build (session, result, 0, error);
+  gboolean is_chosen = launch->local.dimensions == 0;
+  g_autofree char *sizes = cls_range_to_string (is_chosen ? &launch->global : &launch->local);
+  g_autofree char *key = g_strjoin (is_chosen ? " over " : " in ", launch->kernel, sizes, NULL);
+  ClsStateHeader header = { .pass = CLS_PASS_SIZES };
+  ClsRange *size;
+
+  if (build == NULL)
+    return FALSE;
+  size = g_hash_table_lookup (build->group_sizes, key);
+  if (size == NULL)
+    {
+      if (!cls_session_allocate (session, run->kase, error))
+        return FALSE;
+      allocate_state (session->worker, sizeof header);
+      if (!cls_worker_write (session->worker, CLS_STATE_BUFFER, 0, sizeof header, &header, error))
+        return FALSE;
+      post_launch (session, build, run, index);
+      if (!wait_for_launch (session, CLS_DRIVER_SECONDS, NULL, error)
+          || !cls_worker_read (session->worker, CLS_STATE_BUFFER, 0, sizeof header, &header, error))
+        return FALSE;
+
+      size = g_new (ClsRange, 1);
+      *size = (ClsRange){ launch->global.dimensions,
+                          { header.group_size[0], header.group_size[1], header.group_size[2] } };
+      g_hash_table_insert (build->group_sizes, g_steal_pointer (&key), size);
+    }
+  if (is_chosen)
+    result->local = *size;
+  return TRUE;
+}
+
+gboolean
+cls_pass_rehearse (ClsSession *session, ClsRun *run, guint *n_launches, GError **error)
+{
+  for (guint i = 0; i < *n_launches; i++)
+    {
+      ClsLaunchRun *result = &run->launches[i];
+      g_autoptr (GError) failure = NULL;
+      g_autoptr (GError) plain_failure = NULL;
+      g_autofree char *because = NULL;
+
+      if (!result->is_traced || rehearse_launch (session, run, i, &failure))
+        continue;
+
+      /* The kernel has done nothing yet, so the hooks may be to blame: they make it larger, and harder to
+       * compile. If the launch itself is, the driver will refuse it untraced too. */
+      if (!cls_launch_run_fail (result, session, failure, error))
+        return FALSE;
+      because =
+          g_strdup_printf ("its traced form, which is larger, could not be launched: %s", failure->message);
+      result->status = CLS_LAUNCH_NOT_REACHED;
+      if (!cls_prepare_untrace (session, run, i, because, &plain_failure)
+          && !cls_launch_run_fail (result, session, plain_failure, error))
+        return FALSE;
+      if (result->status != CLS_LAUNCH_NOT_REACHED)
+        *n_launches = i;
+    }
+  return TRUE;
+}
+
+static void
+mark_set_by_host (ClsWorker *worker, const ClsBufferPlan *cells, gsize start, gsize end)
+{
+  if (start < end)
+    fill_words (worker, cells->history + (start >> cells->cell_shift),
+                cells->history + MIN (((end - 1) >> cells->cell_shift) + 1, cells->n_cells), CLS_SET_BY_HOST);
+}
+
+static void
+clear_history (ClsPass *self, guint index)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (self->plan->run->kase, index);
+  const ClsBufferPlan *cells = &self->plan->buffers[index];
+  ClsWorker *worker = self->session->worker;
+
+  fill_words (worker, cells->history, cells->history + cells->n_cells, 0);
+  if (self->plan->pass != CLS_PASS_CHECK || !cells->has_unset)
+    return;
+  for (guint i = 0; buffer->initialized != NULL && i < buffer->initialized->len; i++)
+    {
+      const ClsByteRange *range = &g_array_index (buffer->initialized, ClsByteRange, i);
+
+      mark_set_by_host (worker, cells, range->start, range->end);
+    }
+  if (buffer->initialized == NULL && buffer->data != CLS_DATA_NONE)
+    mark_set_by_host (worker, cells, 0,
+                      cls_layout_get_length (&buffer->layout) * cls_type_get_size (buffer->type));
+}
+
+static void
+clear_tallies (ClsWorker *worker)
+{
+  fill_words (worker, offsetof (ClsState, tallies) / 8, offsetof (ClsState, samples) / 8, 0);
+}
+
+ClsPass *
+cls_pass_new (ClsSession *session, const ClsRun *run, guint n_launches, guint pass, const ClsFocus *focus,
+              GError **error)
+{
+  g_autoptr (ClsPass) self = g_new0 (ClsPass, 1);
+
+  self->session = session;
+  self->timeout = -1;
+  self->plan = cls_state_plan_new (run, n_launches, pass, focus, error);
+  if (self->plan == NULL || !cls_session_allocate (session, run->kase, error))
+    return NULL;
+
+  allocate_state (session->worker, self->plan->size * 8);
+  clear_tallies (session->worker);
+  for (guint i = 0; i < run->kase->buffers->len; i++)
+    if (self->plan->buffers[i].history != 0)
+      clear_history (self, i);
+  return cls_session_upload (session, run, FALSE, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+cls_pass_free (ClsPass *self)
+{
+  cls_launch_plan_clear (&self->launch);
+  g_clear_pointer (&self->plan, cls_state_plan_free);
+  g_free (self);
+}
+
+gboolean
+cls_pass_start (ClsPass *self, guint launch, GError **error)
+{
+  const ClsRun *run = self->plan->run;
+  const ClsBuild *build =
+      cls_prepare_get_build (self->session, &run->launches[launch], self->build_flags, error);
+  ClsWorker *worker = self->session->worker;
+  ClsStateHeader *header = &self->launch.header;
+
+  if (build == NULL)
+    return FALSE;
+  if (header->n_samples > 0)
+    clear_tallies (worker);
+  cls_launch_plan_clear (&self->launch);
+  self->launch = (ClsLaunchPlan){ 0 };
+  if (run->launches[launch].is_traced)
+    {
+      cls_launch_plan_init (&self->launch, self->plan, launch);
+      header->spoiled_site = self->spoiling.site;
+      header->spoiling_byte = self->spoiling.byte;
+      header->spoils_shared = self->spoiling.as_shared;
+      fill_words (worker, self->plan->scratch, self->launch.end, 0);
+      if (!cls_worker_write (worker, CLS_STATE_BUFFER, 0, sizeof *header, header, error)
+          || !cls_worker_write (worker, CLS_STATE_BUFFER, sizeof (ClsState),
+                                self->launch.objects->len * sizeof (ClsStateObject),
+                                self->launch.objects->data, error))
+        return FALSE;
+    }
+  post_launch (self->session, build, run, launch);
+  return TRUE;
+}
+
+gboolean
+cls_pass_finish (ClsPass *self, guint launch, GError **error)
+{
+  ClsStateHeader *header = &self->launch.header;
+
+  if (!wait_for_launch (self->session, self->timeout, &self->seconds, error))
+    return FALSE;
+  return !self->plan->run->launches[launch].is_traced
+         || cls_worker_read (self->session->worker, CLS_STATE_BUFFER, 0, sizeof *header, header, error);
+}
+
+gboolean
+cls_pass_launch (ClsPass *self, guint launch, GError **error)
+{
+  return cls_pass_start (self, launch, error) && cls_pass_finish (self, launch, error);
+}
+
+gboolean
+cls_pass_read_offences (ClsPass *self, GArray *offences, GError **error)
+{
+  gsize n_samples = MIN (self->launch.header.n_samples, CLS_N_SAMPLES);
+  g_autoptr (GBytes) state = NULL;
+
+  if (n_samples == 0)
+    return TRUE;
+  state = cls_pass_read_words (self, 0, sizeof (ClsState) / 8, error);
+  if (state != NULL)
+    cls_offences_decode (self->plan->run, self->launch.header.launch, g_bytes_get_data (state, NULL),
+                         offences);
+  return state != NULL;
+}
+
+GBytes *
+cls_pass_read_words (ClsPass *self, gsize place, gsize n_words, GError **error)
+{
+  g_autofree guint64 *words = cls_allocate (n_words, 8, error);
+
+  if (words == NULL
+      || !cls_worker_read (self->session->worker, CLS_STATE_BUFFER, place * 8, n_words * 8, words, error))
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&words), n_words * 8);
+}

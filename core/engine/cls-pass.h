@@ -1,0 +1,48 @@
+/* One traced pass over a case: its buffers and the tracer's state on the device, and its launches in turn. */
+#pragma once
+
+#include "cls-prepare.h"
+#include "cls-state-plan.h"
+
+typedef struct
+{
+  guint site;
+  guint8 byte;
+  gboolean as_shared; /* reads of cells that another work-item may have written, not those of unset cells */
+} ClsSpoiling;
+
+typedef struct
+{
+  ClsSession *session;
+  ClsStatePlan *plan;
+  ClsBuildFlags build_flags;
+  ClsSpoiling spoiling; /* with CLS_BUILD_SPOILING */
+  double timeout;
+
+  /* Of the latest launch, if that was traced; else zeroed. The header is as the kernel left it. */
+  ClsLaunchPlan launch;
+  double seconds;
+} ClsPass;
+
+/* Learns the group size that the driver picks, and has it compile the kernels, so that no timeout counts
+ * that. A launch whose traced form fails here runs untraced. If that cannot be either, @n_launches is
+ * lowered. */
+gboolean cls_pass_rehearse (ClsSession *session, ClsRun *run, guint *n_launches, GError **error);
+
+ClsPass *cls_pass_new (ClsSession *session, const ClsRun *run, guint n_launches, guint pass,
+                       const ClsFocus *focus, GError **error);
+void cls_pass_free (ClsPass *self);
+
+gboolean cls_pass_launch (ClsPass *self, guint launch, GError **error);
+
+/* The same in two halves, between which the worker may be awaited. */
+gboolean cls_pass_start (ClsPass *self, guint launch, GError **error);
+gboolean cls_pass_finish (ClsPass *self, guint launch, GError **error);
+
+/* Adds the latest launch's offences to @offences, of ClsOffence. */
+gboolean cls_pass_read_offences (ClsPass *self, GArray *offences, GError **error);
+
+/* @n_words of the state from @place on. */
+GBytes *cls_pass_read_words (ClsPass *self, gsize place, gsize n_words, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsPass, cls_pass_free)

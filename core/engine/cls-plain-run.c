@@ -1,0 +1,131 @@
+#include "cls-plain-run.h"
+
+#include "cls-wire.h"
+
+/* A short case waits for each launch, to know which one failed. A long one waits once in so many. */
+#define BATCH 64
+#define SHORT_CASE 16
+
+/* PoCL compiles a kernel when it is first launched, which is not the kernel's own time. */
+#define FIRST_LAUNCH_GRACE 20
+
+typedef struct
+{
+  ClsSession *session;
+  ClsRun *run;
+  const ClsRunOptions *options;
+  guint n_launches;
+  guint batch;
+  double *seconds; /* of this repeat */
+  gboolean has_failed;
+} PlainRun;
+
+static gboolean
+is_first_launch (ClsBuild *build, const ClsLaunch *launch)
+{
+  g_autofree char *size =
+      cls_range_to_string (launch->local.dimensions > 0 ? &launch->local : &launch->global);
+
+  return g_hash_table_insert (build->group_sizes, g_strjoin (" ", launch->kernel, size, NULL), NULL);
+}
+
+static gboolean
+run_batch (PlainRun *self, guint first, guint count, GError **error)
+{
+  g_autoptr (GVariant) seconds = NULL;
+  g_autoptr (GError) failure = NULL;
+  double timeout = self->options->timeout;
+
+  for (guint i = first; i < first + count; i++)
+    {
+      ClsBuild *build = cls_prepare_get_build (self->session, &self->run->launches[i], 0, error);
+
+      if (build == NULL)
+        return FALSE;
+      if (is_first_launch (build, cls_case_get_launch (self->run->kase, i)) && timeout >= 0
+          && !self->options->hasty)
+        timeout += FIRST_LAUNCH_GRACE;
+      cls_wire_post_launch (self->session->worker, build, self->run, i);
+      if (!cls_worker_is_alive (self->session->worker))
+        break;
+    }
+
+  seconds = cls_session_finish (self->session, timeout, &failure);
+  if (seconds == NULL)
+    {
+      gboolean is_refusal = g_error_matches (failure, CLS_ERROR, CLS_ERROR_DRIVER);
+      guint failed =
+          first + (is_refusal ? MIN (cls_worker_get_failure (self->session->worker)->launch, count - 1) : 0);
+
+      self->has_failed = TRUE;
+
+      /* The timeout is for each launch, and nothing tells which of a batch was to blame. */
+      if (count > 1 && !cls_worker_is_alive (self->session->worker) && failure->domain == CLS_ERROR)
+        {
+          self->batch = 1;
+          return TRUE;
+        }
+      return cls_launch_run_fail (&self->run->launches[failed], self->session, failure, error);
+    }
+  for (guint i = 0; i < count; i++)
+    {
+      g_variant_get_child (seconds, i, "d", &self->seconds[first + i]);
+      self->run->launches[first + i].status = CLS_LAUNCH_DONE;
+    }
+  return TRUE;
+}
+
+static gboolean
+run_once (PlainRun *self, gboolean is_repeat, GError **error)
+{
+  const guint batch = self->batch;
+
+  if (!cls_session_upload (self->session, self->run, is_repeat, error))
+    return FALSE;
+  for (guint first = 0; first < self->n_launches && !self->has_failed; first += batch)
+    {
+      cls_progress_report (&self->options->progress, (double) first / self->n_launches,
+                           cls_case_get_launch (self->run->kase, first)->label);
+      if (!run_batch (self, first, MIN (batch, self->n_launches - first), error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+run_in_batches (ClsSession *session, ClsRun *run, guint n_launches, guint batch, const ClsRunOptions *options,
+                GError **error)
+{
+  g_autofree double *seconds = g_new0 (double, n_launches);
+  PlainRun self = { session, run, options, n_launches, batch, seconds, FALSE };
+
+  if (!cls_session_allocate (session, run->kase, error))
+    return FALSE;
+  for (guint repeat = 0; repeat < MAX (options->repeats, 1) && !self.has_failed; repeat++)
+    {
+      double total = 0;
+
+      if (!run_once (&self, repeat > 0, error))
+        return FALSE;
+      if (self.batch != batch)
+        return run_in_batches (session, run, n_launches, self.batch, options, error);
+      for (guint i = 0; i < n_launches; i++)
+        total += seconds[i];
+      if (repeat == 0 || total < cls_run_get_seconds (run))
+        for (guint i = 0; i < n_launches; i++)
+          run->launches[i].seconds = seconds[i];
+    }
+
+  run->output = cls_worker_take_output (session->worker);
+  for (guint i = 0; i < run->kase->buffers->len && cls_worker_is_alive (session->worker); i++)
+    if (cls_run_may_write (run, n_launches, i) && !cls_session_download (session, run, i, error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+cls_plain_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options,
+               GError **error)
+{
+  return run_in_batches (session, run, n_launches, n_launches <= SHORT_CASE ? 1 : BATCH, options, error);
+}

@@ -1,0 +1,325 @@
+#include "cls-prepare.h"
+
+#include "cls-argument-check.h"
+#include "cls-launch-limits.h"
+#include "cls-rewrite.h"
+#include "cls-source-reader.h"
+
+#include <CL/cl.h>
+#include <sys/types.h>
+
+#include "cls-macros.h"
+#include "cls-state.h"
+
+void
+cls_launch_run_omit (ClsLaunchRun *launch, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_ptr_array_add (launch->omissions, g_strdup_vprintf (format, arguments));
+  va_end (arguments);
+}
+
+static void
+set_status (ClsLaunchRun *launch, ClsLaunchStatus status, char *message)
+{
+  launch->status = status;
+  g_free (launch->message);
+  launch->message = message;
+}
+
+gboolean
+cls_launch_run_fail (ClsLaunchRun *launch, ClsSession *session, const GError *failure, GError **error)
+{
+  ClsLaunchStatus status = CLS_LAUNCH_CRASH;
+
+  if (g_error_matches (failure, CLS_ERROR, CLS_ERROR_TIMEOUT))
+    status = CLS_LAUNCH_TIMEOUT;
+  else if (g_error_matches (failure, CLS_ERROR, CLS_ERROR_DRIVER) && session->worker != NULL)
+    {
+      const ClsDriverFailure *refusal = cls_worker_get_failure (session->worker);
+
+      if (refusal->status == CL_INVALID_KERNEL_NAME)
+        status = CLS_LAUNCH_UNKNOWN_KERNEL;
+      else if (refusal->status == CL_INVALID_KERNEL_ARGS || g_str_equal (refusal->call, "clSetKernelArg")
+               || g_str_has_prefix (refusal->call, "clCreate"))
+        status = CLS_LAUNCH_BAD_ARGUMENTS;
+      else if (g_str_equal (refusal->call, "clEnqueueNDRangeKernel"))
+        status = CLS_LAUNCH_INVALID;
+      else /* A fault on a GPU spoils the whole context. */
+        cls_worker_stop (session->worker);
+    }
+  else if (!g_error_matches (failure, CLS_ERROR, CLS_ERROR_CRASH))
+    {
+      g_propagate_error (error, g_error_copy (failure));
+      return FALSE;
+    }
+  set_status (launch, status, g_strdup (failure->message));
+  return TRUE;
+}
+
+ClsBuild *
+cls_prepare_get_build (ClsSession *session, const ClsLaunchRun *launch, ClsBuildFlags extra, GError **error)
+{
+  if (launch->is_traced && strstr (session->device->extensions, "cl_nv_compiler_options") != NULL)
+    {
+      /* NVIDIA gives a group 65,536 registers, and the hooks would take more than a large one's share. */
+      extra |= cls_range_get_total (&launch->local) > 256 ? CLS_BUILD_LARGE_GROUPS : 0;
+
+      /* Above its first level, its optimiser has given wrong results for hooks between barriers. */
+      extra |= launch->kernel->has_barrier ? CLS_BUILD_CAUTIOUS : 0;
+    }
+  return cls_session_build (
+      session, launch->program, launch->kernel,
+      launch->is_traced ? CLS_BUILD_TRACED | launch->build_flags | extra : CLS_BUILD_PLAIN, error);
+}
+
+/* The device has the last word on whether a source is wrong. Where it builds what OpenCL C 1.2 refuses,
+ * this gives the first later reading that works. */
+static ClsProgram *
+read_as_device_does (ClsSession *session, const ClsCase *kase, const ClsLaunch *launch, GError **error)
+{
+  g_autoptr (ClsProgram) first =
+      cls_source_read (session, kase, launch->source, launch->options, CLS_READING_1_2, error);
+  const ClsBuild *build;
+
+  if (first == NULL || first->errors->len == 0 || first->plain == NULL)
+    return g_steal_pointer (&first);
+  build = cls_session_build (session, first, NULL, CLS_BUILD_PLAIN, error);
+  if (build == NULL)
+    return NULL;
+
+  for (ClsReading reading = CLS_READING_1_2 + 1; build->succeeded && reading < CLS_N_READINGS; reading++)
+    {
+      g_autoptr (ClsProgram) later =
+          cls_source_read (session, kase, launch->source, launch->options, reading, error);
+
+      if (later == NULL || later->errors->len == 0)
+        return g_steal_pointer (&later);
+    }
+  return g_steal_pointer (&first);
+}
+
+/* Returns whether the launch passes all that can be told without building it. */
+static gboolean
+check_launch (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result)
+{
+  const ClsProgram *program = result->program;
+  char *fault;
+
+  result->kernel = cls_program_find_kernel (program, launch->kernel);
+  if (program->plain == NULL)
+    set_status (result, CLS_LAUNCH_BUILD_ERROR,
+                g_strdup (g_array_index (program->errors, ClsDiagnostic, 0).message));
+  else if (result->kernel == NULL && program->errors->len == 0)
+    set_status (result, CLS_LAUNCH_UNKNOWN_KERNEL,
+                g_strdup_printf ("there is no kernel named %s", launch->kernel));
+  else if (result->kernel != NULL && !cls_arguments_check (run, launch, result))
+    set_status (result, CLS_LAUNCH_BAD_ARGUMENTS,
+                g_strdup (g_array_index (result->mismatches, ClsMismatch, 0).message));
+  else if (program->errors->len == 0
+           && (fault = cls_launch_find_fault (run->kase, launch, result->kernel, run->device)) != NULL)
+    set_status (result, CLS_LAUNCH_INVALID, fault);
+  return result->status == CLS_LAUNCH_NOT_REACHED;
+}
+
+/* Sets the launch's status where the user's own source does not build. */
+static gboolean
+build_plain (ClsSession *session, ClsLaunchRun *result, GError **error)
+{
+  const ClsBuild *build = cls_session_build (session, result->program, NULL, CLS_BUILD_PLAIN, error);
+
+  if (build != NULL && !build->succeeded)
+    set_status (result, CLS_LAUNCH_BUILD_ERROR, g_strdup (build->log));
+  return build != NULL;
+}
+
+gboolean
+cls_prepare_untrace (ClsSession *session, ClsRun *run, guint launch, const char *because, GError **error)
+{
+  ClsLaunchRun *result = &run->launches[launch];
+
+  result->is_traced = FALSE;
+  result->local = cls_case_get_launch (run->kase, launch)->local;
+  cls_launch_run_omit (result, "the launch ran without tracing, because %s", because);
+  return build_plain (session, result, error);
+}
+
+/* Why the launch cannot be traced, as far as that is known before a build; or NULL. */
+static char *
+find_obstacle (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result)
+{
+  if (result->program->errors->len > 0)
+    {
+      const ClsDiagnostic *first = &g_array_index (result->program->errors, ClsDiagnostic, 0);
+
+      result->omitted_at = first->location;
+      return g_strdup_printf ("clang cannot read what the device builds (%s)", first->message);
+    }
+  if (result->kernel->obstacle.reason != NULL)
+    {
+      result->omitted_at = result->kernel->obstacle.location;
+      return g_strdup (result->kernel->obstacle.reason);
+    }
+  if (cls_range_get_total (&launch->global) >= CLS_ITEM_MASK)
+    return g_strdup_printf ("it has more than %u work-items", CLS_ITEM_MASK - 1);
+  if (cls_launch_has_uneven_groups (launch, run->device))
+    return g_strdup ("its groups are not all of one size");
+  if (cls_kernel_fills_parameters (result->kernel, run->device))
+    return g_strdup_printf (
+        "tracing adds an argument, and the kernel's own leave no room for it in this device's "
+        "%zu bytes (CL_DEVICE_MAX_PARAMETER_SIZE)",
+        run->device->max_parameter_size);
+  return NULL;
+}
+
+static gboolean
+is_macro_mismatch (const char *log)
+{
+  return log != NULL && strstr (log, CLS_MACRO_MISMATCH) != NULL;
+}
+
+/* Lends the first traced form that builds, or else the last that does not. */
+static const ClsBuild *
+build_traced (ClsSession *session, ClsLaunchRun *result, GError **error)
+{
+  static const ClsBuildFlags forms[] = { 0, CLS_BUILD_AS_1_2, CLS_BUILD_ALONE,
+                                         CLS_BUILD_ALONE | CLS_BUILD_AS_1_2 };
+  const ClsBuildFlags possible = (result->program->is_read_as_1_2 ? CLS_BUILD_AS_1_2 : 0)
+                                 | (result->program->kernels->len > 1 ? CLS_BUILD_ALONE : 0);
+  const ClsBuild *build = NULL;
+
+  result->is_traced = TRUE;
+  for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)
+    {
+      if ((forms[i] & ~possible) != 0)
+        continue;
+      result->build_flags = forms[i];
+      build = cls_prepare_get_build (session, result, 0, error);
+      if (build == NULL || build->succeeded || is_macro_mismatch (build->log))
+        break;
+    }
+  return build;
+}
+
+static char *
+describe_failed_build (const ClsBuild *build, ClsLaunchRun *result)
+{
+  g_autoptr (GRegex) pattern =
+      g_regex_new ("^(?=.*error).*?:\\d+:\\d+[^:\\n]*: (?:error: )?(.*)$", G_REGEX_MULTILINE, 0, NULL);
+  g_auto (GStrv) parts = g_regex_split (pattern, build->log, 0);
+  const ClsLocation *location = cls_program_locate_log (result->program, build->log);
+
+  result->omitted_at = location != NULL ? *location : result->kernel->location;
+  return g_strdup_printf ("the device does not build its traced form (%s)",
+                          g_strv_length (parts) > 1 ? parts[1] : build->log);
+}
+
+/* Sets @misread where the device's macros turn out to be others than the source was read with. */
+static gboolean
+build_launch (ClsSession *session, ClsRun *run, guint index, gboolean *misread, GError **error)
+{
+  ClsLaunchRun *result = &run->launches[index];
+  g_autofree char *obstacle = NULL;
+
+  for (guint i = 0; i < result->program->refused_options->len; i++)
+    cls_launch_run_omit (result, "the build option %s was left out, because OpenCL does not define it",
+                         (char *) result->program->refused_options->pdata[i]);
+  if (!run->is_traced)
+    return build_plain (session, result, error);
+
+  obstacle = find_obstacle (run, cls_case_get_launch (run->kase, index), result);
+  if (obstacle == NULL)
+    {
+      const ClsBuild *build = build_traced (session, result, error);
+
+      if (build == NULL)
+        return FALSE;
+      *misread = is_macro_mismatch (build->log);
+      if (!build->succeeded)
+        obstacle = describe_failed_build (build, result);
+    }
+  if (obstacle != NULL)
+    return cls_prepare_untrace (session, run, index, obstacle, error);
+
+  /* The traced form is built without warnings, which -Werror may turn into errors. */
+  if (strstr (result->program->plain_options, "-Werror") != NULL || result->build_flags != 0)
+    return build_plain (session, result, error);
+  return TRUE;
+}
+
+/* Our reading may have hidden the kernel, or given it other parameters. Only a build can tell. */
+static gboolean
+test_assumptions (ClsSession *session, const ClsProgram *program, gboolean *misread, GError **error)
+{
+  g_autoptr (ClsProgram) test = cls_program_new ();
+  const ClsBuild *build;
+
+  if (*program->assumptions == '\0')
+    return TRUE;
+  test->plain = g_strdup (program->assumptions);
+  test->plain_options = g_strdup (program->options);
+  build = cls_session_build (session, test, NULL, CLS_BUILD_PLAIN, error);
+  *misread = build != NULL && is_macro_mismatch (build->log);
+  return build != NULL;
+}
+
+static void
+forget_launch (ClsLaunchRun *result)
+{
+  g_array_set_size (result->mismatches, 0);
+  g_ptr_array_set_size (result->omissions, 0);
+  g_clear_pointer (&result->program, cls_program_unref);
+  result->omitted_at = (ClsLocation){ NULL, 0 };
+  set_status (result, CLS_LAUNCH_NOT_REACHED, NULL);
+}
+
+static gboolean
+prepare_launch (ClsSession *session, ClsRun *run, guint index, GHashTable *programs, GError **error)
+{
+  const ClsLaunch *launch = cls_case_get_launch (run->kase, index);
+  ClsLaunchRun *result = &run->launches[index];
+  g_autofree char *key =
+      g_strdup_printf ("%u %s", launch->source, launch->options != NULL ? launch->options : "");
+  const ClsProgram *known = g_hash_table_lookup (programs, key);
+  gboolean is_prepared, misread = FALSE;
+
+  result->local = launch->local;
+  result->program =
+      known != NULL ? cls_program_ref (known) : read_as_device_does (session, run->kase, launch, error);
+  if (result->program == NULL)
+    return FALSE;
+  g_hash_table_insert (programs, g_steal_pointer (&key), result->program);
+  is_prepared = check_launch (run, launch, result)
+                    ? build_launch (session, run, index, &misread, error)
+                    : test_assumptions (session, result->program, &misread, error);
+  if (!is_prepared)
+    return FALSE;
+
+  if (!(misread || is_macro_mismatch (result->message))
+      || !cls_source_cache_distrust_macros (session->sources))
+    return TRUE;
+  g_hash_table_remove_all (programs);
+  forget_launch (result);
+  return prepare_launch (session, run, index, programs, error);
+}
+
+gboolean
+cls_prepare (ClsSession *session, ClsRun *run, guint *n_launches, const ClsProgress *progress, GError **error)
+{
+  g_autoptr (GHashTable) programs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  cls_progress_report (progress, 0, "Building");
+  for (guint i = 0; i < *n_launches; i++)
+    {
+      g_autoptr (GError) failure = NULL;
+
+      if (!prepare_launch (session, run, i, programs, &failure)
+          && !cls_launch_run_fail (&run->launches[i], session, failure, error))
+        return FALSE;
+      if (run->launches[i].status != CLS_LAUNCH_NOT_REACHED)
+        *n_launches = i;
+    }
+  return TRUE;
+}

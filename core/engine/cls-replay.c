@@ -1,0 +1,213 @@
+#include "cls-replay.h"
+
+#include "cls-pass.h"
+
+/* A launch that has ended once should again, though logging or counting slows it. */
+#define SLOWDOWN 200
+
+static void
+clear_trace (gpointer data)
+{
+  g_array_unref (((ClsTrace *) data)->accesses);
+  g_free (((ClsTrace *) data)->caveat);
+}
+
+ClsTrace *
+cls_trace_ref (const ClsTrace *self)
+{
+  return g_atomic_rc_box_acquire ((ClsTrace *) self);
+}
+
+void
+cls_trace_unref (ClsTrace *self)
+{
+  g_atomic_rc_box_release_full (self, clear_trace);
+}
+
+static void
+clear_counts (gpointer data)
+{
+  g_ptr_array_unref (((ClsCounts *) data)->reads);
+  g_ptr_array_unref (((ClsCounts *) data)->writes);
+}
+
+ClsCounts *
+cls_counts_ref (const ClsCounts *self)
+{
+  return g_atomic_rc_box_acquire ((ClsCounts *) self);
+}
+
+void
+cls_counts_unref (ClsCounts *self)
+{
+  g_atomic_rc_box_release_full (self, clear_counts);
+}
+
+/* How many launches must be replayed to see @launch: only those that ended can be. */
+static guint
+count_launches (const ClsRun *run, int launch)
+{
+  guint wanted = launch == CLS_EVERY_LAUNCH ? run->kase->launches->len : (guint) launch + 1, count = 0;
+
+  while (count < MIN (wanted, run->kase->launches->len) && run->launches[count].status == CLS_LAUNCH_DONE)
+    count++;
+  return launch == CLS_EVERY_LAUNCH || count == wanted ? count : 0;
+}
+
+static gboolean
+replay_launch (ClsPass *pass, guint launch, GError **error)
+{
+  pass->timeout = CLS_DEFAULT_TIMEOUT + SLOWDOWN * pass->plan->run->launches[launch].seconds;
+  return cls_pass_launch (pass, launch, error);
+}
+
+static char *
+find_caveat (const ClsRun *run, const ClsFocus *focus, guint n_launches)
+{
+  guint wanted = focus->launch == CLS_EVERY_LAUNCH ? run->kase->launches->len : (guint) focus->launch + 1;
+  int failed = cls_run_find_failure (run);
+
+  if (n_launches < wanted && failed >= 0)
+    return g_strdup_printf ("Launch %s failed, so there is no trace from there on.",
+                            cls_case_get_launch (run->kase, failed)->label);
+  for (guint i = focus->launch == CLS_EVERY_LAUNCH ? 0 : wanted - 1; i < n_launches; i++)
+    if (!run->launches[i].is_traced || run->launches[i].kernel->gaps->len > 0)
+      return g_strdup_printf ("Some accesses of launch %s could not be traced.",
+                              cls_case_get_launch (run->kase, i)->label);
+  for (guint i = 0; i < n_launches; i++)
+    if (!cls_launch_run_is_repeatable (&run->launches[i]))
+      return g_strdup (
+          "This is a replay of a kernel that races or uses atomics, so values and their order may differ "
+          "from the first run.");
+  return NULL;
+}
+
+static gint64
+divide_down (gint64 dividend, gint64 divisor)
+{
+  return dividend / divisor - (dividend % divisor < 0);
+}
+
+static ClsAccess
+decode_record (const ClsRun *run, guint launch, const ClsStateRecord *record)
+{
+  const ClsProgram *program = run->launches[launch].program;
+  const ClsSite *site = cls_program_get_site (program, record->site);
+  gsize lane_size = 1u << (record->shape >> CLS_SHAPE_SIZE_SHIFT & 3);
+  ClsAccess access = {
+    .launch = launch,
+    .site = record->site,
+    .work_item = cls_run_name_work_item (run, launch, record->item),
+    .object = record->object < program->objects->len ? (int) record->object : -1,
+    .offset = record->offset,
+    .lane = record->lane,
+    .epoch = record->epoch,
+    .is_write = (record->shape & CLS_SHAPE_WRITES) != 0,
+    .is_outside = (record->shape & CLS_SHAPE_LANES) == 0,
+  };
+  ClsLayout layout;
+  ClsType element;
+
+  cls_run_describe_object (run, launch, access.object, &element, &layout);
+  access.buffer = cls_run_find_buffer (run, launch, access.object);
+  access.index = divide_down (access.offset, (gint64) cls_type_get_size (element));
+
+  /* The pieces of a struct are taken for what the buffer holds, where they are of that size. */
+  if (site->type.is_numeric)
+    access.type = site->type.element;
+  else if (cls_type_get_size (element) == lane_size)
+    access.type = element;
+  else
+    access.type = lane_size == 1 ? CLS_TYPE_UCHAR : lane_size == 2 ? CLS_TYPE_USHORT : CLS_TYPE_UINT;
+  access.value = cls_type_load (access.type, &record->value);
+  memcpy (access.counters, record->counters, site->n_counters * sizeof (int));
+  return access;
+}
+
+static gboolean
+read_log (ClsPass *pass, ClsTrace *trace, GError **error)
+{
+  const ClsStateHeader *header = &pass->launch.header;
+  const ClsRun *run = pass->plan->run;
+  gsize count = MIN (header->n_records, pass->plan->focus.limit - trace->accesses->len);
+  g_autoptr (GBytes) log =
+      cls_pass_read_words (pass, pass->plan->log, count * sizeof (ClsStateRecord) / 8, error);
+  const ClsStateRecord *records = log != NULL ? g_bytes_get_data (log, NULL) : NULL;
+
+  trace->is_cut = count < header->n_records;
+  for (gsize i = 0; records != NULL && i < count; i++)
+    if (records[i].site < run->launches[header->launch].program->sites->len)
+      {
+        ClsAccess access = decode_record (run, header->launch, &records[i]);
+
+        g_array_append_val (trace->accesses, access);
+      }
+  return log != NULL;
+}
+
+ClsTrace *
+cls_replay_log (ClsSession *session, const ClsRun *run, const ClsFocus *focus, GError **error)
+{
+  guint n_launches = count_launches (run, focus->launch);
+  g_autoptr (ClsTrace) trace = g_atomic_rc_box_new0 (ClsTrace);
+  g_autoptr (ClsPass) pass = NULL;
+
+  trace->accesses = g_array_new (FALSE, FALSE, sizeof (ClsAccess));
+  trace->caveat = find_caveat (run, focus, n_launches);
+  if (n_launches == 0)
+    return g_steal_pointer (&trace);
+
+  pass = cls_pass_new (session, run, n_launches, CLS_PASS_LOG, focus, error);
+  if (pass == NULL)
+    return NULL;
+  for (guint i = 0; i < n_launches && !trace->is_cut; i++)
+    if (!replay_launch (pass, i, error)
+        || (pass->launch.header.n_records > 0 && !read_log (pass, trace, error)))
+      return NULL;
+  return g_steal_pointer (&trace);
+}
+
+/* An element's count is that of its busiest cell. @half is 0 for reads and 1 for writes. */
+static ClsMatrix *
+gather_counts (const ClsBuffer *buffer, const ClsBufferPlan *cells, const guint32 *pairs, guint half)
+{
+  gsize length = cls_layout_get_length (&buffer->layout);
+  gsize per_element = cls_type_get_size (buffer->type) >> cells->cell_shift;
+  guint32 *counts = g_new0 (guint32, length);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (counts, length * sizeof *counts);
+
+  for (gsize cell = 0; cell < MIN (cells->n_cells, length * per_element); cell++)
+    counts[cell / per_element] = MAX (counts[cell / per_element], pairs[2 * cell + half]);
+  return cls_matrix_new (CLS_TYPE_UINT, &buffer->layout, bytes);
+}
+
+ClsCounts *
+cls_replay_count (ClsSession *session, const ClsRun *run, int launch, GError **error)
+{
+  guint n_launches = count_launches (run, launch);
+  g_autoptr (ClsPass) pass =
+      cls_pass_new (session, run, n_launches, CLS_PASS_COUNT, &(ClsFocus){ .launch = launch }, error);
+  g_autoptr (ClsCounts) counts = g_atomic_rc_box_new0 (ClsCounts);
+
+  counts->reads = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_matrix_unref);
+  counts->writes = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_matrix_unref);
+  if (pass == NULL)
+    return NULL;
+  for (guint i = 0; i < n_launches; i++)
+    if (!replay_launch (pass, i, error))
+      return NULL;
+
+  for (guint i = 0; i < run->kase->buffers->len; i++)
+    {
+      const ClsBufferPlan *cells = &pass->plan->buffers[i];
+      g_autoptr (GBytes) pairs = cls_pass_read_words (pass, cells->history, cells->n_cells, error);
+
+      if (pairs == NULL)
+        return NULL;
+      for (guint half = 0; half < 2; half++)
+        g_ptr_array_add (
+            half == 0 ? counts->reads : counts->writes,
+            gather_counts (cls_case_get_buffer (run->kase, i), cells, g_bytes_get_data (pairs, NULL), half));
+    }
+  return g_steal_pointer (&counts);
+}

@@ -1,0 +1,168 @@
+/* What happened when a case ran. Everything shown or diagnosed comes from a run.
+ * It never changes once built. */
+#pragma once
+
+#include "cls-case.h"
+#include "cls-device.h"
+#include "cls-program.h"
+
+/* A global id, the launch's offset included. */
+typedef struct
+{
+  gsize id[3];
+} ClsWorkItem;
+
+typedef enum
+{
+  CLS_OFFENCE_OUT_OF_BOUNDS,
+  CLS_OFFENCE_SUBSCRIPT, /* one index past its own dimension; offsets hold that index */
+  CLS_OFFENCE_RACE,
+  CLS_OFFENCE_DIVERGENCE, /* @work_item arrived, @other did not */
+  CLS_OFFENCE_UNINITIALIZED,
+  CLS_OFFENCE_FORBIDDEN, /* against the buffer's access flag */
+  CLS_OFFENCE_PADDING,
+  CLS_OFFENCE_NOT_FINITE,
+  CLS_OFFENCE_UNCHECKED, /* through a pointer whose object is unknown */
+  CLS_OFFENCE_UNAWAITED, /* an asynchronous copy, when the kernel ended */
+  CLS_OFFENCE_ENDLESS,   /* after a timeout: a loop that was still turning */
+} ClsOffenceKind;
+
+typedef struct
+{
+  ClsWorkItem work_item;
+  gint64 offset; /* bytes from the start of the object; for a buffer, of its allocation */
+  guint epoch;   /* barriers that the work-item had passed */
+  gboolean has_other;
+  ClsWorkItem other;
+} ClsSample;
+
+/* All that one site did wrong in one way to one object. */
+typedef struct
+{
+  ClsOffenceKind kind;
+  guint site;
+  int other_site; /* RACE: the access that came first, else -1 */
+  int object;     /* -1: none, or an address far from every buffer */
+  guint64 count;
+  gboolean count_is_floor; /* counting stopped there */
+  gint64 min_offset, max_offset;
+  gboolean across_groups; /* RACE */
+  gboolean same_value;    /* RACE between writes that all stored one value */
+  gboolean is_unused;     /* RACE, UNINITIALIZED: other values for the read changed no result */
+  GArray *samples;        /* of ClsSample: a few, never none, the lowest work-item first */
+} ClsOffence;
+
+typedef enum
+{
+  CLS_LAUNCH_DONE,
+  CLS_LAUNCH_NOT_REACHED,
+  CLS_LAUNCH_BUILD_ERROR,
+  CLS_LAUNCH_UNKNOWN_KERNEL,
+  CLS_LAUNCH_BAD_ARGUMENTS,
+  CLS_LAUNCH_INVALID,
+  CLS_LAUNCH_TIMEOUT,
+  CLS_LAUNCH_CRASH,
+} ClsLaunchStatus;
+
+/* A parameter and an argument that disagree. */
+typedef struct
+{
+  int parameter;        /* -1: their numbers differ */
+  gboolean is_fatal;    /* the launch cannot be made */
+  gboolean is_doubtful; /* also a common idiom, so a mistake only where something went wrong */
+  char *message;
+} ClsMismatch;
+
+typedef struct
+{
+  ClsLaunchStatus status;
+  char *message;  /* why it is not DONE; for a build error, the log */
+  double seconds; /* by OpenCL's events */
+
+  ClsProgram *program;     /* or NULL */
+  const ClsKernel *kernel; /* or NULL */
+  gboolean is_traced;
+  guint build_flags;      /* the ClsBuildFlags with which its traced form builds */
+  ClsRange local;         /* the group's size, also where the driver chose it */
+  GArray *mismatches;     /* of ClsMismatch */
+  GArray *offences;       /* of ClsOffence */
+  GPtrArray *omissions;   /* of sentences: what was not checked here, and why */
+  ClsLocation omitted_at; /* the line that kept it from being traced, or zeroed */
+} ClsLaunchRun;
+
+typedef struct
+{
+  guint launch, site;
+  ClsWorkItem work_item;
+} ClsWriter;
+
+typedef struct
+{
+  ClsMatrix *before, *after; /* in the buffer's layout; cells past a short allocation are zero */
+  gboolean is_opaque;        /* written where no trace could see, so writers are not known */
+  GBytes *history;           /* read it through cls_run_get_writer() */
+  gsize cell_size;           /* of the history, in bytes */
+  gboolean has_unset;        /* the history also tells which cells the host set */
+} ClsBufferRun;
+
+typedef struct
+{
+  ClsCase *kase;
+  const ClsDevice *device;
+  gboolean is_traced;
+  ClsLaunchRun *launches; /* as in the case */
+  ClsBufferRun *buffers;  /* as in the case */
+  char *output;           /* what the kernels printed, or NULL */
+} ClsRun;
+
+/* For the engine: a run of a copy of @kase in which nothing has happened yet. */
+ClsRun *cls_run_new (const ClsCase *kase, const ClsDevice *device, GError **error);
+ClsRun *cls_run_ref (const ClsRun *self);
+void cls_run_unref (ClsRun *self);
+
+/* The first launch that failed, or -1. */
+int cls_run_find_failure (const ClsRun *self);
+double cls_run_get_seconds (const ClsRun *self);
+
+/* What a pointer or image parameter reaches; NULL for any other, or where the source could not be read. */
+const ClsObject *cls_launch_run_get_object (const ClsLaunchRun *self, guint parameter);
+
+/* Whether the source may write through @parameter; whether the first @n_launches may write @buffer. */
+gboolean cls_launch_run_may_write (const ClsLaunchRun *self, guint parameter);
+gboolean cls_run_may_write (const ClsRun *self, guint n_launches, guint buffer);
+
+/* Whether it was traced, and has neither races nor atomics. */
+gboolean cls_launch_run_is_repeatable (const ClsLaunchRun *self);
+
+GArray *cls_offence_array_new (void);
+
+/* Who last wrote the element at @index. FALSE where nobody did. @writer may be NULL. */
+gboolean cls_run_get_writer (const ClsRun *self, guint buffer, gsize index, ClsWriter *writer);
+
+/* Whether the host or a kernel ever gave the element at @index a value. */
+gboolean cls_run_is_initialized (const ClsRun *self, guint buffer, gsize index);
+
+/* Whether any cell, padding too, is known to have been left without a value. */
+gboolean cls_run_has_unset_cells (const ClsRun *self, guint buffer);
+
+/* The case's buffer behind @object in @launch, or -1 for other memory. */
+int cls_run_find_buffer (const ClsRun *self, guint launch, int object);
+
+/* An object as a matrix: a buffer's own name, type and layout, or the best view of a local or
+ * private array. Returns the lent name. */
+const char *cls_run_describe_object (const ClsRun *self, guint launch, int object, ClsType *type,
+                                     ClsLayout *layout);
+
+/* Splits a global id. Either result may be NULL. */
+void cls_run_split_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item,
+                              ClsWorkItem *group, ClsWorkItem *local);
+
+/* The tracer numbers work-items group by group. The first fails for one that the launch lacks. */
+gboolean cls_run_number_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item,
+                                   guint *number);
+ClsWorkItem cls_run_name_work_item (const ClsRun *self, guint launch, guint number);
+
+/* "(2, 0)": as many ids as the launch has dimensions or the kernel asks for. */
+char *cls_run_format_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsRun, cls_run_unref)

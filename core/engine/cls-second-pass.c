@@ -1,0 +1,243 @@
+#include "cls-second-pass.h"
+
+#include "cls-engine.h"
+#include "cls-pass.h"
+
+/* For the build of the kernel with its loops cut short, and its run. */
+#define LOOP_SEARCH_SECONDS 8
+
+/* A launch that has ended once should again, in about the same time. */
+
+#define SLOWDOWN 10
+
+/* A spoiled value may make a loop endless. This leaves the driver time to compile. */
+#define SPOILED_SECONDS 10
+
+/* The most sites whose reads are tried with other values. */
+#define MAX_SPOILED_SITES 16
+
+/* Replays up to @last, which is built with @flags. Gives an array of offences for each launch, or NULL. */
+static GPtrArray *
+replay (ClsPass *pass, guint last, ClsBuildFlags flags)
+{
+  g_autoptr (GPtrArray) offences = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+
+  for (guint i = 0; pass != NULL && i <= last; i++)
+    {
+      const ClsLaunchRun *launch = &pass->plan->run->launches[i];
+
+      pass->timeout = launch->status == CLS_LAUNCH_DONE ? CLS_DEFAULT_TIMEOUT + SLOWDOWN * launch->seconds
+                                                        : LOOP_SEARCH_SECONDS;
+      pass->build_flags = i == last ? flags : 0;
+      g_ptr_array_add (offences, cls_offence_array_new ());
+      if (!cls_pass_launch (pass, i, NULL) || !cls_pass_read_offences (pass, offences->pdata[i], NULL))
+        return NULL;
+    }
+  return pass != NULL ? g_steal_pointer (&offences) : NULL;
+}
+
+static gboolean
+is_race_of_writes (const ClsLaunchRun *launch, const ClsOffence *offence)
+{
+  return offence->kind == CLS_OFFENCE_RACE
+         && cls_program_get_site (launch->program, offence->site)->kind == CLS_SITE_WRITE
+         && cls_program_get_site (launch->program, offence->other_site)->kind == CLS_SITE_WRITE;
+}
+
+static gboolean
+values_differ (const ClsOffence *race, const GArray *differences)
+{
+  for (guint i = 0; i < differences->len; i++)
+    {
+      const ClsOffence *difference = &g_array_index (differences, ClsOffence, i);
+
+      if (difference->kind == CLS_OFFENCE_RACE
+          && (difference->site == race->site || (int) difference->site == race->other_site))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* A shadow word has no room for both a site and a value, so values take a pass of their own. */
+void
+cls_find_harmless_races (ClsSession *session, ClsRun *run, guint n_launches)
+{
+  g_autoptr (GPtrArray) differences = NULL;
+  g_autoptr (ClsPass) pass = NULL;
+  int last = -1;
+
+  for (guint i = 0; i < n_launches; i++)
+    for (guint k = 0; k < run->launches[i].offences->len; k++)
+      if (is_race_of_writes (&run->launches[i], &g_array_index (run->launches[i].offences, ClsOffence, k)))
+        last = (int) i;
+  if (last < 0)
+    return;
+
+  pass = cls_pass_new (session, run, last + 1, CLS_PASS_VALUES, NULL, NULL);
+  differences = replay (pass, last, 0);
+  for (guint i = 0; differences != NULL && i < differences->len; i++)
+    for (guint k = 0; k < run->launches[i].offences->len; k++)
+      {
+        ClsOffence *offence = &g_array_index (run->launches[i].offences, ClsOffence, k);
+
+        offence->same_value =
+            is_race_of_writes (&run->launches[i], offence) && !values_differ (offence, differences->pdata[i]);
+      }
+}
+
+/* The site of the read that @offence is about, or -1. Other values would not show that one tested for being
+ * equal to another matters, and a copy may not be left unordered whatever becomes of its values. */
+static int
+find_doubtful_read (const ClsLaunchRun *launch, const ClsOffence *offence)
+{
+  const ClsSite *site = cls_program_get_site (launch->program, offence->site);
+  int read = (int) offence->site;
+
+  if (offence->kind == CLS_OFFENCE_RACE)
+    {
+      const ClsSite *other = cls_program_get_site (launch->program, offence->other_site);
+
+      if (site->is_copy || other->is_copy)
+        return -1;
+      if (site->kind != CLS_SITE_READ)
+        {
+          site = other;
+          read = offence->other_site;
+        }
+    }
+  else if (offence->kind != CLS_OFFENCE_UNINITIALIZED)
+    return -1;
+  return (site->kind == CLS_SITE_READ || site->kind == CLS_SITE_VARIABLE) && !site->is_matched ? read : -1;
+}
+
+static gboolean
+is_spoiled (const ClsLaunchRun *launch, const ClsOffence *offence, const ClsProgram *program,
+            ClsSpoiling spoiling)
+{
+  return launch->program == program && (offence->kind == CLS_OFFENCE_RACE) == spoiling.as_shared
+         && find_doubtful_read (launch, offence) == (int) spoiling.site;
+}
+
+static gboolean
+has_offence_like (const ClsLaunchRun *launch, const ClsOffence *offence)
+{
+  for (guint i = 0; i < launch->offences->len; i++)
+    {
+      const ClsOffence *known = &g_array_index (launch->offences, ClsOffence, i);
+
+      if (known->kind == offence->kind
+          && (known->site == offence->site || known->other_site == (int) offence->site))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* A spoiled value may also show as a new offence, and a race that is left is of a read that was not spoiled.
+ */
+static gboolean
+launch_goes_as_before (ClsPass *pass, guint index, const ClsProgram *program)
+{
+  const ClsLaunchRun *launch = &pass->plan->run->launches[index];
+  g_autoptr (GArray) offences = cls_offence_array_new ();
+
+  pass->build_flags = launch->program == program ? CLS_BUILD_SPOILING : 0;
+  pass->timeout = SPOILED_SECONDS + SLOWDOWN * launch->seconds;
+  if (!cls_pass_launch (pass, index, NULL) || !cls_pass_read_offences (pass, offences, NULL))
+    return FALSE;
+  for (guint i = 0; i < offences->len; i++)
+    {
+      const ClsOffence *offence = &g_array_index (offences, ClsOffence, i);
+
+      if (!has_offence_like (launch, offence)
+          || (offence->kind == CLS_OFFENCE_RACE && is_spoiled (launch, offence, program, pass->spoiling)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+changes_nothing (ClsSession *session, const ClsRun *run, const ClsProgram *program, ClsSpoiling spoiling)
+{
+  const guint n_launches = run->kase->launches->len;
+  g_autoptr (ClsPass) pass = cls_pass_new (session, run, n_launches, CLS_PASS_CHECK, NULL, NULL);
+  g_autofree char *output = NULL;
+
+  if (pass == NULL)
+    return FALSE;
+  pass->spoiling = spoiling;
+  g_free (cls_worker_take_output (session->worker));
+  for (guint i = 0; i < n_launches; i++)
+    if (!launch_goes_as_before (pass, i, program))
+      return FALSE;
+
+  for (guint i = 0; i < run->kase->buffers->len; i++)
+    if (cls_run_may_write (run, n_launches, i))
+      {
+        g_autoptr (ClsMatrix) after = cls_session_read_buffer (session, run, i, NULL);
+
+        if (after == NULL
+            || !g_bytes_equal (cls_matrix_get_bytes (after), cls_matrix_get_bytes (run->buffers[i].after)))
+          return FALSE;
+      }
+  output = cls_worker_take_output (session->worker);
+  return g_strcmp0 (output, run->output) == 0;
+}
+
+/* As numbers of any type, these bytes are -1 or NaN, a large one, a negative one, and zero. */
+static gboolean
+is_thrown_away (ClsSession *session, const ClsRun *run, const ClsProgram *program, ClsSpoiling spoiling)
+{
+  static const guint8 bytes[] = { 0xff, 0x7b, 0xfb, 0x00 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (bytes); i++)
+    {
+      spoiling.byte = bytes[i];
+      if (!changes_nothing (session, run, program, spoiling))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+void
+cls_find_unused_reads (ClsSession *session, ClsRun *run)
+{
+  g_autoptr (GHashTable) answers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < run->kase->launches->len; i++)
+    for (guint k = 0; k < run->launches[i].offences->len; k++)
+      {
+        const ClsLaunchRun *launch = &run->launches[i];
+        ClsOffence *offence = &g_array_index (launch->offences, ClsOffence, k);
+        const int site = find_doubtful_read (launch, offence);
+        const ClsSpoiling spoiling = { .site = site, .as_shared = offence->kind == CLS_OFFENCE_RACE };
+        g_autofree char *key =
+            g_strdup_printf ("%p %d %d", (void *) launch->program, site, spoiling.as_shared);
+
+        if (site >= 0 && !g_hash_table_contains (answers, key)
+            && g_hash_table_size (answers) < MAX_SPOILED_SITES)
+          g_hash_table_insert (answers, g_strdup (key),
+                               GINT_TO_POINTER (is_thrown_away (session, run, launch->program, spoiling)));
+        offence->is_unused = g_hash_table_lookup (answers, key) != NULL;
+      }
+}
+
+/* A killed kernel tells nothing, so it runs again with its loops cut short. That also shows what it read
+ * out of bounds, which is often why a loop does not end. Other offences may come of the cutting. */
+void
+cls_find_endless_loop (ClsSession *session, ClsRun *run, guint launch)
+{
+  g_autoptr (ClsPass) pass = cls_pass_new (session, run, launch + 1, CLS_PASS_CHECK, NULL, NULL);
+  g_autoptr (GPtrArray) offences = replay (pass, launch, CLS_BUILD_FUELLED);
+  const GArray *found = offences != NULL ? offences->pdata[launch] : NULL;
+
+  for (guint i = 0; found != NULL && i < found->len; i++)
+    {
+      ClsOffence offence = g_array_index (found, ClsOffence, i);
+
+      if (offence.kind == CLS_OFFENCE_ENDLESS || offence.kind == CLS_OFFENCE_OUT_OF_BOUNDS)
+        {
+          g_array_ref (offence.samples);
+          g_array_append_val (run->launches[launch].offences, offence);
+        }
+    }
+}

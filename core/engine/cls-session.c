@@ -1,0 +1,230 @@
+#include "cls-session.h"
+
+#include "cls-memory.h"
+
+#define MAX_BUILDS 64
+
+static void
+free_build (gpointer data)
+{
+  ClsBuild *build = data;
+
+  cls_program_unref (build->program);
+  g_hash_table_unref (build->group_sizes);
+  g_free (build->log);
+  g_free (build);
+}
+
+ClsSession *
+cls_session_new (const ClsDevice *device, ClsSourceCache *sources, gboolean specializes)
+{
+  ClsSession *self = g_new0 (ClsSession, 1);
+
+  self->device = device;
+  self->sources = sources;
+  self->specializes = specializes;
+  self->builds = g_ptr_array_new_with_free_func (free_build);
+  return self;
+}
+
+void
+cls_session_free (ClsSession *self)
+{
+  g_clear_pointer (&self->worker, cls_worker_free);
+  g_ptr_array_unref (self->builds);
+  g_free (self);
+}
+
+void
+cls_session_begin (ClsSession *self, GCancellable *cancellable)
+{
+  self->cancellable = cancellable;
+  if (self->worker == NULL)
+    return;
+
+  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, cancellable);
+  while (self->builds->len > MAX_BUILDS)
+    {
+      cls_worker_post (self->worker, CLS_REQUEST_FORGET_PROGRAM,
+                       g_variant_new ("(u)", ((ClsBuild *) self->builds->pdata[0])->number));
+      g_ptr_array_remove_index (self->builds, 0);
+    }
+
+  /* One that was killed while idle is found dead here, and not blamed on the next kernel. */
+  cls_worker_post (self->worker, CLS_REQUEST_RELEASE_BUFFERS, NULL);
+}
+
+void
+cls_session_end (ClsSession *self)
+{
+  self->cancellable = NULL;
+  if (self->worker == NULL)
+    return;
+  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, NULL);
+  cls_worker_post (self->worker, CLS_REQUEST_RELEASE_BUFFERS, NULL);
+  g_free (cls_worker_take_output (self->worker));
+}
+
+/* Lends a living worker with the device open. A new one holds no builds and no buffers. */
+static ClsWorker *
+ensure_worker (ClsSession *self, GError **error)
+{
+  g_autoptr (GVariant) opened = NULL;
+
+  if (self->worker != NULL && cls_worker_is_alive (self->worker))
+    return self->worker;
+
+  g_ptr_array_set_size (self->builds, 0);
+  g_clear_pointer (&self->worker, cls_worker_free);
+  self->worker = cls_worker_new (self->device->kind == CLS_DEVICE_CPU, error);
+  if (self->worker == NULL)
+    return NULL;
+  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
+  opened = cls_worker_call (self->worker, CLS_REQUEST_OPEN_DEVICE,
+                            g_variant_new ("(ssub)", self->device->platform, self->device->name,
+                                           self->device->n_namesakes_before, self->specializes),
+                            error);
+  if (opened == NULL)
+    g_clear_pointer (&self->worker, cls_worker_free);
+  return self->worker;
+}
+
+static char *
+compose_source (const ClsProgram *program, const ClsKernel *only, gboolean is_traced)
+{
+  if (is_traced)
+    return g_strconcat (program->assumptions, only != NULL ? only->selection : program->selection,
+                        program->traced, NULL);
+  return g_strconcat (program->is_plain_expanded ? program->assumptions : "", program->plain, NULL);
+}
+
+ClsBuild *
+cls_session_build (ClsSession *self, ClsProgram *program, const ClsKernel *kernel, ClsBuildFlags flags,
+                   GError **error)
+{
+  const ClsKernel *only = flags & CLS_BUILD_ALONE ? kernel : NULL;
+  g_autofree char *source = NULL;
+  ClsWorker *worker = ensure_worker (self, error);
+  gboolean is_traced = flags & CLS_BUILD_TRACED;
+  g_autoptr (GVariant) result = NULL;
+  g_autofree char *options = NULL;
+  const char *log;
+  ClsBuild *build;
+
+  if (worker == NULL)
+    return NULL;
+  for (guint i = 0; i < self->builds->len; i++)
+    {
+      build = self->builds->pdata[i];
+      if (build->program == program && build->only == only && build->flags == flags)
+        return build;
+    }
+
+  source = compose_source (program, only, is_traced);
+  options = g_strconcat (
+      is_traced ? program->options : program->plain_options, flags & CLS_BUILD_AS_1_2 ? " -cl-std=CL1.2" : "",
+      flags & CLS_BUILD_SPOILING ? " -DCLS_SPOIL" : "", flags & CLS_BUILD_FUELLED ? " -DCLS_FUEL" : "",
+      flags & CLS_BUILD_LARGE_GROUPS ? " -cl-nv-maxrregcount=64" : "",
+      flags & CLS_BUILD_CAUTIOUS ? " -cl-nv-opt-level=1" : "", NULL);
+  result = cls_worker_call (worker, CLS_REQUEST_BUILD,
+                            g_variant_new ("(u^ay^ay)", ++self->last_build, source, options), error);
+  if (result == NULL)
+    return NULL;
+
+  build = g_new0 (ClsBuild, 1);
+  build->program = cls_program_ref (program);
+  build->only = only;
+  build->flags = flags;
+  build->number = self->last_build;
+  build->group_sizes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_variant_get (result, "(b^&ay)", &build->succeeded, &log);
+  build->log = g_strstrip (g_utf8_make_valid (log, -1));
+  g_ptr_array_add (self->builds, build);
+  return build;
+}
+
+GVariant *
+cls_session_finish (ClsSession *self, double timeout, GError **error)
+{
+  cls_worker_post (self->worker, CLS_REQUEST_FINISH, NULL);
+  return cls_session_collect (self, timeout, error);
+}
+
+GVariant *
+cls_session_collect (ClsSession *self, double timeout, GError **error)
+{
+  GVariant *seconds;
+
+  cls_worker_set_patience (self->worker, timeout, self->cancellable);
+  seconds = cls_worker_receive (self->worker, error);
+  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
+  return seconds;
+}
+
+gboolean
+cls_session_allocate (ClsSession *self, const ClsCase *kase, GError **error)
+{
+  ClsWorker *worker = ensure_worker (self, error);
+
+  if (worker == NULL)
+    return FALSE;
+  cls_worker_post (worker, CLS_REQUEST_RELEASE_BUFFERS, NULL);
+  for (guint i = 0; i < kase->buffers->len; i++)
+    cls_worker_post (
+        worker, CLS_REQUEST_ALLOCATE,
+        g_variant_new ("(ut)", i, (guint64) cls_buffer_get_size (cls_case_get_buffer (kase, i))));
+  return TRUE;
+}
+
+gboolean
+cls_session_upload (ClsSession *self, const ClsRun *run, gboolean only_written, GError **error)
+{
+  g_autoptr (GVariant) done = NULL;
+
+  for (guint i = 0; i < run->kase->buffers->len; i++)
+    {
+      const ClsBuffer *buffer = cls_case_get_buffer (run->kase, i);
+      GBytes *known = cls_matrix_get_bytes (run->buffers[i].before);
+      gsize size = cls_buffer_get_size (buffer);
+      g_autoptr (GBytes) bytes = NULL;
+
+      if (only_written && !cls_run_may_write (run, run->kase->launches->len, i))
+        continue;
+      bytes = size <= g_bytes_get_size (known) ? g_bytes_ref (known) : cls_buffer_dup_bytes (buffer, error);
+      if (bytes == NULL
+          || !cls_worker_write (self->worker, i, 0, size, g_bytes_get_data (bytes, NULL), error))
+        return FALSE;
+    }
+  done = cls_session_finish (self, CLS_DRIVER_SECONDS, error);
+  if (done == NULL)
+    g_prefix_error (error, "the buffers could not be put on the device: ");
+  return done != NULL;
+}
+
+ClsMatrix *
+cls_session_read_buffer (ClsSession *self, const ClsRun *run, guint index, GError **error)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (run->kase, index);
+  gsize size = g_bytes_get_size (cls_matrix_get_bytes (run->buffers[index].before));
+  void *data = cls_allocate (size, 1, error);
+  g_autoptr (GBytes) bytes = NULL;
+
+  if (data == NULL)
+    return NULL;
+  bytes = g_bytes_new_take (data, size);
+  if (!cls_worker_read (self->worker, index, 0, MIN (size, cls_buffer_get_size (buffer)), data, error))
+    return NULL;
+  return cls_matrix_new (buffer->type, &buffer->layout, bytes);
+}
+
+gboolean
+cls_session_download (ClsSession *self, ClsRun *run, guint index, GError **error)
+{
+  ClsMatrix *contents = cls_session_read_buffer (self, run, index, error);
+
+  if (contents == NULL)
+    return FALSE;
+  cls_matrix_unref (run->buffers[index].after);
+  run->buffers[index].after = contents;
+  return TRUE;
+}

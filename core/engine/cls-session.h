@@ -1,0 +1,72 @@
+/* An engine's working state: a worker, and what it has built. Not for two threads at once. */
+#pragma once
+
+#include "cls-run.h"
+#include "cls-worker.h"
+
+typedef enum
+{
+  CLS_BUILD_PLAIN = 0,
+  CLS_BUILD_TRACED = 1 << 0,
+  CLS_BUILD_FUELLED = 1 << 1,      /* loops are cut short */
+  CLS_BUILD_LARGE_GROUPS = 1 << 2, /* few enough registers for the largest group */
+  CLS_BUILD_CAUTIOUS = 1 << 3,     /* with less of the optimiser */
+  CLS_BUILD_SPOILING = 1 << 4,     /* doubtful reads can be given other values */
+  CLS_BUILD_AS_1_2 = 1 << 5, /* as it was read, where the device's own version gives pointers other types */
+  CLS_BUILD_ALONE = 1 << 6,  /* without the source's other kernels */
+} ClsBuildFlags;
+
+typedef struct
+{
+  ClsProgram *program;
+  const ClsKernel *only; /* with CLS_BUILD_ALONE */
+  ClsBuildFlags flags;
+  guint number; /* the worker's name for it */
+  gboolean succeeded;
+  char *log;
+  GHashTable *group_sizes; /* a launch already tried, as text, to the ClsRange that it got */
+} ClsBuild;
+
+typedef struct ClsSourceCache ClsSourceCache;
+
+typedef struct
+{
+  const ClsDevice *device;
+  ClsSourceCache *sources;   /* lent by the engine */
+  gboolean specializes;      /* kernels are compiled for each group size: faster to run, slower to edit */
+  GCancellable *cancellable; /* of the call in progress */
+  ClsWorker *worker;         /* or NULL */
+  GPtrArray *builds;         /* of ClsBuild: those that this worker holds */
+  guint last_build;
+} ClsSession;
+
+/* How long the driver may take over anything but a running kernel. */
+#define CLS_DRIVER_SECONDS 300
+
+ClsSession *cls_session_new (const ClsDevice *device, ClsSourceCache *sources, gboolean specializes);
+void cls_session_free (ClsSession *self);
+
+/* Bracket each call of the engine. The first forgets what has piled up; the second frees device memory. */
+void cls_session_begin (ClsSession *self, GCancellable *cancellable);
+void cls_session_end (ClsSession *self);
+
+/* Lends a build, valid until the worker is replaced. A source that does not compile is no error. @kernel
+ * matters with CLS_BUILD_ALONE only. */
+ClsBuild *cls_session_build (ClsSession *self, ClsProgram *program, const ClsKernel *kernel,
+                             ClsBuildFlags flags, GError **error);
+
+/* Waits up to @timeout for the launches sent, and returns the seconds of each, as "ad". */
+GVariant *cls_session_finish (ClsSession *self, double timeout, GError **error);
+
+/* The same, where CLS_REQUEST_FINISH has been posted. */
+GVariant *cls_session_collect (ClsSession *self, double timeout, GError **error);
+
+/* Creates the case's buffers on the device, numbered by their place; fills them; reads one back. */
+gboolean cls_session_allocate (ClsSession *self, const ClsCase *kase, GError **error);
+gboolean cls_session_upload (ClsSession *self, const ClsRun *run, gboolean only_written, GError **error);
+gboolean cls_session_download (ClsSession *self, ClsRun *run, guint index, GError **error);
+
+/* The buffer at @index as the device holds it now. */
+ClsMatrix *cls_session_read_buffer (ClsSession *self, const ClsRun *run, guint index, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsSession, cls_session_free)

@@ -1,0 +1,371 @@
+#include "cls-state-plan.h"
+
+#define WORDS(bytes) (((bytes) + 7) / 8)
+#define DEFAULT_LOG_LIMIT ((gsize) 1 << 20)
+#define MAX_LOG_LIMIT ((gsize) 1 << 25)
+
+/* Groups mostly do alike, so on a CPU, whose memory the desktop shares, a sample of them has to do. */
+#define MAX_CPU_LOCAL_SHADOW_WORDS WORDS ((gsize) 512 << 20)
+
+/* Turns that one loop gets when an endless one is sought: many, but not for ever in a large launch. */
+#define TURNS_FOR_ALL 200000000
+#define MIN_TURNS 10000
+#define MAX_TURNS 1000000
+
+static gboolean
+has_unset_cells (const ClsBuffer *buffer)
+{
+  if (buffer->initialized != NULL)
+    return TRUE;
+  return buffer->raw == NULL
+         && (buffer->data == CLS_DATA_NONE
+             || cls_buffer_get_size (buffer)
+                    > cls_layout_get_length (&buffer->layout) * cls_type_get_size (buffer->type));
+}
+
+/* Cells must be small enough for every launch, since histories last through all. */
+static void
+survey_launch (ClsStatePlan *self, guint index, gboolean *is_written)
+{
+  const ClsLaunch *launch = cls_case_get_launch (self->run->kase, index);
+  const ClsLaunchRun *result = &self->run->launches[index];
+
+  for (guint i = 0; i < launch->arguments->len; i++)
+    {
+      const ClsArgument *argument = &g_array_index (launch->arguments, ClsArgument, i);
+      const ClsObject *object = cls_launch_run_get_object (result, i);
+      ClsBufferPlan *buffer;
+
+      if (argument->kind != CLS_ARGUMENT_BUFFER)
+        continue;
+      buffer = &self->buffers[argument->buffer];
+      if (cls_launch_run_may_write (result, i))
+        {
+          is_written[argument->buffer] = TRUE;
+          buffer->is_opaque |= !result->is_traced || object->is_opaque;
+        }
+      if (result->is_traced)
+        buffer->cell_shift = MIN (buffer->cell_shift, (guint) g_bit_nth_lsf (object->grain, -1));
+    }
+}
+
+static void
+place_histories (ClsStatePlan *self, const gboolean *is_written)
+{
+  const ClsCase *kase = self->run->kase;
+  gsize next = self->scratch;
+
+  for (guint i = 0; i < kase->buffers->len; i++)
+    {
+      ClsBufferPlan *buffer = &self->buffers[i];
+
+      buffer->n_cells = ((cls_buffer_get_size (cls_case_get_buffer (kase, i)) - 1) >> buffer->cell_shift) + 1;
+      if (self->pass == CLS_PASS_COUNT
+          || (self->pass == CLS_PASS_CHECK && (is_written[i] || buffer->has_unset)))
+        {
+          buffer->history = next;
+          next += buffer->n_cells;
+        }
+    }
+
+  self->lacks_histories = next > self->budget;
+  if (!self->lacks_histories)
+    self->scratch = next;
+  for (guint i = 0; self->lacks_histories && i < kase->buffers->len; i++)
+    {
+      self->buffers[i].is_opaque |= self->buffers[i].history != 0;
+      self->buffers[i].history = 0;
+    }
+}
+
+static gsize
+find_budget (const ClsRun *run)
+{
+  const ClsDevice *device = run->device;
+  gsize spare = device->global_memory;
+
+  for (guint i = 0; i < run->kase->buffers->len; i++)
+    spare -= MIN (spare, cls_buffer_get_size (cls_case_get_buffer (run->kase, i)));
+  return MIN (device->max_allocation, spare / (device->kind == CLS_DEVICE_CPU ? 4 : 2)) / 8;
+}
+
+ClsStatePlan *
+cls_state_plan_new (const ClsRun *run, guint n_launches, guint pass, const ClsFocus *focus, GError **error)
+{
+  const ClsCase *kase = run->kase;
+  g_autoptr (ClsStatePlan) self = g_new0 (ClsStatePlan, 1);
+  g_autofree gboolean *is_written = g_new0 (gboolean, kase->buffers->len);
+  guint most_objects = 0;
+
+  self->run = run;
+  self->pass = pass;
+  self->focus = focus != NULL ? *focus : (ClsFocus){ .launch = CLS_EVERY_LAUNCH };
+  self->focus.limit = self->focus.limit != 0 ? MIN (self->focus.limit, MAX_LOG_LIMIT) : DEFAULT_LOG_LIMIT;
+  self->budget = find_budget (run);
+  self->buffers = g_new0 (ClsBufferPlan, kase->buffers->len);
+  for (guint i = 0; i < kase->buffers->len; i++)
+    {
+      self->buffers[i].cell_shift =
+          g_bit_nth_lsf (cls_type_get_size (cls_case_get_buffer (kase, i)->type), -1);
+      self->buffers[i].has_unset = has_unset_cells (cls_case_get_buffer (kase, i));
+    }
+  for (guint i = 0; i < n_launches; i++)
+    {
+      survey_launch (self, i, is_written);
+      most_objects = MAX (most_objects, run->launches[i].program->objects->len);
+    }
+
+  self->log = WORDS (sizeof (ClsState) + most_objects * sizeof (ClsStateObject));
+  self->scratch =
+      self->log + (pass == CLS_PASS_LOG ? WORDS (self->focus.limit * sizeof (ClsStateRecord)) : 0);
+  place_histories (self, is_written);
+  self->size = self->scratch;
+  for (guint i = 0; i < n_launches; i++)
+    if (run->launches[i].is_traced)
+      {
+        g_auto (ClsLaunchPlan) launch = { 0 };
+
+        cls_launch_plan_init (&launch, self, i);
+        self->size = MAX (self->size, launch.end);
+      }
+
+  if (self->size > self->budget || (self->lacks_histories && pass == CLS_PASS_COUNT))
+    {
+      cls_fail (error, CLS_ERROR_LIMIT,
+                "the trace does not fit in the %zu MiB that %s can spare; try smaller sizes",
+                self->budget * 8 >> 20, run->device->name);
+      return NULL;
+    }
+  return g_steal_pointer (&self);
+}
+
+void
+cls_state_plan_free (ClsStatePlan *self)
+{
+  g_free (self->buffers);
+  g_free (self);
+}
+
+/* Watches the focused work-item or group; none, where the launch has no such. */
+static void
+aim_at_items (ClsStateHeader *header, const ClsStatePlan *plan, guint launch)
+{
+  const ClsRun *run = plan->run;
+  const ClsLaunch *sizes = cls_case_get_launch (run->kase, launch);
+  const ClsRange *local = &run->launches[launch].local;
+  gboolean is_group = plan->focus.kind == CLS_FOCUS_GROUP;
+  ClsWorkItem first = plan->focus.work_item;
+
+  for (guint d = 0; is_group && d < 3; d++)
+    first.id[d] =
+        first.id[d] * cls_range_get (local, d) + (d < sizes->offset.dimensions ? sizes->offset.size[d] : 0);
+  header->n_items = 0;
+  if (!cls_run_number_work_item (run, launch, &first, &header->first_item))
+    return;
+  header->n_items = is_group ? cls_range_get_total (local) : 1;
+
+  /* Where no later launch needs the result, and groups do not meet, the other groups need not run. */
+  if ((plan->focus.launch != CLS_EVERY_LAUNCH || launch + 1 == run->kase->launches->len)
+      && cls_launch_run_is_repeatable (&run->launches[launch]))
+    header->only_group = header->first_item / cls_range_get_total (local);
+}
+
+static void
+fill_header (ClsLaunchPlan *self, const ClsStatePlan *plan, guint launch)
+{
+  const ClsFocus *focus = &plan->focus;
+  gsize n_items = cls_range_get_total (&cls_case_get_launch (plan->run->kase, launch)->global);
+  gboolean is_in_focus = focus->launch == CLS_EVERY_LAUNCH || focus->launch == (int) launch;
+
+  self->n_groups = n_items / cls_range_get_total (&plan->run->launches[launch].local);
+  self->header = (ClsStateHeader){
+    .pass = is_in_focus ? plan->pass : CLS_PASS_QUIET,
+    .launch = launch,
+    .n_items = is_in_focus ? n_items : 0,
+    .only_group = CLS_NOBODY,
+    .shadow_words = plan->run->launches[launch].kernel->has_atomics ? 3 : 2,
+    .log = plan->log,
+    .log_limit = focus->limit,
+    .focus_start = G_MININT64,
+    .focus_end = G_MAXINT64,
+    .turn_limit = CLAMP (TURNS_FOR_ALL / n_items, MIN_TURNS, MAX_TURNS),
+  };
+  if (is_in_focus && (focus->kind == CLS_FOCUS_WORK_ITEM || focus->kind == CLS_FOCUS_GROUP))
+    aim_at_items (&self->header, plan, launch);
+  if (focus->kind == CLS_FOCUS_CELL)
+    {
+      gint64 size = (gint64) cls_type_get_size (cls_case_get_buffer (plan->run->kase, focus->buffer)->type);
+
+      self->header.focus_start = focus->index * size;
+      self->header.focus_end = self->header.focus_start + size;
+    }
+}
+
+static void
+describe_padding (ClsStateObject *entry, const ClsBuffer *buffer)
+{
+  const ClsLayout *layout = &buffer->layout;
+  gboolean by_rows = layout->order == CLS_ORDER_ROW;
+
+  entry->flags |= CLS_OBJECT_PADDED;
+  entry->line_size =
+      (by_rows ? layout->stored_columns : layout->stored_rows) * cls_type_get_size (buffer->type);
+  entry->used_size = (by_rows ? layout->columns : layout->rows) * cls_type_get_size (buffer->type);
+  entry->used_lines = by_rows ? layout->rows : layout->columns;
+}
+
+static void
+describe_buffer (ClsStateObject *entry, const ClsStatePlan *plan, const ClsArgument *argument)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (plan->run->kase, argument->buffer);
+  const ClsBufferPlan *cells = &plan->buffers[argument->buffer];
+
+  entry->start = argument->offset;
+  entry->size = argument->size != 0 ? argument->size : cls_buffer_get_size (buffer) - argument->offset;
+  entry->history = cells->history;
+  entry->cell_shift = cells->cell_shift;
+  if (plan->pass != CLS_PASS_CHECK)
+    {
+      if (plan->pass != CLS_PASS_VALUES
+          && (plan->focus.kind != CLS_FOCUS_CELL || plan->focus.buffer == argument->buffer))
+        entry->flags = CLS_OBJECT_WATCHED;
+      return;
+    }
+
+  entry->flags |= cells->has_unset && !cells->is_opaque ? CLS_OBJECT_UNSET : 0;
+  entry->flags |= buffer->access == CLS_BUFFER_WRITE_ONLY ? CLS_OBJECT_WRITE_ONLY : 0;
+  if (cls_layout_is_padded (&buffer->layout))
+    describe_padding (entry, buffer);
+  entry->flags |= entry->flags != 0 ? CLS_OBJECT_WATCHED : 0;
+  entry->flags |= buffer->access == CLS_BUFFER_READ_ONLY ? CLS_OBJECT_READ_ONLY : 0;
+}
+
+static ClsStateObject *
+get_entry (const ClsLaunchPlan *self, const ClsLaunchRun *result, const ClsObject *object)
+{
+  return &g_array_index (self->objects, ClsStateObject, object - cls_program_get_object (result->program, 0));
+}
+
+static void
+describe_objects (ClsLaunchPlan *self, const ClsStatePlan *plan, guint launch)
+{
+  const GArray *arguments = cls_case_get_launch (plan->run->kase, launch)->arguments;
+  const ClsLaunchRun *result = &plan->run->launches[launch];
+  gboolean logs_variables = plan->pass == CLS_PASS_LOG && plan->focus.kind != CLS_FOCUS_CELL;
+
+  g_array_set_size (self->objects, result->program->objects->len);
+  for (guint i = 0; i < result->program->objects->len; i++)
+    {
+      const ClsObject *object = cls_program_get_object (result->program, i);
+
+      g_array_index (self->objects, ClsStateObject, i) = (ClsStateObject){
+        .size = object->size,
+        .flags = logs_variables ? CLS_OBJECT_WATCHED : 0,
+        .cell_shift = g_bit_nth_lsf (object->grain, -1),
+      };
+    }
+
+  for (guint i = 0; i < arguments->len; i++)
+    {
+      const ClsArgument *argument = &g_array_index (arguments, ClsArgument, i);
+      const ClsObject *object = cls_launch_run_get_object (result, i);
+
+      if (argument->kind == CLS_ARGUMENT_BUFFER)
+        describe_buffer (get_entry (self, result, object), plan, argument);
+      else if (argument->kind == CLS_ARGUMENT_LOCAL)
+        get_entry (self, result, object)->size = argument->size;
+    }
+}
+
+/* Only a buffer that the launch may write can race. Passed twice, it has one shadow. */
+static void
+place_buffer_shadows (ClsLaunchPlan *self, const ClsStatePlan *plan, guint launch)
+{
+  const GArray *arguments = cls_case_get_launch (plan->run->kase, launch)->arguments;
+  const ClsLaunchRun *result = &plan->run->launches[launch];
+  g_autofree gsize *shadows = g_new0 (gsize, plan->run->kase->buffers->len);
+  gsize next = self->end;
+
+  for (guint i = 0; i < arguments->len; i++)
+    {
+      const ClsArgument *argument = &g_array_index (arguments, ClsArgument, i);
+
+      if (argument->kind == CLS_ARGUMENT_BUFFER && shadows[argument->buffer] == 0
+          && cls_launch_run_may_write (result, i))
+        {
+          shadows[argument->buffer] = next;
+          next += plan->buffers[argument->buffer].n_cells * self->header.shadow_words;
+        }
+    }
+  self->lacks_buffer_shadows = next > plan->budget;
+  if (self->lacks_buffer_shadows)
+    return;
+
+  self->end = next;
+  for (guint i = 0; i < arguments->len; i++)
+    {
+      const ClsArgument *argument = &g_array_index (arguments, ClsArgument, i);
+
+      if (argument->kind == CLS_ARGUMENT_BUFFER && shadows[argument->buffer] != 0)
+        {
+          ClsStateObject *entry = get_entry (self, result, cls_launch_run_get_object (result, i));
+
+          entry->shadow = shadows[argument->buffer];
+          entry->flags |= plan->pass == CLS_PASS_CHECK ? CLS_OBJECT_WATCHED : 0;
+        }
+    }
+}
+
+static void
+place_local_shadows (ClsLaunchPlan *self, const ClsStatePlan *plan, const ClsLaunchRun *result)
+{
+  gsize room = plan->budget - MIN (plan->budget, self->end);
+  ClsStateHeader *header = &self->header;
+
+  for (guint i = 0; i < self->objects->len; i++)
+    {
+      const ClsObject *object = cls_program_get_object (result->program, i);
+      ClsStateObject *entry = get_entry (self, result, object);
+
+      if (object->space != CLS_SPACE_LOCAL
+          || &g_array_index (result->program->kernels, ClsKernel, object->kernel) != result->kernel)
+        continue;
+      entry->shadow = self->end + header->local_stride;
+      entry->flags =
+          plan->pass == CLS_PASS_CHECK ? CLS_OBJECT_WATCHED | (object->is_opaque ? 0 : CLS_OBJECT_UNSET) : 0;
+      header->local_stride += ((entry->size >> entry->cell_shift) + 1) * header->shadow_words;
+    }
+
+  if (plan->run->device->kind == CLS_DEVICE_CPU)
+    room = MIN (room, MAX_CPU_LOCAL_SHADOW_WORDS);
+  header->shadowed_groups =
+      header->local_stride != 0 ? MIN (self->n_groups, room / header->local_stride) : self->n_groups;
+  self->end += header->local_stride * header->shadowed_groups;
+}
+
+void
+cls_launch_plan_init (ClsLaunchPlan *self, const ClsStatePlan *plan, guint launch)
+{
+  const ClsLaunchRun *result = &plan->run->launches[launch];
+
+  *self =
+      (ClsLaunchPlan){ .objects = g_array_new (FALSE, FALSE, sizeof (ClsStateObject)), .end = plan->scratch };
+  fill_header (self, plan, launch);
+  describe_objects (self, plan, launch);
+  if (result->kernel->is_masked)
+    {
+      self->header.votes = self->end;
+      self->end += self->n_groups * CLS_BOX_WORDS (cls_range_get_total (&result->local));
+    }
+  if (self->header.pass == CLS_PASS_CHECK || self->header.pass == CLS_PASS_VALUES)
+    {
+      place_buffer_shadows (self, plan, launch);
+      place_local_shadows (self, plan, result);
+    }
+}
+
+void
+cls_launch_plan_clear (ClsLaunchPlan *self)
+{
+  g_clear_pointer (&self->objects, g_array_unref);
+}

@@ -1,0 +1,258 @@
+#include "cls-traced-run.h"
+
+#include "cls-pass.h"
+#include "cls-plain-run.h"
+#include "cls-second-pass.h"
+
+/* The timeout is for the user's kernel, not for its traced form. After this share of it, an untraced run
+ * shows whether the kernel ends at all. If it does, tracing may take so many timeouts. */
+#define SHARE_BEFORE_ASKING (1.0 / 6)
+#define TIMEOUTS_FOR_TRACING 5
+
+/* Tracing slows no kernel as much as this. One that ends so much sooner untraced had an endless loop, which
+ * the compiler was free to remove. */
+#define IMPOSSIBLE_SLOWDOWN 2000
+
+/* An untraced launch is compiled by its first run, which is not the kernel's own time. */
+#define UNTRACED_GRACE 5
+
+typedef struct
+{
+  ClsSession *session;
+  ClsRun *run;
+  guint n_launches;
+  const ClsRunOptions *options;
+  ClsRun *plain; /* the same launches untraced, once that has been asked for; or NULL */
+  gboolean has_asked;
+  gboolean starts_over; /* a launch has just become untraced */
+} Check;
+
+static void
+note_omissions (const ClsPass *pass, ClsLaunchRun *result)
+{
+  const ClsStateHeader *header = &pass->launch.header;
+
+  if (!cls_device_has_extension (pass->session->device, "cl_khr_int64_base_atomics"))
+    cls_launch_run_omit (result,
+                         "races were not looked for, because the device lacks cl_khr_int64_base_atomics");
+  if (pass->plan->lacks_histories)
+    cls_launch_run_omit (result,
+                         "who wrote each cell, and reads of cells never set, were not followed, because "
+                         "that would not fit in the device's memory");
+  if (pass->launch.lacks_buffer_shadows)
+    cls_launch_run_omit (
+        result, "races on buffers were not looked for, because that would not fit in the device's memory");
+  if (header->shadowed_groups < pass->launch.n_groups)
+    cls_launch_run_omit (result,
+                         "local memory was checked for races and unset cells in the first %u of %zu groups "
+                         "only, to save memory",
+                         header->shadowed_groups, pass->launch.n_groups);
+  if (header->lost_epochs)
+    cls_launch_run_omit (result, "races were not looked for after a work-item's first %u barriers",
+                         header->lost_epochs);
+  if (header->lost_offences || header->n_samples > CLS_N_SAMPLES)
+    cls_launch_run_omit (result, "the launch went wrong in more places than could be recorded");
+}
+
+static gboolean
+read_buffers (ClsPass *pass, ClsRun *run, guint n_launches, GError **error)
+{
+  for (guint i = 0; i < run->kase->buffers->len; i++)
+    {
+      const ClsBufferPlan *cells = &pass->plan->buffers[i];
+      ClsBufferRun *buffer = &run->buffers[i];
+
+      buffer->is_opaque = cells->is_opaque;
+      if (cls_run_may_write (run, n_launches, i) && !cls_session_download (pass->session, run, i, error))
+        return FALSE;
+      if (cells->history == 0)
+        continue;
+      buffer->cell_size = (gsize) 1 << cells->cell_shift;
+      buffer->has_unset = cells->has_unset;
+      buffer->history = cls_pass_read_words (pass, cells->history, cells->n_cells, error);
+      if (buffer->history == NULL)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* It has a worker of its own, since ours is busy or dead. */
+static void
+run_untraced (Check *self)
+{
+  const ClsSession *own = self->session;
+  g_autoptr (ClsSession) session = cls_session_new (own->device, own->sources, TRUE);
+  const ClsRunOptions options = { .plain = TRUE,
+                                  .hasty = TRUE,
+                                  .timeout = self->options->timeout < 0
+                                                 ? -1
+                                                 : self->options->timeout + UNTRACED_GRACE };
+  guint n_launches = self->n_launches;
+
+  cls_session_begin (session, own->cancellable);
+  self->plain = cls_run_new (self->run->kase, own->device, NULL);
+  if (self->plain != NULL && cls_prepare (session, self->plain, &n_launches, NULL, NULL) && n_launches > 0)
+    cls_plain_run (session, self->plain, n_launches, &options, NULL);
+}
+
+/* How @launch ends untraced; CLS_LAUNCH_NOT_REACHED where that is not known. */
+static ClsLaunchStatus
+get_untraced_status (Check *self, guint launch)
+{
+  if (!self->has_asked && !self->options->hasty)
+    run_untraced (self);
+  self->has_asked = TRUE;
+  return self->plain != NULL ? self->plain->launches[launch].status : CLS_LAUNCH_NOT_REACHED;
+}
+
+static gboolean
+is_slowed_by_tracing (Check *self, guint launch)
+{
+  return get_untraced_status (self, launch) == CLS_LAUNCH_DONE
+         && self->plain->launches[launch].seconds * IMPOSSIBLE_SLOWDOWN > self->options->timeout;
+}
+
+/* Waits a while for a traced launch that has started. Returns how much longer it may take. */
+static double
+find_patience (Check *self, guint launch)
+{
+  const double timeout = self->options->timeout, waited = timeout * SHARE_BEFORE_ASKING;
+  ClsWorker *worker = self->session->worker;
+  ClsLaunchStatus untraced;
+
+  if (timeout < 0 || self->options->hasty || cls_worker_await (worker, waited))
+    return timeout;
+
+  cls_worker_pause (worker);
+  untraced = get_untraced_status (self, launch);
+  cls_worker_resume (worker);
+  if (untraced == CLS_LAUNCH_TIMEOUT)
+    return 0;
+  return (is_slowed_by_tracing (self, launch) ? TIMEOUTS_FOR_TRACING * timeout : timeout) - waited;
+}
+
+static gboolean
+make_launch (Check *self, ClsPass *pass, guint launch, GError **error)
+{
+  ClsLaunchRun *result = &self->run->launches[launch];
+  const double timeout = self->options->timeout;
+
+  if (!cls_pass_start (pass, launch, error))
+    return FALSE;
+  if (result->is_traced)
+    pass->timeout = find_patience (self, launch);
+  else
+    pass->timeout = timeout < 0 ? timeout : timeout + UNTRACED_GRACE;
+  if (!cls_pass_finish (pass, launch, error) || !cls_pass_read_offences (pass, result->offences, error))
+    return FALSE;
+
+  result->status = CLS_LAUNCH_DONE;
+  result->seconds = pass->seconds;
+  if (result->is_traced)
+    note_omissions (pass, result);
+  return TRUE;
+}
+
+static gboolean
+start_over_untraced (Check *self, guint launch, GError **error)
+{
+  const ClsLaunchRun *result = &self->run->launches[launch];
+  g_autofree char *because =
+      result->status == CLS_LAUNCH_TIMEOUT
+          ? g_strdup_printf (
+              "tracing it took more than %g s, where it takes %.2g s by itself. A longer timeout gives "
+              "tracing more time",
+              TIMEOUTS_FOR_TRACING * self->options->timeout, self->plain->launches[launch].seconds)
+          : g_strdup_printf ("only its traced form failed: %s", result->message);
+
+  for (guint i = 0; i <= launch; i++)
+    {
+      self->run->launches[i].status = CLS_LAUNCH_NOT_REACHED;
+      g_array_set_size (self->run->launches[i].offences, 0);
+    }
+  self->starts_over = TRUE;
+  return cls_prepare_untrace (self->session, self->run, launch, because, error);
+}
+
+static gboolean
+note_failure (Check *self, guint launch, const GError *failure, GError **error)
+{
+  ClsLaunchRun *result = &self->run->launches[launch];
+
+  if (!cls_launch_run_fail (result, self->session, failure, error))
+    return FALSE;
+  if (result->is_traced && get_untraced_status (self, launch) == CLS_LAUNCH_DONE
+      && (result->status != CLS_LAUNCH_TIMEOUT || is_slowed_by_tracing (self, launch)))
+    return start_over_untraced (self, launch, error);
+  if (result->status == CLS_LAUNCH_TIMEOUT)
+    {
+      g_free (result->message);
+      result->message =
+          g_strdup_printf ("the OpenCL driver gave no answer within %g s", self->options->timeout);
+    }
+  return TRUE;
+}
+
+static gboolean
+make_launches (Check *self, GError **error)
+{
+  ClsSession *session = self->session;
+  ClsRun *run = self->run;
+  g_autoptr (ClsPass) pass = cls_pass_new (session, run, self->n_launches, CLS_PASS_CHECK, NULL, error);
+  g_autoptr (GError) failure = NULL;
+
+  if (pass == NULL)
+    return FALSE;
+  self->starts_over = FALSE;
+  for (guint i = 0; i < self->n_launches && failure == NULL; i++)
+    {
+      cls_progress_report (&self->options->progress, (double) i / self->n_launches,
+                           cls_case_get_launch (run->kase, i)->label);
+      if (!make_launch (self, pass, i, &failure) && !note_failure (self, i, failure, error))
+        return FALSE;
+    }
+  if (self->starts_over)
+    return TRUE;
+
+  run->output = session->worker != NULL ? cls_worker_take_output (session->worker) : NULL;
+  return session->worker == NULL || !cls_worker_is_alive (session->worker)
+         || read_buffers (pass, run, self->n_launches, error);
+}
+
+static gboolean
+check (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options, GError **error)
+{
+  Check self = { .session = session, .run = run, .n_launches = n_launches, .options = options };
+  gboolean succeeded;
+
+  do
+    succeeded = make_launches (&self, error);
+  while (succeeded && self.starts_over);
+  g_clear_pointer (&self.plain, cls_run_unref);
+  return succeeded;
+}
+
+gboolean
+cls_traced_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options,
+                GError **error)
+{
+  int failed;
+
+  if (!cls_pass_rehearse (session, run, &n_launches, error))
+    return FALSE;
+  if (n_launches == 0)
+    return TRUE;
+  if (!check (session, run, n_launches, options, error))
+    return FALSE;
+  if (options->hasty)
+    return TRUE;
+
+  cls_find_harmless_races (session, run, n_launches);
+  failed = cls_run_find_failure (run);
+  if (failed >= 0 && run->launches[failed].status == CLS_LAUNCH_TIMEOUT && run->launches[failed].is_traced)
+    {
+      cls_progress_report (&options->progress, 1, "Looking for an endless loop");
+      cls_find_endless_loop (session, run, failed);
+    }
+  return !g_cancellable_set_error_if_cancelled (session->cancellable, error);
+}

@@ -1,0 +1,88 @@
+/* The ways to name a work-item: its global id, its group and local id, and the tracer's number. */
+#include "cls-run.h"
+
+static gsize
+get_offset (const ClsRun *run, guint launch, guint dimension)
+{
+  const ClsRange *offset = &cls_case_get_launch (run->kase, launch)->offset;
+
+  return dimension < offset->dimensions ? offset->size[dimension] : 0;
+}
+
+static gsize
+get_group_size (const ClsRun *run, guint launch, guint dimension)
+{
+  return MAX (cls_range_get (&run->launches[launch].local, dimension), 1);
+}
+
+static gsize
+count_groups (const ClsRun *run, guint launch, guint dimension)
+{
+  return MAX (cls_range_get (&cls_case_get_launch (run->kase, launch)->global, dimension)
+                  / get_group_size (run, launch, dimension),
+              1);
+}
+
+void
+cls_run_split_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item, ClsWorkItem *group,
+                         ClsWorkItem *local)
+{
+  for (guint d = 0; d < 3; d++)
+    {
+      gsize id = work_item->id[d] - get_offset (self, launch, d);
+
+      if (group != NULL)
+        group->id[d] = id / get_group_size (self, launch, d);
+      if (local != NULL)
+        local->id[d] = id % get_group_size (self, launch, d);
+    }
+}
+
+gboolean
+cls_run_number_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item, guint *number)
+{
+  ClsWorkItem group, local;
+  gsize group_number = 0, local_number = 0;
+
+  cls_run_split_work_item (self, launch, work_item, &group, &local);
+  for (int d = 2; d >= 0; d--)
+    {
+      if (work_item->id[d] < get_offset (self, launch, d) || group.id[d] >= count_groups (self, launch, d))
+        return FALSE;
+      group_number = group_number * count_groups (self, launch, d) + group.id[d];
+      local_number = local_number * get_group_size (self, launch, d) + local.id[d];
+    }
+  *number = group_number * cls_range_get_total (&self->launches[launch].local) + local_number;
+  return TRUE;
+}
+
+ClsWorkItem
+cls_run_name_work_item (const ClsRun *self, guint launch, guint number)
+{
+  gsize total = MAX (cls_range_get_total (&self->launches[launch].local), 1);
+  gsize group = number / total, local = number % total;
+  ClsWorkItem work_item;
+
+  for (guint d = 0; d < 3; d++)
+    {
+      gsize size = get_group_size (self, launch, d), n_groups = count_groups (self, launch, d);
+
+      work_item.id[d] = get_offset (self, launch, d) + group % n_groups * size + local % size;
+      group /= n_groups;
+      local /= size;
+    }
+  return work_item;
+}
+
+char *
+cls_run_format_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item)
+{
+  const ClsKernel *kernel = self->launches[launch].kernel;
+  guint dimensions = MAX (cls_case_get_launch (self->kase, launch)->global.dimensions,
+                          kernel != NULL ? g_bit_storage (kernel->dimensions_used) : 1);
+  GString *text = g_string_new ("(");
+
+  for (guint d = 0; d < MIN (dimensions, 3); d++)
+    g_string_append_printf (text, "%s%zu", d > 0 ? ", " : "", work_item->id[d]);
+  return g_string_free (g_string_append_c (text, ')'), FALSE);
+}

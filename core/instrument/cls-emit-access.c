@@ -1,0 +1,402 @@
+/* Reads and writes of memory: the hooks, and what stands around them. */
+#include "cls-emitter.h"
+#include "cls-value-use.h"
+
+static gboolean
+is_lane (const ClsNode *node)
+{
+  return cls_node_is_swizzle (node)
+         || (node->kind == CXCursor_ArraySubscriptExpr && node->children[0]->type.kind == CXType_ExtVector);
+}
+
+gboolean
+cls_emitter_is_traced (ClsNode *lvalue)
+{
+  ClsNode *node = cls_node_strip (lvalue);
+
+  if (cls_node_get_base (node) != NULL)
+    return node->type.kind != CXType_Void;
+  if (node->n_children > 0 && (node->kind == CXCursor_MemberRefExpr || is_lane (node)))
+    return cls_emitter_is_traced (node->children[0]);
+  return node->kind == CXCursor_DeclRefExpr && node->variable != NULL
+         && (node->variable->space == CLS_SPACE_LOCAL || node->variable->space == CLS_SPACE_GLOBAL);
+}
+
+static ClsLvalue
+describe (ClsEmitter *self, const ClsNode *node, CXType type, ClsSpace space)
+{
+  ClsLvalue memory = {
+    .node = node,
+    .space = space,
+    .type = cls_clang_type_describe (self->program, type),
+    .alignment = MAX (clang_Type_getAlignOf (type), 1),
+    .swizzle = "",
+    .is_volatile = clang_isVolatileQualifiedType (type),
+  };
+
+  memory.type.spelling = cls_emitter_spell (self, type);
+  memory.lanes = (1u << memory.type.lanes) - 1;
+  return memory;
+}
+
+ClsLvalue
+cls_emitter_describe_target (ClsEmitter *self, const ClsNode *node, ClsNode *pointer)
+{
+  ClsSpace space;
+  CXType target = cls_clang_type_get_target (pointer->type, &space);
+  ClsLvalue memory = describe (self, node, target, space);
+
+  memory.address = cls_emit_pointer (self, pointer, &memory.origin);
+  return memory;
+}
+
+static gboolean
+lies_in_packed_struct (ClsNode *node, gsize alignment)
+{
+  while (node->n_children > 0
+         && (node->kind == CXCursor_MemberRefExpr || node->kind == CXCursor_ArraySubscriptExpr))
+    {
+      if (node->kind == CXCursor_MemberRefExpr)
+        {
+          CXCursor field = clang_getCursorReferenced (node->cursor);
+          CXType record = clang_getCursorType (clang_getCursorSemanticParent (field));
+
+          if (clang_Type_getAlignOf (record) < (long long) alignment
+              || clang_Cursor_getOffsetOfField (field) / 8 % alignment != 0)
+            return TRUE;
+        }
+      node = cls_node_strip (node->children[0]);
+    }
+  return FALSE;
+}
+
+/* Narrows @lanes, a list of the vector's lanes, to those that @accessor names. */
+static guint
+apply_swizzle (const char *accessor, int lanes[16], guint n_lanes)
+{
+  guint half = (n_lanes + 1) / 2, count = 0;
+  gboolean is_halved = g_str_equal (accessor, "lo") || g_str_equal (accessor, "hi");
+  gboolean is_alternate = g_str_equal (accessor, "even") || g_str_equal (accessor, "odd");
+  gboolean is_numeric = g_ascii_tolower (*accessor) == 's';
+  int chosen[16];
+
+  for (; (is_halved || is_alternate) && count < half; count++)
+    {
+      guint at = is_halved ? count + (*accessor == 'h' ? half : 0) : 2 * count + (*accessor == 'o');
+
+      chosen[count] = at < n_lanes ? lanes[at] : -1;
+    }
+  for (const char *c = accessor + is_numeric; !is_halved && !is_alternate && *c != '\0' && count < 16; c++)
+    {
+      const char *names = "xyzwrgba", *named = strchr (names, *c);
+      guint at =
+          is_numeric || named == NULL ? (guint) g_ascii_xdigit_value (*c) : (guint) (named - names) % 4;
+
+      chosen[count++] = at < n_lanes ? lanes[at] : -1;
+    }
+  memcpy (lanes, chosen, count * sizeof *lanes);
+  return count;
+}
+
+static ClsLvalue locate (ClsEmitter *self, const ClsNode *whole, ClsNode *node);
+
+/* Narrows @memory, and @lanes with it, to what the swizzle @node names. */
+static void
+narrow (ClsEmitter *self, ClsLvalue *memory, const ClsNode *node, int lanes[16], guint *n_lanes)
+{
+  guint name_start = node->end;
+  const char *accessor;
+
+  if (*memory->swizzle == '\0')
+    for (*n_lanes = 0; *n_lanes < memory->type.lanes; ++*n_lanes)
+      lanes[*n_lanes] = (int) *n_lanes;
+  while (g_ascii_isalnum (self->syntax->text[name_start - 1]))
+    name_start--;
+  accessor = cls_emitter_slice (self, name_start, node->end);
+  memory->swizzle = cls_emitter_format (self, "%s.%s", memory->swizzle, accessor);
+  *n_lanes = apply_swizzle (accessor, lanes, *n_lanes);
+  memory->lanes = 0;
+  for (guint i = 0; i < *n_lanes; i++)
+    memory->lanes |= lanes[i] >= 0 ? 1u << lanes[i] : 0;
+}
+
+static ClsLvalue
+describe_lanes (ClsEmitter *self, const ClsNode *whole, ClsNode *node, int lanes[16], guint *n_lanes)
+{
+  ClsLvalue memory;
+
+  if (!is_lane (node))
+    {
+      memory = describe (self, whole, node->type, CLS_SPACE_PRIVATE);
+      memory.address = cls_emitter_format (self, "&%s", cls_emitter_slice (self, node->start, node->end));
+      return memory;
+    }
+  memory = describe_lanes (self, whole, cls_node_strip (node->children[0]), lanes, n_lanes);
+  if (cls_node_is_swizzle (node))
+    narrow (self, &memory, node, lanes, n_lanes);
+  else /* Which lane a subscript takes is not known here, as the holes of a struct are not. */
+    memory.type.is_numeric = FALSE;
+  return memory;
+}
+
+ClsLvalue
+cls_emitter_describe_part (ClsEmitter *self, ClsNode *part)
+{
+  guint n_lanes;
+  int lanes[16];
+
+  return describe_lanes (self, part, cls_node_strip (part), lanes, &n_lanes);
+}
+
+/* A swizzle has no address, so the whole vector is hooked, with a mask of the lanes. */
+static ClsLvalue
+locate_swizzled (ClsEmitter *self, const ClsNode *whole, ClsNode *node, int lanes[16], guint *n_lanes)
+{
+  ClsNode *vector = cls_node_strip (node->children[0]);
+  ClsLvalue memory;
+
+  if (cls_node_is_swizzle (vector))
+    memory = locate_swizzled (self, whole, vector, lanes, n_lanes);
+  else if (cls_node_get_base (node) != NULL)
+    memory = cls_emitter_describe_target (self, whole, node->children[0]);
+  else
+    memory = locate (self, whole, vector);
+  narrow (self, &memory, node, lanes, n_lanes);
+  return memory;
+}
+
+static ClsLvalue
+locate (ClsEmitter *self, const ClsNode *whole, ClsNode *node)
+{
+  ClsLvalue memory, vector;
+  guint n_lanes;
+  int lanes[16];
+
+  if (cls_node_is_swizzle (node))
+    return locate_swizzled (self, whole, node, lanes, &n_lanes);
+  if (is_lane (node))
+    {
+      vector = locate (self, whole, cls_node_strip (node->children[0]));
+      memory = describe (self, whole, node->type, vector.space);
+      memory.origin = vector.origin;
+      memory.address =
+          cls_emitter_format (self, "(%s %s *) (%s) + (%s)", cls_space_get_qualifier (vector.space),
+                              memory.type.spelling, vector.address, cls_emit (self, node->children[1]));
+      if (*vector.swizzle != '\0')
+        cls_emitter_give_up (self, "it takes a subscript of a swizzle");
+      return memory;
+    }
+
+  memory = describe (self, whole, node->type, cls_clang_type_get_space (node->type));
+  memory.address = cls_emitter_format (self, "&%s", cls_emit_lvalue (self, node, TRUE, &memory.origin));
+  memory.is_packed = lies_in_packed_struct (node, memory.alignment);
+  return memory;
+}
+
+const char *
+cls_emitter_pin (ClsEmitter *self, ClsLvalue *memory)
+{
+  const char *pointer = cls_emitter_name (self, "at"), *origin = cls_emitter_name (self, "origin");
+  const char *type = memory->type.spelling, *loosening = "", *text;
+
+  if (memory->is_packed)
+    {
+      type = cls_emitter_name (self, "packed");
+      loosening = cls_emitter_format (self, "typedef %s __attribute__ ((aligned (1))) %s; ",
+                                      memory->type.spelling, type);
+    }
+  type = cls_emitter_format (self, "%s %s%s *", type, memory->is_volatile ? "volatile " : "",
+                             cls_space_get_qualifier (memory->space));
+  text = cls_emitter_format (self, "%s%s%s = (%s) (%s); const __cls_origin %s = %s;", loosening, type,
+                             pointer, type, memory->address, origin, memory->origin.text);
+  memory->address = pointer;
+  memory->origin.text = origin;
+  return text;
+}
+
+/* The first guess of a compare-and-swap loop, the test that spares an atomic_max(), and a volatile poll
+ * are plain reads that expect atomics beside them. */
+static gboolean
+expects_atomics (const ClsEmitter *self, const ClsLvalue *memory)
+{
+  return memory->is_volatile || self->function->has_exchange
+         || cls_value_spares_atomic (memory->node, self->function);
+}
+
+static const char *
+write_counters (ClsEmitter *self, const ClsSite *site)
+{
+  GString *text = g_string_new ("(");
+
+  for (guint i = 0; i < site->n_counters; i++)
+    g_string_append_printf (text, "__cls->counters[%u] = %s, ", i, site->counters[i]);
+  g_string_append (text, "0)");
+  return cls_emitter_take (self, text);
+}
+
+static const char *
+choose_hook (ClsSpace space, guint flags)
+{
+  static const char *const reads[] = { "PRIVATE", "READ_GLOBAL", "READ_LOCAL", "READ_CONSTANT" };
+
+  if (space == CLS_SPACE_PRIVATE || !(flags & CLS_SHAPE_WRITES))
+    return reads[space];
+  return space == CLS_SPACE_LOCAL && !(flags & CLS_SHAPE_ATOMIC) ? "WRITE_LOCAL" : "INSPECT";
+}
+
+static gsize
+get_lane_size (const ClsLvalue *memory)
+{
+  return memory->type.is_numeric ? cls_type_get_size (memory->type.element) : MIN (memory->alignment, 4);
+}
+
+guint
+cls_lvalue_get_shape (const ClsLvalue *memory, guint flags)
+{
+  const ClsValueType *type = &memory->type;
+  guint shape = flags | g_bit_nth_lsf (get_lane_size (memory), -1) << CLS_SHAPE_SIZE_SHIFT
+                | memory->space << CLS_SHAPE_SPACE_SHIFT;
+
+  shape |= type->is_numeric ? memory->lanes : CLS_SHAPE_STRUCT;
+  shape |= type->is_numeric && cls_type_is_float (type->element) ? CLS_SHAPE_FLOAT : 0;
+  shape |= memory->is_copy ? CLS_SHAPE_ASYNC : 0;
+  if (flags == CLS_SHAPE_READS && *memory->swizzle == '\0' && !memory->is_update
+      && cls_value_is_moved (memory->node))
+    shape |= CLS_SHAPE_MOVED;
+  return shape;
+}
+
+const char *
+cls_emitter_hook (ClsEmitter *self, const ClsLvalue *memory, guint flags, const char **site_and_shape)
+{
+  const ClsValueType *type = &memory->type;
+  gsize lane_size = get_lane_size (memory);
+  ClsUse use = { .read = (flags & CLS_SHAPE_READS) != 0,
+                 .written = (flags & CLS_SHAPE_WRITES) != 0,
+                 .opaque = memory->space == CLS_SPACE_GENERIC,
+                 .grain = memory->is_packed ? 1 : lane_size };
+  ClsSite site = { .kind = flags & CLS_SHAPE_ATOMIC ? CLS_SITE_ATOMIC
+                           : use.written            ? CLS_SITE_WRITE
+                                                    : CLS_SITE_READ,
+                   .space = memory->space,
+                   .type = *type,
+                   .is_update = memory->is_update,
+                   .is_copy = memory->is_copy };
+  guint shape = cls_lvalue_get_shape (memory, flags);
+  const char *both;
+  guint number;
+
+  cls_flow_use (self->flow, memory->origin.vertex, use);
+  if (use.opaque)
+    {
+      cls_emitter_add_gap (self, memory->node, "accesses through generic pointers are not traced");
+      return cls_emitter_format (self, "(__cls_assume_set (__cls, %s), true)", memory->origin.text);
+    }
+
+  if (memory->space != CLS_SPACE_PRIVATE)
+    self->largest_value = MAX (self->largest_value, type->size + (type->lanes == 3 ? lane_size : 0));
+  site.is_relaxed = !use.written && memory->space != CLS_SPACE_PRIVATE && self->function->has_atomics
+                    && expects_atomics (self, memory);
+  site.is_matched = !use.written && cls_value_is_matched (memory->node, self->function);
+  shape |= site.is_relaxed ? CLS_SHAPE_RELAXED : 0;
+  number = cls_emitter_add_site (self, memory->node, site);
+  both = cls_emitter_format (self, "%u, %#xu", number, shape);
+  if (site_and_shape != NULL)
+    *site_and_shape = both;
+  return cls_emitter_format (self, "__CLS_%s (%s, %s, %zu, %s, %s)", choose_hook (memory->space, flags),
+                             memory->address, memory->origin.text, type->size, both,
+                             write_counters (self, cls_program_get_site (self->program, number)));
+}
+
+static const char *
+declare_zero (ClsEmitter *self, const ClsValueType *type, const char *name)
+{
+  gboolean is_scalar =
+      type->is_numeric || g_str_has_suffix (type->spelling, "*") || g_str_equal (type->spelling, "event_t");
+
+  return cls_emitter_format (self, "%s %s = %s;", type->spelling, name, is_scalar ? "0" : "{}");
+}
+
+const char *
+cls_emitter_load (ClsEmitter *self, const ClsLvalue *memory, const char *name)
+{
+  return cls_emitter_format (self, "%s if (%s) %s = *%s; __CLS_LOADED (%s, %zu)",
+                             declare_zero (self, &memory->type, name),
+                             cls_emitter_hook (self, memory, CLS_SHAPE_READS, NULL), name, memory->address,
+                             name, get_lane_size (memory));
+}
+
+const char *
+cls_emitter_store (ClsEmitter *self, const ClsLvalue *memory, const char *name)
+{
+  gboolean is_staged = memory->space != CLS_SPACE_PRIVATE && memory->space != CLS_SPACE_GENERIC;
+  const char *staging =
+      is_staged ? cls_emitter_format (self, "__CLS_STAGE (%s, %s) ", memory->type.spelling, name) : "";
+
+  return cls_emitter_format (self, "%sif (%s) (*%s)%s = %s%s;", staging,
+                             cls_emitter_hook (self, memory, CLS_SHAPE_WRITES, NULL), memory->address,
+                             memory->swizzle, name, memory->swizzle);
+}
+
+const char *
+cls_emit_read (ClsEmitter *self, ClsNode *node)
+{
+  ClsLvalue memory = locate (self, node, node);
+  const char *pinning = cls_emitter_pin (self, &memory), *value = cls_emitter_name (self, "value");
+
+  return cls_emitter_format (self, "({ %s %s %s%s; })", pinning, cls_emitter_load (self, &memory, value),
+                             value, memory.swizzle);
+}
+
+/* The right side goes first, as the compilers have it. */
+static const char *
+emit_assignment (ClsEmitter *self, ClsNode *target, ClsNode *source)
+{
+  const char *right =
+      cls_node_is_address (source) ? cls_emit_escaping_pointer (self, source) : cls_emit (self, source);
+  ClsLvalue memory = locate (self, target, target);
+  const char *pinning = cls_emitter_pin (self, &memory), *value = cls_emitter_name (self, "value");
+  const char *setting =
+      *memory.swizzle == '\0'
+          ? cls_emitter_format (self, "%s %s = (%s);", memory.type.spelling, value, right)
+          : cls_emitter_format (self, "%s %s%s = (%s);", declare_zero (self, &memory.type, value), value,
+                                memory.swizzle, right);
+
+  return cls_emitter_format (self, "({ %s %s %s %s%s; })", setting, pinning,
+                             cls_emitter_store (self, &memory, value), value, memory.swizzle);
+}
+
+/* The operator stays in one expression with its right side, so that the compiler contracts `+= a * b`
+ * just as it would have. */
+static const char *
+emit_update (ClsEmitter *self, ClsNode *node, ClsNode *target)
+{
+  ClsLvalue memory = locate (self, target, target);
+  const char *pinning = cls_emitter_pin (self, &memory);
+  const char *value = cls_emitter_name (self, "value"), *result = cls_emitter_name (self, "result");
+  const char *texts[2] = { cls_emitter_format (self, "%s%s", value, memory.swizzle), NULL };
+  const char *ahead = "", *loading, *operation;
+
+  /* A helper on the right might change the cell, so it is called before the cell is read. */
+  if (node->n_children > 1 && cls_node_strip (node->children[1])->callee != NULL)
+    {
+      texts[1] = cls_emitter_name (self, "operand");
+      ahead = cls_emitter_format (self, "%s %s = (%s); ", cls_emitter_spell (self, node->children[1]->type),
+                                  texts[1], cls_emit (self, node->children[1]));
+    }
+  memory.is_update = TRUE;
+  loading = cls_emitter_load (self, &memory, value);
+  operation = cls_emitter_splice (self, node, texts);
+  return cls_emitter_format (self, "({ %s%s %s %s %s = (%s); %s %s; })", ahead, pinning, loading,
+                             cls_emitter_spell (self, node->type), result, operation,
+                             cls_emitter_store (self, &memory, value), result);
+}
+
+const char *
+cls_emit_write (ClsEmitter *self, ClsNode *node)
+{
+  ClsNode *target = cls_node_strip (node->children[0]);
+
+  return cls_node_is_assignment (node) ? emit_assignment (self, target, node->children[1])
+                                       : emit_update (self, node, target);
+}

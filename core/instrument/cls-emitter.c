@@ -1,0 +1,175 @@
+#include "cls-emitter.h"
+
+/* Each level of an expression copies the text below it, so a deep one costs its depth times its size. */
+#define MAX_SCRAP_BYTES ((gsize) 256 << 20)
+#define MAX_SITE_TEXT 200
+
+static const char *
+keep (ClsEmitter *self, char *text)
+{
+  g_ptr_array_add (self->scraps, text);
+  self->scrap_bytes += strlen (text);
+  if (self->scrap_bytes <= MAX_SCRAP_BYTES)
+    return text;
+  cls_emitter_give_up (self, "a function is too large to be rewritten");
+  return "";
+}
+
+const char *
+cls_emitter_format (ClsEmitter *self, const char *format, ...)
+{
+  va_list arguments;
+  char *text;
+
+  va_start (arguments, format);
+  text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  return keep (self, text);
+}
+
+const char *
+cls_emitter_take (ClsEmitter *self, GString *text)
+{
+  return keep (self, g_string_free (text, FALSE));
+}
+
+const char *
+cls_emitter_slice (ClsEmitter *self, guint start, guint end)
+{
+  return keep (self, g_strndup (self->syntax->text + start, MAX (start, end) - start));
+}
+
+const char *
+cls_emitter_name (ClsEmitter *self, const char *stem)
+{
+  char name[32];
+
+  g_snprintf (name, sizeof name, "__cls_%s%u", stem, ++self->serial);
+  return cls_program_keep (self->program, name);
+}
+
+const char *
+cls_emitter_spell (ClsEmitter *self, CXType type)
+{
+  const char *spelling = cls_clang_type_spell (self->program, type);
+
+  if (spelling != NULL)
+    return spelling;
+  cls_emitter_give_up (self, "it copies a value of a type that has no name");
+  return "int";
+}
+
+ClsLocation
+cls_emitter_locate (const ClsEmitter *self, guint offset)
+{
+  return cls_lines_locate (self->lines, offset);
+}
+
+static const char *
+keep_on_one_line (ClsEmitter *self, const ClsNode *node)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *valid = NULL;
+
+  for (guint at = node->start; at < node->end && text->len < MAX_SITE_TEXT; at++)
+    if (!g_ascii_isspace (self->syntax->text[at]))
+      g_string_append_c (text, self->syntax->text[at]);
+    else if (text->len > 0 && text->str[text->len - 1] != ' ')
+      g_string_append_c (text, ' ');
+  valid = g_utf8_make_valid (text->str, -1);
+  return cls_program_keep (self->program, valid);
+}
+
+guint
+cls_emitter_add_site (ClsEmitter *self, const ClsNode *node, ClsSite site)
+{
+  guint skipped = self->counters->len - MIN (self->counters->len, CLS_MAX_COUNTERS);
+
+  site.location = cls_emitter_locate (self, node->start);
+  site.function = self->function->name;
+  site.text = keep_on_one_line (self, node);
+  site.start = node->start;
+  site.end = node->end;
+  for (guint i = skipped; i < self->counters->len; i++)
+    site.counters[site.n_counters++] = ((const ClsSyntaxVariable *) self->counters->pdata[i])->name;
+  if (self->program->sites->len > CLS_SITE_MASK)
+    cls_emitter_give_up (self, "the source has more than 16,384 accesses, loops and barriers up to here");
+  g_array_append_val (self->program->sites, site);
+  return self->program->sites->len - 1;
+}
+
+guint
+cls_emitter_add_object (ClsEmitter *self, ClsObject object, guint *vertex)
+{
+  *vertex = cls_flow_add_vertex (self->flow);
+  g_array_append_val (self->object_vertices, *vertex);
+  g_array_append_val (self->program->objects, object);
+  return self->program->objects->len - 1;
+}
+
+void
+cls_emitter_add_gap (ClsEmitter *self, const ClsNode *node, const char *reason)
+{
+  ClsGap gap = { cls_emitter_locate (self, node->start), cls_program_keep (self->program, reason) };
+
+  g_array_append_val (self->function->gaps, gap);
+}
+
+void
+cls_emitter_give_up (ClsEmitter *self, const char *reason)
+{
+  if (self->function->obstacle.reason == NULL)
+    self->function->obstacle = (ClsGap){ cls_emitter_locate (self, self->statement->start), reason };
+}
+
+const char *
+cls_emitter_mark_line (ClsEmitter *self, const ClsNode *node)
+{
+  const ClsLocation location = cls_emitter_locate (self, node->start);
+  const guint line = CLS_FIRST_STATEMENT_LINE + CLS_LINES_FOR_A_STATEMENT * self->program->statements->len;
+
+  self->statement = node;
+  g_array_append_val (self->program->statements, location);
+  return cls_emitter_format (self, "\n#line %u\n", line);
+}
+
+ClsOrigin
+cls_emitter_declare_origin (ClsEmitter *self)
+{
+  ClsOrigin origin = { cls_emitter_name (self, "from"), cls_flow_add_vertex (self->flow) };
+
+  g_string_append_printf (self->declarations, "__cls_origin %s = __CLS_NOWHERE;\n", origin.text);
+  return origin;
+}
+
+const char *
+cls_emitter_splice (ClsEmitter *self, const ClsNode *node, const char *const *texts)
+{
+  GString *out = g_string_new (NULL);
+  guint done = node->start;
+
+  for (guint i = 0; i < node->n_children; i++)
+    {
+      ClsNode *child = node->children[i];
+
+      /* Inside a macro of OpenCL's header, all nodes have the extent of its name. */
+      if (child->start < done || child->end > node->end)
+        continue;
+      g_string_append_len (out, self->syntax->text + done, child->start - done);
+      g_string_append (out, texts != NULL && texts[i] != NULL ? texts[i] : cls_emit (self, child));
+      done = child->end;
+    }
+  g_string_append_len (out, self->syntax->text + done, node->end - done);
+  return cls_emitter_take (self, out);
+}
+
+const char *
+cls_emitter_splice_one (ClsEmitter *self, const ClsNode *node, const ClsNode *child, const char *text)
+{
+  g_autofree const char **texts = g_new0 (const char *, node->n_children + 1);
+
+  for (guint i = 0; i < node->n_children; i++)
+    if (node->children[i] == child)
+      texts[i] = text;
+  return cls_emitter_splice (self, node, texts);
+}

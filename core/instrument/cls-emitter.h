@@ -1,0 +1,143 @@
+/* Writes the syntax tree out again as traced OpenCL C. Shared by the cls-emit-*.c files.
+ *
+ * Text that needs no change is copied from the source. An access becomes a statement expression, so that
+ * its address is computed once, checked, and used only if it is in bounds:
+ *
+ *   a[i]   ({ __global float *p = &(a[i]); float v = 0;
+ *             if (__CLS_READ_GLOBAL (p, origin of a, ...)) v = *p; v; })
+ *
+ * The strings that these functions return belong to the emitter, and last until the function is done. */
+#pragma once
+
+#include "cls-flow.h"
+#include "cls-node.h"
+#include "cls-value-type.h"
+
+#include <sys/types.h>
+
+#include "cls-state.h"
+
+/* In masked code: what `off` becomes on each kind of jump, or 0 where the plain statement will do. */
+typedef struct
+{
+  guint on_break, on_continue, on_return;
+  guint label; /* the end of the statements that are being skipped together */
+} ClsJumps;
+
+typedef struct
+{
+  ClsProgram *program;
+  const ClsSyntax *syntax;
+  const GArray *lines;
+  ClsFlow *flow;
+  GArray *object_vertices; /* of guint, for each of the program's objects */
+  ClsOrigin unknown;       /* a pointer that came out of memory */
+  gboolean looks_up_objects;
+  gsize largest_value;
+  guint n_shared_flags;
+  guint serial;
+  gboolean has_copies;
+
+  /* The function being written. */
+  ClsSyntaxFunction *function;
+  int kernel;               /* its place among the program's kernels, or -1 */
+  const ClsNode *statement; /* the latest that was begun, for an obstacle's line */
+  GString *declarations;
+  GPtrArray *counters; /* of ClsSyntaxVariable: those of the loops around this point */
+  ClsJumps jumps;
+  GPtrArray *scraps;
+  gsize scrap_bytes;
+} ClsEmitter;
+
+/* Memory about to be read or written. */
+typedef struct
+{
+  const ClsNode *node; /* for its line and text */
+  const char *address; /* to be evaluated once, and before @origin */
+  ClsOrigin origin;
+  ClsSpace space;
+  ClsValueType type;
+  gsize alignment;
+  guint lanes;         /* a bit for each that is touched */
+  const char *swizzle; /* ".xy", or "" */
+  gboolean is_volatile, is_packed, is_update, is_copy;
+} ClsLvalue;
+
+/* cls-emitter.c */
+const char *cls_emitter_format (ClsEmitter *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+const char *cls_emitter_take (ClsEmitter *self, GString *text);
+const char *cls_emitter_slice (ClsEmitter *self, guint start, guint end);
+const char *cls_emitter_name (ClsEmitter *self, const char *stem);
+const char *cls_emitter_spell (ClsEmitter *self, CXType type);
+ClsLocation cls_emitter_locate (const ClsEmitter *self, guint offset);
+guint cls_emitter_add_site (ClsEmitter *self, const ClsNode *node, ClsSite site);
+guint cls_emitter_add_object (ClsEmitter *self, ClsObject object, guint *vertex);
+void cls_emitter_add_gap (ClsEmitter *self, const ClsNode *node, const char *reason);
+void cls_emitter_give_up (ClsEmitter *self, const char *reason); /* on the function at hand */
+
+/* A directive by which the driver's errors in what follows lead back to @node. */
+const char *cls_emitter_mark_line (ClsEmitter *self, const ClsNode *node);
+ClsOrigin cls_emitter_declare_origin (ClsEmitter *self);
+
+/* @node's text with each child replaced by the entry of @texts; a NULL entry is written as usual. */
+const char *cls_emitter_splice (ClsEmitter *self, const ClsNode *node, const char *const *texts);
+const char *cls_emitter_splice_one (ClsEmitter *self, const ClsNode *node, const ClsNode *child,
+                                    const char *text);
+
+/* cls-emit-expression.c: any expression or statement, for its value and effects. */
+const char *cls_emit (ClsEmitter *self, ClsNode *node);
+
+/* cls-emit-pointer.c */
+const char *cls_emit_pointer (ClsEmitter *self, ClsNode *node, ClsOrigin *origin);
+const char *cls_emit_pointer_into (ClsEmitter *self, ClsNode *node, ClsOrigin target);
+const char *cls_emit_escaping_pointer (ClsEmitter *self, ClsNode *node);
+const char *cls_emit_lvalue (ClsEmitter *self, ClsNode *node, gboolean is_accessed, ClsOrigin *origin);
+const char *cls_emitter_spell_pointer (ClsEmitter *self, const ClsNode *node);
+const char *cls_emitter_remember (ClsEmitter *self, ClsOrigin origin, ClsSpace space);
+const char *cls_emitter_bind (ClsEmitter *self, const char *address, int object);
+ClsOrigin cls_emitter_get_storage (ClsEmitter *self, ClsSyntaxVariable *variable);
+
+/* cls-emit-access.c */
+gboolean cls_emitter_is_traced (ClsNode *lvalue);
+const char *cls_emit_read (ClsEmitter *self, ClsNode *node);
+const char *cls_emit_write (ClsEmitter *self, ClsNode *node); /* an assignment or update */
+/* What an access to a part of a variable touches: a whole vector with some of its lanes, or else the part.
+ * Its address is only fit to be subtracted from the variable's. */
+ClsLvalue cls_emitter_describe_part (ClsEmitter *self, ClsNode *part);
+guint cls_lvalue_get_shape (const ClsLvalue *memory, guint flags);
+ClsLvalue cls_emitter_describe_target (ClsEmitter *self, const ClsNode *node, ClsNode *pointer);
+
+/* Gives @memory's address and origin names, and returns the statements that set them. */
+const char *cls_emitter_pin (ClsEmitter *self, ClsLvalue *memory);
+
+/* The hook for an access to pinned @memory: an expression that tells whether to go ahead. */
+const char *cls_emitter_hook (ClsEmitter *self, const ClsLvalue *memory, guint flags,
+                              const char **site_and_shape);
+const char *cls_emitter_load (ClsEmitter *self, const ClsLvalue *memory, const char *name);  /* declares it */
+const char *cls_emitter_store (ClsEmitter *self, const ClsLvalue *memory, const char *name); /* a statement */
+
+/* cls-emit-variable.c: private variables declared without a value. */
+void cls_emitter_prepare_variable (ClsEmitter *self, ClsSyntaxVariable *variable);
+const char *cls_emit_declaration (ClsEmitter *self, ClsNode *node);
+const char *cls_emitter_watch_variable (ClsEmitter *self, ClsNode *node, const char *text);
+
+/* cls-emit-call.c and cls-emit-builtin.c */
+const char *cls_emit_call (ClsEmitter *self, ClsNode *node);
+const char *cls_emit_arguments (ClsEmitter *self, ClsNode *call, GString *hoisted);
+const char *cls_emit_barrier (ClsEmitter *self, ClsNode *call);
+const char *cls_emit_wait (ClsEmitter *self, ClsNode *call);           /* without its barrier */
+const char *cls_emit_memory_builtin (ClsEmitter *self, ClsNode *call); /* NULL where it is none */
+const char *cls_emitter_name_helper (ClsEmitter *self, const ClsSyntaxFunction *function);
+
+/* cls-emit-statement.c */
+const char *cls_emit_statement (ClsEmitter *self, ClsNode *node);
+const char *cls_emit_loop_condition (ClsEmitter *self, const ClsNode *node, const ClsLoop *loop);
+void cls_emitter_push_counters (ClsEmitter *self, const ClsLoop *loop);
+
+/* cls-emit-masked.c */
+const ClsNode *cls_mask_find_obstacle (const ClsSyntaxFunction *function);
+const char *cls_emit_masked_body (ClsEmitter *self, guint from);
+
+/* cls-emit-function.c: appends a function or prototype, and describes it if it is a kernel. */
+void cls_emit_function (ClsEmitter *self, ClsNode *node, GString *out);
+gboolean cls_emitter_ends_in_barrier (const ClsEmitter *self);

@@ -1,0 +1,17 @@
+instrument_dep = declare_dependency(include_directories: '.', dependencies: [source_dep, trace_state_dep])
+core_layers += static_library('cls-instrument',
+  'cls-emit-access.c',
+  'cls-emit-builtin.c',
+  'cls-emit-call.c',
+  'cls-emit-expression.c',
+  'cls-emit-function.c',
+  'cls-emit-masked.c',
+  'cls-emit-pointer.c',
+  'cls-emit-statement.c',
+  'cls-emit-variable.c',
+  'cls-emitter.c',
+  'cls-flow.c',
+  'cls-rewrite.c',
+  'cls-value-use.c',
+  dependencies: [instrument_dep, libclang_dep],
+)

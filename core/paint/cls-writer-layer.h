@@ -1,8 +1,0 @@
-/* Who wrote each cell of a buffer last. */
-#pragma once
-
-#include "device/cls-run.h"
-#include "paint/cls-layer.h"
-
-/* A layer of work-items or of their groups, labelled with their ids, and not yet sealed. */
-ClsLayer *cls_layer_new_for_writers (const ClsRun *run, guint index, gboolean by_group, GError **error);

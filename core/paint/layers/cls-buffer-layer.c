@@ -1,0 +1,449 @@
+#include "cls-buffer-layer.h"
+
+#include "cls-faults.h"
+#include "cls-writer-layer.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+typedef enum
+{
+  NEEDS_CASE,
+  NEEDS_PLAIN_RUN,
+  NEEDS_COMPARISON,
+  NEEDS_TRACE,
+} Need;
+
+typedef ClsLayer *Builder (const ClsLayerSource *source, guint buffer, GError **error);
+
+static const ClsRun *
+get_run (const ClsLayerSource *source)
+{
+  return source->step != NULL ? source->step : source->report != NULL ? source->report->run : NULL;
+}
+
+/* What a whole run should give says nothing of a step on the way. */
+static const ClsComparison *
+get_comparison (const ClsLayerSource *source, guint buffer)
+{
+  return source->report != NULL && source->step == NULL ? cls_report_find_comparison (source->report, buffer)
+                                                        : NULL;
+}
+
+static const char *
+get_name (const ClsLayerSource *source, guint buffer)
+{
+  return cls_case_get_buffer (source->kase, buffer)->name;
+}
+
+static void
+mark_wrong (ClsLayer *layer, const ClsComparison *comparison)
+{
+  if (comparison == NULL || comparison->n_wrong == 0 || (comparison->is_total && !layer->is_total))
+    return;
+
+  for (gsize row = 0; row < comparison->rows; row++)
+    for (gsize column = 0; column < comparison->columns; column++)
+      if (comparison->verdicts[row * comparison->columns + column] == CLS_CELL_WRONG)
+        layer->states[cls_layout_get_index (&layer->layout, row, column)] |= CLS_STATE_WRONG;
+}
+
+static void
+hold_against (ClsLayer *layer, const ClsComparison *comparison)
+{
+  mark_wrong (layer, comparison);
+  if (comparison != NULL && !comparison->is_total)
+    layer->comparison = cls_comparison_ref (comparison);
+}
+
+static void
+set_states (ClsLayer *layer, gsize start, gsize end, ClsCellState state)
+{
+  for (gsize index = start; index < MIN (end, layer->length); index++)
+    layer->states[index] |= state;
+}
+
+static gboolean
+is_filled_by_host (const ClsBuffer *buffer)
+{
+  return buffer->initialized == NULL && (buffer->data != CLS_DATA_NONE || buffer->raw != NULL);
+}
+
+static ClsLayer *
+build_before (const ClsLayerSource *source, guint index, GError **error)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (source->kase, index);
+  const ClsRun *run = get_run (source);
+  const gsize size = cls_type_get_size (buffer->type);
+  g_autoptr (ClsMatrix) matrix =
+      run != NULL ? cls_matrix_ref (run->buffers[index].before) : cls_buffer_dup_matrix (buffer, error);
+  ClsLayer *layer;
+
+  if (matrix == NULL)
+    return NULL;
+
+  layer = cls_layer_new (buffer->name, matrix);
+  layer->unset_meaning = _ ("not initialised");
+  if (!is_filled_by_host (buffer))
+    set_states (layer, 0, layer->length, CLS_STATE_UNSET);
+  for (guint i = 0; buffer->initialized != NULL && i < buffer->initialized->len; i++)
+    {
+      const ClsByteRange *range = &g_array_index (buffer->initialized, ClsByteRange, i);
+
+      for (gsize element = range->start / size; element < MIN (range->end / size, layer->length); element++)
+        layer->states[element] &= ~CLS_STATE_UNSET;
+    }
+  return layer;
+}
+
+static ClsLayer *
+build_values (const ClsLayerSource *source, guint buffer, GError **error)
+{
+  const ClsRun *run = get_run (source);
+  ClsLayer *layer;
+  ClsWriter writer;
+
+  if (run == NULL)
+    return build_before (source, buffer, error);
+
+  layer = cls_layer_new (get_name (source, buffer), run->buffers[buffer].after);
+  if (run->is_traced && !is_filled_by_host (cls_case_get_buffer (source->kase, buffer)))
+    for (gsize index = 0; index < layer->length; index++)
+      if (!cls_run_is_initialized (run, buffer, index))
+        layer->states[index] |= CLS_STATE_UNSET;
+  if (run->is_traced && source->step != NULL)
+    for (gsize index = 0; index < layer->length; index++)
+      if (cls_run_get_writer (run, buffer, index, &writer) && writer.launch == source->last_launch)
+        layer->states[index] |= CLS_STATE_FRESH;
+  hold_against (layer, get_comparison (source, buffer));
+
+  /* What the host left in a cell matters less than that the kernel never came to it. */
+  if (run->is_traced && !run->buffers[buffer].is_opaque && layer->comparison != NULL
+      && layer->comparison->n_wrong > 0)
+    for (gsize index = 0; index < layer->length; index++)
+      if (layer->states[index] & CLS_STATE_WRONG && !cls_run_get_writer (run, buffer, index, NULL))
+        layer->states[index] |= CLS_STATE_UNSET;
+  return layer;
+}
+
+static ClsLayer *
+build_untraced (const ClsLayerSource *source, guint buffer, GError **error G_GNUC_UNUSED)
+{
+  const ClsMatrix *result = source->report->plain->buffers[buffer].after;
+  ClsLayer *layer = cls_layer_new (get_name (source, buffer), result);
+
+  for (guint i = 0; i < source->kase->expectations->len; i++)
+    if (cls_case_get_expectation (source->kase, i)->buffer == buffer && layer->comparison == NULL)
+      {
+        g_autoptr (ClsComparison) comparison =
+            cls_comparison_new (source->kase, cls_case_get_expectation (source->kase, i), result, NULL);
+
+        hold_against (layer, comparison);
+      }
+  return layer;
+}
+
+static void
+store (ClsLayer *layer, gsize index, ClsNumber value)
+{
+  cls_type_store (layer->type, value, (char *) layer->elements + index * cls_type_get_size (layer->type));
+}
+
+static ClsLayer *
+create_for_comparison (const ClsLayerSource *source, const ClsComparison *comparison, ClsType type,
+                       GError **error)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (source->kase, comparison->buffer);
+  const ClsLayout one_cell = cls_layout_dense (1, 1);
+  ClsLayer *layer =
+      cls_layer_new_zeroed (buffer->name, type, comparison->is_total ? &one_cell : &buffer->layout, error);
+
+  if (layer != NULL)
+    layer->is_total = comparison->is_total;
+  return layer;
+}
+
+static ClsLayer *
+build_expected (const ClsLayerSource *source, guint buffer, GError **error)
+{
+  const ClsComparison *comparison = get_comparison (source, buffer);
+  ClsLayer *layer =
+      create_for_comparison (source, comparison, cls_matrix_get_element_type (comparison->expected), error);
+
+  if (layer == NULL)
+    return NULL;
+
+  layer->quantity = _ ("should be");
+  for (gsize row = 0; row < comparison->rows; row++)
+    for (gsize column = 0; column < comparison->columns; column++)
+      store (layer, cls_layout_get_index (&layer->layout, row, column),
+             cls_matrix_get (comparison->expected, row, column));
+  return layer;
+}
+
+static ClsNumber
+measure_distance (ClsNumber a, ClsNumber b)
+{
+  return a == b || (isnan (a) && isnan (b)) ? 0 : fabsl (a - b);
+}
+
+static ClsLayer *
+build_error (const ClsLayerSource *source, guint buffer, GError **error)
+{
+  const ClsComparison *comparison = get_comparison (source, buffer);
+  const ClsRun *run = get_run (source);
+  ClsLayer *layer = create_for_comparison (source, comparison, CLS_TYPE_DOUBLE, error);
+
+  if (layer == NULL)
+    return NULL;
+
+  layer->quantity = _ ("off by");
+  layer->scale = comparison->n_wrong > 0 ? CLS_SCALE_ERROR : CLS_SCALE_VALUES;
+  layer->starts_at_zero = TRUE;
+  for (gsize row = 0; row < comparison->rows; row++)
+    for (gsize column = 0; column < comparison->columns; column++)
+      {
+        const gsize index = cls_layout_get_index (&layer->layout, row, column);
+
+        store (layer, index,
+               measure_distance (cls_matrix_get (comparison->actual, row, column),
+                                 cls_matrix_get (comparison->expected, row, column)));
+        if (run->is_traced && !layer->is_total && !cls_run_is_initialized (run, buffer, index))
+          layer->states[index] |= CLS_STATE_UNSET;
+      }
+  mark_wrong (layer, comparison);
+  return layer;
+}
+
+static ClsLayer *
+create_tally (const char *name, const ClsMatrix *counts, const char *quantity, const char *unset_meaning)
+{
+  ClsLayer *layer = cls_layer_new (name, counts);
+
+  layer->quantity = quantity;
+  layer->unset_meaning = unset_meaning;
+  layer->starts_at_zero = TRUE;
+  for (gsize index = 0; index < layer->length; index++)
+    if (!(cls_layer_get_number (layer, index) > 0))
+      layer->states[index] |= CLS_STATE_UNSET;
+  return layer;
+}
+
+static ClsLayer *
+build_reads (const ClsLayerSource *source, guint buffer, GError **error G_GNUC_UNUSED)
+{
+  return create_tally (get_name (source, buffer), source->counts->reads->pdata[buffer], _ ("reads"),
+                       _ ("never read"));
+}
+
+static ClsLayer *
+build_writes (const ClsLayerSource *source, guint buffer, GError **error G_GNUC_UNUSED)
+{
+  return create_tally (get_name (source, buffer), source->counts->writes->pdata[buffer], _ ("writes"),
+                       _ ("never written"));
+}
+
+static ClsLayer *
+build_transactions (const ClsLayerSource *source, guint index, GError **error)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (source->kase, index);
+  g_autoptr (ClsLayer) untouched =
+      source->waste == NULL ? cls_layer_new_zeroed (buffer->name, CLS_TYPE_UCHAR, &buffer->layout, error)
+                            : NULL;
+  ClsLayer *layer;
+
+  if (source->waste == NULL && untouched == NULL)
+    return NULL;
+
+  layer = create_tally (buffer->name, source->waste != NULL ? source->waste : untouched->matrix,
+                        _ ("GPU transactions, in times the fewest possible:"),
+                        _ ("not touched by the groups sampled"));
+  layer->scale = CLS_SCALE_WASTE;
+  return layer;
+}
+
+static ClsLayer *
+build_work_items (const ClsLayerSource *source, guint buffer, GError **error)
+{
+  return cls_layer_new_for_writers (get_run (source), buffer, FALSE, error);
+}
+
+static ClsLayer *
+build_work_groups (const ClsLayerSource *source, guint buffer, GError **error)
+{
+  return cls_layer_new_for_writers (get_run (source), buffer, TRUE, error);
+}
+
+static const struct
+{
+  const char *name, *title;
+  Need need;
+  Builder *build;
+} kinds[CLS_N_LAYERS] = {
+  [CLS_LAYER_BEFORE] = { "before", N_ ("Before"), NEEDS_CASE, build_before },
+  [CLS_LAYER_VALUES] = { "values", N_ ("Values"), NEEDS_CASE, build_values },
+  [CLS_LAYER_UNTRACED] = { "untraced", N_ ("Untraced"), NEEDS_PLAIN_RUN, build_untraced },
+  [CLS_LAYER_EXPECTED] = { "expected", N_ ("Expected"), NEEDS_COMPARISON, build_expected },
+  [CLS_LAYER_ERROR] = { "error", N_ ("Error"), NEEDS_COMPARISON, build_error },
+  [CLS_LAYER_READS] = { "reads", N_ ("Reads"), NEEDS_TRACE, build_reads },
+  [CLS_LAYER_WRITES] = { "writes", N_ ("Writes"), NEEDS_TRACE, build_writes },
+  [CLS_LAYER_WORK_ITEM] = { "work-item", N_ ("Work-Item"), NEEDS_TRACE, build_work_items },
+  [CLS_LAYER_WORK_GROUP] = { "work-group", N_ ("Work-Group"), NEEDS_TRACE, build_work_groups },
+  [CLS_LAYER_TRANSACTIONS] = { "transactions", N_ ("Transactions"), NEEDS_TRACE, build_transactions },
+};
+
+const char *
+cls_layer_kind_get_name (ClsLayerKind kind)
+{
+  return kinds[kind].name;
+}
+
+const char *
+cls_layer_kind_get_title (ClsLayerKind kind)
+{
+  return _ (kinds[kind].title);
+}
+
+gboolean
+cls_layer_kind_from_name (const char *name, ClsLayerKind *kind, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (ClsLayerKind candidate = 0; candidate < CLS_N_LAYERS; candidate++)
+    {
+      if (g_str_equal (name, kinds[candidate].name))
+        {
+          *kind = candidate;
+          return TRUE;
+        }
+      g_string_append_printf (names, "%s%s", candidate > 0 ? ", " : "", kinds[candidate].name);
+    }
+  return cls_fail (error, CLS_ERROR_INVALID, "there is no layer \"%s\". The layers are %s", name, names->str);
+}
+
+gboolean
+cls_layer_source_offers (const ClsLayerSource *self, guint buffer, ClsLayerKind kind, GError **error)
+{
+  const ClsRun *run = get_run (self);
+
+  switch (kinds[kind].need)
+    {
+    case NEEDS_PLAIN_RUN:
+      return (self->report != NULL && self->report->plain != NULL && self->step == NULL)
+             || cls_fail (error, CLS_ERROR_INVALID,
+                          "there is no untraced result that differs from the traced one");
+    case NEEDS_COMPARISON:
+      return get_comparison (self, buffer) != NULL
+             || cls_fail (error, CLS_ERROR_INVALID, "the layer \"%s\" needs a line for %s under [expect]",
+                          kinds[kind].name, get_name (self, buffer));
+    case NEEDS_TRACE:
+      return (run != NULL && run->is_traced)
+             || cls_fail (error, CLS_ERROR_INVALID, "the layer \"%s\" needs a traced run", kinds[kind].name);
+    default:
+      return TRUE;
+    }
+}
+
+ClsLayer *
+cls_layer_new_for_buffer (const ClsLayerSource *source, guint index, ClsLayerKind kind, GError **error)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (source->kase, index);
+  ClsLayer *layer =
+      cls_layer_source_offers (source, index, kind, error) ? kinds[kind].build (source, index, error) : NULL;
+
+  if (layer == NULL)
+    return NULL;
+
+  g_free (layer->shape);
+  layer->shape = layer->is_total ? g_strdup (_ ("the sum of its cells"))
+                                 : cls_format_shape (buffer->type, &buffer->layout);
+  if (!layer->is_total && kind != CLS_LAYER_EXPECTED)
+    set_states (layer, cls_buffer_get_size (buffer) / cls_type_get_size (buffer->type), layer->length,
+                CLS_STATE_ABSENT);
+  if (!layer->is_total && source->report != NULL)
+    cls_faults_find_reach (source->report, &(ClsMemory){ .buffer = (int) index }, &layer->reach_low,
+                           &layer->reach_high);
+  return cls_layer_seal (layer);
+}
+
+ClsLayer *
+cls_layer_new_difference (const ClsLayer *left, const ClsLayer *right, GError **error)
+{
+  const ClsLayout *shape = &left->layout;
+  const gboolean is_exact = !cls_type_is_float (left->type) && !cls_type_is_float (right->type);
+  ClsLayer *layer;
+
+  if (shape->rows != right->layout.rows || shape->columns != right->layout.columns)
+    {
+      cls_fail (error, CLS_ERROR_INVALID, _ ("One is %zu×%zu and the other %zu×%zu"), shape->rows,
+                shape->columns, right->layout.rows, right->layout.columns);
+      return NULL;
+    }
+  if ((layer = cls_layer_new_zeroed (left->name, CLS_TYPE_DOUBLE, shape, error)) == NULL)
+    return NULL;
+
+  layer->quantity = _ ("apart by");
+  layer->wrong_meaning = _ ("more than rounding");
+  layer->starts_at_zero = TRUE;
+  for (gsize row = 0; row < shape->rows; row++)
+    for (gsize column = 0; column < shape->columns; column++)
+      {
+        const gsize index = cls_layout_get_index (shape, row, column),
+                    twin = cls_layout_get_index (&right->layout, row, column);
+        const ClsNumber distance =
+            measure_distance (cls_layer_get_number (left, index), cls_layer_get_number (right, twin));
+
+        store (layer, index, distance);
+        if (distance != 0 && (is_exact || (left->states[index] | right->states[twin]) & CLS_STATE_WRONG))
+          {
+            layer->states[index] |= CLS_STATE_WRONG;
+            layer->scale = CLS_SCALE_ERROR;
+          }
+      }
+  return cls_layer_seal (layer);
+}
+
+guint
+cls_layer_source_find_result (const ClsLayerSource *self)
+{
+  const ClsRun *run = get_run (self);
+  const guint n_buffers = self->kase->buffers->len;
+
+  for (guint i = 0; self->report != NULL && i < self->report->comparisons->len; i++)
+    if (((const ClsComparison *) self->report->comparisons->pdata[i])->n_wrong > 0)
+      return ((const ClsComparison *) self->report->comparisons->pdata[i])->buffer;
+  if (self->kase->expectations->len > 0)
+    return cls_case_get_expectation (self->kase, 0)->buffer;
+  for (guint buffer = n_buffers; run != NULL && buffer-- > 0;)
+    if (!g_bytes_equal (cls_matrix_get_bytes (run->buffers[buffer].before),
+                        cls_matrix_get_bytes (run->buffers[buffer].after)))
+      return buffer;
+  return MAX (n_buffers, 1) - 1;
+}
+
+ClsLayerSource *
+cls_layer_source_copy (const ClsLayerSource *self)
+{
+  ClsLayerSource *copy = g_new (ClsLayerSource, 1);
+
+  *copy = (ClsLayerSource){
+    .kase = cls_case_ref (self->kase),
+    .report = self->report != NULL ? cls_report_ref (self->report) : NULL,
+    .step = self->step != NULL ? cls_run_ref (self->step) : NULL,
+    .last_launch = self->last_launch,
+    .counts = self->counts != NULL ? cls_counts_ref (self->counts) : NULL,
+    .waste = self->waste != NULL ? cls_matrix_ref (self->waste) : NULL,
+  };
+  return copy;
+}
+
+void
+cls_layer_source_free (ClsLayerSource *self)
+{
+  g_clear_pointer ((ClsMatrix **) &self->waste, cls_matrix_unref);
+  g_clear_pointer ((ClsCounts **) &self->counts, cls_counts_unref);
+  g_clear_pointer ((ClsRun **) &self->step, cls_run_unref);
+  g_clear_pointer ((ClsReport **) &self->report, cls_report_unref);
+  cls_case_unref ((ClsCase *) self->kase);
+  g_free (self);
+}

@@ -1,0 +1,189 @@
+#include "cls-launch-layer.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_WORK_ITEMS ((gsize) 1 << 26)
+
+static gsize
+get_offset (const ClsLaunch *launch, guint dimension)
+{
+  return dimension < launch->offset.dimensions ? launch->offset.size[dimension] : 0;
+}
+
+gsize
+cls_launch_number_work_item (const ClsLaunch *launch, const ClsWorkItem *work_item)
+{
+  gsize number = 0;
+
+  for (guint d = 3; d-- > 0;)
+    number = number * cls_range_get (&launch->global, d) + work_item->id[d] - get_offset (launch, d);
+  return number;
+}
+
+ClsWorkItem
+cls_launch_get_work_item (const ClsLaunch *launch, gsize number)
+{
+  ClsWorkItem work_item;
+
+  for (guint d = 0; d < 3; d++)
+    {
+      work_item.id[d] = get_offset (launch, d) + number % cls_range_get (&launch->global, d);
+      number /= cls_range_get (&launch->global, d);
+    }
+  return work_item;
+}
+
+gboolean
+cls_launch_has_work_item (const ClsLaunch *launch, const ClsWorkItem *work_item)
+{
+  for (guint d = 0; d < 3; d++)
+    if (work_item->id[d] - get_offset (launch, d) >= cls_range_get (&launch->global, d))
+      return FALSE;
+  return TRUE;
+}
+
+int
+cls_work_item_abbreviate (const ClsWorkItem *work_item, guint dimensions, char text[CLS_NUMBER_TEXT_SIZE])
+{
+  int length = 0;
+
+  for (guint d = 0; d < dimensions; d++)
+    length += g_snprintf (text + length, CLS_NUMBER_TEXT_SIZE - length, d > 0 ? ",%u" : "%u",
+                          (guint) work_item->id[d]);
+  return length;
+}
+
+/* The launch's sizes alone, with the group's size that it really had. */
+typedef ClsLaunch Sizes;
+
+static void
+label_work_item (const ClsLayer *layer, gsize index, char text[CLS_NUMBER_TEXT_SIZE])
+{
+  const Sizes *sizes = layer->data;
+  const ClsWorkItem work_item = cls_launch_get_work_item (sizes, index);
+
+  cls_work_item_abbreviate (&work_item, sizes->global.dimensions, text);
+}
+
+static char *
+describe_work_item (const ClsLayer *layer, gsize index)
+{
+  const Sizes *sizes = layer->data;
+  const ClsWorkItem work_item = cls_launch_get_work_item (sizes, index);
+  char texts[3][CLS_NUMBER_TEXT_SIZE];
+  ClsWorkItem group, local;
+
+  cls_work_item_abbreviate (&work_item, sizes->global.dimensions, texts[0]);
+  if (sizes->local.dimensions == 0)
+    return g_strdup_printf (_ ("Work-item (%s)"), texts[0]);
+
+  for (guint d = 0; d < 3; d++)
+    {
+      group.id[d] = (work_item.id[d] - get_offset (sizes, d)) / cls_range_get (&sizes->local, d);
+      local.id[d] = (work_item.id[d] - get_offset (sizes, d)) % cls_range_get (&sizes->local, d);
+    }
+  cls_work_item_abbreviate (&group, sizes->global.dimensions, texts[1]);
+  cls_work_item_abbreviate (&local, sizes->global.dimensions, texts[2]);
+  return g_strdup_printf (layer->states[index] & CLS_STATE_WRONG
+                              ? _ ("Work-item (%s): group (%s), local id (%s). It went wrong")
+                              : _ ("Work-item (%s): group (%s), local id (%s)"),
+                          texts[0], texts[1], texts[2]);
+}
+
+static guint8 *
+draw_checkers (const Sizes *sizes, const ClsLayout *layout)
+{
+  const gsize height = cls_range_get (&sizes->global, 1);
+  guint8 *tones = g_malloc0 (cls_layout_get_length (layout));
+
+  for (gsize row = 0; sizes->local.dimensions > 0 && row < layout->rows; row++)
+    {
+      const gsize parity =
+          row % height / cls_range_get (&sizes->local, 1) + row / height / cls_range_get (&sizes->local, 2);
+
+      for (gsize column = 0; column < layout->columns; column++)
+        tones[row * layout->columns + column] = (parity + column / sizes->local.size[0]) % 2;
+    }
+  return tones;
+}
+
+static void
+blame (ClsLayer *layer, const ClsWorkItem *work_item)
+{
+  if (cls_launch_has_work_item (layer->data, work_item))
+    layer->states[cls_launch_number_work_item (layer->data, work_item)] |= CLS_STATE_WRONG;
+}
+
+static void
+blame_writers (ClsLayer *layer, const ClsRun *run, guint launch, const ClsComparison *comparison)
+{
+  const ClsLayout *layout = &cls_case_get_buffer (run->kase, comparison->buffer)->layout;
+  ClsWriter writer;
+
+  if (comparison->n_wrong == 0 || comparison->is_total)
+    return;
+  for (gsize cell = 0; cell < comparison->rows * comparison->columns; cell++)
+    if (comparison->verdicts[cell] == CLS_CELL_WRONG
+        && cls_run_get_writer (
+            run, comparison->buffer,
+            cls_layout_get_index (layout, cell / comparison->columns, cell % comparison->columns), &writer)
+        && writer.launch == launch)
+      blame (layer, &writer.work_item);
+}
+
+static void
+blame_all (ClsLayer *layer, const ClsReport *report, guint launch)
+{
+  for (guint i = 0; i < report->comparisons->len; i++)
+    blame_writers (layer, report->run, launch, report->comparisons->pdata[i]);
+  for (guint i = 0; i < report->findings->len; i++)
+    {
+      const ClsFinding *finding = cls_report_get_finding (report, i);
+
+      if (finding->severity == CLS_SEVERITY_ERROR && finding->launch == (int) launch
+          && finding->has_work_item)
+        blame (layer, &finding->work_item);
+    }
+}
+
+ClsLayer *
+cls_layer_new_for_launch (const ClsCase *kase, const ClsReport *report, guint index, GError **error)
+{
+  static const ClsLayerWords words = { label_work_item, describe_work_item, g_free };
+  const ClsLaunch *launch = cls_case_get_launch (kase, index);
+  const gboolean is_traced = report != NULL && report->run->launches[index].is_traced;
+  Sizes sizes = { .global = launch->global,
+                  .offset = launch->offset,
+                  .local = is_traced ? report->run->launches[index].local : launch->local };
+  const gsize total = cls_range_get_total (&launch->global);
+  char text[CLS_NUMBER_TEXT_SIZE];
+  ClsWorkItem last;
+  ClsLayout layout;
+  ClsLayer *layer;
+
+  if (total == 0 || total > MOST_WORK_ITEMS)
+    {
+      cls_fail (error, CLS_ERROR_LIMIT,
+                total == 0 ? _ ("The launch has no work-items")
+                           : _ ("The launch has too many work-items to draw"));
+      return NULL;
+    }
+  if (cls_range_get_total (&sizes.local) == 0)
+    sizes.local.dimensions = 0;
+
+  layout = cls_layout_dense (total / cls_range_get (&launch->global, 0), cls_range_get (&launch->global, 0));
+  last = cls_launch_get_work_item (launch, total - 1);
+  layer = cls_layer_new_take (launch->label, CLS_TYPE_UCHAR, &layout, draw_checkers (&sizes, &layout));
+  layer->scale = CLS_SCALE_CHECKER;
+  layer->words = &words;
+  layer->data = g_memdup2 (&sizes, sizeof sizes);
+  layer->label_room = cls_work_item_abbreviate (&last, launch->global.dimensions, text);
+  if (sizes.local.dimensions > 0 && cls_range_get_total (&sizes.local) > 1)
+    {
+      layer->block_columns = cls_range_get (&sizes.local, 0);
+      layer->block_rows = cls_range_get (&sizes.local, 1);
+    }
+  if (is_traced)
+    blame_all (layer, report, index);
+  return cls_layer_seal (layer);
+}

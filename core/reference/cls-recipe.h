@@ -1,0 +1,35 @@
+/* An expectation with its operands fetched and its shapes fitted: the one form from which both the integer
+ * and the floating-point references are worked out. */
+#pragma once
+
+#include "cls-case.h"
+
+typedef enum
+{
+  CLS_RECIPE_COPY, /* a transpose and stated values too */
+  CLS_RECIPE_ADD,
+  CLS_RECIPE_PRODUCT,
+  CLS_RECIPE_INVERSE,
+  CLS_RECIPE_SUM,
+  CLS_RECIPE_MIN,
+  CLS_RECIPE_MAX,
+} ClsRecipeKind;
+
+typedef struct
+{
+  ClsRecipeKind kind;
+  ClsMatrix *operands[2]; /* turned as the recipe needs them; the second may be NULL */
+  const char *name;       /* the first operand's; lent by the case */
+  gsize rows, columns;    /* of the result, in the expected buffer's shape */
+
+  /* SUM, MIN, MAX: cell (r, c) goes into result r * row_step + c * column_step. */
+  gsize row_step, column_step;
+} ClsRecipe;
+
+/* Fails where the shapes do not fit. A vector may lie either way, and may stand for a matrix of as many
+ * cells, row by row, except as a factor. */
+gboolean cls_recipe_init (ClsRecipe *self, const ClsCase *kase, const ClsExpectation *expectation,
+                          GError **error);
+void cls_recipe_clear (ClsRecipe *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClsRecipe, cls_recipe_clear)

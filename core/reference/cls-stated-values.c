@@ -1,0 +1,179 @@
+#include "cls-stated-values.h"
+
+#include "cls-rounding.h"
+
+#include <float.h>
+#include <math.h>
+
+/* The roundings that a short formula with a few library functions may gather. */
+#define FEW_ROUNDINGS 16
+
+/* Below this share of the largest value, one that was computed in double stands for zero. */
+#define DOUBLE_NOISE 1e-14
+#define MAX_DECIMALS 12
+#define MIN_DIGITS 3
+
+/* A last decimal that is more than this share of the largest value is too coarse to judge by. */
+#define COARSEST_DECIMAL 0.005
+
+/* Whether @value comes back from a print in @style, 'f' or 'e', with @precision. */
+static gboolean
+survives_print (double value, char style, int precision)
+{
+  char format[16], text[DBL_MAX_10_EXP + 32];
+
+  g_snprintf (format, sizeof format, "%%.%d%c", precision, style);
+  return !isfinite (value)
+         || g_ascii_strtod (g_ascii_formatd (text, sizeof text, format, value), NULL) == value;
+}
+
+/* The least precision with which all @values do, or -1. */
+static int
+find_precision (const double *values, gsize n_values, char style)
+{
+  int precision = 0;
+
+  for (gsize i = 0; i < n_values; i++)
+    while (!survives_print (values[i], style, precision))
+      if (++precision > MAX_DECIMALS)
+        return -1;
+  return precision;
+}
+
+static gboolean
+are_multiples (const double *values, gsize n_values, double unit)
+{
+  for (gsize i = 0; i < n_values; i++)
+    if (isfinite (values[i]) && fmod (values[i], unit) != 0)
+      return FALSE;
+  return TRUE;
+}
+
+/* Half a unit of the last digit that @expected was written with. */
+static double
+get_last_digit (const ClsStatedValues *self, double expected)
+{
+  const double by_decimals = self->n_decimals > 0 ? pow (10, -self->n_decimals) : 0;
+  const double by_digits = self->n_digits >= MIN_DIGITS && expected != 0
+                               ? pow (10, floor (log10 (fabs (expected))) + 1 - self->n_digits)
+                               : 0;
+
+  return MAX (by_decimals, by_digits) / 2;
+}
+
+/* What cancellation leaves of numbers about as large as @scale. */
+static double
+get_noise (const ClsStatedValues *self, double scale)
+{
+  return FEW_ROUNDINGS * self->roundoff * MIN (self->largest, scale);
+}
+
+void
+cls_stated_values_init (ClsStatedValues *self, const double *values, gsize n_values, ClsType type)
+{
+  *self = (ClsStatedValues){
+    .share = type == CLS_TYPE_HALF    ? 1e-2
+             : type == CLS_TYPE_FLOAT ? 1e-4
+                                      : 1e-10,
+    .roundoff = cls_precision_of (type).roundoff,
+    .are_whole = are_multiples (values, n_values, 1),
+  };
+
+  /* People type and print results with a few digits. Whole numbers, halves, tenths and the like are taken to
+   * be meant. */
+  if (!are_multiples (values, n_values, 1.0 / 256))
+    {
+      self->n_decimals = MAX (0, find_precision (values, n_values, 'f'));
+      self->n_digits = find_precision (values, n_values, 'e') + 1;
+    }
+  if (self->n_digits == 1 || (self->n_digits < MIN_DIGITS && self->n_decimals == 1))
+    self->n_decimals = 0;
+  for (gsize i = 0; i < n_values; i++)
+    if (isfinite (values[i]))
+      self->largest = MAX (self->largest, fabs (values[i]));
+  self->typical = cls_find_typical_magnitude (values, n_values, get_noise (self, 1));
+}
+
+ClsCellVerdict
+cls_stated_values_judge (const ClsStatedValues *self, double expected, double error)
+{
+  const double last_digit = get_last_digit (self, expected);
+
+  /* Rounding does not lead from one whole number to another, where the type has many values between them. */
+  if (self->are_whole && error == floor (error)
+      && error > 2 * FEW_ROUNDINGS * self->roundoff * fabs (expected))
+    return CLS_CELL_WRONG;
+  if (error <= self->share * fabs (expected))
+    return CLS_CELL_ROUNDED;
+  if (error <= self->share * fabs (expected) + last_digit)
+    return last_digit <= COARSEST_DECIMAL * self->largest ? CLS_CELL_ROUNDED : CLS_CELL_UNDECIDED;
+  return error > self->share * self->largest ? CLS_CELL_WRONG : CLS_CELL_UNDECIDED;
+}
+
+gboolean
+cls_stated_values_may_cancel (const ClsStatedValues *self, double error, double largest_input)
+{
+  return error <= self->share * largest_input * MAX (1, largest_input)
+         && !(self->are_whole && error == floor (error));
+}
+
+void
+cls_stated_values_note_noise (const ClsStatedValues *self, double expected, double actual,
+                              ClsSensitivity *sensitivity)
+{
+  const double error = fabs (actual - expected);
+  double *side = actual < expected ? &sensitivity->below : &sensitivity->above;
+
+  if (error <= fabs (expected) / 2 && error <= get_noise (self, MAX (sensitivity->largest_input, 1)))
+    *side = MAX (*side, error);
+}
+
+/* What is left of large terms has lost its low bits: it is a multiple of their last one. */
+static gboolean
+is_remainder (const ClsStatedValues *self, double actual, double error, double largest_input)
+{
+  return actual != 0 && error <= FEW_ROUNDINGS * self->roundoff * largest_input
+         && fmod (actual, ldexp (1, ilogb (error / FEW_ROUNDINGS))) == 0;
+}
+
+/* Where even the largest value is small beside the error, only the inputs' own rounding is a sure excuse. */
+static ClsCellVerdict
+reconsider_all_small (const ClsStatedValues *self, double expected, double actual,
+                      const ClsSensitivity *sensitivity)
+{
+  const double error = fabs (actual - expected), movement = sensitivity->movement;
+
+  if (error <= movement * FEW_ROUNDINGS * self->roundoff / self->share
+      || is_remainder (self, actual, error, sensitivity->largest_input))
+    return CLS_CELL_ROUNDED;
+  return error <= movement || error <= self->share * fabs (expected) + get_last_digit (self, expected)
+             ? CLS_CELL_UNDECIDED
+             : CLS_CELL_WRONG;
+}
+
+ClsCellVerdict
+cls_stated_values_reconsider (const ClsStatedValues *self, double expected, double actual,
+                              const ClsSensitivity *sensitivity)
+{
+  const double error = fabs (actual - expected);
+  const gboolean is_zero = fabs (expected) <= DOUBLE_NOISE * self->largest;
+  const gboolean has_a_digit = error <= fabs (expected) / 2;
+  const double noise = get_noise (self, MAX (sensitivity->largest_input, 1));
+
+  if (error > self->share * self->largest)
+    return reconsider_all_small (self, expected, actual, sensitivity);
+
+  /* Inputs that were as near to the given ones as a cell need be to its value could have given it. */
+  if (error <= sensitivity->movement)
+    return CLS_CELL_ROUNDED;
+
+  /* Constants cancel too, as in a sine of pi, and no change of the inputs shows that. */
+  if (error <= noise
+      && (is_zero || has_a_digit || !sensitivity->was_disturbed
+          || error <= 4 * MIN (sensitivity->below, sensitivity->above)))
+    return CLS_CELL_ROUNDED;
+  if (error > self->share * self->typical)
+    return CLS_CELL_WRONG;
+  return sensitivity->was_disturbed && !is_zero && !has_a_digit && error > noise ? CLS_CELL_WRONG
+                                                                                 : CLS_CELL_UNDECIDED;
+}

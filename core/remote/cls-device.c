@@ -1,0 +1,161 @@
+#include "cls-device.h"
+
+#include "cls-worker.h"
+
+#define LISTING_SECONDS 60
+
+static ClsDevice *
+device_new (guint index, GVariant *description)
+{
+  ClsDevice *self = g_new0 (ClsDevice, 1);
+  guint64 sizes[9];
+
+  g_variant_get (description, CLS_WIRE_DEVICE, &self->kind, &self->name, &self->vendor, &self->platform,
+                 &self->version, &self->language_version, &self->driver_version, &self->extensions,
+                 &self->compute_units, &self->address_bits, &self->float_vector_width, &sizes[0], &sizes[1],
+                 &sizes[2], &sizes[3], &sizes[4], &sizes[5], &sizes[6], &sizes[7], &sizes[8],
+                 &self->has_doubles, &self->has_images, &self->has_uneven_groups, &self->exposure);
+  if (*self->exposure == '\0')
+    g_clear_pointer (&self->exposure, g_free);
+  self->index = index;
+  self->max_group_size = sizes[0];
+  for (guint d = 0; d < 3; d++)
+    self->max_item_sizes[d] = sizes[1 + d];
+  self->global_memory = sizes[4];
+  self->max_allocation = sizes[5];
+  self->local_memory = sizes[6];
+  self->constant_memory = sizes[7];
+  self->max_parameter_size = sizes[8];
+  return self;
+}
+
+static void
+add_device (GPtrArray *devices, ClsDevice *device)
+{
+  for (guint i = 0; i < devices->len; i++)
+    {
+      const ClsDevice *earlier = devices->pdata[i];
+
+      if (g_str_equal (earlier->platform, device->platform) && g_str_equal (earlier->name, device->name))
+        device->n_namesakes_before++;
+    }
+  g_ptr_array_add (devices, device);
+}
+
+static GPtrArray *
+list_devices (GError **error)
+{
+  g_autoptr (ClsWorker) worker = cls_worker_new (FALSE, error);
+  g_autoptr (GVariant) list = NULL;
+  GPtrArray *devices;
+
+  if (worker == NULL)
+    return NULL;
+  cls_worker_set_patience (worker, LISTING_SECONDS, NULL);
+  list = cls_worker_call (worker, CLS_REQUEST_LIST_DEVICES, NULL, error);
+  if (list == NULL)
+    return NULL;
+  if (g_variant_n_children (list) == 0)
+    {
+      g_autoptr (GVariant) survey = cls_worker_call (worker, CLS_REQUEST_SURVEY_LOADER, NULL, NULL);
+
+      cls_fail (error, CLS_ERROR_NO_DEVICE, "there is no OpenCL device.\n%s",
+                survey != NULL ? g_variant_get_string (survey, NULL)
+                               : "A driver crashes or hangs when it is loaded");
+      return NULL;
+    }
+
+  devices = g_ptr_array_new ();
+  for (guint i = 0; i < g_variant_n_children (list); i++)
+    {
+      g_autoptr (GVariant) description = g_variant_get_child_value (list, i);
+
+      add_device (devices, device_new (i, description));
+    }
+  /* Only a device other than a CPU can use a worker that is not confined. */
+  for (guint i = 0; i < devices->len && worker != NULL; i++)
+    if (((const ClsDevice *) devices->pdata[i])->kind != CLS_DEVICE_CPU)
+      cls_worker_set_aside (g_steal_pointer (&worker));
+  return devices;
+}
+
+const GPtrArray *
+cls_devices_get (GError **error)
+{
+  static GPtrArray *devices;
+  static GMutex mutex;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+
+  if (devices == NULL)
+    devices = list_devices (error);
+  return devices;
+}
+
+static const ClsDevice *
+choose_default (const GPtrArray *devices)
+{
+  const ClsDeviceKind preferred[] = { CLS_DEVICE_GPU, CLS_DEVICE_CPU };
+
+  for (gsize k = 0; k < G_N_ELEMENTS (preferred); k++)
+    for (guint i = 0; i < devices->len; i++)
+      if (((const ClsDevice *) devices->pdata[i])->kind == preferred[k])
+        return devices->pdata[i];
+  return devices->pdata[0];
+}
+
+/* People also know a device by its maker, or by its platform, as with "pocl". */
+static const ClsDevice *
+choose_by_name (const GPtrArray *devices, const char *wanted)
+{
+  const ClsDevice *by_maker = NULL;
+
+  for (guint i = 0; i < devices->len; i++)
+    {
+      const ClsDevice *device = devices->pdata[i];
+
+      if (strcasestr (device->name, wanted) != NULL)
+        return device;
+      if (by_maker == NULL
+          && (strcasestr (device->platform, wanted) != NULL || strcasestr (device->vendor, wanted) != NULL
+              || strcasestr (device->version, wanted) != NULL))
+        by_maker = device;
+    }
+  return by_maker;
+}
+
+const ClsDevice *
+cls_device_choose (const char *wanted, GError **error)
+{
+  const GPtrArray *devices = cls_devices_get (error);
+  g_autoptr (GString) known = NULL;
+  const ClsDevice *device = NULL;
+  guint64 index;
+
+  if (devices == NULL)
+    return NULL;
+  if (wanted == NULL)
+    return choose_default (devices);
+
+  /* One or two digits are an index; more are a model's number, as in "4090". */
+  if (!g_ascii_string_to_unsigned (wanted, 10, 0, 99, &index, NULL))
+    device = choose_by_name (devices, wanted);
+  else if (index < devices->len)
+    device = devices->pdata[index];
+  if (device != NULL)
+    return device;
+
+  known = g_string_new (NULL);
+  for (guint i = 0; i < devices->len; i++)
+    g_string_append_printf (known, "%s%u (%s)", i > 0 ? ", " : "", i,
+                            ((const ClsDevice *) devices->pdata[i])->name);
+  cls_fail (error, CLS_ERROR_NO_DEVICE, "no device matches \"%s\". The devices are: %s", wanted, known->str);
+  return NULL;
+}
+
+gboolean
+cls_device_has_extension (const ClsDevice *self, const char *extension)
+{
+  g_auto (GStrv) extensions = g_strsplit (self->extensions, " ", -1);
+
+  return g_strv_contains ((const char *const *) extensions, extension);
+}

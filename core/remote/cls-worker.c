@@ -1,0 +1,370 @@
+#include "cls-worker.h"
+
+#include "cls-paths.h"
+#include "cls-status.h"
+#include "cls-worker-cache.h"
+
+#include <CL/cl.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define MAX_OUTPUT ((gsize) 1 << 20)
+#define MAX_INLINE_WRITE ((gsize) 64 << 10)
+
+struct ClsWorker
+{
+  GSubprocess *process;
+  int socket;
+  int output; /* the worker's standard output */
+  guint8 *shared;
+
+  double patience;
+  GCancellable *cancellable;
+  GError *death;
+  ClsDriverFailure failure;
+};
+
+static ClsWorker *spare;
+
+/* A file in memory of a fixed size, so that an endless printf fills nothing and our mapping stays whole. */
+static int
+new_memory_file (const char *name, gsize size)
+{
+  int file = memfd_create (name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+
+  if (file >= 0
+      && (ftruncate (file, (off_t) size) != 0 || fcntl (file, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK) != 0))
+    {
+      close (file);
+      return -1;
+    }
+  return file;
+}
+
+static gboolean
+connect_launcher (ClsWorker *self, GSubprocessLauncher *launcher)
+{
+  int sockets[2], shared = new_memory_file ("clscope-buffers", CLS_WORKER_SHARED_SIZE);
+
+  if (shared < 0)
+    return FALSE;
+  g_subprocess_launcher_take_fd (launcher, shared, CLS_WORKER_SHARED_FD);
+  self->shared = mmap (NULL, CLS_WORKER_SHARED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, shared, 0);
+  self->output = new_memory_file ("clscope-output", MAX_OUTPUT);
+  if (self->shared == MAP_FAILED || self->output < 0
+      || socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
+    return FALSE;
+
+  self->socket = sockets[0];
+  g_subprocess_launcher_take_fd (launcher, sockets[1], CLS_WORKER_SOCKET_FD);
+  g_subprocess_launcher_take_stdout_fd (launcher, fcntl (self->output, F_DUPFD_CLOEXEC, 0));
+  return TRUE;
+}
+
+ClsWorker *
+cls_worker_new (gboolean is_confined, GError **error)
+{
+  g_autoptr (ClsWorker) self = is_confined ? NULL : g_atomic_pointer_exchange (&spare, NULL);
+  g_autofree char *cache = NULL;
+  g_autoptr (GSubprocessLauncher) launcher = NULL;
+  g_autofree char *program = NULL;
+
+  if (self != NULL)
+    return g_steal_pointer (&self);
+
+  self = g_new (ClsWorker, 1);
+  *self = (ClsWorker){ .socket = -1, .output = -1, .shared = MAP_FAILED, .patience = -1 };
+  launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
+  program = cls_paths_find_worker ();
+  cache = cls_worker_cache_prepare (launcher, is_confined, error);
+  if (cache == NULL)
+    return NULL;
+  if (!connect_launcher (self, launcher))
+    cls_fail (error, CLS_ERROR_LIMIT, "cannot start the worker process: %s", g_strerror (errno));
+  else
+    self->process = g_subprocess_launcher_spawn (launcher, error, program, is_confined ? cache : NULL, NULL);
+  return self->process != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+void
+cls_worker_free (ClsWorker *self)
+{
+  if (self->process != NULL)
+    g_subprocess_force_exit (self->process);
+  if (self->socket >= 0)
+    close (self->socket);
+  if (self->output >= 0)
+    close (self->output);
+  if (self->shared != MAP_FAILED)
+    munmap (self->shared, CLS_WORKER_SHARED_SIZE);
+  g_clear_object (&self->process);
+  g_clear_object (&self->cancellable);
+  g_clear_error (&self->death);
+  g_free (self);
+}
+
+void
+cls_worker_set_aside (ClsWorker *self)
+{
+  if (!g_atomic_pointer_compare_and_exchange (&spare, NULL, self))
+    cls_worker_free (self);
+}
+
+void
+cls_worker_set_patience (ClsWorker *self, double seconds, GCancellable *cancellable)
+{
+  self->patience = seconds;
+  g_set_object (&self->cancellable, cancellable);
+}
+
+gboolean
+cls_worker_is_alive (const ClsWorker *self)
+{
+  return self->death == NULL;
+}
+
+void
+cls_worker_stop (ClsWorker *self)
+{
+  g_subprocess_force_exit (self->process);
+  if (self->death == NULL)
+    cls_fail (&self->death, CLS_ERROR_CRASH, "the worker process was stopped");
+}
+
+const ClsDriverFailure *
+cls_worker_get_failure (const ClsWorker *self)
+{
+  return &self->failure;
+}
+
+static void
+mourn (ClsWorker *self)
+{
+  g_subprocess_wait (self->process, NULL, NULL);
+  if (g_subprocess_get_if_signaled (self->process))
+    cls_fail (&self->death, CLS_ERROR_CRASH, "the OpenCL driver's process died (%s)",
+              g_strsignal (g_subprocess_get_term_sig (self->process)));
+  else
+    cls_fail (&self->death, CLS_ERROR_CRASH, "the OpenCL driver's process quit with status %d",
+              g_subprocess_get_exit_status (self->process));
+}
+
+void
+cls_worker_pause (ClsWorker *self)
+{
+  g_subprocess_send_signal (self->process, SIGSTOP);
+}
+
+void
+cls_worker_resume (ClsWorker *self)
+{
+  g_subprocess_send_signal (self->process, SIGCONT);
+}
+
+static double
+get_seconds_since (gint64 start)
+{
+  return (double) (g_get_monotonic_time () - start) * 1e-6;
+}
+
+/* Waits for up to @seconds, or a minute. Returns whether the socket is ready. */
+static gboolean
+poll_socket (ClsWorker *self, GIOCondition condition, double seconds)
+{
+  GPollFD files[2] = { { self->socket, condition, 0 } };
+  const gboolean can_cancel = g_cancellable_make_pollfd (self->cancellable, &files[1]);
+
+  g_poll (files, 1 + can_cancel, (int) MIN (seconds * 1000 + 1, 60000));
+  if (can_cancel)
+    g_cancellable_release_fd (self->cancellable);
+  return files[0].revents != 0;
+}
+
+gboolean
+cls_worker_await (ClsWorker *self, double seconds)
+{
+  const gint64 start = g_get_monotonic_time ();
+
+  for (double left = seconds; left > 0; left = seconds - get_seconds_since (start))
+    if (self->death != NULL || poll_socket (self, G_IO_IN, left)
+        || g_cancellable_is_cancelled (self->cancellable))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+wait_for_socket (ClsWorker *self, GIOCondition condition, gint64 start)
+{
+  const double left = self->patience < 0 ? G_MAXDOUBLE : self->patience - get_seconds_since (start);
+
+  if (left <= 0)
+    cls_fail (&self->death, CLS_ERROR_TIMEOUT, "the OpenCL driver gave no answer within %g s",
+              self->patience);
+  else
+    {
+      poll_socket (self, condition, left);
+      g_cancellable_set_error_if_cancelled (self->cancellable, &self->death);
+    }
+  if (self->death != NULL)
+    g_subprocess_force_exit (self->process);
+}
+
+static gboolean
+transfer (ClsWorker *self, GIOCondition direction, void *data, gsize size)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  for (char *next = data; size > 0 && self->death == NULL;)
+    {
+      gssize done = direction == G_IO_OUT ? send (self->socket, next, size, MSG_DONTWAIT | MSG_NOSIGNAL)
+                                          : recv (self->socket, next, size, MSG_DONTWAIT);
+
+      if (done > 0)
+        {
+          next += done;
+          size -= done;
+        }
+      else if (done < 0 && (errno == EAGAIN || errno == EINTR))
+        wait_for_socket (self, direction, start);
+      else
+        mourn (self);
+    }
+  return self->death == NULL;
+}
+
+void
+cls_worker_post (ClsWorker *self, ClsWorkerRequest request, GVariant *body)
+{
+  g_autoptr (GVariant) message = g_variant_ref_sink (body != NULL ? body : g_variant_new ("()"));
+  ClsMessageHeader header = { request, g_variant_get_size (message) };
+
+  g_return_if_fail (g_variant_is_of_type (message, G_VARIANT_TYPE (cls_requests[request].type)));
+
+  if (transfer (self, G_IO_OUT, &header, sizeof header))
+    transfer (self, G_IO_OUT, (void *) g_variant_get_data (message), header.size);
+}
+
+/* From a launch, CL_OUT_OF_RESOURCES means too large a group, or a fault in the kernel. */
+static gboolean
+is_lack_of_memory (const ClsDriverFailure *failure)
+{
+  if (failure->status == CL_OUT_OF_RESOURCES)
+    return g_str_has_prefix (failure->call, "clCreate") || g_str_equal (failure->call, "clBuildProgram");
+  return failure->status == CL_OUT_OF_HOST_MEMORY || failure->status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
+
+static GVariant *
+receive (ClsWorker *self)
+{
+  g_autofree void *body = NULL;
+  ClsMessageHeader header;
+
+  if (!transfer (self, G_IO_IN, &header, sizeof header))
+    return NULL;
+  body = g_malloc (header.size);
+  if (!transfer (self, G_IO_IN, body, header.size))
+    return NULL;
+
+  g_autoptr (GBytes) bytes = g_bytes_new_take (g_steal_pointer (&body), header.size);
+  return g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (CLS_WIRE_REPLY), bytes, FALSE));
+}
+
+GVariant *
+cls_worker_receive (ClsWorker *self, GError **error)
+{
+  g_autoptr (GVariant) reply = NULL;
+  g_autoptr (GVariant) result = NULL;
+  const char *call;
+
+  reply = receive (self);
+  if (reply == NULL)
+    {
+      g_propagate_error (error, g_error_copy (self->death));
+      return NULL;
+    }
+
+  g_variant_get (reply, "(i&suv)", &self->failure.status, &call, &self->failure.launch, &result);
+  g_strlcpy (self->failure.call, call, sizeof self->failure.call);
+  if (self->failure.status == 0)
+    return g_steal_pointer (&result);
+  if (is_lack_of_memory (&self->failure))
+    cls_fail (error, CLS_ERROR_LIMIT,
+              "there is not enough memory for the OpenCL driver: %s failed with %s (%d)", call,
+              cls_status_get_name (self->failure.status), self->failure.status);
+  else
+    cls_fail (error, CLS_ERROR_DRIVER, "%s failed with %s (%d)", call,
+              cls_status_get_name (self->failure.status), self->failure.status);
+  return NULL;
+}
+
+GVariant *
+cls_worker_call (ClsWorker *self, ClsWorkerRequest request, GVariant *body, GError **error)
+{
+  cls_worker_post (self, request, body);
+  return cls_worker_receive (self, error);
+}
+
+static gboolean
+move_chunk (ClsWorker *self, ClsWorkerRequest request, guint buffer, guint64 offset, guint64 size,
+            GError **error)
+{
+  g_autoptr (GVariant) result =
+      cls_worker_call (self, request, g_variant_new ("(utt)", buffer, offset, size), error);
+
+  return result != NULL;
+}
+
+gboolean
+cls_worker_write (ClsWorker *self, guint buffer, gsize offset, gsize size, const void *data, GError **error)
+{
+  if (size > 0 && size <= MAX_INLINE_WRITE)
+    {
+      cls_worker_post (self, CLS_REQUEST_WRITE_INLINE,
+                       g_variant_new ("(ut@ay)", buffer, (guint64) offset,
+                                      g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, data, size, 1)));
+      return TRUE;
+    }
+
+  for (gsize done = 0; done < size; done += CLS_WORKER_SHARED_SIZE)
+    {
+      gsize chunk = MIN (size - done, CLS_WORKER_SHARED_SIZE);
+
+      memcpy (self->shared, (const char *) data + done, chunk);
+      if (!move_chunk (self, CLS_REQUEST_WRITE, buffer, offset + done, chunk, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+cls_worker_read (ClsWorker *self, guint buffer, gsize offset, gsize size, void *data, GError **error)
+{
+  for (gsize done = 0; done < size; done += CLS_WORKER_SHARED_SIZE)
+    {
+      gsize chunk = MIN (size - done, CLS_WORKER_SHARED_SIZE);
+
+      if (!move_chunk (self, CLS_REQUEST_READ, buffer, offset + done, chunk, error))
+        return FALSE;
+      memcpy ((char *) data + done, self->shared, chunk);
+    }
+  return TRUE;
+}
+
+char *
+cls_worker_take_output (ClsWorker *self)
+{
+  /* Both processes share the file's position, which therefore tells how much was written. */
+  off_t length = lseek (self->output, 0, SEEK_CUR);
+  g_autofree char *text = NULL;
+
+  if (length <= 0)
+    return NULL;
+  text = g_malloc (length);
+  length = pread (self->output, text, length, 0);
+  lseek (self->output, 0, SEEK_SET);
+  return length > 0 ? g_utf8_make_valid (text, length) : NULL;
+}

@@ -1,0 +1,267 @@
+#include "cls-preprocess.h"
+
+#include "cls-clang.h"
+#include "cls-file.h"
+
+#include <stdlib.h>
+
+typedef struct
+{
+  ClsProgram *program;
+  const ClsRewriteInput *input;
+  const char *folder; /* the source's own */
+} Expansion;
+
+/* Every clang that we support reads these. A later version of OpenCL C adds to the last. */
+static const char *
+choose_standard (const ClsOptions *options, const ClsDialect *dialect)
+{
+  static const char *const known[] = { "CL1.0", "CL1.1", "CL1.2", "CL2.0", NULL };
+
+  if (options->standard == NULL)
+    return dialect->standard;
+  return g_strv_contains (known, options->standard) ? options->standard : "CL3.0";
+}
+
+GPtrArray *
+cls_language_arguments_new (const ClsOptions *options, const ClsDialect *dialect)
+{
+  static const char *const fixed[] = { "-x", "cl", "-w", "-ferror-limit=0", "-cl-no-stdinc", "-target" };
+  const char *standard = choose_standard (options, dialect);
+  g_auto (GStrv) extensions = g_strsplit (dialect->extensions, " ", -1);
+  GString *enabled = g_string_new ("-cl-ext=-all,+__cl_clang_variadic_functions");
+  GPtrArray *arguments = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; extensions[i] != NULL; i++)
+    if (*extensions[i] != '\0')
+      g_string_append_printf (enabled, ",+%s", extensions[i]);
+  if (g_str_equal (standard, "CL3.0"))
+    {
+      g_string_append (enabled, ",+__opencl_c_images,+__opencl_c_int64,+__opencl_c_read_write_images");
+      if (g_strv_contains ((const char *const *) extensions, "cl_khr_fp64"))
+        g_string_append (enabled, ",+__opencl_c_fp64");
+      if (g_strv_contains ((const char *const *) extensions, "cl_khr_3d_image_writes"))
+        g_string_append (enabled, ",+__opencl_c_3d_image_writes");
+    }
+
+  for (gsize i = 0; i < G_N_ELEMENTS (fixed); i++)
+    g_ptr_array_add (arguments, g_strdup (fixed[i]));
+  g_ptr_array_add (arguments, g_strdup (dialect->address_bits == 32 ? "spir" : "spir64"));
+  g_ptr_array_add (arguments, g_strconcat ("-cl-std=", standard, NULL));
+  g_ptr_array_add (arguments, g_strdup ("-Xclang"));
+  g_ptr_array_add (arguments, g_string_free (enabled, FALSE));
+  g_ptr_array_extend (arguments, options->switches, (GCopyFunc) (GCallback) g_strdup, NULL);
+  return arguments;
+}
+
+static GPtrArray *
+build_arguments (const ClsRewriteInput *input, const ClsOptions *options, const ClsDialect *dialect)
+{
+  /* kernel_exec() stands for the word __kernel, with hints that do not change what it does. */
+  static const char *const fixed[] = { "-E",
+                                       "-nostdinc",
+                                       "-fno-crash-diagnostics",
+                                       "-fno-caret-diagnostics",
+                                       "-U__SPIR__",
+                                       "-U__SPIR64__",
+                                       "-Dkernel_exec(size,type)=__kernel",
+                                       "-D__kernel_exec(size,type)=__kernel" };
+  GPtrArray *arguments = cls_language_arguments_new (options, dialect);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (fixed); i++)
+    g_ptr_array_add (arguments, g_strdup (fixed[i]));
+
+  g_ptr_array_extend (arguments, dialect->macros, (GCopyFunc) (GCallback) g_strdup, NULL);
+  g_ptr_array_extend (arguments, options->macros, (GCopyFunc) (GCallback) g_strdup, NULL);
+  for (guint i = 0; i < options->folders->len; i++)
+    {
+      g_autofree char *folder = g_canonicalize_filename (options->folders->pdata[i], input->folder);
+
+      g_ptr_array_add (arguments, g_strconcat ("-I", folder, NULL));
+    }
+  g_ptr_array_add (arguments, g_strdup ("-I."));
+  if (input->folder != NULL)
+    g_ptr_array_add (arguments, g_strconcat ("-I", input->folder, NULL));
+  g_ptr_array_add (arguments, g_strdup ("-"));
+  return arguments;
+}
+
+/* Gives the name by which reports know a file that clang names, and keeps its text. */
+static const char *
+adopt_file (const Expansion *self, const char *clang_name)
+{
+  const char *case_folder = self->input->folder, *within, *name;
+  g_autofree char *path = NULL;
+  g_autofree char *checksum = NULL;
+  g_autofree char *valid_name = NULL;
+  char *text;
+
+  if (*clang_name == '<')
+    return cls_program_keep (self->program, self->input->path);
+
+  path = g_canonicalize_filename (clang_name, self->folder);
+  within = case_folder != NULL ? cls_path_get_within (path, case_folder) : NULL;
+  valid_name = g_utf8_make_valid (within != NULL ? within : path, -1);
+  name = cls_program_keep (self->program, valid_name);
+  if (g_hash_table_contains (self->program->files, name))
+    return name;
+
+  /* `#line` may name a file that does not exist. */
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents (path, &text, NULL, NULL))
+    return name;
+  checksum = g_compute_checksum_for_string (G_CHECKSUM_SHA256, text, -1);
+  g_hash_table_insert (self->program->files, (char *) name, text);
+  g_hash_table_insert (self->program->includes, (char *) cls_program_keep (self->program, path),
+                       (char *) cls_program_keep (self->program, checksum));
+  return name;
+}
+
+/* Reads a line marker: `# 12 "file" flags`. */
+static gboolean
+read_marker (const Expansion *self, const char *line, const char *end, ClsLocation *location)
+{
+  g_autofree char *escaped = NULL;
+  g_autofree char *name = NULL;
+  const char *open, *close;
+
+  if (line[0] != '#' || line[1] != ' ' || !g_ascii_isdigit (line[2]))
+    return FALSE;
+  open = memchr (line, '"', end - line);
+  close = memrchr (line, '"', end - line);
+  if (open == close)
+    return FALSE;
+
+  escaped = g_strndup (open + 1, close - open - 1);
+  name = g_strcompress (escaped);
+  location->file = adopt_file (self, name);
+  location->line = (int) strtol (line + 2, NULL, 10);
+  return TRUE;
+}
+
+/* Unrolled hooks take long to compile, and a masked loop is no longer the one that the hint was for. */
+static gboolean
+is_loop_hint (const char *line)
+{
+  line += strspn (line, " \t");
+  return g_str_has_prefix (line, "#pragma unroll") || g_str_has_prefix (line, "#pragma nounroll")
+         || g_str_has_prefix (line, "#pragma clang loop");
+}
+
+/* Markers go to a side table, so that no directive stands inside an expression. */
+static void
+split_markers (const Expansion *self, const char *marked, GArray *lines)
+{
+  GString *text = g_string_new (NULL);
+  ClsLocation location = { adopt_file (self, "<stdin>"), 1 };
+
+  for (const char *line = marked, *end; *line != '\0'; line = end + (*end != '\0'))
+    {
+      end = strchrnul (line, '\n');
+      if (read_marker (self, line, end, &location))
+        continue;
+      if (end > line && !is_loop_hint (line))
+        {
+          ClsLine entry = { text->len, location };
+
+          g_array_append_val (lines, entry);
+          g_string_append_len (text, line, end - line);
+          g_string_append_c (text, '\n');
+        }
+      location.line++;
+    }
+  self->program->expanded = g_string_free (text, FALSE);
+}
+
+static void
+read_errors (const Expansion *self, const char *messages)
+{
+  g_autofree char *valid = g_utf8_make_valid (messages, -1);
+  g_autoptr (GRegex) pattern =
+      g_regex_new ("^(.+?):(\\d+):\\d+: (?:fatal )?error: (.*)$", G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  for (g_regex_match (pattern, valid, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
+    {
+      g_auto (GStrv) parts = g_match_info_fetch_all (match);
+      gboolean is_in_options = parts[1][0] == '<' && !g_str_equal (parts[1], "<stdin>");
+      ClsLocation location = { adopt_file (self, parts[1]),
+                               is_in_options ? 0 : (int) strtol (parts[2], NULL, 10) };
+
+      cls_program_add_error (self->program, &location, parts[3]);
+    }
+  if (self->program->errors->len == 0)
+    cls_program_add_error (self->program, &(ClsLocation){ adopt_file (self, "<stdin>"), 0 },
+                           g_strstrip (valid));
+}
+
+/* Drivers disagree on quotes in options and on where includes lie, so then they get the expanded text. */
+static gboolean
+is_self_contained (const ClsProgram *program, const ClsOptions *options)
+{
+  for (guint i = 0; i < options->macros->len; i++)
+    if (strpbrk (options->macros->pdata[i], " \t\"'\\") != NULL)
+      return FALSE;
+  return g_hash_table_size (program->includes) == 0;
+}
+
+static void
+set_plain_text (ClsProgram *program, const ClsRewriteInput *input, const ClsOptions *options,
+                const char *marked)
+{
+  gboolean as_typed = is_self_contained (program, options);
+  g_autofree char *switches = cls_options_dup_switches (options);
+  GString *passed = g_string_new (options->warnings_are_errors ? "-Werror" : "");
+
+  for (guint i = 0; as_typed && i < options->macros->len; i++)
+    g_string_append_printf (passed, " %s", (char *) options->macros->pdata[i]);
+  g_string_append (passed, switches);
+
+  program->is_plain_expanded = !as_typed;
+  program->plain = g_strdup (as_typed ? input->text : marked);
+  program->plain_options = g_strchug (g_string_free (passed, FALSE));
+}
+
+GArray *
+cls_preprocess (ClsProgram *program, const ClsRewriteInput *input, const ClsOptions *options,
+                const ClsDialect *dialect, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) arguments = build_arguments (input, options, dialect);
+  g_auto (ClsClangResult) result = { 0 };
+  g_autofree char *path = g_canonicalize_filename (input->path, input->folder);
+  g_autofree char *folder = g_path_get_dirname (path);
+  const Expansion self = { program, input, folder };
+  GArray *lines;
+
+  g_hash_table_insert (program->files, (char *) cls_program_keep (program, input->path),
+                       g_strdup (input->text));
+  if (!cls_clang_run (arguments, folder, input->text, &result, cancellable, error))
+    return NULL;
+
+  lines = g_array_new (FALSE, FALSE, sizeof (ClsLine));
+  split_markers (&self, result.output, lines);
+  if (result.succeeded)
+    set_plain_text (program, input, options, result.output);
+  else
+    read_errors (&self, result.messages);
+  return lines;
+}
+
+ClsLocation
+cls_lines_locate (const GArray *lines, gsize offset)
+{
+  guint low = 0, high = lines->len;
+
+  if (lines->len == 0)
+    return (ClsLocation){ NULL, 0 };
+  while (high - low > 1)
+    {
+      guint middle = (low + high) / 2;
+
+      if (g_array_index (lines, ClsLine, middle).start <= offset)
+        low = middle;
+      else
+        high = middle;
+    }
+  return g_array_index (lines, ClsLine, low).location;
+}

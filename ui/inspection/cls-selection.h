@@ -1,0 +1,60 @@
+/* What the user has picked, shared by every view. Views watch it rather than each other.
+ *
+ * Signals:
+ *   changed  the topic is another
+ *   stepped  one of the steps moved */
+#pragma once
+
+#include "cls-run.h"
+
+typedef enum
+{
+  CLS_TOPIC_NONE,
+  CLS_TOPIC_CELL,
+  CLS_TOPIC_WORK_ITEM,
+  CLS_TOPIC_GROUP,
+  CLS_TOPIC_WARP,
+  CLS_TOPIC_LINE,
+  CLS_TOPIC_FINDING,
+} ClsTopicKind;
+
+typedef struct
+{
+  ClsTopicKind kind;
+  guint buffer;          /* CELL */
+  gint64 index;          /* CELL: in elements; outside the buffer for a ghost */
+  guint launch;          /* WORK_ITEM, GROUP, WARP */
+  ClsWorkItem work_item; /* WORK_ITEM: its global id. GROUP: the group's id. WARP: any member's global id */
+  ClsLocation location;  /* LINE; the file's name is interned */
+  guint finding;         /* FINDING: its place in the report */
+} ClsTopic;
+
+/* Places in time from which the run is seen. */
+typedef enum
+{
+  CLS_STEP_LAUNCH,  /* the buffers as they were after this launch */
+  CLS_STEP_BARRIER, /* local memory as it was on reaching this barrier, counted from 0 */
+  CLS_STEP_ACCESS,  /* the selection's accesses up to this one */
+  CLS_N_STEPS,
+} ClsStep;
+
+/* No step is taken: the whole run is seen. */
+#define CLS_STEP_ALL (-1)
+
+#define CLS_TYPE_SELECTION (cls_selection_get_type ())
+G_DECLARE_FINAL_TYPE (ClsSelection, cls_selection, CLS, SELECTION, GObject)
+
+ClsSelection *cls_selection_new (void);
+
+const ClsTopic *cls_selection_get_topic (ClsSelection *self);
+void cls_selection_clear (ClsSelection *self);
+void cls_selection_select_cell (ClsSelection *self, guint buffer, gint64 index);
+void cls_selection_select_work_item (ClsSelection *self, guint launch, const ClsWorkItem *work_item);
+void cls_selection_select_group (ClsSelection *self, guint launch, const ClsWorkItem *group);
+void cls_selection_select_warp (ClsSelection *self, guint launch, const ClsWorkItem *member);
+void cls_selection_select_line (ClsSelection *self, const char *file, int line);
+void cls_selection_select_finding (ClsSelection *self, guint finding);
+
+/* A new topic puts the access step back to CLS_STEP_ALL. */
+int cls_selection_get_step (ClsSelection *self, ClsStep step);
+void cls_selection_set_step (ClsSelection *self, ClsStep step, int position);
