@@ -109,7 +109,7 @@ def check(path, options):
     command = [options.cli, "check", str(path), "--json"] + (["--device", options.device] if options.device else [])
     command += ["--no-causes"] * options.validate
     result = subprocess.run(command, capture_output=True, text=True)
-    if result.returncode not in (0, 1):
+    if result.returncode not in (0, 1, 3):
         sys.exit(f"{path}: status {result.returncode}: {result.stderr}")
     return json.loads(result.stdout)["findings"]
 

@@ -23,6 +23,8 @@ test_installation_new (void)
 
   prepend_part ("PATH", CLS_BINDIR);
   prepend_part ("PKG_CONFIG_PATH", CLS_LIBDIR "/pkgconfig");
+  /* Meson puts the build's own core on this path, where it would be found before the installed one. */
+  g_unsetenv ("LD_LIBRARY_PATH");
   prepend_part ("LD_LIBRARY_PATH", CLS_LIBDIR);
   return folder;
 }

@@ -58,7 +58,8 @@ static const Check checks[] = {
     "clscope two-by-two & trap \"kill $!\" EXIT; "
     "timeout 60 xdotool search --sync --onlyvisible --name \"launched in one dimension\"'" },
   { "/moved/uses-its-own-worker", 2, "copy/" CLS_LIBEXECDIR "/clscope-worker",
-    "mkdir copy && cp -r \"$PREFIX\"/" CLS_BINDIR " copy && copy/" CLS_BINDIR "/clscope-cli devices" },
+    "cp -r \"$PREFIX\" copy && rm copy/" CLS_LIBEXECDIR
+    "/clscope-worker && env -u LD_LIBRARY_PATH copy/" CLS_BINDIR "/clscope-cli devices" },
 };
 
 static void

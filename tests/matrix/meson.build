@@ -1,5 +1,5 @@
 tests += {
-  'matrix': {'sources': files('test-matrix.c')},
+  'matrix': {'sources': files('test-matrix.c'), 'dependencies': blas_deps},
   'matrix-samples': {'sources': files('test-samples.c')},
   'matrix-round-trip': {'sources': files('test-round-trip.c'), 'dependencies': shell_dep},
   'matrix-tables': {'sources': files('test-tables.c')},
