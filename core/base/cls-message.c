@@ -1,0 +1,286 @@
+#include "cls-message.h"
+
+#include "cls-config.h"
+
+#include <stdint.h>
+
+#define DIGITS "0123456789"
+
+typedef enum
+{
+  ARGUMENT_TEXT,
+  ARGUMENT_INTEGER,
+  ARGUMENT_REAL,
+  ARGUMENT_LINE,
+  ARGUMENT_MESSAGE,
+} ArgumentType;
+
+typedef struct
+{
+  ArgumentType type;
+  char format[16]; /* a number's own conversion, with `j` for the length of an integer */
+  union
+  {
+    char *text;
+    intmax_t integer;
+    double real;
+    int line;
+    ClsMessage *message;
+  };
+} Argument;
+
+struct ClsMessage
+{
+  const char *id, *plural_id;
+  guint64 count;
+  GArray *arguments; /* of Argument */
+};
+
+/* One conversion of a format, such as %2$-8zu. */
+typedef struct
+{
+  const char *start, *end;
+  guint position; /* from 1, as a translation gives it to change the order; 0 without one */
+  const char *flags, *length;
+  char letter;
+} Conversion;
+
+static gboolean
+find_conversion (const char *format, Conversion *found)
+{
+  const char *start = strchr (format, '%');
+
+  if (start == NULL)
+    return FALSE;
+
+  const char *after_digits = start + 1 + strspn (start + 1, DIGITS);
+  const gboolean has_position = *after_digits == '$';
+
+  found->start = start;
+  found->position = has_position ? (guint) g_ascii_strtoull (start + 1, NULL, 10) : 0;
+  found->flags = has_position ? after_digits + 1 : start + 1;
+  found->length = found->flags + strspn (found->flags, "-+ #'.*$" DIGITS);
+  found->end = found->length + strspn (found->length, "hljz");
+  found->letter = *found->end++;
+  return found->letter != '\0';
+}
+
+static intmax_t
+read_integer (const Conversion *conversion, va_list *values)
+{
+  const gboolean is_signed = conversion->letter == 'd' || conversion->letter == 'i';
+
+  if (g_str_has_prefix (conversion->length, "ll") || *conversion->length == 'j')
+    return va_arg (*values, intmax_t);
+  if (*conversion->length == 'l' || *conversion->length == 'z')
+    return is_signed ? (intmax_t) va_arg (*values, long) : (intmax_t) va_arg (*values, unsigned long);
+  return is_signed ? (intmax_t) va_arg (*values, int) : (intmax_t) va_arg (*values, unsigned);
+}
+
+static char *
+read_text (const Conversion *conversion, va_list *values)
+{
+  if (conversion->letter == 'c')
+    return g_strdup_printf ("%c", va_arg (*values, int));
+  if (g_str_has_prefix (conversion->flags, ".*"))
+    {
+      const int length = va_arg (*values, int);
+
+      return g_strndup (va_arg (*values, const char *), length);
+    }
+  return g_strdup (va_arg (*values, const char *));
+}
+
+static Argument
+read_argument (const Conversion *conversion, va_list *values)
+{
+  const gboolean is_real = strchr ("efg", conversion->letter) != NULL;
+  Argument number = { .type = is_real ? ARGUMENT_REAL : ARGUMENT_INTEGER };
+
+  if (*conversion->flags == 'd')
+    return (Argument){ .type = ARGUMENT_LINE, .line = va_arg (*values, int) };
+  if (conversion->letter == 'p')
+    return (Argument){ .type = ARGUMENT_MESSAGE, .message = va_arg (*values, ClsMessage *) };
+  if (conversion->letter == 's' || conversion->letter == 'c')
+    return (Argument){ .type = ARGUMENT_TEXT, .text = read_text (conversion, values) };
+
+  g_snprintf (number.format, sizeof number.format, "%%%.*s%s%c",
+              (int) (conversion->length - conversion->flags), conversion->flags, is_real ? "" : "j",
+              conversion->letter);
+  if (is_real)
+    number.real = va_arg (*values, double);
+  else
+    number.integer = read_integer (conversion, values);
+  return number;
+}
+
+static void
+argument_clear (gpointer data)
+{
+  Argument *argument = data;
+
+  if (argument->type == ARGUMENT_TEXT)
+    g_free (argument->text);
+  else if (argument->type == ARGUMENT_MESSAGE)
+    cls_message_unref (argument->message);
+}
+
+static ClsMessage *
+new_without_arguments (const char *id, const char *plural_id, guint64 count)
+{
+  ClsMessage *self = g_atomic_rc_box_new (ClsMessage);
+
+  *self = (ClsMessage){ id, plural_id, count, g_array_new (FALSE, FALSE, sizeof (Argument)) };
+  g_array_set_clear_func (self->arguments, argument_clear);
+  return self;
+}
+
+static void
+read_arguments (ClsMessage *self, const char *format, va_list *values)
+{
+  for (Conversion conversion; find_conversion (format, &conversion); format = conversion.end)
+    if (conversion.letter != '%')
+      {
+        const Argument argument = read_argument (&conversion, values);
+
+        g_array_append_val (self->arguments, argument);
+      }
+}
+
+ClsMessage *
+cls_message_new_valist (const char *id, va_list arguments)
+{
+  ClsMessage *self = new_without_arguments (id, NULL, 0);
+  va_list values;
+
+  va_copy (values, arguments);
+  read_arguments (self, id, &values);
+  va_end (values);
+  return self;
+}
+
+ClsMessage *
+cls_message_new (const char *id, ...)
+{
+  ClsMessage *self;
+  va_list values;
+
+  va_start (values, id);
+  self = cls_message_new_valist (id, values);
+  va_end (values);
+  return self;
+}
+
+ClsMessage *
+cls_message_new_plural (const char *id, const char *plural_id, guint64 count, ...)
+{
+  ClsMessage *self = new_without_arguments (id, plural_id, count);
+  va_list values;
+
+  va_start (values, count);
+  read_arguments (self, plural_id, &values);
+  va_end (values);
+  return self;
+}
+
+ClsMessage *
+cls_message_ref (ClsMessage *self)
+{
+  return self != NULL ? g_atomic_rc_box_acquire (self) : NULL;
+}
+
+static void
+message_clear (gpointer data)
+{
+  g_array_unref (((ClsMessage *) data)->arguments);
+}
+
+void
+cls_message_unref (ClsMessage *self)
+{
+  if (self != NULL)
+    g_atomic_rc_box_release_full (self, message_clear);
+}
+
+void
+cls_message_take (ClsMessage **place, ClsMessage *message)
+{
+  cls_message_unref (*place);
+  *place = message;
+}
+
+ClsMessage *
+cls_message_map_lines (const ClsMessage *self, ClsLineMap map, gpointer data)
+{
+  if (self == NULL)
+    return NULL;
+
+  ClsMessage *copy = new_without_arguments (self->id, self->plural_id, self->count);
+
+  for (guint i = 0; i < self->arguments->len; i++)
+    {
+      Argument argument = g_array_index (self->arguments, Argument, i);
+
+      if (argument.type == ARGUMENT_TEXT)
+        argument.text = g_strdup (argument.text);
+      else if (argument.type == ARGUMENT_LINE)
+        argument.line = map (argument.line, data);
+      else if (argument.type == ARGUMENT_MESSAGE)
+        argument.message = cls_message_map_lines (argument.message, map, data);
+      g_array_append_val (copy->arguments, argument);
+    }
+  return copy;
+}
+
+static void append_message (GString *words, const ClsMessage *self);
+
+static void
+append_argument (GString *words, const Argument *argument)
+{
+  if (argument->type == ARGUMENT_TEXT && argument->text != NULL)
+    g_string_append (words, argument->text);
+  else if (argument->type == ARGUMENT_INTEGER)
+    g_string_append_printf (words, argument->format, argument->integer);
+  else if (argument->type == ARGUMENT_REAL)
+    g_string_append_printf (words, argument->format, argument->real);
+  else if (argument->type == ARGUMENT_LINE)
+    g_string_append_printf (words, "%d", argument->line);
+  else if (argument->type == ARGUMENT_MESSAGE && argument->message != NULL)
+    append_message (words, argument->message);
+}
+
+/* The translation says only where each argument goes, so a faulty one cannot misread them. */
+static void
+append_message (GString *words, const ClsMessage *self)
+{
+  const char *format = self->plural_id != NULL
+                           ? dngettext (GETTEXT_PACKAGE, self->id, self->plural_id, self->count)
+                           : dgettext (GETTEXT_PACKAGE, self->id);
+  guint position = 0;
+
+  for (Conversion conversion; find_conversion (format, &conversion); format = conversion.end)
+    {
+      g_string_append_len (words, format, conversion.start - format);
+      if (conversion.letter == '%')
+        {
+          g_string_append_c (words, '%');
+          continue;
+        }
+      position = conversion.position > 0 ? conversion.position : position + 1;
+      if (position <= self->arguments->len)
+        append_argument (words, &g_array_index (self->arguments, Argument, position - 1));
+    }
+  g_string_append (words, format);
+}
+
+char *
+cls_message_format (const ClsMessage *self)
+{
+  if (self == NULL)
+    return NULL;
+
+  GString *words = g_string_new (NULL);
+
+  append_message (words, self);
+  return g_string_free (words, FALSE);
+}

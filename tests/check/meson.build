@@ -1,0 +1,3 @@
+tests += {
+  'message': {'sources': files('test-message.c')},
+}

@@ -1,0 +1,62 @@
+#include "cls-message.h"
+
+static void
+assert_says (ClsMessage *message, const char *expected)
+{
+  g_autofree char *words = cls_message_format (message);
+
+  g_assert_cmpstr (words, ==, expected);
+  cls_message_unref (message);
+}
+
+static void
+test_formats_as_printf_does (void)
+{
+  assert_says (cls_message_new ("%s %.*s %c %d %i %u %zu %jd %ju %.2g %03u 5%%", "a%s", 2, "bcd", 'e', 7, -1,
+                                G_MAXUINT, (gsize) 3, G_MININT64, G_MAXUINT64, 0.126, 4U),
+               "a%s bc e 7 -1 4294967295 3 -9223372036854775808 18446744073709551615 0.13 004 5%");
+}
+
+static void
+test_copies_text (void)
+{
+  char name[] = "A";
+  ClsMessage *message = cls_message_new ("read %s", name);
+
+  name[0] = 'B';
+  assert_says (message, "read A");
+}
+
+static void
+test_chooses_plural (void)
+{
+  assert_says (cls_message_new_plural ("%u cell", "%u cells", 1, 1U), "1 cell");
+  assert_says (cls_message_new_plural ("%u cell", "%u cells", 0, 0U), "0 cells");
+}
+
+static int
+add_hundred (int line, G_GNUC_UNUSED gpointer data)
+{
+  return line + 100;
+}
+
+static void
+test_maps_only_lines (void)
+{
+  ClsMessage *message =
+      cls_message_new ("line %d: %p%p", 1, cls_message_new ("%s, %i, line %d", "line 2", 3, 4), NULL);
+
+  assert_says (cls_message_map_lines (message, add_hundred, NULL), "line 101: line 2, 3, line 104");
+  assert_says (message, "line 1: line 2, 3, line 4");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/message/formats-as-printf-does", test_formats_as_printf_does);
+  g_test_add_func ("/message/copies-text", test_copies_text);
+  g_test_add_func ("/message/chooses-plural", test_chooses_plural);
+  g_test_add_func ("/message/maps-only-lines", test_maps_only_lines);
+  return g_test_run ();
+}
