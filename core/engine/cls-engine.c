@@ -12,8 +12,8 @@
 struct ClsEngine
 {
   ClsSourceCache *sources;
-  ClsSession *session;
-  ClsSession *plain_session; /* on a CPU, whose plain runs specialise; else NULL */
+  ClsContext *context;
+  ClsContext *plain_context; /* on a CPU, whose plain runs specialise; else NULL */
   GAsyncQueue *turns;        /* holds the engine while no call does */
 };
 
@@ -23,8 +23,8 @@ cls_engine_new (const ClsDevice *device)
   ClsEngine *self = g_atomic_rc_box_new (ClsEngine);
 
   self->sources = cls_source_cache_new ();
-  self->session = cls_session_new (device, self->sources, FALSE);
-  self->plain_session = device->kind == CLS_DEVICE_CPU ? cls_session_new (device, self->sources, TRUE) : NULL;
+  self->context = cls_context_new (device, self->sources, FALSE);
+  self->plain_context = device->kind == CLS_DEVICE_CPU ? cls_context_new (device, self->sources, TRUE) : NULL;
   self->turns = g_async_queue_new ();
   g_async_queue_push (self->turns, self);
   return self;
@@ -35,8 +35,8 @@ clear_engine (gpointer data)
 {
   ClsEngine *self = data;
 
-  cls_session_free (self->session);
-  g_clear_pointer (&self->plain_session, cls_session_free);
+  cls_context_free (self->context);
+  g_clear_pointer (&self->plain_context, cls_context_free);
   cls_source_cache_free (self->sources);
   g_async_queue_unref (self->turns);
 }
@@ -56,7 +56,7 @@ cls_engine_unref (ClsEngine *self)
 const ClsDevice *
 cls_engine_get_device (const ClsEngine *self)
 {
-  return self->session->device;
+  return self->context->device;
 }
 
 /* An engine, held by one call. */
@@ -72,18 +72,18 @@ take_turn (ClsEngine *self, GCancellable *cancellable, GError **error)
   while (g_async_queue_timeout_pop (self->turns, CANCEL_CHECK_MICROSECONDS) == NULL);
 
   cls_source_cache_trim (self->sources);
-  cls_session_begin (self->session, cancellable);
-  if (self->plain_session != NULL)
-    cls_session_begin (self->plain_session, cancellable);
+  cls_context_begin (self->context, cancellable);
+  if (self->plain_context != NULL)
+    cls_context_begin (self->plain_context, cancellable);
   return self;
 }
 
 static void
 end_turn (Turn *self)
 {
-  cls_session_end (self->session);
-  if (self->plain_session != NULL)
-    cls_session_end (self->plain_session);
+  cls_context_end (self->context);
+  if (self->plain_context != NULL)
+    cls_context_end (self->plain_context);
   g_async_queue_push (self->turns, self);
 }
 
@@ -95,7 +95,7 @@ cls_engine_read_source (ClsEngine *self, const ClsCase *kase, guint source, cons
 {
   g_autoptr (Turn) turn = take_turn (self, cancellable, error);
 
-  return turn != NULL ? cls_source_read (self->session, kase, source, options, CLS_READING_1_2, error) : NULL;
+  return turn != NULL ? cls_source_read (self->context, kase, source, options, CLS_READING_1_2, error) : NULL;
 }
 
 ClsRun *
@@ -107,7 +107,7 @@ cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *optio
       settled.n_launches != 0 ? MIN (settled.n_launches, kase->launches->len) : kase->launches->len;
   g_autoptr (Turn) turn = NULL;
   g_autoptr (ClsRun) run = NULL;
-  ClsSession *session = settled.plain && self->plain_session != NULL ? self->plain_session : self->session;
+  ClsContext *context = settled.plain && self->plain_context != NULL ? self->plain_context : self->context;
   gboolean succeeded;
 
   if (settled.timeout == 0)
@@ -117,17 +117,17 @@ cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *optio
       cls_fail (error, CLS_ERROR_INVALID, "the case has no [launch], so there is nothing to run");
       return NULL;
     }
-  if (!cls_case_validate (kase, error) || !cls_case_fits_device (kase, self->session->device, error))
+  if (!cls_case_validate (kase, error) || !cls_case_fits_device (kase, self->context->device, error))
     return NULL;
-  run = cls_run_new (kase, self->session->device, error);
+  run = cls_run_new (kase, self->context->device, error);
   turn = run != NULL ? take_turn (self, cancellable, error) : NULL;
   if (turn == NULL)
     return NULL;
 
   run->is_traced = !settled.plain;
-  succeeded = cls_prepare (session, run, &n_launches, &settled.progress, error);
+  succeeded = cls_prepare (context, run, &n_launches, &settled.progress, error);
   if (succeeded && n_launches > 0)
-    succeeded = (settled.plain ? cls_plain_run : cls_traced_run) (session, run, n_launches, &settled, error);
+    succeeded = (settled.plain ? cls_plain_run : cls_traced_run) (context, run, n_launches, &settled, error);
   return succeeded ? g_steal_pointer (&run) : NULL;
 }
 
@@ -138,7 +138,7 @@ cls_engine_weigh_reads (ClsEngine *self, ClsRun *run, GCancellable *cancellable,
 
   if (turn == NULL)
     return FALSE;
-  cls_find_unused_reads (self->session, run);
+  cls_find_unused_reads (self->context, run);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
@@ -148,7 +148,7 @@ cls_engine_trace (ClsEngine *self, const ClsRun *run, const ClsFocus *focus, GCa
 {
   g_autoptr (Turn) turn = take_turn (self, cancellable, error);
 
-  return turn != NULL ? cls_replay_log (self->session, run, focus, error) : NULL;
+  return turn != NULL ? cls_replay_log (self->context, run, focus, error) : NULL;
 }
 
 ClsCounts *
@@ -156,5 +156,5 @@ cls_engine_count (ClsEngine *self, const ClsRun *run, int launch, GCancellable *
 {
   g_autoptr (Turn) turn = take_turn (self, cancellable, error);
 
-  return turn != NULL ? cls_replay_count (self->session, run, launch, error) : NULL;
+  return turn != NULL ? cls_replay_count (self->context, run, launch, error) : NULL;
 }

@@ -156,11 +156,11 @@ adapt_definition (const char *name, const char *definition)
 /* Asks the device for @names, by a kernel that writes them out. If it does not build, they stay unanswered.
  */
 static gboolean
-probe_macros (ClsMacros *self, ClsSession *session, const GPtrArray *names, const char *switches,
+probe_macros (ClsMacros *self, ClsContext *context, const GPtrArray *names, const char *switches,
               GError **error)
 {
   g_autoptr (ClsProgram) probe = write_probe (names, switches);
-  const ClsBuild *build = cls_session_build (session, probe, NULL, CLS_BUILD_PLAIN, error);
+  const ClsBuild *build = cls_context_build (context, probe, NULL, CLS_BUILD_PLAIN, error);
   const ClsRange one = { 1, { 1 } };
   gsize size = (gsize) names->len * PROBE_SLOT;
   g_autofree char *values = g_malloc0 (size);
@@ -170,14 +170,14 @@ probe_macros (ClsMacros *self, ClsSession *session, const GPtrArray *names, cons
   if (build == NULL || !build->succeeded)
     return build != NULL;
 
-  cls_worker_post (session->worker, CLS_REQUEST_ALLOCATE, g_variant_new ("(ut)", 0, (guint64) size));
-  cls_worker_write (session->worker, 0, 0, size, values, NULL);
+  cls_worker_post (context->worker, CLS_REQUEST_ALLOCATE, g_variant_new ("(ut)", 0, (guint64) size));
+  cls_worker_write (context->worker, 0, 0, size, values, NULL);
   out = cls_wire_buffer_new (0);
   cls_worker_post (
-      session->worker, CLS_REQUEST_LAUNCH,
+      context->worker, CLS_REQUEST_LAUNCH,
       cls_wire_launch_new (build, "probe", &one, &one, NULL, g_variant_new_array (NULL, &out, 1)));
-  done = cls_session_finish (session, CLS_DRIVER_SECONDS, error);
-  if (done == NULL || !cls_worker_read (session->worker, 0, 0, size, values, error))
+  done = cls_context_finish (context, CLS_DRIVER_SECONDS, error);
+  if (done == NULL || !cls_worker_read (context->worker, 0, 0, size, values, error))
     return FALSE;
 
   for (guint i = 0; i < names->len; i++)
@@ -226,7 +226,7 @@ is_as_clang_has_it (const GPtrArray *arguments, const char *name, const char *de
 }
 
 gboolean
-cls_macros_learn (ClsMacros *self, ClsSession *session, ClsProgram *program, const char *options,
+cls_macros_learn (ClsMacros *self, ClsContext *context, ClsProgram *program, const char *options,
                   GPtrArray *arguments, gboolean *added, GError **error)
 {
   g_autoptr (ClsOptions) parsed = cls_options_parse (options);
@@ -246,7 +246,7 @@ cls_macros_learn (ClsMacros *self, ClsSession *session, ClsProgram *program, con
       if (get_answer (self, name->name, switches) == NULL && (is_open || !assumes))
         g_ptr_array_add (unknown, name->name);
     }
-  if (unknown->len > 0 && !probe_macros (self, session, unknown, switches, error))
+  if (unknown->len > 0 && !probe_macros (self, context, unknown, switches, error))
     return FALSE;
 
   *added = FALSE;

@@ -6,7 +6,7 @@
  * for. */
 #pragma once
 
-#include "cls-session.h"
+#include "cls-context.h"
 
 /* What those lines say, in the build's log. */
 #define CLS_MACRO_MISMATCH "clscope assumed another value for a macro"
@@ -25,5 +25,5 @@ GPtrArray *cls_macros_list_standard (const ClsDevice *device);
 
 /* Adds to @arguments what they lack for the names that @program tests under @options, and gives the program
  * its assumptions. Sets @added where it must be preprocessed again. */
-gboolean cls_macros_learn (ClsMacros *self, ClsSession *session, ClsProgram *program, const char *options,
+gboolean cls_macros_learn (ClsMacros *self, ClsContext *context, ClsProgram *program, const char *options,
                            GPtrArray *arguments, gboolean *added, GError **error);

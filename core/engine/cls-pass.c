@@ -20,16 +20,16 @@ allocate_state (ClsWorker *worker, gsize bytes)
 }
 
 static void
-post_launch (ClsSession *session, const ClsBuild *build, const ClsRun *run, guint launch)
+post_launch (ClsContext *context, const ClsBuild *build, const ClsRun *run, guint launch)
 {
-  cls_wire_post_launch (session->worker, build, run, launch);
-  cls_worker_post (session->worker, CLS_REQUEST_FINISH, NULL);
+  cls_wire_post_launch (context->worker, build, run, launch);
+  cls_worker_post (context->worker, CLS_REQUEST_FINISH, NULL);
 }
 
 static gboolean
-wait_for_launch (ClsSession *session, double timeout, double *seconds, GError **error)
+wait_for_launch (ClsContext *context, double timeout, double *seconds, GError **error)
 {
-  g_autoptr (GVariant) times = cls_session_collect (session, timeout, error);
+  g_autoptr (GVariant) times = cls_context_collect (context, timeout, error);
 
   if (times != NULL && seconds != NULL)
     g_variant_get_child (times, 0, "d", seconds);
@@ -37,11 +37,11 @@ wait_for_launch (ClsSession *session, double timeout, double *seconds, GError **
 }
 
 static gboolean
-rehearse_launch (ClsSession *session, ClsRun *run, guint index, GError **error)
+rehearse_launch (ClsContext *context, ClsRun *run, guint index, GError **error)
 {
   const ClsLaunch *launch = cls_case_get_launch (run->kase, index);
   ClsLaunchRun *result = &run->launches[index];
-  ClsBuild *build = cls_prepare_get_build (session, result, 0, error);
+  ClsBuild *build = cls_prepare_get_build (context, result, 0, error);
   gboolean is_chosen = launch->local.dimensions == 0;
   g_autofree char *sizes = cls_range_to_string (is_chosen ? &launch->global : &launch->local);
   g_autofree char *key = g_strjoin (is_chosen ? " over " : " in ", launch->kernel, sizes, NULL);
@@ -53,14 +53,14 @@ rehearse_launch (ClsSession *session, ClsRun *run, guint index, GError **error)
   size = g_hash_table_lookup (build->group_sizes, key);
   if (size == NULL)
     {
-      if (!cls_session_allocate (session, run->kase, error))
+      if (!cls_context_allocate (context, run->kase, error))
         return FALSE;
-      allocate_state (session->worker, sizeof header);
-      if (!cls_worker_write (session->worker, CLS_STATE_BUFFER, 0, sizeof header, &header, error))
+      allocate_state (context->worker, sizeof header);
+      if (!cls_worker_write (context->worker, CLS_STATE_BUFFER, 0, sizeof header, &header, error))
         return FALSE;
-      post_launch (session, build, run, index);
-      if (!wait_for_launch (session, CLS_DRIVER_SECONDS, NULL, error)
-          || !cls_worker_read (session->worker, CLS_STATE_BUFFER, 0, sizeof header, &header, error))
+      post_launch (context, build, run, index);
+      if (!wait_for_launch (context, CLS_DRIVER_SECONDS, NULL, error)
+          || !cls_worker_read (context->worker, CLS_STATE_BUFFER, 0, sizeof header, &header, error))
         return FALSE;
 
       size = g_new (ClsRange, 1);
@@ -74,7 +74,7 @@ rehearse_launch (ClsSession *session, ClsRun *run, guint index, GError **error)
 }
 
 gboolean
-cls_pass_rehearse (ClsSession *session, ClsRun *run, guint *n_launches, GError **error)
+cls_pass_rehearse (ClsContext *context, ClsRun *run, guint *n_launches, GError **error)
 {
   for (guint i = 0; i < *n_launches; i++)
     {
@@ -83,18 +83,18 @@ cls_pass_rehearse (ClsSession *session, ClsRun *run, guint *n_launches, GError *
       g_autoptr (GError) plain_failure = NULL;
       g_autofree char *because = NULL;
 
-      if (!result->is_traced || rehearse_launch (session, run, i, &failure))
+      if (!result->is_traced || rehearse_launch (context, run, i, &failure))
         continue;
 
       /* The kernel has done nothing yet, so the hooks may be to blame: they make it larger, and harder to
        * compile. If the launch itself is, the driver will refuse it untraced too. */
-      if (!cls_launch_run_fail (result, session, failure, error))
+      if (!cls_launch_run_fail (result, context, failure, error))
         return FALSE;
       because =
           g_strdup_printf ("its traced form, which is larger, could not be launched: %s", failure->message);
       result->status = CLS_LAUNCH_NOT_REACHED;
-      if (!cls_prepare_untrace (session, run, i, because, &plain_failure)
-          && !cls_launch_run_fail (result, session, plain_failure, error))
+      if (!cls_prepare_untrace (context, run, i, because, &plain_failure)
+          && !cls_launch_run_fail (result, context, plain_failure, error))
         return FALSE;
       if (result->status != CLS_LAUNCH_NOT_REACHED)
         *n_launches = i;
@@ -115,7 +115,7 @@ clear_history (ClsPass *self, guint index)
 {
   const ClsBuffer *buffer = cls_case_get_buffer (self->plan->run->kase, index);
   const ClsBufferPlan *cells = &self->plan->buffers[index];
-  ClsWorker *worker = self->session->worker;
+  ClsWorker *worker = self->context->worker;
 
   fill_words (worker, cells->history, cells->history + cells->n_cells, 0);
   if (self->plan->pass != CLS_PASS_CHECK || !cells->has_unset)
@@ -138,23 +138,23 @@ clear_tallies (ClsWorker *worker)
 }
 
 ClsPass *
-cls_pass_new (ClsSession *session, const ClsRun *run, guint n_launches, guint pass, const ClsFocus *focus,
+cls_pass_new (ClsContext *context, const ClsRun *run, guint n_launches, guint pass, const ClsFocus *focus,
               GError **error)
 {
   g_autoptr (ClsPass) self = g_new0 (ClsPass, 1);
 
-  self->session = session;
+  self->context = context;
   self->timeout = -1;
   self->plan = cls_state_plan_new (run, n_launches, pass, focus, error);
-  if (self->plan == NULL || !cls_session_allocate (session, run->kase, error))
+  if (self->plan == NULL || !cls_context_allocate (context, run->kase, error))
     return NULL;
 
-  allocate_state (session->worker, self->plan->size * 8);
-  clear_tallies (session->worker);
+  allocate_state (context->worker, self->plan->size * 8);
+  clear_tallies (context->worker);
   for (guint i = 0; i < run->kase->buffers->len; i++)
     if (self->plan->buffers[i].history != 0)
       clear_history (self, i);
-  return cls_session_upload (session, run, FALSE, error) ? g_steal_pointer (&self) : NULL;
+  return cls_context_upload (context, run, FALSE, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
@@ -170,8 +170,8 @@ cls_pass_start (ClsPass *self, guint launch, GError **error)
 {
   const ClsRun *run = self->plan->run;
   const ClsBuild *build =
-      cls_prepare_get_build (self->session, &run->launches[launch], self->build_flags, error);
-  ClsWorker *worker = self->session->worker;
+      cls_prepare_get_build (self->context, &run->launches[launch], self->build_flags, error);
+  ClsWorker *worker = self->context->worker;
   ClsStateHeader *header = &self->launch.header;
 
   if (build == NULL)
@@ -193,7 +193,7 @@ cls_pass_start (ClsPass *self, guint launch, GError **error)
                                 self->launch.objects->data, error))
         return FALSE;
     }
-  post_launch (self->session, build, run, launch);
+  post_launch (self->context, build, run, launch);
   return TRUE;
 }
 
@@ -202,10 +202,10 @@ cls_pass_finish (ClsPass *self, guint launch, GError **error)
 {
   ClsStateHeader *header = &self->launch.header;
 
-  if (!wait_for_launch (self->session, self->timeout, &self->seconds, error))
+  if (!wait_for_launch (self->context, self->timeout, &self->seconds, error))
     return FALSE;
   return !self->plan->run->launches[launch].is_traced
-         || cls_worker_read (self->session->worker, CLS_STATE_BUFFER, 0, sizeof *header, header, error);
+         || cls_worker_read (self->context->worker, CLS_STATE_BUFFER, 0, sizeof *header, header, error);
 }
 
 gboolean
@@ -235,7 +235,7 @@ cls_pass_read_words (ClsPass *self, gsize place, gsize n_words, GError **error)
   g_autofree guint64 *words = cls_allocate (n_words, 8, error);
 
   if (words == NULL
-      || !cls_worker_read (self->session->worker, CLS_STATE_BUFFER, place * 8, n_words * 8, words, error))
+      || !cls_worker_read (self->context->worker, CLS_STATE_BUFFER, place * 8, n_words * 8, words, error))
     return NULL;
   return g_bytes_new_take (g_steal_pointer (&words), n_words * 8);
 }

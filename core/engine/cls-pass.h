@@ -13,7 +13,7 @@ typedef struct
 
 typedef struct
 {
-  ClsSession *session;
+  ClsContext *context;
   ClsStatePlan *plan;
   ClsBuildFlags build_flags;
   ClsSpoiling spoiling; /* with CLS_BUILD_SPOILING */
@@ -27,9 +27,9 @@ typedef struct
 /* Learns the group size that the driver picks, and has it compile the kernels, so that no timeout counts
  * that. A launch whose traced form fails here runs untraced. If that cannot be either, @n_launches is
  * lowered. */
-gboolean cls_pass_rehearse (ClsSession *session, ClsRun *run, guint *n_launches, GError **error);
+gboolean cls_pass_rehearse (ClsContext *context, ClsRun *run, guint *n_launches, GError **error);
 
-ClsPass *cls_pass_new (ClsSession *session, const ClsRun *run, guint n_launches, guint pass,
+ClsPass *cls_pass_new (ClsContext *context, const ClsRun *run, guint n_launches, guint pass,
                        const ClsFocus *focus, GError **error);
 void cls_pass_free (ClsPass *self);
 

@@ -11,7 +11,7 @@
 
 typedef struct
 {
-  ClsSession *session;
+  ClsContext *context;
   ClsRun *run;
   const ClsRunOptions *options;
   guint n_launches;
@@ -38,34 +38,34 @@ run_batch (PlainRun *self, guint first, guint count, GError **error)
 
   for (guint i = first; i < first + count; i++)
     {
-      ClsBuild *build = cls_prepare_get_build (self->session, &self->run->launches[i], 0, error);
+      ClsBuild *build = cls_prepare_get_build (self->context, &self->run->launches[i], 0, error);
 
       if (build == NULL)
         return FALSE;
       if (is_first_launch (build, cls_case_get_launch (self->run->kase, i)) && timeout >= 0
           && !self->options->hasty)
         timeout += FIRST_LAUNCH_GRACE;
-      cls_wire_post_launch (self->session->worker, build, self->run, i);
-      if (!cls_worker_is_alive (self->session->worker))
+      cls_wire_post_launch (self->context->worker, build, self->run, i);
+      if (!cls_worker_is_alive (self->context->worker))
         break;
     }
 
-  seconds = cls_session_finish (self->session, timeout, &failure);
+  seconds = cls_context_finish (self->context, timeout, &failure);
   if (seconds == NULL)
     {
       gboolean is_refusal = g_error_matches (failure, CLS_ERROR, CLS_ERROR_DRIVER);
       guint failed =
-          first + (is_refusal ? MIN (cls_worker_get_failure (self->session->worker)->launch, count - 1) : 0);
+          first + (is_refusal ? MIN (cls_worker_get_failure (self->context->worker)->launch, count - 1) : 0);
 
       self->has_failed = TRUE;
 
       /* The timeout is for each launch, and nothing tells which of a batch was to blame. */
-      if (count > 1 && !cls_worker_is_alive (self->session->worker) && failure->domain == CLS_ERROR)
+      if (count > 1 && !cls_worker_is_alive (self->context->worker) && failure->domain == CLS_ERROR)
         {
           self->batch = 1;
           return TRUE;
         }
-      return cls_launch_run_fail (&self->run->launches[failed], self->session, failure, error);
+      return cls_launch_run_fail (&self->run->launches[failed], self->context, failure, error);
     }
   for (guint i = 0; i < count; i++)
     {
@@ -80,7 +80,7 @@ run_once (PlainRun *self, gboolean is_repeat, GError **error)
 {
   const guint batch = self->batch;
 
-  if (!cls_session_upload (self->session, self->run, is_repeat, error))
+  if (!cls_context_upload (self->context, self->run, is_repeat, error))
     return FALSE;
   for (guint first = 0; first < self->n_launches && !self->has_failed; first += batch)
     {
@@ -93,13 +93,13 @@ run_once (PlainRun *self, gboolean is_repeat, GError **error)
 }
 
 static gboolean
-run_in_batches (ClsSession *session, ClsRun *run, guint n_launches, guint batch, const ClsRunOptions *options,
+run_in_batches (ClsContext *context, ClsRun *run, guint n_launches, guint batch, const ClsRunOptions *options,
                 GError **error)
 {
   g_autofree double *seconds = g_new0 (double, n_launches);
-  PlainRun self = { session, run, options, n_launches, batch, seconds, FALSE };
+  PlainRun self = { context, run, options, n_launches, batch, seconds, FALSE };
 
-  if (!cls_session_allocate (session, run->kase, error))
+  if (!cls_context_allocate (context, run->kase, error))
     return FALSE;
   for (guint repeat = 0; repeat < MAX (options->repeats, 1) && !self.has_failed; repeat++)
     {
@@ -108,7 +108,7 @@ run_in_batches (ClsSession *session, ClsRun *run, guint n_launches, guint batch,
       if (!run_once (&self, repeat > 0, error))
         return FALSE;
       if (self.batch != batch)
-        return run_in_batches (session, run, n_launches, self.batch, options, error);
+        return run_in_batches (context, run, n_launches, self.batch, options, error);
       for (guint i = 0; i < n_launches; i++)
         total += seconds[i];
       if (repeat == 0 || total < cls_run_get_seconds (run))
@@ -116,16 +116,16 @@ run_in_batches (ClsSession *session, ClsRun *run, guint n_launches, guint batch,
           run->launches[i].seconds = seconds[i];
     }
 
-  run->output = cls_worker_take_output (session->worker);
-  for (guint i = 0; i < run->kase->buffers->len && cls_worker_is_alive (session->worker); i++)
-    if (cls_run_may_write (run, n_launches, i) && !cls_session_download (session, run, i, error))
+  run->output = cls_worker_take_output (context->worker);
+  for (guint i = 0; i < run->kase->buffers->len && cls_worker_is_alive (context->worker); i++)
+    if (cls_run_may_write (run, n_launches, i) && !cls_context_download (context, run, i, error))
       return FALSE;
   return TRUE;
 }
 
 gboolean
-cls_plain_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options,
+cls_plain_run (ClsContext *context, ClsRun *run, guint n_launches, const ClsRunOptions *options,
                GError **error)
 {
-  return run_in_batches (session, run, n_launches, n_launches <= SHORT_CASE ? 1 : BATCH, options, error);
+  return run_in_batches (context, run, n_launches, n_launches <= SHORT_CASE ? 1 : BATCH, options, error);
 }

@@ -30,15 +30,15 @@ set_status (ClsLaunchRun *launch, ClsLaunchStatus status, char *message)
 }
 
 gboolean
-cls_launch_run_fail (ClsLaunchRun *launch, ClsSession *session, const GError *failure, GError **error)
+cls_launch_run_fail (ClsLaunchRun *launch, ClsContext *context, const GError *failure, GError **error)
 {
   ClsLaunchStatus status = CLS_LAUNCH_CRASH;
 
   if (g_error_matches (failure, CLS_ERROR, CLS_ERROR_TIMEOUT))
     status = CLS_LAUNCH_TIMEOUT;
-  else if (g_error_matches (failure, CLS_ERROR, CLS_ERROR_DRIVER) && session->worker != NULL)
+  else if (g_error_matches (failure, CLS_ERROR, CLS_ERROR_DRIVER) && context->worker != NULL)
     {
-      const ClsDriverFailure *refusal = cls_worker_get_failure (session->worker);
+      const ClsDriverFailure *refusal = cls_worker_get_failure (context->worker);
 
       if (refusal->status == CL_INVALID_KERNEL_NAME)
         status = CLS_LAUNCH_UNKNOWN_KERNEL;
@@ -48,7 +48,7 @@ cls_launch_run_fail (ClsLaunchRun *launch, ClsSession *session, const GError *fa
       else if (g_str_equal (refusal->call, "clEnqueueNDRangeKernel"))
         status = CLS_LAUNCH_INVALID;
       else /* A fault on a GPU spoils the whole context. */
-        cls_worker_stop (session->worker);
+        cls_worker_stop (context->worker);
     }
   else if (!g_error_matches (failure, CLS_ERROR, CLS_ERROR_CRASH))
     {
@@ -60,9 +60,9 @@ cls_launch_run_fail (ClsLaunchRun *launch, ClsSession *session, const GError *fa
 }
 
 ClsBuild *
-cls_prepare_get_build (ClsSession *session, const ClsLaunchRun *launch, ClsBuildFlags extra, GError **error)
+cls_prepare_get_build (ClsContext *context, const ClsLaunchRun *launch, ClsBuildFlags extra, GError **error)
 {
-  if (launch->is_traced && strstr (session->device->extensions, "cl_nv_compiler_options") != NULL)
+  if (launch->is_traced && strstr (context->device->extensions, "cl_nv_compiler_options") != NULL)
     {
       /* NVIDIA gives a group 65,536 registers, and the hooks would take more than a large one's share. */
       extra |= cls_range_get_total (&launch->local) > 256 ? CLS_BUILD_LARGE_GROUPS : 0;
@@ -70,30 +70,30 @@ cls_prepare_get_build (ClsSession *session, const ClsLaunchRun *launch, ClsBuild
       /* Above its first level, its optimiser has given wrong results for hooks between barriers. */
       extra |= launch->kernel->has_barrier ? CLS_BUILD_CAUTIOUS : 0;
     }
-  return cls_session_build (
-      session, launch->program, launch->kernel,
+  return cls_context_build (
+      context, launch->program, launch->kernel,
       launch->is_traced ? CLS_BUILD_TRACED | launch->build_flags | extra : CLS_BUILD_PLAIN, error);
 }
 
 /* The device has the last word on whether a source is wrong. Where it builds what OpenCL C 1.2 refuses,
  * this gives the first later reading that works. */
 static ClsProgram *
-read_as_device_does (ClsSession *session, const ClsCase *kase, const ClsLaunch *launch, GError **error)
+read_as_device_does (ClsContext *context, const ClsCase *kase, const ClsLaunch *launch, GError **error)
 {
   g_autoptr (ClsProgram) first =
-      cls_source_read (session, kase, launch->source, launch->options, CLS_READING_1_2, error);
+      cls_source_read (context, kase, launch->source, launch->options, CLS_READING_1_2, error);
   const ClsBuild *build;
 
   if (first == NULL || first->errors->len == 0 || first->plain == NULL)
     return g_steal_pointer (&first);
-  build = cls_session_build (session, first, NULL, CLS_BUILD_PLAIN, error);
+  build = cls_context_build (context, first, NULL, CLS_BUILD_PLAIN, error);
   if (build == NULL)
     return NULL;
 
   for (ClsReading reading = CLS_READING_1_2 + 1; build->succeeded && reading < CLS_N_READINGS; reading++)
     {
       g_autoptr (ClsProgram) later =
-          cls_source_read (session, kase, launch->source, launch->options, reading, error);
+          cls_source_read (context, kase, launch->source, launch->options, reading, error);
 
       if (later == NULL || later->errors->len == 0)
         return g_steal_pointer (&later);
@@ -126,9 +126,9 @@ check_launch (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result)
 
 /* Sets the launch's status where the user's own source does not build. */
 static gboolean
-build_plain (ClsSession *session, ClsLaunchRun *result, GError **error)
+build_plain (ClsContext *context, ClsLaunchRun *result, GError **error)
 {
-  const ClsBuild *build = cls_session_build (session, result->program, NULL, CLS_BUILD_PLAIN, error);
+  const ClsBuild *build = cls_context_build (context, result->program, NULL, CLS_BUILD_PLAIN, error);
 
   if (build != NULL && !build->succeeded)
     set_status (result, CLS_LAUNCH_BUILD_ERROR, g_strdup (build->log));
@@ -136,14 +136,14 @@ build_plain (ClsSession *session, ClsLaunchRun *result, GError **error)
 }
 
 gboolean
-cls_prepare_untrace (ClsSession *session, ClsRun *run, guint launch, const char *because, GError **error)
+cls_prepare_untrace (ClsContext *context, ClsRun *run, guint launch, const char *because, GError **error)
 {
   ClsLaunchRun *result = &run->launches[launch];
 
   result->is_traced = FALSE;
   result->local = cls_case_get_launch (run->kase, launch)->local;
   cls_launch_run_omit (result, "the launch ran without tracing, because %s", because);
-  return build_plain (session, result, error);
+  return build_plain (context, result, error);
 }
 
 /* Why the launch cannot be traced, as far as that is known before a build; or NULL. */
@@ -182,7 +182,7 @@ is_macro_mismatch (const char *log)
 
 /* Lends the first traced form that builds, or else the last that does not. */
 static const ClsBuild *
-build_traced (ClsSession *session, ClsLaunchRun *result, GError **error)
+build_traced (ClsContext *context, ClsLaunchRun *result, GError **error)
 {
   static const ClsBuildFlags forms[] = { 0, CLS_BUILD_AS_1_2, CLS_BUILD_ALONE,
                                          CLS_BUILD_ALONE | CLS_BUILD_AS_1_2 };
@@ -196,7 +196,7 @@ build_traced (ClsSession *session, ClsLaunchRun *result, GError **error)
       if ((forms[i] & ~possible) != 0)
         continue;
       result->build_flags = forms[i];
-      build = cls_prepare_get_build (session, result, 0, error);
+      build = cls_prepare_get_build (context, result, 0, error);
       if (build == NULL || build->succeeded || is_macro_mismatch (build->log))
         break;
     }
@@ -218,7 +218,7 @@ describe_failed_build (const ClsBuild *build, ClsLaunchRun *result)
 
 /* Sets @misread where the device's macros turn out to be others than the source was read with. */
 static gboolean
-build_launch (ClsSession *session, ClsRun *run, guint index, gboolean *misread, GError **error)
+build_launch (ClsContext *context, ClsRun *run, guint index, gboolean *misread, GError **error)
 {
   ClsLaunchRun *result = &run->launches[index];
   g_autofree char *obstacle = NULL;
@@ -227,12 +227,12 @@ build_launch (ClsSession *session, ClsRun *run, guint index, gboolean *misread, 
     cls_launch_run_omit (result, "the build option %s was left out, because OpenCL does not define it",
                          (char *) result->program->refused_options->pdata[i]);
   if (!run->is_traced)
-    return build_plain (session, result, error);
+    return build_plain (context, result, error);
 
   obstacle = find_obstacle (run, cls_case_get_launch (run->kase, index), result);
   if (obstacle == NULL)
     {
-      const ClsBuild *build = build_traced (session, result, error);
+      const ClsBuild *build = build_traced (context, result, error);
 
       if (build == NULL)
         return FALSE;
@@ -241,17 +241,17 @@ build_launch (ClsSession *session, ClsRun *run, guint index, gboolean *misread, 
         obstacle = describe_failed_build (build, result);
     }
   if (obstacle != NULL)
-    return cls_prepare_untrace (session, run, index, obstacle, error);
+    return cls_prepare_untrace (context, run, index, obstacle, error);
 
   /* The traced form is built without warnings, which -Werror may turn into errors. */
   if (strstr (result->program->plain_options, "-Werror") != NULL || result->build_flags != 0)
-    return build_plain (session, result, error);
+    return build_plain (context, result, error);
   return TRUE;
 }
 
 /* Our reading may have hidden the kernel, or given it other parameters. Only a build can tell. */
 static gboolean
-test_assumptions (ClsSession *session, const ClsProgram *program, gboolean *misread, GError **error)
+test_assumptions (ClsContext *context, const ClsProgram *program, gboolean *misread, GError **error)
 {
   g_autoptr (ClsProgram) test = cls_program_new ();
   const ClsBuild *build;
@@ -260,7 +260,7 @@ test_assumptions (ClsSession *session, const ClsProgram *program, gboolean *misr
     return TRUE;
   test->plain = g_strdup (program->assumptions);
   test->plain_options = g_strdup (program->options);
-  build = cls_session_build (session, test, NULL, CLS_BUILD_PLAIN, error);
+  build = cls_context_build (context, test, NULL, CLS_BUILD_PLAIN, error);
   *misread = build != NULL && is_macro_mismatch (build->log);
   return build != NULL;
 }
@@ -276,7 +276,7 @@ forget_launch (ClsLaunchRun *result)
 }
 
 static gboolean
-prepare_launch (ClsSession *session, ClsRun *run, guint index, GHashTable *programs, GError **error)
+prepare_launch (ClsContext *context, ClsRun *run, guint index, GHashTable *programs, GError **error)
 {
   const ClsLaunch *launch = cls_case_get_launch (run->kase, index);
   ClsLaunchRun *result = &run->launches[index];
@@ -287,26 +287,26 @@ prepare_launch (ClsSession *session, ClsRun *run, guint index, GHashTable *progr
 
   result->local = launch->local;
   result->program =
-      known != NULL ? cls_program_ref (known) : read_as_device_does (session, run->kase, launch, error);
+      known != NULL ? cls_program_ref (known) : read_as_device_does (context, run->kase, launch, error);
   if (result->program == NULL)
     return FALSE;
   g_hash_table_insert (programs, g_steal_pointer (&key), result->program);
   is_prepared = check_launch (run, launch, result)
-                    ? build_launch (session, run, index, &misread, error)
-                    : test_assumptions (session, result->program, &misread, error);
+                    ? build_launch (context, run, index, &misread, error)
+                    : test_assumptions (context, result->program, &misread, error);
   if (!is_prepared)
     return FALSE;
 
   if (!(misread || is_macro_mismatch (result->message))
-      || !cls_source_cache_distrust_macros (session->sources))
+      || !cls_source_cache_distrust_macros (context->sources))
     return TRUE;
   g_hash_table_remove_all (programs);
   forget_launch (result);
-  return prepare_launch (session, run, index, programs, error);
+  return prepare_launch (context, run, index, programs, error);
 }
 
 gboolean
-cls_prepare (ClsSession *session, ClsRun *run, guint *n_launches, const ClsProgress *progress, GError **error)
+cls_prepare (ClsContext *context, ClsRun *run, guint *n_launches, const ClsProgress *progress, GError **error)
 {
   g_autoptr (GHashTable) programs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
@@ -315,8 +315,8 @@ cls_prepare (ClsSession *session, ClsRun *run, guint *n_launches, const ClsProgr
     {
       g_autoptr (GError) failure = NULL;
 
-      if (!prepare_launch (session, run, i, programs, &failure)
-          && !cls_launch_run_fail (&run->launches[i], session, failure, error))
+      if (!prepare_launch (context, run, i, programs, &failure)
+          && !cls_launch_run_fail (&run->launches[i], context, failure, error))
         return FALSE;
       if (run->launches[i].status != CLS_LAUNCH_NOT_REACHED)
         *n_launches = i;

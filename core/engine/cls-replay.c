@@ -146,7 +146,7 @@ read_log (ClsPass *pass, ClsTrace *trace, GError **error)
 }
 
 ClsTrace *
-cls_replay_log (ClsSession *session, const ClsRun *run, const ClsFocus *focus, GError **error)
+cls_replay_log (ClsContext *context, const ClsRun *run, const ClsFocus *focus, GError **error)
 {
   guint n_launches = count_launches (run, focus->launch);
   g_autoptr (ClsTrace) trace = g_atomic_rc_box_new0 (ClsTrace);
@@ -157,7 +157,7 @@ cls_replay_log (ClsSession *session, const ClsRun *run, const ClsFocus *focus, G
   if (n_launches == 0)
     return g_steal_pointer (&trace);
 
-  pass = cls_pass_new (session, run, n_launches, CLS_PASS_LOG, focus, error);
+  pass = cls_pass_new (context, run, n_launches, CLS_PASS_LOG, focus, error);
   if (pass == NULL)
     return NULL;
   for (guint i = 0; i < n_launches && !trace->is_cut; i++)
@@ -182,11 +182,11 @@ gather_counts (const ClsBuffer *buffer, const ClsBufferPlan *cells, const guint3
 }
 
 ClsCounts *
-cls_replay_count (ClsSession *session, const ClsRun *run, int launch, GError **error)
+cls_replay_count (ClsContext *context, const ClsRun *run, int launch, GError **error)
 {
   guint n_launches = count_launches (run, launch);
   g_autoptr (ClsPass) pass =
-      cls_pass_new (session, run, n_launches, CLS_PASS_COUNT, &(ClsFocus){ .launch = launch }, error);
+      cls_pass_new (context, run, n_launches, CLS_PASS_COUNT, &(ClsFocus){ .launch = launch }, error);
   g_autoptr (ClsCounts) counts = g_atomic_rc_box_new0 (ClsCounts);
 
   counts->reads = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_matrix_unref);

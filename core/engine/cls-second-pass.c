@@ -60,7 +60,7 @@ values_differ (const ClsOffence *race, const GArray *differences)
 
 /* A shadow word has no room for both a site and a value, so values take a pass of their own. */
 void
-cls_find_harmless_races (ClsSession *session, ClsRun *run, guint n_launches)
+cls_find_harmless_races (ClsContext *context, ClsRun *run, guint n_launches)
 {
   g_autoptr (GPtrArray) differences = NULL;
   g_autoptr (ClsPass) pass = NULL;
@@ -73,7 +73,7 @@ cls_find_harmless_races (ClsSession *session, ClsRun *run, guint n_launches)
   if (last < 0)
     return;
 
-  pass = cls_pass_new (session, run, last + 1, CLS_PASS_VALUES, NULL, NULL);
+  pass = cls_pass_new (context, run, last + 1, CLS_PASS_VALUES, NULL, NULL);
   differences = replay (pass, last, 0);
   for (guint i = 0; differences != NULL && i < differences->len; i++)
     for (guint k = 0; k < run->launches[i].offences->len; k++)
@@ -156,16 +156,16 @@ launch_goes_as_before (ClsPass *pass, guint index, const ClsProgram *program)
 }
 
 static gboolean
-changes_nothing (ClsSession *session, const ClsRun *run, const ClsProgram *program, ClsSpoiling spoiling)
+changes_nothing (ClsContext *context, const ClsRun *run, const ClsProgram *program, ClsSpoiling spoiling)
 {
   const guint n_launches = run->kase->launches->len;
-  g_autoptr (ClsPass) pass = cls_pass_new (session, run, n_launches, CLS_PASS_CHECK, NULL, NULL);
+  g_autoptr (ClsPass) pass = cls_pass_new (context, run, n_launches, CLS_PASS_CHECK, NULL, NULL);
   g_autofree char *output = NULL;
 
   if (pass == NULL)
     return FALSE;
   pass->spoiling = spoiling;
-  g_free (cls_worker_take_output (session->worker));
+  g_free (cls_worker_take_output (context->worker));
   for (guint i = 0; i < n_launches; i++)
     if (!launch_goes_as_before (pass, i, program))
       return FALSE;
@@ -173,33 +173,33 @@ changes_nothing (ClsSession *session, const ClsRun *run, const ClsProgram *progr
   for (guint i = 0; i < run->kase->buffers->len; i++)
     if (cls_run_may_write (run, n_launches, i))
       {
-        g_autoptr (ClsMatrix) after = cls_session_read_buffer (session, run, i, NULL);
+        g_autoptr (ClsMatrix) after = cls_context_read_buffer (context, run, i, NULL);
 
         if (after == NULL
             || !g_bytes_equal (cls_matrix_get_bytes (after), cls_matrix_get_bytes (run->buffers[i].after)))
           return FALSE;
       }
-  output = cls_worker_take_output (session->worker);
+  output = cls_worker_take_output (context->worker);
   return g_strcmp0 (output, run->output) == 0;
 }
 
 /* As numbers of any type, these bytes are -1 or NaN, a large one, a negative one, and zero. */
 static gboolean
-is_thrown_away (ClsSession *session, const ClsRun *run, const ClsProgram *program, ClsSpoiling spoiling)
+is_thrown_away (ClsContext *context, const ClsRun *run, const ClsProgram *program, ClsSpoiling spoiling)
 {
   static const guint8 bytes[] = { 0xff, 0x7b, 0xfb, 0x00 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (bytes); i++)
     {
       spoiling.byte = bytes[i];
-      if (!changes_nothing (session, run, program, spoiling))
+      if (!changes_nothing (context, run, program, spoiling))
         return FALSE;
     }
   return TRUE;
 }
 
 void
-cls_find_unused_reads (ClsSession *session, ClsRun *run)
+cls_find_unused_reads (ClsContext *context, ClsRun *run)
 {
   g_autoptr (GHashTable) answers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
@@ -216,7 +216,7 @@ cls_find_unused_reads (ClsSession *session, ClsRun *run)
         if (site >= 0 && !g_hash_table_contains (answers, key)
             && g_hash_table_size (answers) < MAX_SPOILED_SITES)
           g_hash_table_insert (answers, g_strdup (key),
-                               GINT_TO_POINTER (is_thrown_away (session, run, launch->program, spoiling)));
+                               GINT_TO_POINTER (is_thrown_away (context, run, launch->program, spoiling)));
         offence->is_unused = g_hash_table_lookup (answers, key) != NULL;
       }
 }
@@ -224,9 +224,9 @@ cls_find_unused_reads (ClsSession *session, ClsRun *run)
 /* A killed kernel tells nothing, so it runs again with its loops cut short. That also shows what it read
  * out of bounds, which is often why a loop does not end. Other offences may come of the cutting. */
 void
-cls_find_endless_loop (ClsSession *session, ClsRun *run, guint launch)
+cls_find_endless_loop (ClsContext *context, ClsRun *run, guint launch)
 {
-  g_autoptr (ClsPass) pass = cls_pass_new (session, run, launch + 1, CLS_PASS_CHECK, NULL, NULL);
+  g_autoptr (ClsPass) pass = cls_pass_new (context, run, launch + 1, CLS_PASS_CHECK, NULL, NULL);
   g_autoptr (GPtrArray) offences = replay (pass, launch, CLS_BUILD_FUELLED);
   const GArray *found = offences != NULL ? offences->pdata[launch] : NULL;
 

@@ -2,13 +2,13 @@
  * says nothing if it fails. */
 #pragma once
 
-#include "cls-session.h"
+#include "cls-context.h"
 
 /* Sets same_value on the races between writes that all store one value. */
-void cls_find_harmless_races (ClsSession *session, ClsRun *run, guint n_launches);
+void cls_find_harmless_races (ClsContext *context, ClsRun *run, guint n_launches);
 
 /* Sets is_unused on the racing or unset reads whose values are thrown away. All launches must have ended. */
-void cls_find_unused_reads (ClsSession *session, ClsRun *run);
+void cls_find_unused_reads (ClsContext *context, ClsRun *run);
 
 /* Adds the loop in which @launch timed out, and what it read out of bounds before. */
-void cls_find_endless_loop (ClsSession *session, ClsRun *run, guint launch);
+void cls_find_endless_loop (ClsContext *context, ClsRun *run, guint launch);

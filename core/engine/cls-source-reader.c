@@ -47,10 +47,10 @@ cls_source_cache_distrust_macros (ClsSourceCache *self)
 }
 
 static ClsProgram *
-rewrite_for_device (ClsSession *session, const ClsRewriteInput *input, ClsReading reading, GError **error)
+rewrite_for_device (ClsContext *context, const ClsRewriteInput *input, ClsReading reading, GError **error)
 {
   static const char *const standards[CLS_N_READINGS] = { "CL1.2", "CL3.0", "CL2.0", "CL1.2" };
-  const ClsDevice *device = session->device;
+  const ClsDevice *device = context->device;
   g_autoptr (GPtrArray) macros = cls_macros_list_standard (device);
   const ClsDialect dialect = {
     .standard = standards[reading],
@@ -65,11 +65,11 @@ rewrite_for_device (ClsSession *session, const ClsRewriteInput *input, ClsReadin
   /* Other macros may include other files, which test further names. */
   for (;;)
     {
-      g_autoptr (ClsProgram) program = cls_rewrite (input, &dialect, session->cancellable, error);
+      g_autoptr (ClsProgram) program = cls_rewrite (input, &dialect, context->cancellable, error);
       gboolean added;
 
       if (program == NULL
-          || !cls_macros_learn (session->sources->macros, session, program, input->options, macros, &added,
+          || !cls_macros_learn (context->sources->macros, context, program, input->options, macros, &added,
                                 error))
         return NULL;
       if (!added)
@@ -77,7 +77,7 @@ rewrite_for_device (ClsSession *session, const ClsRewriteInput *input, ClsReadin
     }
 }
 ClsProgram *
-cls_source_read (ClsSession *session, const ClsCase *kase, guint source, const char *options,
+cls_source_read (ClsContext *context, const ClsCase *kase, guint source, const char *options,
                  ClsReading reading, GError **error)
 {
   const ClsSource *file = cls_case_get_source (kase, source);
@@ -85,17 +85,17 @@ cls_source_read (ClsSession *session, const ClsCase *kase, guint source, const c
   g_autofree char *key = g_strdup_printf ("%d\n%s\n%s\n%s", reading, input.path, input.options, input.text);
   g_autofree char *key_in_folder = g_strjoin ("\n", key, kase->folder, NULL);
   gboolean may_include = strstr (file->text, "include") != NULL;
-  ClsProgram *program = g_hash_table_lookup (session->sources->programs, may_include ? key_in_folder : key);
+  ClsProgram *program = g_hash_table_lookup (context->sources->programs, may_include ? key_in_folder : key);
 
   /* An include that was missing may be there by now. */
   if (program != NULL && program->plain != NULL && cls_program_is_current (program))
     return cls_program_ref (program);
 
-  program = rewrite_for_device (session, &input, reading, error);
+  program = rewrite_for_device (context, &input, reading, error);
   if (program == NULL)
     g_prefix_error (error, "%s: ", file->path);
   else
-    g_hash_table_insert (session->sources->programs,
+    g_hash_table_insert (context->sources->programs,
                          may_include ? g_steal_pointer (&key_in_folder) : g_steal_pointer (&key),
                          cls_program_ref (program));
   return program;

@@ -18,7 +18,7 @@
 
 typedef struct
 {
-  ClsSession *session;
+  ClsContext *context;
   ClsRun *run;
   guint n_launches;
   const ClsRunOptions *options;
@@ -32,7 +32,7 @@ note_omissions (const ClsPass *pass, ClsLaunchRun *result)
 {
   const ClsStateHeader *header = &pass->launch.header;
 
-  if (!cls_device_has_extension (pass->session->device, "cl_khr_int64_base_atomics"))
+  if (!cls_device_has_extension (pass->context->device, "cl_khr_int64_base_atomics"))
     cls_launch_run_omit (result,
                          "races were not looked for, because the device lacks cl_khr_int64_base_atomics");
   if (pass->plan->lacks_histories)
@@ -63,7 +63,7 @@ read_buffers (ClsPass *pass, ClsRun *run, guint n_launches, GError **error)
       ClsBufferRun *buffer = &run->buffers[i];
 
       buffer->is_opaque = cells->is_opaque;
-      if (cls_run_may_write (run, n_launches, i) && !cls_session_download (pass->session, run, i, error))
+      if (cls_run_may_write (run, n_launches, i) && !cls_context_download (pass->context, run, i, error))
         return FALSE;
       if (cells->history == 0)
         continue;
@@ -80,8 +80,8 @@ read_buffers (ClsPass *pass, ClsRun *run, guint n_launches, GError **error)
 static void
 run_untraced (Check *self)
 {
-  const ClsSession *own = self->session;
-  g_autoptr (ClsSession) session = cls_session_new (own->device, own->sources, TRUE);
+  const ClsContext *own = self->context;
+  g_autoptr (ClsContext) context = cls_context_new (own->device, own->sources, TRUE);
   const ClsRunOptions options = { .plain = TRUE,
                                   .hasty = TRUE,
                                   .timeout = self->options->timeout < 0
@@ -89,10 +89,10 @@ run_untraced (Check *self)
                                                  : self->options->timeout + UNTRACED_GRACE };
   guint n_launches = self->n_launches;
 
-  cls_session_begin (session, own->cancellable);
+  cls_context_begin (context, own->cancellable);
   self->plain = cls_run_new (self->run->kase, own->device, NULL);
-  if (self->plain != NULL && cls_prepare (session, self->plain, &n_launches, NULL, NULL) && n_launches > 0)
-    cls_plain_run (session, self->plain, n_launches, &options, NULL);
+  if (self->plain != NULL && cls_prepare (context, self->plain, &n_launches, NULL, NULL) && n_launches > 0)
+    cls_plain_run (context, self->plain, n_launches, &options, NULL);
 }
 
 /* How @launch ends untraced; CLS_LAUNCH_NOT_REACHED where that is not known. */
@@ -117,7 +117,7 @@ static double
 find_patience (Check *self, guint launch)
 {
   const double timeout = self->options->timeout, waited = timeout * SHARE_BEFORE_ASKING;
-  ClsWorker *worker = self->session->worker;
+  ClsWorker *worker = self->context->worker;
   ClsLaunchStatus untraced;
 
   if (timeout < 0 || self->options->hasty || cls_worker_await (worker, waited))
@@ -171,7 +171,7 @@ start_over_untraced (Check *self, guint launch, GError **error)
       g_array_set_size (self->run->launches[i].offences, 0);
     }
   self->starts_over = TRUE;
-  return cls_prepare_untrace (self->session, self->run, launch, because, error);
+  return cls_prepare_untrace (self->context, self->run, launch, because, error);
 }
 
 static gboolean
@@ -179,7 +179,7 @@ note_failure (Check *self, guint launch, const GError *failure, GError **error)
 {
   ClsLaunchRun *result = &self->run->launches[launch];
 
-  if (!cls_launch_run_fail (result, self->session, failure, error))
+  if (!cls_launch_run_fail (result, self->context, failure, error))
     return FALSE;
   if (result->is_traced && get_untraced_status (self, launch) == CLS_LAUNCH_DONE
       && (result->status != CLS_LAUNCH_TIMEOUT || is_slowed_by_tracing (self, launch)))
@@ -196,9 +196,9 @@ note_failure (Check *self, guint launch, const GError *failure, GError **error)
 static gboolean
 make_launches (Check *self, GError **error)
 {
-  ClsSession *session = self->session;
+  ClsContext *context = self->context;
   ClsRun *run = self->run;
-  g_autoptr (ClsPass) pass = cls_pass_new (session, run, self->n_launches, CLS_PASS_CHECK, NULL, error);
+  g_autoptr (ClsPass) pass = cls_pass_new (context, run, self->n_launches, CLS_PASS_CHECK, NULL, error);
   g_autoptr (GError) failure = NULL;
 
   if (pass == NULL)
@@ -214,15 +214,15 @@ make_launches (Check *self, GError **error)
   if (self->starts_over)
     return TRUE;
 
-  run->output = session->worker != NULL ? cls_worker_take_output (session->worker) : NULL;
-  return session->worker == NULL || !cls_worker_is_alive (session->worker)
+  run->output = context->worker != NULL ? cls_worker_take_output (context->worker) : NULL;
+  return context->worker == NULL || !cls_worker_is_alive (context->worker)
          || read_buffers (pass, run, self->n_launches, error);
 }
 
 static gboolean
-check (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options, GError **error)
+check (ClsContext *context, ClsRun *run, guint n_launches, const ClsRunOptions *options, GError **error)
 {
-  Check self = { .session = session, .run = run, .n_launches = n_launches, .options = options };
+  Check self = { .context = context, .run = run, .n_launches = n_launches, .options = options };
   gboolean succeeded;
 
   do
@@ -233,26 +233,26 @@ check (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *
 }
 
 gboolean
-cls_traced_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options,
+cls_traced_run (ClsContext *context, ClsRun *run, guint n_launches, const ClsRunOptions *options,
                 GError **error)
 {
   int failed;
 
-  if (!cls_pass_rehearse (session, run, &n_launches, error))
+  if (!cls_pass_rehearse (context, run, &n_launches, error))
     return FALSE;
   if (n_launches == 0)
     return TRUE;
-  if (!check (session, run, n_launches, options, error))
+  if (!check (context, run, n_launches, options, error))
     return FALSE;
   if (options->hasty)
     return TRUE;
 
-  cls_find_harmless_races (session, run, n_launches);
+  cls_find_harmless_races (context, run, n_launches);
   failed = cls_run_find_failure (run);
   if (failed >= 0 && run->launches[failed].status == CLS_LAUNCH_TIMEOUT && run->launches[failed].is_traced)
     {
       cls_progress_report (&options->progress, 1, "Looking for an endless loop");
-      cls_find_endless_loop (session, run, failed);
+      cls_find_endless_loop (context, run, failed);
     }
-  return !g_cancellable_set_error_if_cancelled (session->cancellable, error);
+  return !g_cancellable_set_error_if_cancelled (context->cancellable, error);
 }

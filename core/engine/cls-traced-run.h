@@ -3,5 +3,5 @@
 
 #include "cls-prepare.h"
 
-gboolean cls_traced_run (ClsSession *session, ClsRun *run, guint n_launches, const ClsRunOptions *options,
+gboolean cls_traced_run (ClsContext *context, ClsRun *run, guint n_launches, const ClsRunOptions *options,
                          GError **error);

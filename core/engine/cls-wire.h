@@ -1,7 +1,7 @@
 /* Launches and their arguments, as the requests of cls-protocol.h. */
 #pragma once
 
-#include "cls-session.h"
+#include "cls-context.h"
 
 /* The number of the tracer's state among the worker's buffers. */
 #define CLS_STATE_BUFFER G_MAXUINT

@@ -1,4 +1,4 @@
-#include "cls-session.h"
+#include "cls-context.h"
 
 #include "cls-memory.h"
 
@@ -15,10 +15,10 @@ free_build (gpointer data)
   g_free (build);
 }
 
-ClsSession *
-cls_session_new (const ClsDevice *device, ClsSourceCache *sources, gboolean specializes)
+ClsContext *
+cls_context_new (const ClsDevice *device, ClsSourceCache *sources, gboolean specializes)
 {
-  ClsSession *self = g_new0 (ClsSession, 1);
+  ClsContext *self = g_new0 (ClsContext, 1);
 
   self->device = device;
   self->sources = sources;
@@ -28,7 +28,7 @@ cls_session_new (const ClsDevice *device, ClsSourceCache *sources, gboolean spec
 }
 
 void
-cls_session_free (ClsSession *self)
+cls_context_free (ClsContext *self)
 {
   g_clear_pointer (&self->worker, cls_worker_free);
   g_ptr_array_unref (self->builds);
@@ -36,7 +36,7 @@ cls_session_free (ClsSession *self)
 }
 
 void
-cls_session_begin (ClsSession *self, GCancellable *cancellable)
+cls_context_begin (ClsContext *self, GCancellable *cancellable)
 {
   self->cancellable = cancellable;
   if (self->worker == NULL)
@@ -55,7 +55,7 @@ cls_session_begin (ClsSession *self, GCancellable *cancellable)
 }
 
 void
-cls_session_end (ClsSession *self)
+cls_context_end (ClsContext *self)
 {
   self->cancellable = NULL;
   if (self->worker == NULL)
@@ -67,7 +67,7 @@ cls_session_end (ClsSession *self)
 
 /* Lends a living worker with the device open. A new one holds no builds and no buffers. */
 static ClsWorker *
-ensure_worker (ClsSession *self, GError **error)
+ensure_worker (ClsContext *self, GError **error)
 {
   g_autoptr (GVariant) opened = NULL;
 
@@ -99,7 +99,7 @@ compose_source (const ClsProgram *program, const ClsKernel *only, gboolean is_tr
 }
 
 ClsBuild *
-cls_session_build (ClsSession *self, ClsProgram *program, const ClsKernel *kernel, ClsBuildFlags flags,
+cls_context_build (ClsContext *self, ClsProgram *program, const ClsKernel *kernel, ClsBuildFlags flags,
                    GError **error)
 {
   const ClsKernel *only = flags & CLS_BUILD_ALONE ? kernel : NULL;
@@ -144,14 +144,14 @@ cls_session_build (ClsSession *self, ClsProgram *program, const ClsKernel *kerne
 }
 
 GVariant *
-cls_session_finish (ClsSession *self, double timeout, GError **error)
+cls_context_finish (ClsContext *self, double timeout, GError **error)
 {
   cls_worker_post (self->worker, CLS_REQUEST_FINISH, NULL);
-  return cls_session_collect (self, timeout, error);
+  return cls_context_collect (self, timeout, error);
 }
 
 GVariant *
-cls_session_collect (ClsSession *self, double timeout, GError **error)
+cls_context_collect (ClsContext *self, double timeout, GError **error)
 {
   GVariant *seconds;
 
@@ -162,7 +162,7 @@ cls_session_collect (ClsSession *self, double timeout, GError **error)
 }
 
 gboolean
-cls_session_allocate (ClsSession *self, const ClsCase *kase, GError **error)
+cls_context_allocate (ClsContext *self, const ClsCase *kase, GError **error)
 {
   ClsWorker *worker = ensure_worker (self, error);
 
@@ -177,7 +177,7 @@ cls_session_allocate (ClsSession *self, const ClsCase *kase, GError **error)
 }
 
 gboolean
-cls_session_upload (ClsSession *self, const ClsRun *run, gboolean only_written, GError **error)
+cls_context_upload (ClsContext *self, const ClsRun *run, gboolean only_written, GError **error)
 {
   g_autoptr (GVariant) done = NULL;
 
@@ -195,14 +195,14 @@ cls_session_upload (ClsSession *self, const ClsRun *run, gboolean only_written, 
           || !cls_worker_write (self->worker, i, 0, size, g_bytes_get_data (bytes, NULL), error))
         return FALSE;
     }
-  done = cls_session_finish (self, CLS_DRIVER_SECONDS, error);
+  done = cls_context_finish (self, CLS_DRIVER_SECONDS, error);
   if (done == NULL)
     g_prefix_error (error, "the buffers could not be put on the device: ");
   return done != NULL;
 }
 
 ClsMatrix *
-cls_session_read_buffer (ClsSession *self, const ClsRun *run, guint index, GError **error)
+cls_context_read_buffer (ClsContext *self, const ClsRun *run, guint index, GError **error)
 {
   const ClsBuffer *buffer = cls_case_get_buffer (run->kase, index);
   gsize size = g_bytes_get_size (cls_matrix_get_bytes (run->buffers[index].before));
@@ -218,9 +218,9 @@ cls_session_read_buffer (ClsSession *self, const ClsRun *run, guint index, GErro
 }
 
 gboolean
-cls_session_download (ClsSession *self, ClsRun *run, guint index, GError **error)
+cls_context_download (ClsContext *self, ClsRun *run, guint index, GError **error)
 {
-  ClsMatrix *contents = cls_session_read_buffer (self, run, index, error);
+  ClsMatrix *contents = cls_context_read_buffer (self, run, index, error);
 
   if (contents == NULL)
     return FALSE;

@@ -1,4 +1,5 @@
-/* An engine's working state: a worker, and what it has built. Not for two threads at once. */
+/* An OpenCL context in a worker process, with the programs that have been built in it. A worker that has
+ * died is replaced on the next call. Not for two threads at once. */
 #pragma once
 
 #include "cls-run.h"
@@ -38,35 +39,35 @@ typedef struct
   ClsWorker *worker;         /* or NULL */
   GPtrArray *builds;         /* of ClsBuild: those that this worker holds */
   guint last_build;
-} ClsSession;
+} ClsContext;
 
 /* How long the driver may take over anything but a running kernel. */
 #define CLS_DRIVER_SECONDS 300
 
-ClsSession *cls_session_new (const ClsDevice *device, ClsSourceCache *sources, gboolean specializes);
-void cls_session_free (ClsSession *self);
+ClsContext *cls_context_new (const ClsDevice *device, ClsSourceCache *sources, gboolean specializes);
+void cls_context_free (ClsContext *self);
 
 /* Bracket each call of the engine. The first forgets what has piled up; the second frees device memory. */
-void cls_session_begin (ClsSession *self, GCancellable *cancellable);
-void cls_session_end (ClsSession *self);
+void cls_context_begin (ClsContext *self, GCancellable *cancellable);
+void cls_context_end (ClsContext *self);
 
 /* Lends a build, valid until the worker is replaced. A source that does not compile is no error. @kernel
  * matters with CLS_BUILD_ALONE only. */
-ClsBuild *cls_session_build (ClsSession *self, ClsProgram *program, const ClsKernel *kernel,
+ClsBuild *cls_context_build (ClsContext *self, ClsProgram *program, const ClsKernel *kernel,
                              ClsBuildFlags flags, GError **error);
 
 /* Waits up to @timeout for the launches sent, and returns the seconds of each, as "ad". */
-GVariant *cls_session_finish (ClsSession *self, double timeout, GError **error);
+GVariant *cls_context_finish (ClsContext *self, double timeout, GError **error);
 
 /* The same, where CLS_REQUEST_FINISH has been posted. */
-GVariant *cls_session_collect (ClsSession *self, double timeout, GError **error);
+GVariant *cls_context_collect (ClsContext *self, double timeout, GError **error);
 
 /* Creates the case's buffers on the device, numbered by their place; fills them; reads one back. */
-gboolean cls_session_allocate (ClsSession *self, const ClsCase *kase, GError **error);
-gboolean cls_session_upload (ClsSession *self, const ClsRun *run, gboolean only_written, GError **error);
-gboolean cls_session_download (ClsSession *self, ClsRun *run, guint index, GError **error);
+gboolean cls_context_allocate (ClsContext *self, const ClsCase *kase, GError **error);
+gboolean cls_context_upload (ClsContext *self, const ClsRun *run, gboolean only_written, GError **error);
+gboolean cls_context_download (ClsContext *self, ClsRun *run, guint index, GError **error);
 
 /* The buffer at @index as the device holds it now. */
-ClsMatrix *cls_session_read_buffer (ClsSession *self, const ClsRun *run, guint index, GError **error);
+ClsMatrix *cls_context_read_buffer (ClsContext *self, const ClsRun *run, guint index, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsSession, cls_session_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsContext, cls_context_free)
