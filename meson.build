@@ -33,7 +33,8 @@ json_dep = dependency('json-glib-1.0', include_type: 'system')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
 opencl_dep = dependency('OpenCL')
 blas_deps = [dependency('openblas', include_type: 'system'), dependency('lapacke')]
-zlib_dep = dependency('zlib')
+archive_dep = dependency('libarchive', include_type: 'system')
+icu_deps = [dependency('icu-i18n', include_type: 'system'), dependency('icu-uc', include_type: 'system')]
 math_dep = cc.find_library('m')
 
 # libclang has no pkg-config file: it lies beside the clang program of the same release.

@@ -26,11 +26,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flags, clear_flags)
 static gboolean
 parse_flags (ClsInvocation *invocation, Flags *flags, GError **error)
 {
+  g_autofree char *endings = cls_matrix_list_endings ("");
+  g_autofree char *to_help = g_strconcat ("The format to write: ", endings, NULL);
   const GOptionEntry entries[] = {
     { "type", 0, 0, G_OPTION_ARG_STRING, &flags->type, "The element type; by default the file's own",
       "TYPE" },
-    { "to", 0, 0, G_OPTION_ARG_STRING, &flags->to, "The format to write: csv, tsv, txt, mtx, npy or bin",
-      "FORMAT" },
+    { "to", 0, 0, G_OPTION_ARG_STRING, &flags->to, to_help, "FORMAT" },
     { "decimal", 0, 0, G_OPTION_ARG_STRING, &flags->decimal, "The decimal mark of a table", "point|comma" },
     { "header", 0, 0, G_OPTION_ARG_STRING, &flags->header, "Whether a table's first row names its columns",
       "yes|no" },
@@ -121,7 +122,7 @@ convert (const ClsInvocation *invocation, const Flags *flags, GError **error)
   gboolean to_standard_output = g_str_equal (out, "-");
   ClsLayout raw_layout = { 0 };
   ClsReadOptions options = { .raw_layout = flags->raw ? &raw_layout : NULL };
-  ClsMatrixFormat format;
+  const char *format = flags->to != NULL ? flags->to : to_standard_output ? "csv" : out;
   g_autoptr (ClsMatrix) matrix = NULL;
   g_autofree char *remarks = NULL;
 
@@ -129,10 +130,7 @@ convert (const ClsInvocation *invocation, const Flags *flags, GError **error)
     return cls_fail (error, CLS_ERROR_INVALID, "the matrix and --json cannot share standard output");
   if (!cls_invocation_check_output (to_standard_output ? NULL : out, in, error)
       || !parse_read_options (flags, &options, error) || !parse_raw_layout (flags, &raw_layout, error)
-      || !cls_matrix_format_from_name (flags->to != NULL    ? flags->to
-                                       : to_standard_output ? "csv"
-                                                            : out,
-                                       &format, error))
+      || !cls_matrix_check_format (format, error))
     return FALSE;
 
   matrix = cls_matrix_load (in, &options, &remarks, error);

@@ -21,7 +21,6 @@ typedef struct
   const ClsOperation *operation;
   ClsRequest request;
   ClsMatrix *operands[2];
-  ClsMatrixFormat output_format;
 } Job;
 
 static void
@@ -108,7 +107,7 @@ read_command_line (Job *self, ClsInvocation *invocation, GError **error)
   self->request.variant = cls_operation_find_variant (self->operation, self->variant, error);
   return self->request.variant != NULL && check_values (self, error) && read_reduction (self, error)
          && cls_option_parse_type (self->type, &self->request.type, error)
-         && (self->output == NULL || cls_matrix_format_from_name (self->output, &self->output_format, error));
+         && (self->output == NULL || cls_matrix_check_format (self->output, error));
 }
 
 static ClsMatrix *
@@ -228,8 +227,7 @@ cls_command_run (ClsInvocation *invocation, GError **error)
       || (engine = cls_invocation_new_engine (invocation, error)) == NULL
       || (outcome = carry_out (&job, invocation->argv + 1, engine, error)) == NULL)
     return CLS_EXIT_FAILED;
-  if (job.output != NULL && !outcome->is_wrong
-      && !cls_matrix_save_as (outcome->result, job.output, job.output_format, error))
+  if (job.output != NULL && !outcome->is_wrong && !cls_matrix_save (outcome->result, job.output, error))
     return CLS_EXIT_FAILED;
 
   (invocation->json ? print_json : print_text) (&job, outcome, cls_engine_get_device (engine));

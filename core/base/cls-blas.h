@@ -1,6 +1,6 @@
 /* OpenBLAS stops its threads whenever the process forks, and waits for ever if one is at work just then.
- * We fork to start clang and the workers, and so may GTK or the program that links the library. Holding this
- * lock around every call of BLAS or LAPACK makes any fork wait until the call is over. */
+ * clscope forks to start clang and the workers, and so may GTK or the program that links the library. Holding
+ * this lock around every call of BLAS or LAPACK makes any fork wait until the call is over. */
 #pragma once
 
 #include <glib.h>

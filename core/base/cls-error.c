@@ -6,6 +6,14 @@ cls_error_quark (void)
   return g_quark_from_static_string ("cls-error-quark");
 }
 
+const char *
+cls_error_get_reason (const GError *error)
+{
+  const char *colon = g_strrstr (error->message, ": ");
+
+  return colon != NULL ? colon + 2 : error->message;
+}
+
 gboolean
 cls_fail (GError **error, ClsError code, const char *format, ...)
 {

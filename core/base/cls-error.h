@@ -19,5 +19,8 @@ typedef enum
 
 GQuark cls_error_quark (void);
 
-/* Sets @error and returns FALSE, so that a check and its refusal fit one statement. */
+/* The reason alone, such as "Permission denied", from an error of GLib's that also names a file. */
+const char *cls_error_get_reason (const GError *error);
+
+/* Sets @error and returns FALSE, so that a failing function can end with "return cls_fail (...)". */
 gboolean cls_fail (GError **error, ClsError code, const char *format, ...) G_GNUC_PRINTF (3, 4);

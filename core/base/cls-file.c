@@ -1,23 +1,26 @@
 #include "cls-file.h"
 
-#include "cls-memory.h"
 #include "cls-text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FILE, fclose)
+static gboolean
+fail_because (GError **error, const char *verb, const char *path, const char *reason)
+{
+  g_autofree char *name = g_filename_display_name (path);
+
+  return cls_fail (error, CLS_ERROR_INVALID, "cannot %s %s: %s", verb, name, reason);
+}
 
 gboolean
 cls_file_fail (GError **error, const char *verb, const char *path)
 {
-  const char *reason = g_strerror (errno);
-  g_autofree char *name = g_filename_display_name (path);
-
-  return cls_fail (error, CLS_ERROR_INVALID, "cannot %s %s: %s", verb, name, reason);
+  return fail_because (error, verb, path, g_strerror (errno));
 }
 
 void
@@ -31,13 +34,11 @@ cls_reserve_standard_streams (void)
 static gboolean
 stat_regular (const char *path, GStatBuf *status, GError **error)
 {
-  g_autofree char *name = g_filename_display_name (path);
-
   if (g_stat (path, status) != 0)
     return cls_file_fail (error, "read", path);
-  return S_ISREG (status->st_mode)
-         || cls_fail (error, CLS_ERROR_INVALID, "cannot read %s: it is %s", name,
-                      S_ISDIR (status->st_mode) ? "a folder" : "not a regular file");
+  if (S_ISDIR (status->st_mode))
+    return fail_because (error, "read", path, "it is a folder");
+  return S_ISREG (status->st_mode) || fail_because (error, "read", path, "it is not a regular file");
 }
 
 gboolean
@@ -68,38 +69,32 @@ cls_path_get_within (const char *path, const char *folder)
   return path[length] == '\0' || g_str_has_suffix (folder, "/") ? path + length : NULL;
 }
 
-static gboolean
-check_readable (const char *path, gsize limit, gsize *size, GError **error)
-{
-  g_autofree char *name = g_filename_display_name (path);
-  g_autofree char *most = g_format_size_full (limit, G_FORMAT_SIZE_IEC_UNITS);
-  GStatBuf status;
-
-  if (!stat_regular (path, &status, error))
-    return FALSE;
-  *size = (gsize) status.st_size;
-  return *size <= limit || cls_fail (error, CLS_ERROR_LIMIT, "%s is larger than the limit of %s", name, most);
-}
-
 GBytes *
 cls_file_read (const char *path, gsize limit, GError **error)
 {
-  g_autoptr (FILE) stream = NULL;
-  g_autofree char *data = NULL;
-  gsize size = 0;
+  g_autoptr (GError) cause = NULL;
+  GStatBuf status;
+  char *data;
+  gsize size;
 
-  if (!check_readable (path, limit, &size, error) || (data = cls_allocate (size + 1, 1, error)) == NULL)
+  if (!stat_regular (path, &status, error))
     return NULL;
-
-  stream = fopen (path, "rbe");
-  if (stream != NULL)
-    size = fread (data, 1, size, stream);
-  if (stream == NULL || ferror (stream))
+  if ((gsize) status.st_size > limit)
     {
-      cls_file_fail (error, "read", path);
+      g_autofree char *name = g_filename_display_name (path);
+      g_autofree char *most = g_format_size_full (limit, G_FORMAT_SIZE_IEC_UNITS);
+
+      cls_fail (error, CLS_ERROR_LIMIT, "%s is larger than the limit of %s", name, most);
       return NULL;
     }
-  return g_bytes_new_take (g_steal_pointer (&data), size);
+
+  /* Files under /proc claim to be empty, and some of them never end. */
+  if (status.st_size == 0)
+    return g_bytes_new_take (g_strdup (""), 0);
+  if (g_file_get_contents (path, &data, &size, &cause))
+    return g_bytes_new_take (data, size);
+  fail_because (error, "read", path, cls_error_get_reason (cause));
+  return NULL;
 }
 
 char *
@@ -147,69 +142,59 @@ cls_file_is_same (const char *a, const char *b)
          && stat_regular (b, &second, NULL) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-/* Takes @descriptor over. */
 static gboolean
-write_descriptor (int descriptor, const char *path, ClsFileWriter writer, gconstpointer user_data,
-                  GError **error)
+write_to_device (const char *path, const void *data, gsize size, GError **error)
 {
-  g_autoptr (FILE) stream = descriptor >= 0 ? fdopen (descriptor, "wb") : NULL;
+  FILE *stream = fopen (path, "we");
+  const gboolean written = stream != NULL && fwrite (data, 1, size, stream) == size;
+  const gboolean closed = stream != NULL && fclose (stream) == 0;
 
-  if (stream == NULL)
-    return cls_file_fail (error, "write", path);
-  if (!writer (stream, user_data, error))
-    return FALSE;
-
-  /* EINVAL comes from pipes and devices, which have nothing to sync. */
-  if (fflush (stream) != 0 || ferror (stream) || (fsync (descriptor) != 0 && errno != EINVAL))
-    return cls_file_fail (error, "write", path);
-  return TRUE;
+  return (written && closed) || cls_file_fail (error, "write", path);
 }
 
-gboolean
-cls_file_write_with (const char *path, ClsFileWriter writer, gconstpointer user_data, GError **error)
-{
-  g_autofree char *target = cls_file_resolve (path);
-  g_autofree char *folder = g_path_get_dirname (target);
-  g_autofree char *temporary = g_build_filename (folder, ".clscope-XXXXXX", NULL);
-  GStatBuf status;
-  gboolean exists = g_stat (path, &status) == 0;
-  int descriptor;
-
-  if (exists && !S_ISREG (status.st_mode))
-    return write_descriptor (g_open (path, O_WRONLY | O_CLOEXEC, 0), path, writer, user_data, error);
-
-  /* Renaming would get around a file's write protection. */
-  if (exists && g_access (path, W_OK) != 0)
-    return cls_file_fail (error, "write", path);
-
-  descriptor = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, 0666);
-  if (descriptor < 0)
-    return cls_file_fail (error, "write", path);
-  if (exists)
-    fchmod (descriptor, status.st_mode & 0777);
-
-  if (write_descriptor (descriptor, path, writer, user_data, error)
-      && (g_rename (temporary, target) == 0 || cls_file_fail (error, "write", path)))
-    return TRUE;
-
-  g_unlink (temporary);
-  return FALSE;
-}
-
-static gboolean
-write_vector (FILE *stream, gconstpointer user_data, GError **error G_GNUC_UNUSED)
-{
-  const GOutputVector *vector = user_data;
-
-  if (vector->size > 0)
-    fwrite (vector->buffer, 1, vector->size, stream);
-  return TRUE;
-}
-
+/* g_file_replace() would not do: it overwrites in place where a file has hard links or the disk is full. */
 gboolean
 cls_file_write (const char *path, const void *data, gsize size, GError **error)
 {
-  return cls_file_write_with (path, write_vector, &(GOutputVector){ data, size }, error);
+  g_autofree char *target = cls_file_resolve (path);
+  g_autoptr (GError) cause = NULL;
+  GStatBuf status;
+  const gboolean exists = g_stat (path, &status) == 0;
+  const int mode = exists ? (int) (status.st_mode & 0777) : 0666;
+
+  if (exists && !S_ISREG (status.st_mode))
+    return write_to_device (path, data, size, error);
+
+  /* The new file is renamed over the old one, which would get around its write protection. */
+  if (exists && g_access (path, W_OK) != 0)
+    return cls_file_fail (error, "write", path);
+  if (!g_file_set_contents_full (target, data, (gssize) size,
+                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode, &cause))
+    return fail_because (error, "write", path, cls_error_get_reason (cause));
+
+  /* The umask may have taken some of the old permissions away. */
+  if (exists)
+    g_chmod (target, mode);
+  return TRUE;
+}
+
+gboolean
+cls_file_write_bytes (const char *path, GBytes *bytes, GError **error)
+{
+  return cls_file_write (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
+}
+
+static int
+remove_entry (const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
+              struct FTW *place G_GNUC_UNUSED)
+{
+  return remove (path);
+}
+
+gboolean
+cls_remove_tree (const char *path, GError **error)
+{
+  return nftw (path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || cls_file_fail (error, "remove", path);
 }
 
 gboolean

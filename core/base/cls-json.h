@@ -1,4 +1,4 @@
-/* What json-glib leaves to its callers. */
+/* The conventions of clscope's JSON output. */
 #pragma once
 
 #include <json-glib/json-glib.h>

@@ -4,7 +4,7 @@
 
 #define HUGE_PAGE ((gsize) 2 << 20)
 
-/* Faulting a large matrix in a small page at a time takes longer than filling it. */
+/* With small pages, the page faults of a large matrix take longer than filling it does. */
 static gpointer
 favour_huge_pages (char *memory, gsize size)
 {

@@ -34,7 +34,7 @@ find_build_root (const char *folder)
   return g_str_equal (parent, folder) ? NULL : find_build_root (parent);
 }
 
-/* The prefix of an installation, wherever it now lies, that has @folder among its own. Or NULL. */
+/* If @folder is one of an installation's folders, returns that installation's prefix. Otherwise NULL. */
 static char *
 find_prefix (const char *folder)
 {
@@ -76,6 +76,12 @@ char *
 cls_paths_find_locale_folder (void)
 {
   return find_part ("po", CLS_LOCALEDIR, NULL);
+}
+
+char *
+cls_paths_find_schema_folder (void)
+{
+  return find_part ("data", CLS_MODULEDIR, NULL);
 }
 
 char *

@@ -9,6 +9,7 @@
 char *cls_paths_find_worker (void);
 char *cls_paths_find_peer (void);
 char *cls_paths_find_locale_folder (void);
+char *cls_paths_find_schema_folder (void);
 
 /* @name is the file name of a loadable part, such as the capture layer. */
 char *cls_paths_find_module (const char *name);

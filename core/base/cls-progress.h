@@ -1,9 +1,9 @@
-/* How long work in the core tells its caller where it stands. */
+/* A callback through which slow work in the core reports its progress. */
 #pragma once
 
 #include <glib.h>
 
-/* Zeroed, it reports to nobody. @report is called on the working thread. */
+/* @report may be NULL. It is called on the thread that does the work. */
 typedef struct
 {
   void (*report) (double fraction, const char *step, gpointer user_data);

@@ -1,5 +1,4 @@
-/* Large contents that a key describes in full, made once for all who hold them at the same time. Nothing is
- * kept after the last holder lets go. */
+/* A cache of large buffers by key, which keeps a buffer only while someone holds a reference to it. */
 #pragma once
 
 #include "cls-error.h"
@@ -7,7 +6,7 @@
 /* @memory is zeroed. */
 typedef void (*ClsBytesFiller) (gpointer memory, gconstpointer user_data);
 
-/* The @size bytes that @key stands for. @fill is called unless they are alive already; a thread that asks
- * meanwhile waits for it. Fails only where there is no memory. */
+/* The @size bytes that @key stands for. @fill makes them unless they are in the cache, and other threads that
+ * ask for the same key wait for it. Fails only where there is no memory. */
 GBytes *cls_shared_bytes_new (const char *key, gsize size, ClsBytesFiller fill, gconstpointer user_data,
                               GError **error);

@@ -69,73 +69,13 @@ cls_slice_take_word (ClsSlice *rest, ClsSlice *word)
   return !cls_slice_is_empty (*word);
 }
 
-/* Whether the first characters are printable ASCII, each in the byte @low of two. */
-static gboolean
-is_ascii_in_pairs (const char *data, gsize size, int low)
-{
-  for (gsize i = 0; i + 1 < MIN (size, 16); i += 2)
-    if (data[i + 1 - low] != '\0' || !(g_ascii_isprint (data[i + low]) || g_ascii_isspace (data[i + low])))
-      return FALSE;
-  return size >= 4;
-}
-
-const char *
-cls_text_detect_wide_charset (const void *data, gsize size)
-{
-  if (size >= 4 && memcmp (data, "\xff\xfe\0\0", 4) == 0)
-    return "UTF-32LE";
-  if (size >= 4 && memcmp (data, "\0\0\xfe\xff", 4) == 0)
-    return "UTF-32BE";
-  if ((size >= 2 && memcmp (data, "\xff\xfe", 2) == 0) || is_ascii_in_pairs (data, size, 0))
-    return "UTF-16LE";
-  if ((size >= 2 && memcmp (data, "\xfe\xff", 2) == 0) || is_ascii_in_pairs (data, size, 1))
-    return "UTF-16BE";
-  return NULL;
-}
-
-static void
-tidy_lines (char *text)
-{
-  const char *from = g_str_has_prefix (text, "\xef\xbb\xbf") ? text + 3 : text;
-
-  for (; *from != '\0'; from++)
-    if (*from != '\r')
-      *text++ = *from;
-    else if (from[1] != '\n')
-      *text++ = '\n';
-  *text = '\0';
-}
-
-char *
-cls_text_decode (GBytes *bytes, GError **error)
-{
-  gsize size = g_bytes_get_size (bytes);
-  const char *data = size > 0 ? g_bytes_get_data (bytes, NULL) : "";
-  const char *charset = cls_text_detect_wide_charset (data, size);
-  g_autofree char *text = NULL;
-
-  if (charset == NULL && g_utf8_validate_len (data, size, NULL))
-    text = g_strndup (data, size);
-  else
-    text =
-        g_convert (data, (gssize) size, "UTF-8", charset != NULL ? charset : "ISO-8859-1", NULL, &size, NULL);
-
-  if (text == NULL || strlen (text) != size)
-    {
-      cls_fail (error, CLS_ERROR_INVALID, "this is binary data, not text");
-      return NULL;
-    }
-  tidy_lines (text);
-  return g_steal_pointer (&text);
-}
-
 static char
 fold (char letter)
 {
   return letter == '_' ? '-' : g_ascii_tolower (letter);
 }
 
-/* Insertions, deletions, changes and swaps of neighbours. */
+/* The edit distance, in which exchanging two neighbouring letters is one edit. */
 static guint
 count_edits (const char *a, const char *b)
 {
@@ -172,7 +112,7 @@ cls_text_find_nearest (const char *word, const char *const *words)
 
   for (; *words != NULL; words++)
     {
-      /* A shortened or lengthened word is as near as one slip: "arguments", "col". */
+      /* A word that starts the same, such as "col" for "column", counts as between one and two edits. */
       guint edits = 2 * count_edits (word, *words);
       guint cost = start_alike (word, *words) ? MIN (edits, 3 + edits / 8) : edits;
 

@@ -1,9 +1,9 @@
-/* Text as people save and type it. */
+/* Pieces of text, the encoding of files, and the matching of misspelled words. */
 #pragma once
 
 #include "cls-error.h"
 
-/* A piece of someone else's text, with no NUL after it. */
+/* A borrowed piece of text. No NUL need follow it. */
 typedef struct
 {
   const char *start, *end;
@@ -52,18 +52,18 @@ ClsSlice cls_slice_trim (ClsSlice slice);
 /* Moves the next run of anything but white space from @rest to @word. FALSE where there is none. */
 gboolean cls_slice_take_word (ClsSlice *rest, ClsSlice *word);
 
-/* "UTF-16LE" or the like, where the start of a file shows one; NULL for text of single bytes. */
-const char *cls_text_detect_wide_charset (const void *data, gsize size);
+/* The encoding of @bytes, which may be only the start of a file: "UTF-8", "UTF-16LE" and so on, or
+ * "ISO-8859-1" for what is not Unicode. */
+const char *cls_text_detect_charset (ClsSlice bytes);
 
-/* A file's text as UTF-8 with \n for line ends and no byte order mark. What is neither UTF-8 nor UTF-16 is
- * taken for Latin-1. Fails on binary data. */
+/* A file's text as UTF-8, with \n for line ends and no byte order mark. Fails on binary data. */
 char *cls_text_decode (GBytes *bytes, GError **error);
 
-/* The one of @words, which end with NULL, that the fewest edits make of @word. */
+/* The one of @words that is nearest to @word by edit distance. @words ends with NULL. */
 const char *cls_text_find_nearest (const char *word, const char *const *words);
 
-/* The place of @word in @words, in any letter case and with _ for -. Otherwise -1, and an error that
- * lists them, and suggests one that is near. @noun says what a word is: "type". */
+/* The index of @word in @words, ignoring letter case and taking _ for -. Otherwise -1, with an error that
+ * lists the words and suggests a near one. @noun names the kind of word in that error, such as "type". */
 int cls_text_choose (const char *word, const char *const *words, const char *noun, GError **error);
 
 /* "s", unless @count is 1. */

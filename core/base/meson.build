@@ -1,6 +1,7 @@
 base_dep = declare_dependency(include_directories: '.', dependencies: [gio_dep, json_dep, math_dep, config_dep])
 core_layers += static_library('cls-base',
   'cls-blas.c',
+  'cls-charset.c',
   'cls-error.c',
   'cls-file.c',
   'cls-json.c',
@@ -11,5 +12,5 @@ core_layers += static_library('cls-base',
   'cls-shared-bytes.c',
   'cls-text.c',
   kernel_resources,
-  dependencies: [base_dep, kernel_resources_dep],
+  dependencies: [base_dep, icu_deps, kernel_resources_dep],
 )

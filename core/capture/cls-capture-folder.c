@@ -5,7 +5,6 @@
 #include "cls-limits.h"
 #include "cls-recording.h"
 
-#include <ftw.h>
 #include <glib/gstdio.h>
 
 #define CASE_SUFFIX ".clcase"
@@ -13,19 +12,6 @@
 
 /* What the recorder and the layer write beside the contents. */
 #define RECORDED_NAME "^(\\d{6}\\.log|state|device|program\\.ini|output\\.txt)$"
-
-static int
-remove_entry (const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
-              struct FTW *place G_GNUC_UNUSED)
-{
-  return remove (path);
-}
-
-gboolean
-cls_remove_tree (const char *path, GError **error)
-{
-  return nftw (path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || cls_file_fail (error, "remove", path);
-}
 
 static int
 compare_names (gconstpointer a, gconstpointer b)

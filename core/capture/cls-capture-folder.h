@@ -26,5 +26,3 @@ char *cls_capture_folder_add_case (const char *folder, const char *stem, const c
  */
 char *cls_capture_folder_name_sources (const char *folder, guint number);
 gboolean cls_capture_folder_claim (const char *folder, const char *name, GError **error);
-
-gboolean cls_remove_tree (const char *path, GError **error);

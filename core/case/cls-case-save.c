@@ -156,8 +156,7 @@ store_bytes (const Target *target, const char *stem, const char *ending, GBytes 
   g_autofree char *name = cls_file_find_name (target->folder, stem, ending, bytes);
   g_autofree char *path = g_build_filename (target->folder, name, NULL);
 
-  if (!g_file_test (path, G_FILE_TEST_EXISTS)
-      && !cls_file_write (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error))
+  if (!g_file_test (path, G_FILE_TEST_EXISTS) && !cls_file_write_bytes (path, bytes, error))
     return NULL;
   return g_steal_pointer (&name);
 }
@@ -211,7 +210,7 @@ save_matrix (const Target *target, const ClsMatrix *matrix, const char *role, ch
   g_clear_pointer (path, g_free);
   if (layout->rows * layout->columns <= MOST_INLINE_CELLS)
     return TRUE;
-  bytes = cls_matrix_serialize (matrix, CLS_FORMAT_NPY, error);
+  bytes = cls_matrix_serialize (matrix, "npy", error);
   return bytes != NULL && (*path = store_bytes (target, stem, ".npy", bytes, error)) != NULL;
 }
 

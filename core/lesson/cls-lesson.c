@@ -84,8 +84,7 @@ copy_file (const ClsLesson *self, const char *file, const char *folder, GError *
   g_autoptr (GBytes) bytes = fetch_file (file, (gpointer) self, error);
   g_autofree char *path = g_build_filename (folder, file, NULL);
 
-  return bytes != NULL
-         && cls_file_write (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
+  return bytes != NULL && cls_file_write_bytes (path, bytes, error);
 }
 
 gboolean

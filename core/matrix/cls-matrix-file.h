@@ -1,4 +1,5 @@
-/* Matrices in and out of files. Reading goes by content, writing by the name's ending. */
+/* Reading and writing matrix files. The content decides how a file is read, and the name's ending decides how
+ * it is written. */
 #pragma once
 
 #include "cls-matrix.h"
@@ -10,8 +11,8 @@ typedef enum
   CLS_CHOICE_NO,
 } ClsChoice;
 
-/* Zeroed, or NULL in its place, it lets the content decide everything. Text then gives the first of int,
- * long, ulong and double that holds all its numbers as they are written. */
+/* With all fields zero, or with NULL for the options, the content decides everything. Text then gets the
+ * first of int, long, ulong and double that holds all its numbers as they are written. */
 typedef struct
 {
   gboolean has_type;
@@ -41,27 +42,20 @@ ClsMatrix *cls_matrix_load (const char *path, const ClsReadOptions *options, cha
 /* Reads "1 2; 3 4". */
 ClsMatrix *cls_matrix_parse_values (const char *text, const ClsReadOptions *options, GError **error);
 
-typedef enum
-{
-  CLS_FORMAT_CSV,
-  CLS_FORMAT_TSV,
-  CLS_FORMAT_TEXT,
-  CLS_FORMAT_MATRIX_MARKET,
-  CLS_FORMAT_NPY,
-  CLS_FORMAT_RAW, /* the stored elements, padding too; the others hold the logical cells */
-} ClsMatrixFormat;
+/* The endings that can be written, each after @prefix, as a list for people: ".csv, .tsv or .txt". */
+char *cls_matrix_list_endings (const char *prefix);
 
-/* @name is a path, or just an ending: "csv". */
-gboolean cls_matrix_format_from_name (const char *name, ClsMatrixFormat *format, GError **error);
+/* Here and below, @format is an ending such as "csv", or a path that has one. */
+gboolean cls_matrix_check_format (const char *format, GError **error);
 
-/* A failure leaves an older file whole. */
+/* A failure leaves an older file whole. The path "-" is standard output. */
+gboolean cls_matrix_save_as (const ClsMatrix *self, const char *path, const char *format, GError **error);
+
+/* The same, in the format of @path's ending. */
 gboolean cls_matrix_save (const ClsMatrix *self, const char *path, GError **error);
 
-/* The path "-" is standard output. */
-gboolean cls_matrix_save_as (const ClsMatrix *self, const char *path, ClsMatrixFormat format, GError **error);
-
-/* The file's contents. */
-GBytes *cls_matrix_serialize (const ClsMatrix *self, ClsMatrixFormat format, GError **error);
+/* What the file would hold. */
+GBytes *cls_matrix_serialize (const ClsMatrix *self, const char *format, GError **error);
 
 /* "1 2; 3 4". */
 char *cls_matrix_to_values (const ClsMatrix *self);

@@ -1,14 +1,20 @@
 /* Tells a file's format from its content, and hands it to that format's reader. */
-#include "cls-reader.h"
+#include "cls-format.h"
+#include "cls-gzip.h"
 
 #include "cls-file.h"
 #include "cls-limits.h"
 
 #include <fcntl.h>
+#include <gio/gunixinputstream.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
 #define SIGNATURE_BYTES 512
+#define CHARSET_SAMPLE_BYTES 4096
+
+#define ADDRESS_OF(format) &(format),
+const ClsFormat *const cls_formats[] = { CLS_FOR_EACH_FORMAT (ADDRESS_OF) NULL };
 
 /* Files that people bring by mistake, so that the refusal can say what to do. */
 static const struct
@@ -35,54 +41,29 @@ static const struct
   { 257, "ustar", "a tar archive; unpack it first" },
 };
 
-/* In order: the first whose test passes reads the text. What none claims is a table. */
-static const struct
+/* The first @count bytes that are still to be read, or all if there are fewer. */
+static ClsSlice
+peek_start (ClsReader *reader, gsize count)
 {
-  ClsFormatTest *test;
-  ClsFormatReader *read;
-} text_formats[] = {
-  { cls_is_matrix_market, cls_read_matrix_market },
-  { cls_is_octave_text, cls_read_octave_text },
-  { cls_is_console_print, cls_read_console_print },
-  { cls_is_literal, cls_read_literal },
-};
+  ClsSlice start = cls_input_peek (reader->input, count);
 
-static ClsMatrix *
-read_text (ClsReader *reader, GError **error)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS (text_formats); i++)
-    if (text_formats[i].test (reader))
-      return text_formats[i].read (reader, error);
-  return cls_read_table (reader, error);
-}
-
-/* Takes @input over. */
-static ClsMatrix *
-read_from (const ClsReader *outer, ClsInput *input, ClsFormatReader *read, GError **error)
-{
-  g_autoptr (ClsInput) owned = input;
-  ClsReader reader = {
-    .input = owned, .options = outer->options, .remarks = outer->remarks, .counts_rows = outer->counts_rows
-  };
-  g_autoptr (ClsMatrix) matrix = read (&reader, error);
-
-  return cls_input_check (input, error) ? g_steal_pointer (&matrix) : NULL;
+  start.end = start.start + MIN (cls_slice_get_length (start), count);
+  return start;
 }
 
 static gboolean
 is_binary (ClsSlice start)
 {
-  for (const char *at = start.start; at < start.end; at++)
+  for (const char *at = start.start; at < start.end && at - start.start < SIGNATURE_BYTES; at++)
     if ((guchar) *at < '\t' || ((guchar) *at > '\r' && (guchar) *at < '\x1a'))
       return TRUE;
   return FALSE;
 }
 
 static gboolean
-check_is_text (ClsSlice start, GError **error)
+check_not_foreign (ClsSlice start, GError **error)
 {
-  if (cls_slice_is_empty (start))
-    return cls_fail (error, CLS_ERROR_INVALID, "the file is empty");
+  /* Some signatures are plain words, with which a table's header might start too. */
   if (!is_binary (start) && !cls_slice_has_prefix (start, "%PDF-"))
     return TRUE;
 
@@ -91,79 +72,118 @@ check_is_text (ClsSlice start, GError **error)
         && cls_slice_has_prefix ((ClsSlice){ start.start + foreign_formats[i].offset, start.end },
                                  foreign_formats[i].signature))
       return cls_fail (error, CLS_ERROR_INVALID, "this is %s", foreign_formats[i].advice);
-  return cls_fail (error, CLS_ERROR_INVALID,
-                   "this is binary data of no known format. For a raw dump, give its type and shape: "
-                   "\"clscope-cli convert --raw --type TYPE --shape ROWSxCOLUMNS\"");
+  return TRUE;
 }
 
-static ClsMatrix *
-read_unpacked (ClsReader *reader, GError **error)
+/* Makes the input give UTF-8, or refuses it as binary. */
+static gboolean
+decode_text (ClsReader *reader, GError **error)
 {
-  ClsSlice start = cls_input_peek (reader->input, SIGNATURE_BYTES);
-  const char *charset = cls_text_detect_wide_charset (start.start, cls_slice_get_length (start));
+  const char *charset = cls_text_detect_charset (peek_start (reader, CHARSET_SAMPLE_BYTES));
+  ClsSlice start;
 
-  start.end = start.start + MIN (cls_slice_get_length (start), SIGNATURE_BYTES);
-  if (cls_slice_has_prefix (start, "\x93NUMPY"))
-    return cls_read_npy (reader, error);
-  if (cls_slice_has_prefix (start, "PK\3\4") || cls_slice_has_prefix (start, "PK\5\6"))
-    return cls_read_npz (reader, error);
-  if (charset != NULL)
-    return read_from (reader, cls_input_new_decoded (reader->input, charset), read_text, error);
-  return check_is_text (start, error) ? read_text (reader, error) : NULL;
+  if (!g_str_equal (charset, "UTF-8"))
+    {
+      GCharsetConverter *converter = g_charset_converter_new ("UTF-8", charset, error);
+
+      if (converter == NULL)
+        return FALSE;
+      cls_input_convert (reader->input, G_CONVERTER (converter));
+    }
+
+  /* Only the first block is converted here, so that binary data is not called damaged text. */
+  start = cls_input_peek (reader->input, 1);
+  if (cls_slice_is_empty (start))
+    return cls_fail (error, CLS_ERROR_INVALID, "the file is empty");
+  if (is_binary (start))
+    return cls_fail (error, CLS_ERROR_INVALID,
+                     "this is binary data of no known format. For a raw dump, give its type and shape: "
+                     "\"clscope-cli convert --raw --type TYPE --shape ROWSxCOLUMNS\"");
+  return TRUE;
 }
 
-static ClsMatrix *
-read_any (ClsReader *reader, GError **error)
+static gboolean
+recognizes (const ClsFormat *format, ClsReader *reader)
 {
+  gboolean found;
+
+  cls_input_mark (reader->input);
+  found = format->recognize != NULL && format->recognize (reader);
+  cls_input_rewind (reader->input);
+  return found;
+}
+
+/* Leaves the input ready for the format that it returns. */
+static const ClsFormat *
+find_format (ClsReader *reader, GError **error)
+{
+  ClsSlice start;
+
   if (reader->options->raw_layout != NULL)
-    return cls_read_raw (reader, error);
-  if (cls_slice_has_prefix (cls_input_peek (reader->input, 2), "\x1f\x8b"))
-    return read_from (reader, cls_input_new_inflated (reader->input, G_ZLIB_COMPRESSOR_FORMAT_GZIP),
-                      read_unpacked, error);
-  return read_unpacked (reader, error);
+    return &cls_format_raw;
+  if (cls_slice_has_prefix (peek_start (reader, 2), "\x1f\x8b"))
+    cls_input_convert (reader->input, cls_gzip_new ());
+
+  start = peek_start (reader, SIGNATURE_BYTES);
+  for (const ClsFormat *const *format = cls_formats; *format != NULL; format++)
+    if ((*format)->signature != NULL && cls_slice_match (start, (*format)->signature, NULL, 0))
+      return *format;
+
+  if (!check_not_foreign (start, error) || !decode_text (reader, error))
+    return NULL;
+  for (const ClsFormat *const *format = cls_formats; *format != NULL; format++)
+    if (recognizes (*format, reader))
+      return *format;
+  return &cls_format_table;
+}
+
+static ClsMatrix *
+read_file (ClsReader *reader, GError **error)
+{
+  const ClsFormat *format = find_format (reader, error);
+
+  return format != NULL ? format->read (reader, error) : NULL;
 }
 
 static ClsMatrix *
 read_typed_values (ClsReader *reader, GError **error)
 {
   reader->counts_rows = TRUE;
-  return cls_is_literal (reader) ? cls_read_literal (reader, error) : cls_read_values (reader, error);
+  if (recognizes (&cls_format_literal, reader))
+    return cls_format_literal.read (reader, error);
+  return cls_read_values (reader, error);
 }
 
+/* Takes over @stream. */
 static ClsMatrix *
-read_input (ClsInput *input, ClsFormatReader *read, const ClsReadOptions *options, char **remarks,
-            GError **error)
+read_stream (GInputStream *stream, ClsMatrix *(*read) (ClsReader *, GError **), const ClsReadOptions *options,
+             char **remarks, GError **error)
 {
   g_autoptr (GString) gathered = g_string_new (NULL);
-  ClsReader outer = { .options = options != NULL ? options : &(ClsReadOptions){ 0 }, .remarks = gathered };
-  ClsMatrix *matrix = read_from (&outer, input, read, error);
+  ClsReader reader = { .options = options != NULL ? options : &(ClsReadOptions){ 0 }, .remarks = gathered };
+  g_autoptr (ClsInput) input = cls_input_new (stream, reader.options->cancellable);
+  ClsMatrix *matrix;
 
+  reader.input = input;
+  matrix = read (&reader, error);
+  if (!cls_input_check (input, error))
+    g_clear_pointer (&matrix, cls_matrix_unref);
   if (remarks != NULL)
     *remarks = matrix != NULL && gathered->len > 0 ? g_strdup (gathered->str) : NULL;
   return matrix;
 }
 
-static GCancellable *
-get_cancellable (const ClsReadOptions *options)
-{
-  return options != NULL ? options->cancellable : NULL;
-}
-
 ClsMatrix *
 cls_matrix_parse (GBytes *bytes, const ClsReadOptions *options, char **remarks, GError **error)
 {
-  gsize size = g_bytes_get_size (bytes);
-  const char *data = size > 0 ? g_bytes_get_data (bytes, NULL) : "";
-
-  return read_input (cls_input_new_for_span ((ClsSlice){ data, data + size }, get_cancellable (options)),
-                     read_any, options, remarks, error);
+  return read_stream (g_memory_input_stream_new_from_bytes (bytes), read_file, options, remarks, error);
 }
 
 ClsMatrix *
 cls_matrix_parse_values (const char *text, const ClsReadOptions *options, GError **error)
 {
-  return read_input (cls_input_new_for_span (cls_slice_of (text), get_cancellable (options)),
-                     read_typed_values, options, NULL, error);
+  return read_stream (g_memory_input_stream_new_from_data (text, -1, NULL), read_typed_values, options, NULL,
+                      error);
 }
 
 ClsMatrix *
@@ -187,8 +207,7 @@ cls_matrix_load (const char *path, const ClsReadOptions *options, char **remarks
     cls_fail (error, CLS_ERROR_LIMIT, "the file is larger than the limit of %d GiB",
               (int) (CLS_MAX_MATRIX_FILE_BYTES >> 30));
   else
-    matrix = read_input (cls_input_new_for_descriptor (descriptor, get_cancellable (options)), read_any,
-                         options, remarks, error);
+    matrix = read_stream (g_unix_input_stream_new (descriptor, FALSE), read_file, options, remarks, error);
 
   close (descriptor);
   if (matrix == NULL)

@@ -1,26 +1,19 @@
-/* Most numbers have at most 19 digits and a small exponent. Those take one multiplication or division
- * in long double, which is several times faster than strtod() and gives the same bits. */
+/* Finds where a number ends and respells it as C does. GLib then converts it. */
 #include "cls-numeral.h"
 
+#include <errno.h>
+#include <locale.h>
 #include <math.h>
+#include <stdlib.h>
 
-#define LARGEST_EXACT_POWER 27
-#define LARGEST_EXPONENT 100000
-
-/* The digits that fit 64 bits, and the power of ten that goes with them. */
+/* The parts of a decimal number without a sign. */
 typedef struct
 {
-  guint64 digits;
-  gint64 exponent;
-  gboolean full, inexact;
+  ClsSlice whole, fraction, exponent; /* digits */
+  gboolean has_point, has_negative_exponent;
 } Decimal;
 
-static const ClsNumber powers_of_ten[LARGEST_EXACT_POWER + 1] = {
-  1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
-  1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L,
-};
-
-/* In any letter case. A word comes before those that it starts with. */
+/* In any letter case. The first match wins, so "infinity" must come before "inf". */
 static const struct
 {
   const char *text;
@@ -43,48 +36,17 @@ is_digit (const char *at, const char *end)
   return at < end && (guint) (*at - '0') < 10;
 }
 
-ClsNumber
-cls_number_scale (ClsNumber value, int exponent)
+static inline ClsSlice
+scan_digits (const char *start, const char *end)
 {
-  if (ABS (exponent) > LARGEST_EXACT_POWER)
-    return value * powl (10, exponent);
-  return exponent < 0 ? value / powers_of_ten[-exponent] : value * powers_of_ten[exponent];
+  const char *at = start;
+
+  while (is_digit (at, end))
+    at++;
+  return (ClsSlice){ start, at };
 }
 
-G_GNUC_NO_INLINE static double
-convert_wide (guint64 digits, int exponent)
-{
-  char text[CLS_NUMBER_TEXT_SIZE];
-
-  if (ABS (exponent) <= LARGEST_EXACT_POWER)
-    {
-      /* Rounding twice goes wrong only where the first lands halfway between two doubles. */
-      ClsNumber wide = cls_number_scale (digits, exponent);
-      double nearest = (double) wide;
-      ClsNumber opposite = wide + (wide - nearest);
-
-      if (wide == nearest || opposite != (double) opposite)
-        return nearest;
-    }
-
-  g_snprintf (text, sizeof text, "%" G_GUINT64_FORMAT "e%d", digits, exponent);
-  return g_ascii_strtod (text, NULL);
-}
-
-double
-cls_decimal_to_double (guint64 digits, int exponent)
-{
-  static const double powers[] = { 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                   1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22 };
-
-  /* Where both are exact as doubles, one operation rounds correctly. */
-  if (digits >= (guint64) 1 << 53 || ABS (exponent) >= (int) G_N_ELEMENTS (powers))
-    return convert_wide (digits, exponent);
-  return exponent < 0 ? (double) digits / powers[-exponent] : (double) digits * powers[exponent];
-}
-
-/* Typeset text has a minus sign or a dash of its own. Signs come at random, so no branch hangs on a
- * plain one. */
+/* Typeset text has a minus sign or a dash of its own. */
 static inline const char *
 scan_sign (const char *at, const char *end, gboolean *negative)
 {
@@ -96,100 +58,106 @@ scan_sign (const char *at, const char *end, gboolean *negative)
       return at + 3;
     }
   *negative = first == '-';
-  return at + ((first == '-') | (first == '+'));
-}
-
-static inline const char *
-scan_digits (const char *at, const char *end, gboolean fraction, Decimal *decimal)
-{
-  const char *start = at;
-  guint64 digits = decimal->digits;
-
-  for (; is_digit (at, end) && digits < G_MAXUINT64 / 10; at++)
-    digits = digits * 10 + (guint) (*at - '0');
-  if (is_digit (at, end) && !decimal->full && digits == G_MAXUINT64 / 10 && *at <= '5')
-    digits = digits * 10 + (guint) (*at++ - '0');
-  decimal->digits = digits;
-  decimal->exponent -= fraction ? at - start : 0;
-
-  for (; is_digit (at, end); at++)
-    {
-      decimal->full = TRUE;
-      decimal->inexact |= *at != '0';
-      decimal->exponent += !fraction;
-    }
-  return at;
+  return first == '-' || first == '+' ? at + 1 : at;
 }
 
 /* Fortran writes D or Q for E, and drops the letter to make room for a third digit: 0.25-100. */
 static inline const char *
-scan_exponent (const char *start, const char *end, char point, gboolean has_point, gint64 *exponent)
+scan_exponent (const char *start, const char *end, char point, Decimal *decimal)
 {
-  char letter = start < end ? (char) (*start | 0x20) : '\0';
-  gboolean has_letter = letter == 'e' || letter == 'd' || letter == 'q', negative;
-  const char *digits, *at;
-  gint64 value = 0;
+  const char letter = start < end ? (char) (*start | 0x20) : '\0';
+  const gboolean has_letter = letter == 'e' || letter == 'd' || letter == 'q';
+  ClsSlice digits;
 
-  if (!has_letter && (!has_point || start == end || (*start != '-' && *start != '+')))
+  if (!has_letter && !decimal->has_point)
+    return start;
+  digits =
+      scan_digits (scan_sign (has_letter ? start + 1 : start, end, &decimal->has_negative_exponent), end);
+  if (cls_slice_is_empty (digits))
     return start;
 
-  digits = scan_sign (start + has_letter, end, &negative);
-  for (at = digits; is_digit (at, end); at++)
-    value = MIN (value * 10 + (*at - '0'), G_MAXINT32);
-  if (at == digits || (!has_letter && (at - digits != 3 || (at < end && *at == point))))
+  /* In 1.5-100.25 the second part is a number of its own. */
+  if (!has_letter && (cls_slice_get_length (digits) != 3 || (digits.end < end && *digits.end == point)))
     return start;
-
-  *exponent = negative ? -value : value;
-  return at;
+  decimal->exponent = digits;
+  return digits.end;
 }
 
-static double
-convert_long_digits (ClsSlice mantissa, char point, gint64 exponent)
+/* Writes at most three bytes more than the number had, counting the NUL. */
+static inline void
+spell_as_c (const Decimal *decimal, char *text)
 {
-  g_autofree char *digits = cls_slice_dup (mantissa);
-  g_autofree char *text =
-      g_strdup_printf ("%se%" G_GINT64_FORMAT, g_strdelimit (digits, (char[]){ point, '\0' }, '.'), exponent);
-
-  return g_ascii_strtod (text, NULL);
-}
-
-/* The value, where it is whole and fits 64 bits; else 0. */
-static guint64
-get_whole_value (Decimal decimal)
-{
-  for (; decimal.exponent < 0 && decimal.digits % 10 == 0; decimal.exponent++)
-    decimal.digits /= 10;
-  for (; decimal.exponent > 0 && decimal.digits <= G_MAXUINT64 / 10; decimal.exponent--)
-    decimal.digits *= 10;
-  return decimal.exponent == 0 && !decimal.inexact ? decimal.digits : 0;
-}
-
-static inline const char *
-scan_decimal (const char *start, const char *end, char point, ClsNumeral *numeral)
-{
-  Decimal decimal = { 0 };
-  const char *mantissa_end = scan_digits (start, end, FALSE, &decimal), *at;
-  gboolean has_point =
-      mantissa_end < end && *mantissa_end == point && (point == '.' || is_digit (mantissa_end + 1, end));
-  gint64 exponent = 0;
-
-  if (has_point)
-    mantissa_end = scan_digits (mantissa_end + 1, end, TRUE, &decimal);
-  if (mantissa_end - start == has_point)
-    return NULL;
-
-  at = scan_exponent (mantissa_end, end, point, has_point, &exponent);
-  if (!has_point && at == mantissa_end && !decimal.full)
+  text = mempcpy (text, decimal->whole.start, cls_slice_get_length (decimal->whole));
+  if (decimal->has_point)
     {
-      *numeral = (ClsNumeral){ CLS_NUMERAL_INTEGER, (double) decimal.digits, decimal.digits };
-      return at;
+      *text++ = '.';
+      text = mempcpy (text, decimal->fraction.start, cls_slice_get_length (decimal->fraction));
+    }
+  if (!cls_slice_is_empty (decimal->exponent))
+    {
+      text = stpcpy (text, decimal->has_negative_exponent ? "e-" : "e");
+      text = mempcpy (text, decimal->exponent.start, cls_slice_get_length (decimal->exponent));
+    }
+  *text = '\0';
+}
+
+/* The exact value of a number such as 9007199254740993.0, which a double would round. Returns 0 where it
+ * has a fraction or needs more than 64 bits. */
+static guint64
+convert_large_whole (const char *text)
+{
+  const locale_t c_locale = newlocale (LC_ALL_MASK, "C", NULL);
+  const ClsNumber value = strtold_l (text, NULL, c_locale);
+
+  freelocale (c_locale);
+  return value == rintl (value) && value <= G_MAXUINT64 ? (guint64) value : 0;
+}
+
+static inline ClsNumeral
+convert (const char *text, gboolean is_integer)
+{
+  double real;
+
+  if (is_integer)
+    {
+      guint64 magnitude;
+
+      errno = 0;
+      magnitude = g_ascii_strtoull (text, NULL, 10);
+      if (errno != ERANGE)
+        return (ClsNumeral){ CLS_NUMERAL_INTEGER, (double) magnitude, magnitude };
     }
 
-  decimal.exponent = CLAMP (decimal.exponent + exponent, -LARGEST_EXPONENT, LARGEST_EXPONENT);
-  numeral->real = decimal.inexact ? convert_long_digits ((ClsSlice){ start, mantissa_end }, point, exponent)
-                                  : cls_decimal_to_double (decimal.digits, (int) decimal.exponent);
-  numeral->kind = isinf (numeral->real) ? CLS_NUMERAL_OVERFLOW : CLS_NUMERAL_REAL;
-  numeral->magnitude = numeral->real >= 0x1p53 && numeral->real <= 0x1p64 ? get_whole_value (decimal) : 0;
+  real = g_ascii_strtod (text, NULL);
+  if (isinf (real))
+    return (ClsNumeral){ CLS_NUMERAL_OVERFLOW, real, 0 };
+  return (ClsNumeral){ CLS_NUMERAL_REAL, real,
+                       real >= 0x1p53 && real <= 0x1p64 ? convert_large_whole (text) : 0 };
+}
+
+static const char *
+scan_decimal (const char *start, const char *end, char point, ClsNumeral *numeral)
+{
+  Decimal decimal = { .whole = scan_digits (start, end) };
+  const char *at = decimal.whole.end;
+  g_autofree char *long_text = NULL;
+  char short_text[64], *text = short_text;
+
+  /* A comma with no digit after it is a separator. */
+  decimal.has_point = at < end && *at == point && (point == '.' || is_digit (at + 1, end));
+  if (decimal.has_point)
+    {
+      decimal.fraction = scan_digits (at + 1, end);
+      at = decimal.fraction.end;
+    }
+  if (cls_slice_is_empty (decimal.whole) && cls_slice_is_empty (decimal.fraction))
+    return NULL;
+  at = scan_exponent (at, end, point, &decimal);
+
+  if ((gsize) (at - start) + 3 > sizeof short_text)
+    text = long_text = g_malloc (at - start + 3);
+  spell_as_c (&decimal, text);
+  *numeral = convert (text, at == decimal.whole.end);
   return at;
 }
 
@@ -235,16 +203,19 @@ cls_numeral_scan (ClsSlice text, char point, ClsNumeral *numeral)
 
   if (text.end - start > 2 && start[0] == '0' && (start[1] | 0x20) == 'x')
     end = scan_hexadecimal ((ClsSlice){ start, text.end }, numeral);
-  else if ((text.end - start > 2 && start[2] == '#' && start[1] == '.')
-           || (end = scan_decimal (start, text.end, point, numeral)) == NULL)
-    end = scan_word (start, text.end, numeral);
+  else if (text.end - start > 2 && start[1] == '.' && start[2] == '#')
+    end = NULL; /* 1.#INF is a word */
+  else
+    end = scan_decimal (start, text.end, point, numeral);
 
+  if (end == NULL)
+    end = scan_word (start, text.end, numeral);
   if (end == NULL)
     return NULL;
   numeral->real = copysign (numeral->real, (double) -negative);
 
   /* No integer type holds -0, or anything below the lowest long. */
-  if (numeral->kind == CLS_NUMERAL_INTEGER && (negative & (numeral->magnitude - 1 > G_MAXINT64)))
+  if (numeral->kind == CLS_NUMERAL_INTEGER && negative && numeral->magnitude - 1 > G_MAXINT64)
     numeral->kind = CLS_NUMERAL_REAL;
   return end;
 }
@@ -315,11 +286,11 @@ cls_numeral_parse (ClsSlice text, ClsNumeral *numeral)
 gboolean
 cls_numeral_parse_count (ClsSlice text, gsize *count)
 {
-  Decimal decimal = { 0 };
+  ClsNumeral numeral;
 
-  if (cls_slice_is_empty (text) || scan_digits (text.start, text.end, FALSE, &decimal) != text.end)
+  if (scan_digits (text.start, text.end).end != text.end || !cls_numeral_parse (text, &numeral))
     return FALSE;
-  *count = decimal.full ? G_MAXSIZE : decimal.digits;
+  *count = numeral.kind == CLS_NUMERAL_INTEGER ? numeral.magnitude : G_MAXSIZE;
   return TRUE;
 }
 

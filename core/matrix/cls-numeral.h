@@ -8,7 +8,7 @@ typedef enum
 {
   CLS_NUMERAL_INTEGER,  /* written as one, and within 64 bits; also true and false */
   CLS_NUMERAL_REAL,     /* NaN and the infinities too */
-  CLS_NUMERAL_MISSING,  /* NA and its kin, whose value is NaN */
+  CLS_NUMERAL_MISSING,  /* NA, None, null and so on; the value is NaN */
   CLS_NUMERAL_OVERFLOW, /* finite, but past the range of a double */
 } ClsNumeralKind;
 
@@ -22,7 +22,7 @@ typedef struct
 /* Reads the number that @text starts with, and returns where it ends, or NULL. @point is the decimal mark. */
 const char *cls_numeral_scan (ClsSlice text, char point, ClsNumeral *numeral);
 
-/* The same with a decimal point and the trimmings of source code: 1.5f, 3UL, 1.0_dp, np.nan. */
+/* The same with a decimal point and the suffixes and names of source code: 1.5f, 3UL, 1.0_dp, np.nan. */
 const char *cls_numeral_scan_code (ClsSlice text, ClsNumeral *numeral);
 
 /* Whether all of @text is a number with a decimal point. */
@@ -32,9 +32,3 @@ gboolean cls_numeral_parse (ClsSlice text, ClsNumeral *numeral);
 gboolean cls_numeral_parse_count (ClsSlice text, gsize *count);
 
 ClsNumber cls_numeral_get_value (const ClsNumeral *self);
-
-/* The double nearest to @digits times ten to the @exponent. */
-double cls_decimal_to_double (guint64 digits, int exponent);
-
-/* @value times ten to the @exponent, good to about 19 digits. */
-ClsNumber cls_number_scale (ClsNumber value, int exponent);

@@ -1,4 +1,25 @@
-matrix_dep = declare_dependency(include_directories: ['.', 'format'], dependencies: [base_dep])
+# The file formats. Each NAME is the descriptor cls_format_NAME in format/cls-format-NAME.c, and a file is
+# offered to them in this order.
+matrix_formats = [
+  'table',
+  'matrix-market',
+  'octave',
+  'console',
+  'literal',
+  'npy',
+  'npz',
+  'raw',
+]
+
+format_sources = []
+format_rows = []
+foreach name : matrix_formats
+  format_sources += f'format/cls-format-@name@.c'
+  format_rows += 'ROW (cls_format_@0@)'.format(name.underscorify())
+endforeach
+configure_file(output: 'cls-format-list.h', configuration: {'CLS_FOR_EACH_FORMAT(ROW)': ' '.join(format_rows)})
+
+matrix_dep = declare_dependency(include_directories: '.', dependencies: [base_dep])
 core_layers += static_library('cls-matrix',
   'cls-generator.c',
   'cls-layout.c',
@@ -6,21 +27,17 @@ core_layers += static_library('cls-matrix',
   'cls-matrix-write.c',
   'cls-matrix.c',
   'cls-numeral.c',
-  'cls-type-format.c',
+  'cls-type-text.c',
   'cls-type.c',
   'format/cls-cells.c',
   'format/cls-entries.c',
   'format/cls-fields.c',
+  'format/cls-gzip.c',
   'format/cls-input.c',
-  'format/cls-read-binary.c',
-  'format/cls-read-console.c',
-  'format/cls-read-literal.c',
-  'format/cls-read-matrix-market.c',
-  'format/cls-read-npz.c',
-  'format/cls-read-octave.c',
-  'format/cls-read-table.c',
   'format/cls-reader.c',
   'format/cls-survey.c',
   'format/cls-table-plan.c',
-  dependencies: [matrix_dep, zlib_dep],
+  format_sources,
+  include_directories: 'format',
+  dependencies: [matrix_dep, archive_dep],
 )

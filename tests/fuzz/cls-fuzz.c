@@ -12,7 +12,7 @@ fuzz_check_error (const GError *error)
 }
 
 static void
-check_rewritten (const ClsMatrix *matrix, ClsMatrixFormat format)
+check_rewritten (const ClsMatrix *matrix, const char *format)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) bytes = cls_matrix_serialize (matrix, format, NULL);
@@ -25,6 +25,7 @@ check_rewritten (const ClsMatrix *matrix, ClsMatrixFormat format)
 void
 fuzz_matrix (const char *prefix, const guint8 *data, gsize size)
 {
+  static const char *const formats[] = { "csv", "tsv", "txt", "mtx", "npy" };
   const ClsReadOptions options = {
     .has_type = size % 4 == 0,
     .type = (ClsType) (size / 4 % CLS_N_TYPES),
@@ -49,5 +50,5 @@ fuzz_matrix (const char *prefix, const guint8 *data, gsize size)
   g_assert_true (cls_layout_validate (cls_matrix_get_layout (matrix), NULL));
   g_assert_true (!options.has_type || cls_matrix_get_element_type (matrix) == options.type);
   if (cls_layout_get_length (cls_matrix_get_layout (matrix)) <= MOST_REWRITTEN_CELLS)
-    check_rewritten (matrix, (ClsMatrixFormat) (size % CLS_FORMAT_RAW));
+    check_rewritten (matrix, formats[size % G_N_ELEMENTS (formats)]);
 }

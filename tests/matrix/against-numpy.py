@@ -43,6 +43,12 @@ np.savez("one.npz", matrix)
 Path("flipped.npz").write_bytes(Path("one.npz").read_bytes().replace(matrix[1].tobytes(), matrix[2].tobytes()))
 assert_reads("one.npz", matrix)
 assert_refuses("flipped.npz", "damaged")
+Path("cut.npz").write_bytes(Path("one.npz").read_bytes()[:200])
+assert_refuses("cut.npz", "damaged")
+
+os.environ["LC_ALL"] = "C"
+np.savez("named.npz", größe=matrix)
+assert_reads("named.npz", matrix)
 
 np.savetxt("saved.txt", matrix, header="a b")
 text = Path("saved.txt").read_bytes()
@@ -50,6 +56,8 @@ Path("members.gz").write_bytes(gzip.compress(text[:50]) + gzip.compress(text[50:
 Path("cut.gz").write_bytes(gzip.compress(text)[:-4])
 assert_reads("members.gz", matrix)
 assert_refuses("cut.gz", "cut short")
+Path("flipped.gz").write_bytes(gzip.compress(b"1 2 3\n", 0).replace(b"1 2 3", b"1 7 3"))
+assert_refuses("flipped.gz", "damaged")
 
 wide = random.integers(-999, 999, size=(4, 40)) / 8
 for shown in [str(wide), repr(wide), str(wide.tolist())]:

@@ -1,4 +1,5 @@
 /* Seeded properties of numbers and files: what is written reads back, and no damage goes unnoticed. */
+#include "cls-file.h"
 #include "cls-generator.h"
 #include "cls-matrix-file.h"
 #include "cls-numeral.h"
@@ -7,6 +8,7 @@
 
 #include <locale.h>
 #include <math.h>
+#include <sys/resource.h>
 
 static guint64
 random_bits (GRand *random)
@@ -122,26 +124,25 @@ random_matrix (GRand *random, ClsType type)
 }
 
 static void
-assert_reads_back (const ClsMatrix *matrix, ClsMatrixFormat format)
+assert_reads_back (const ClsMatrix *matrix, const char *format)
 {
+  const gboolean is_raw = g_str_equal (format, "bin");
   ClsType type = cls_matrix_get_element_type (matrix);
   const ClsLayout *layout = cls_matrix_get_layout (matrix);
   ClsLayout dense = cls_layout_dense (layout->rows, layout->columns);
-  ClsReadOptions typed = { .has_type = TRUE,
-                           .type = type,
-                           .raw_layout = format == CLS_FORMAT_RAW ? layout : NULL };
+  ClsReadOptions typed = { .has_type = TRUE, .type = type, .raw_layout = is_raw ? layout : NULL };
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) file = cls_matrix_serialize (matrix, format, NULL);
   g_autoptr (ClsMatrix) expected =
-      format == CLS_FORMAT_RAW ? cls_matrix_ref (matrix) : cls_matrix_convert (matrix, type, &dense, NULL);
+      is_raw ? cls_matrix_ref (matrix) : cls_matrix_convert (matrix, type, &dense, NULL);
   g_autoptr (ClsMatrix) in_type = cls_matrix_parse (file, &typed, NULL, &error);
   g_autoptr (ClsMatrix) untyped = cls_matrix_parse (file, NULL, NULL, NULL);
 
   g_assert_no_error (error);
   g_assert_true (g_bytes_equal (cls_matrix_get_bytes (in_type), cls_matrix_get_bytes (expected)));
-  if (format != CLS_FORMAT_RAW)
+  if (!is_raw)
     g_assert_true (cls_matrix_equal (untyped, matrix));
-  if (format == CLS_FORMAT_NPY || format == CLS_FORMAT_MATRIX_MARKET)
+  if (g_str_equal (format, "npy") || g_str_equal (format, "mtx"))
     g_assert_cmpint (cls_matrix_get_element_type (untyped), ==, type);
 }
 
@@ -149,13 +150,15 @@ static void
 test_every_format_reads_back (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (4);
+  g_autofree char *endings = cls_matrix_list_endings ("");
+  g_auto (GStrv) formats = g_regex_split_simple (", | or ", endings, 0, 0);
 
   for (int round = 0; round < 60 * CLS_N_TYPES; round++)
     {
       g_autoptr (ClsMatrix) matrix = random_matrix (random, (ClsType) (round % CLS_N_TYPES));
 
-      for (ClsMatrixFormat format = 0; format <= CLS_FORMAT_RAW; format++)
-        assert_reads_back (matrix, format);
+      for (char **format = formats; *format != NULL; format++)
+        assert_reads_back (matrix, *format);
     }
 }
 
@@ -188,9 +191,9 @@ test_truncation_is_noticed (void)
   ClsLayout layout = cls_layout_dense (3, 4);
   g_autoptr (ClsMatrix) matrix = cls_generate (CLS_GENERATOR_RANDOM, 1, CLS_TYPE_INT, &layout, NULL);
 
-  for (ClsMatrixFormat format = CLS_FORMAT_MATRIX_MARKET; format <= CLS_FORMAT_NPY; format++)
+  for (const char *const *format = (const char *[]){ "mtx", "npy", NULL }; *format != NULL; format++)
     {
-      g_autoptr (GBytes) file = cls_matrix_serialize (matrix, format, NULL);
+      g_autoptr (GBytes) file = cls_matrix_serialize (matrix, *format, NULL);
 
       for (gsize size = 0; size + 1 < g_bytes_get_size (file); size++)
         {
@@ -253,6 +256,55 @@ test_late_surprises (void)
   g_assert_cmpstr (error->message, ==, "line 30002, column 2: \"1,234\" is not a number");
 }
 
+/* A cap on the size of files stands for a full disk. A second link must not make the write happen in place.
+ */
+static void
+test_failed_write_keeps_the_old_file (void)
+{
+  g_autoptr (TestFolder) folder = test_folder_new ();
+  g_autofree char *path = g_build_filename (folder, "file", NULL);
+  g_autoptr (GError) error = NULL;
+  struct rlimit limit;
+
+  test_shell_assert (folder, 0, "", "echo old > file && chmod 666 file && ln file link");
+  g_assert_no_errno (getrlimit (RLIMIT_FSIZE, &limit));
+  signal (SIGXFSZ, SIG_IGN);
+  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 4, limit.rlim_max }));
+  cls_file_write_text (path, "too long", &error);
+  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &limit));
+  g_assert_error (error, CLS_ERROR, CLS_ERROR_INVALID);
+  g_assert_true (g_str_has_suffix (error->message, "/file: File too large"));
+  test_shell_assert (folder, 0, "old\nfile\nlink\n", "cat file; ls -A; test $(ls -A | wc -l) = 2");
+
+  g_assert_true (cls_file_write_text (path, "new\n", NULL));
+  test_shell_assert (folder, 0, "new\n666", "cat file; stat -c %%a file");
+}
+
+static void
+test_encodings (void)
+{
+  static const char *const charsets[] = { "UTF-8", "UTF-16", "UTF-16LE", "UTF-16BE", "UTF-32", "ISO-8859-1" };
+  static const char *const texts[] = { "1 2\n",
+                                       "Größe\n1\xc2\xa0"
+                                       "234,5\n",
+                                       "/* The café's kernel */ \\\n" };
+
+  for (gsize c = 0; c < G_N_ELEMENTS (charsets); c++)
+    for (gsize t = 0; t < G_N_ELEMENTS (texts); t++)
+      {
+        gsize size;
+        g_autofree char *encoded = g_convert (texts[t], -1, charsets[c], "UTF-8", NULL, &size, NULL);
+        g_autoptr (GBytes) bytes = g_bytes_new (encoded, size);
+        g_autofree char *decoded = cls_text_decode (bytes, NULL);
+        g_autoptr (ClsMatrix) matrix = cls_matrix_parse (bytes, NULL, NULL, NULL);
+        g_autofree char *values = matrix != NULL ? cls_matrix_to_values (matrix) : NULL;
+
+        g_assert_cmpstr (decoded, ==, texts[t]);
+        if (t == 0)
+          g_assert_cmpstr (values, ==, "1 2");
+      }
+}
+
 static void
 test_cancelling (void)
 {
@@ -277,5 +329,7 @@ main (int argc, char **argv)
   g_test_add_func ("/matrix/file/stray-word-is-found", test_stray_word_is_found);
   g_test_add_func ("/matrix/file/late-surprises", test_late_surprises);
   g_test_add_func ("/matrix/file/cancelling", test_cancelling);
+  g_test_add_func ("/matrix/file/failed-write-keeps-the-old-file", test_failed_write_keeps_the_old_file);
+  g_test_add_func ("/matrix/file/encodings", test_encodings);
   return g_test_run ();
 }

@@ -272,6 +272,33 @@ test_closing_asks (TestWindow *self)
 }
 
 static void
+test_old_preferences (TestWindow *self)
+{
+  g_autofree char *folder = cls_preferences_dup_folder ();
+  g_autofree char *command = NULL;
+  g_autoptr (GSettings) settings = NULL;
+  g_auto (GStrv) recent = NULL;
+
+  test_folder_write (self->folder, "window.ini",
+                     "[window]\nwidth=900\nmaximized=1\ncapture-command=./run 'a\\\\ b'\nrecent=/;/gone;\n");
+  test_shell_assert (self->folder, 0, "", "mkdir -p %s && mv window.ini %s", folder, folder);
+  settings = cls_preferences_open ();
+  command = g_settings_get_string (settings, "capture-command");
+  recent = cls_preferences_dup_recent ();
+  g_assert_cmpint (g_settings_get_int (settings, "width"), ==, 900);
+  g_assert_cmpint (g_settings_get_int (settings, "height"), ==, 800);
+  g_assert_true (g_settings_get_boolean (settings, "maximized"));
+  g_assert_cmpstr (command, ==, "./run 'a\\ b'");
+  g_assert_cmpstrv (recent, ((const char *[]){ "/", NULL }));
+
+  /* The old file is read only once. */
+  g_settings_set_int (settings, "width", 1000);
+  g_object_unref (settings);
+  settings = cls_preferences_open ();
+  g_assert_cmpint (g_settings_get_int (settings, "width"), ==, 1000);
+}
+
+static void
 test_open_while_saving (TestWindow *self)
 {
   open_case (self);
@@ -378,6 +405,7 @@ main (int argc, char **argv)
   test_window_add ("/document/build-error-is-marked-and-mended", test_build_error);
   test_window_add ("/document/reloads-outside-changes", test_reload);
   test_window_add ("/document/closing-asks", test_closing_asks);
+  test_window_add ("/document/keeps-old-preferences", test_old_preferences);
   test_window_add ("/document/opening-waits-for-a-save", test_open_while_saving);
   test_window_add ("/document/crash-loses-no-edit", test_crash_recovery);
   test_window_add ("/document/recovered-work-spares-newer-files", test_recovered_work_spares_newer_files);

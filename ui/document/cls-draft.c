@@ -59,28 +59,13 @@ lock_folder (const char *folder)
 }
 
 static void
-remove_folder (const char *folder)
-{
-  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
-  const char *name;
-
-  while (entries != NULL && (name = g_dir_read_name (entries)) != NULL)
-    {
-      g_autofree char *path = g_build_filename (folder, name, NULL);
-
-      g_remove (path);
-    }
-  g_rmdir (folder);
-}
-
-static void
 discard (ClsDraft *self)
 {
   if (self->folder == NULL)
     return;
   cls_job_cancel (self->job);
   g_mutex_lock (&disk_lock);
-  remove_folder (self->folder);
+  cls_remove_tree (self->folder, NULL);
   g_mutex_unlock (&disk_lock);
   close (self->lock);
   g_clear_pointer (&self->folder, g_free);

@@ -1,5 +1,11 @@
 #include "cls-preferences.h"
 
+#include "cls-paths.h"
+
+#define G_SETTINGS_ENABLE_BACKEND
+#include <gio/gsettingsbackend.h>
+
+#define SCHEMA_ID "org.clscope.Clscope"
 #define GROUP "window"
 #define MAX_RECENT 10
 
@@ -9,83 +15,70 @@ cls_preferences_dup_folder (void)
   return g_build_filename (g_get_user_state_dir (), "clscope", NULL);
 }
 
-static char *
-dup_path (void)
-{
-  g_autofree char *folder = cls_preferences_dup_folder ();
-
-  return g_build_filename (folder, "window.ini", NULL);
-}
-
-/* A missing or broken file is an empty one, and one that cannot be written forgets: neither is worth
- * the user's attention. */
-static GKeyFile *
-load (void)
-{
-  g_autofree char *path = dup_path ();
-  GKeyFile *file = g_key_file_new ();
-
-  g_key_file_load_from_file (file, path, G_KEY_FILE_NONE, NULL);
-  return file;
-}
-
+/* Version 0.1.0 kept the same keys in window.ini, in GKeyFile's own syntax. */
 static void
-store (GKeyFile *file)
+import_old_file (GSettings *settings, const char *folder)
+{
+  static const char *const numbers[] = { "width", "height" };
+  static const char *const texts[] = { "style", "device", "capture-command", "capture-working-folder" };
+  g_autofree char *path = g_build_filename (folder, "window.ini", NULL);
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+  g_auto (GStrv) recent = NULL;
+
+  if (!g_key_file_load_from_file (file, path, G_KEY_FILE_NONE, NULL))
+    return;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
+    if (g_key_file_get_integer (file, GROUP, numbers[i], NULL) > 0)
+      g_settings_set_int (settings, numbers[i], g_key_file_get_integer (file, GROUP, numbers[i], NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autofree char *text = g_key_file_get_string (file, GROUP, texts[i], NULL);
+
+      if (text != NULL)
+        g_settings_set_string (settings, texts[i], text);
+    }
+  recent = g_key_file_get_string_list (file, GROUP, "recent", NULL, NULL);
+  g_settings_set_strv (settings, "recent", (const char *const *) recent);
+  g_settings_set_boolean (settings, "maximized", g_key_file_get_boolean (file, GROUP, "maximized", NULL));
+}
+
+static GSettingsSchema *
+load_schema (void)
+{
+  g_autofree char *folder = cls_paths_find_schema_folder ();
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GSettingsSchemaSource) source =
+      g_settings_schema_source_new_from_directory (folder, NULL, TRUE, &error);
+
+  if (source == NULL)
+    g_error ("The installation is incomplete: %s", error->message);
+  return g_settings_schema_source_lookup (source, SCHEMA_ID, FALSE);
+}
+
+GSettings *
+cls_preferences_open (void)
 {
   g_autofree char *folder = cls_preferences_dup_folder ();
-  g_autofree char *path = dup_path ();
-  g_autofree char *text = g_key_file_to_data (file, NULL, NULL);
+  g_autofree char *path = g_build_filename (folder, "settings.ini", NULL);
+  g_autoptr (GSettingsSchema) schema = load_schema ();
+  g_autoptr (GSettingsBackend) backend =
+      g_keyfile_settings_backend_new (path, g_settings_schema_get_path (schema), GROUP);
+  GSettings *settings = g_settings_new_full (schema, backend, NULL);
 
-  g_mkdir_with_parents (folder, 0700);
-  g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
-}
-
-int
-cls_preferences_get_int (const char *key, int fallback)
-{
-  g_autoptr (GKeyFile) file = load ();
-  g_autoptr (GError) error = NULL;
-  int value = g_key_file_get_integer (file, GROUP, key, &error);
-
-  return error == NULL ? value : fallback;
-}
-
-void
-cls_preferences_set_int (const char *key, int value)
-{
-  g_autofree char *text = g_strdup_printf ("%d", value);
-
-  cls_preferences_set_string (key, text);
-}
-
-char *
-cls_preferences_dup_string (const char *key)
-{
-  g_autoptr (GKeyFile) file = load ();
-
-  return g_key_file_get_string (file, GROUP, key, NULL);
-}
-
-void
-cls_preferences_set_string (const char *key, const char *value)
-{
-  g_autoptr (GKeyFile) file = load ();
-  g_autofree char *earlier = g_key_file_get_string (file, GROUP, key, NULL);
-
-  if (g_strcmp0 (earlier, value) == 0)
-    return;
-  g_key_file_set_string (file, GROUP, key, value);
-  store (file);
+  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+    import_old_file (settings, folder);
+  return settings;
 }
 
 GStrv
 cls_preferences_dup_recent (void)
 {
-  g_autoptr (GKeyFile) file = load ();
+  g_autoptr (GSettings) settings = cls_preferences_open ();
   g_autoptr (GStrvBuilder) existing = g_strv_builder_new ();
-  g_auto (GStrv) paths = g_key_file_get_string_list (file, GROUP, "recent", NULL, NULL);
+  g_auto (GStrv) paths = g_settings_get_strv (settings, "recent");
 
-  for (guint i = 0; paths != NULL && paths[i] != NULL; i++)
+  for (guint i = 0; paths[i] != NULL; i++)
     if (g_file_test (paths[i], G_FILE_TEST_EXISTS))
       g_strv_builder_add (existing, paths[i]);
   return g_strv_builder_end (existing);
@@ -94,9 +87,9 @@ cls_preferences_dup_recent (void)
 void
 cls_preferences_add_recent (const char *path)
 {
-  g_autoptr (GKeyFile) file = load ();
+  g_autoptr (GSettings) settings = cls_preferences_open ();
   g_auto (GStrv) earlier = cls_preferences_dup_recent ();
-  const char *paths[MAX_RECENT] = { path };
+  const char *paths[MAX_RECENT + 1] = { path };
   guint n_paths = 1;
 
   if (!g_utf8_validate (path, -1, NULL))
@@ -104,6 +97,5 @@ cls_preferences_add_recent (const char *path)
   for (guint i = 0; earlier[i] != NULL && n_paths < MAX_RECENT; i++)
     if (!g_str_equal (earlier[i], path))
       paths[n_paths++] = earlier[i];
-  g_key_file_set_string_list (file, GROUP, "recent", paths, n_paths);
-  store (file);
+  g_settings_set_strv (settings, "recent", paths);
 }

@@ -1,16 +1,14 @@
-/* What the window remembers from one start to the next, in a key file. */
+/* What the window remembers from one start to the next. data/org.clscope.Clscope.gschema.xml lists the keys.
+ */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
-/* The folder of that file, and of drafts. */
+/* The folder that holds the settings and the drafts. */
 char *cls_preferences_dup_folder (void);
 
-/* Each call reads or replaces the file, so that several windows and processes can share it. */
-int cls_preferences_get_int (const char *key, int fallback);
-void cls_preferences_set_int (const char *key, int value);
-char *cls_preferences_dup_string (const char *key); /* or NULL */
-void cls_preferences_set_string (const char *key, const char *value);
+/* The settings as they are stored now. They are kept in a file, so they need no session bus. */
+GSettings *cls_preferences_open (void);
 
 /* The recent files that still exist, the latest first. */
 GStrv cls_preferences_dup_recent (void);

@@ -9,5 +9,6 @@ ui_layers += static_library('cls-document',
   'cls-runner.c',
   'cls-second-run.c',
   'cls-watch.c',
+  settings_schema,
   dependencies: document_dep,
 )

@@ -172,6 +172,7 @@ static void
 start_capture (ClsCapturePage *self)
 {
   g_autofree char *command = dup_field (self->command);
+  g_autoptr (GSettings) settings = cls_preferences_open ();
   char *folder;
   Order *order;
 
@@ -184,8 +185,8 @@ start_capture (ClsCapturePage *self)
   order->kernel = dup_field (self->kernel);
   order->range = dup_field (self->range);
   order->stop = g_cancellable_new ();
-  cls_preferences_set_string ("capture-command", order->command);
-  cls_preferences_set_string ("capture-working-folder", gtk_editable_get_text (self->working_folder));
+  g_settings_set_string (settings, "capture-command", order->command);
+  g_settings_set_string (settings, "capture-working-folder", gtk_editable_get_text (self->working_folder));
   start (self, _ ("Capturing"), order);
 }
 
@@ -245,9 +246,10 @@ update_actions (ClsCapturePage *self)
 static void
 recall (GtkEditable *field, const char *key)
 {
-  g_autofree char *text = cls_preferences_dup_string (key);
+  g_autoptr (GSettings) settings = cls_preferences_open ();
+  g_autofree char *text = g_settings_get_string (settings, key);
 
-  gtk_editable_set_text (field, text != NULL ? text : "");
+  gtk_editable_set_text (field, text);
 }
 
 GtkWidget *

@@ -38,6 +38,7 @@ on_shortcuts (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *param
 static void
 on_style_changed (GSimpleAction *action, GVariant *state, G_GNUC_UNUSED gpointer application)
 {
+  g_autoptr (GSettings) settings = cls_preferences_open ();
   const char *style = g_variant_get_string (state, NULL);
 
   adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
@@ -45,7 +46,7 @@ on_style_changed (GSimpleAction *action, GVariant *state, G_GNUC_UNUSED gpointer
                                       : g_str_equal (style, "light") ? ADW_COLOR_SCHEME_FORCE_LIGHT
                                                                      : ADW_COLOR_SCHEME_DEFAULT);
   g_simple_action_set_state (action, state);
-  cls_preferences_set_string ("style", style);
+  g_settings_set_value (settings, "style", state);
 }
 
 static void
@@ -56,7 +57,8 @@ cls_application_startup (GApplication *application)
     { .name = "shortcuts", .activate = on_shortcuts },
     { .name = "style", .parameter_type = "s", .state = "'system'", .change_state = on_style_changed },
   };
-  g_autofree char *style = cls_preferences_dup_string ("style");
+  g_autoptr (GSettings) settings = cls_preferences_open ();
+  g_autoptr (GVariant) style = g_settings_get_value (settings, "style");
 
   G_APPLICATION_CLASS (cls_application_parent_class)->startup (application);
   gtk_source_init ();
@@ -64,8 +66,7 @@ cls_application_startup (GApplication *application)
   gtk_window_set_default_icon_name (APPLICATION_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries), application);
   cls_shortcuts_install (GTK_APPLICATION (application));
-  if (style != NULL)
-    g_action_group_change_action_state (G_ACTION_GROUP (application), "style", g_variant_new_string (style));
+  g_action_group_change_action_state (G_ACTION_GROUP (application), "style", style);
 }
 
 static void

@@ -46,13 +46,14 @@ follow_runner (ClsDeviceChooser *self)
 static void
 on_chosen (ClsDeviceChooser *self)
 {
+  g_autoptr (GSettings) settings = cls_preferences_open ();
   guint index = gtk_drop_down_get_selected (self->drop_down);
   const ClsDevice *device;
 
   if (self->devices == NULL || index >= self->devices->len)
     return;
   device = g_ptr_array_index (self->devices, index);
-  cls_preferences_set_string ("device", device->name);
+  g_settings_set_string (settings, "device", device->name);
   cls_runner_set_device (self->runner, device);
 }
 
@@ -70,7 +71,8 @@ on_devices_found (gpointer owner, gpointer wanted, const GError *error)
   };
   ClsDeviceChooser *self = owner;
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
-  g_autofree char *remembered = cls_preferences_dup_string ("device");
+  g_autoptr (GSettings) settings = cls_preferences_open ();
+  g_autofree char *remembered = g_settings_get_string (settings, "device");
   g_autoptr (GError) refusal = NULL;
   const GPtrArray *devices;
   const ClsDevice *device;
@@ -89,6 +91,8 @@ on_devices_found (gpointer owner, gpointer wanted, const GError *error)
 
       g_strv_builder_add (names, name);
     }
+  if (*remembered == '\0')
+    g_clear_pointer (&remembered, g_free);
   device = cls_device_choose (wanted != NULL ? wanted : remembered, &refusal);
   if (device == NULL)
     device = cls_device_choose (NULL, NULL);

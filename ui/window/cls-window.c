@@ -236,14 +236,15 @@ cls_window_get_runner (ClsWindow *self)
 static gboolean
 cls_window_close_request (GtkWindow *window)
 {
+  g_autoptr (GSettings) settings = cls_preferences_open ();
   int width, height;
 
   if (!cls_saver_may_close (CLS_WINDOW (window)->saver))
     return GDK_EVENT_STOP;
   gtk_window_get_default_size (window, &width, &height);
-  cls_preferences_set_int ("width", width);
-  cls_preferences_set_int ("height", height);
-  cls_preferences_set_int ("maximized", gtk_window_is_maximized (window));
+  g_settings_set_int (settings, "width", width);
+  g_settings_set_int (settings, "height", height);
+  g_settings_set_boolean (settings, "maximized", gtk_window_is_maximized (window));
   return GTK_WINDOW_CLASS (cls_window_parent_class)->close_request (window);
 }
 
@@ -288,12 +289,13 @@ cls_window_class_init (ClsWindowClass *klass)
 static void
 cls_window_init (ClsWindow *self)
 {
+  g_autoptr (GSettings) settings = cls_preferences_open ();
   ClsDocument *document;
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_window_set_default_size (GTK_WINDOW (self), cls_preferences_get_int ("width", 1280),
-                               cls_preferences_get_int ("height", 800));
-  if (cls_preferences_get_int ("maximized", FALSE))
+  gtk_window_set_default_size (GTK_WINDOW (self), g_settings_get_int (settings, "width"),
+                               g_settings_get_int (settings, "height"));
+  if (g_settings_get_boolean (settings, "maximized"))
     gtk_window_maximize (GTK_WINDOW (self));
 
   self->runner = cls_runner_new ();

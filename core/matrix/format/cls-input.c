@@ -1,196 +1,127 @@
 #include "cls-input.h"
 
 #include "cls-limits.h"
-#include "cls-memory.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 #define CHUNK ((gsize) 1 << 16)
-#define ESCAPE "\033"
+#define ESCAPE '\033'
 
 struct ClsInput
 {
-  /* Where the bytes come from: @source through @converter, else @descriptor, else @data. */
-  ClsInput *source;
-  GConverter *converter;
-  int descriptor;
-  ClsSlice data;
+  GBufferedInputStream *stream;
   GCancellable *cancellable;
-
-  char *buffer; /* unread from @start to @end, with a NUL there */
-  gsize start, end, capacity;
+  gsize start; /* where the unread bytes begin in the stream's buffer */
   guint64 total;
   gsize line;
-  gboolean ended, drained;
+  gboolean ended;
   GError *error;
 
   gboolean marked;
   gsize mark, marked_line;
 };
 
-static ClsInput *
-new_input (ClsInput prototype)
+static void
+take_stream (ClsInput *self, GInputStream *stream)
 {
-  prototype.buffer = g_malloc0 (1);
-  return g_memdup2 (&prototype, sizeof prototype);
+  g_clear_object (&self->stream);
+  self->stream = G_BUFFERED_INPUT_STREAM (g_buffered_input_stream_new_sized (stream, 2 * CHUNK));
+  self->total = 0;
+  self->ended = FALSE;
+  g_object_unref (stream);
 }
 
 ClsInput *
-cls_input_new_for_descriptor (int descriptor, GCancellable *cancellable)
+cls_input_new (GInputStream *stream, GCancellable *cancellable)
 {
-  return new_input ((ClsInput){ .descriptor = descriptor, .cancellable = cancellable });
-}
+  ClsInput *self = g_new0 (ClsInput, 1);
 
-ClsInput *
-cls_input_new_for_span (ClsSlice data, GCancellable *cancellable)
-{
-  return new_input ((ClsInput){ .descriptor = -1, .data = data, .cancellable = cancellable });
-}
-
-ClsInput *
-cls_input_new_inflated (ClsInput *source, GZlibCompressorFormat format)
-{
-  return new_input ((ClsInput){ .source = source,
-                                .converter = G_CONVERTER (g_zlib_decompressor_new (format)),
-                                .cancellable = source->cancellable });
-}
-
-ClsInput *
-cls_input_new_decoded (ClsInput *source, const char *charset)
-{
-  ClsInput *self = new_input ((ClsInput){ .source = source, .cancellable = source->cancellable });
-
-  self->converter = (GConverter *) g_charset_converter_new ("UTF-8", charset, &self->error);
+  self->cancellable = cancellable;
+  take_stream (self, stream);
   return self;
+}
+
+/* Lets the stream drop the bytes that have been read, but for those after the mark. */
+static void
+drop_read_bytes (ClsInput *self)
+{
+  const gsize count = self->marked ? self->mark : self->start;
+
+  g_input_stream_skip (G_INPUT_STREAM (self->stream), count, NULL, NULL);
+  self->start -= count;
+  self->mark = 0;
+}
+
+void
+cls_input_convert (ClsInput *self, GConverter *converter)
+{
+  drop_read_bytes (self);
+  take_stream (self, g_converter_input_stream_new (G_INPUT_STREAM (self->stream), converter));
+  g_object_unref (converter);
 }
 
 void
 cls_input_free (ClsInput *self)
 {
-  g_clear_object (&self->converter);
+  g_object_unref (self->stream);
   g_clear_error (&self->error);
-  g_free (self->buffer);
   g_free (self);
 }
 
 gboolean
 cls_input_check (const ClsInput *self, GError **error)
 {
-  if (self->source != NULL && !cls_input_check (self->source, error))
-    return FALSE;
-  if (self->error == NULL)
+  const GError *cause = self->error;
+
+  if (cause == NULL)
     return TRUE;
 
   g_clear_error (error);
-  g_propagate_error (error, g_error_copy (self->error));
+  if (cause->domain != G_IO_ERROR || cause->code == G_IO_ERROR_CANCELLED)
+    g_propagate_error (error, g_error_copy (cause));
+  else if (cause->code == G_IO_ERROR_INVALID_DATA || cause->code == G_IO_ERROR_PARTIAL_INPUT)
+    cls_fail (error, CLS_ERROR_INVALID, "the file is damaged or cut short");
+  else
+    cls_fail (error, CLS_ERROR_INVALID, "%s", cls_error_get_reason (cause));
   return FALSE;
 }
 
-static gsize
-convert (ClsInput *self, char *into, gsize room)
-{
-  gsize n_read = 0, n_written = 0;
-
-  while (n_written == 0)
-    {
-      ClsSlice packed = cls_input_peek (self->source, CHUNK);
-      gboolean is_charset = G_IS_CHARSET_CONVERTER (self->converter);
-      GConverterResult result;
-
-      if (cls_slice_is_empty (packed) && (self->drained || is_charset))
-        return 0;
-
-      /* A gzip file may hold several members, one after another. */
-      if (self->drained)
-        g_converter_reset (self->converter);
-
-      result = g_converter_convert (self->converter, packed.start, MIN (cls_slice_get_length (packed), CHUNK),
-                                    into, room, G_CONVERTER_NO_FLAGS, &n_read, &n_written, NULL);
-      if (result == G_CONVERTER_ERROR || (result == G_CONVERTER_CONVERTED && n_read + n_written == 0))
-        {
-          cls_fail (&self->error, CLS_ERROR_INVALID, "the %s is damaged or cut short",
-                    is_charset ? "Unicode text" : "compressed data");
-          return 0;
-        }
-      self->drained = result == G_CONVERTER_FINISHED;
-      cls_input_skip (self->source, n_read);
-    }
-  return n_written;
-}
-
-/* Returns how many bytes came, which is 0 only at the end. */
-static gsize
-produce (ClsInput *self, char *into, gsize room)
-{
-  gssize count;
-
-  if (self->source != NULL)
-    return convert (self, into, room);
-
-  if (self->descriptor < 0)
-    {
-      room = MIN (room, cls_slice_get_length (self->data));
-      memcpy (into, self->data.start, room);
-      self->data.start += room;
-      return room;
-    }
-
-  count = TEMP_FAILURE_RETRY (read (self->descriptor, into, room));
-  if (count < 0)
-    cls_fail (&self->error, CLS_ERROR_INVALID, "%s", g_strerror (errno));
-  return (gsize) MAX (count, 0);
-}
-
-static gboolean
-make_room (ClsInput *self)
-{
-  gsize spent = self->marked ? self->mark : self->start;
-
-  if (self->capacity - self->end >= CHUNK)
-    return TRUE;
-
-  if (spent > 0)
-    memmove (self->buffer, self->buffer + spent, self->end - spent + 1);
-  self->mark = 0;
-  self->start -= spent;
-  self->end -= spent;
-
-  /* Keeping half of the buffer free bounds the moving by the reading. */
-  if (self->capacity >= 2 * self->end + CHUNK)
-    return TRUE;
-  if (!cls_reallocate ((gpointer *) &self->buffer, 2 * self->end + CHUNK + 1, 1, &self->error))
-    return FALSE;
-  self->capacity = 2 * self->end + CHUNK;
-  return TRUE;
-}
-
+/* Reads more into the buffer, which may move. Returns FALSE at the end. */
 static gboolean
 fill (ClsInput *self)
 {
-  gsize count;
+  const gsize size = g_buffered_input_stream_get_buffer_size (self->stream);
+  gssize count;
 
   if (self->ended || self->error != NULL
-      || g_cancellable_set_error_if_cancelled (self->cancellable, &self->error) || !make_room (self))
+      || g_cancellable_set_error_if_cancelled (self->cancellable, &self->error))
     return FALSE;
 
-  count = produce (self, self->buffer + self->end, CHUNK);
-  self->end += count;
-  self->total += count;
-  self->buffer[self->end] = '\0';
-  self->ended = count == 0;
+  drop_read_bytes (self);
+  if (size - g_buffered_input_stream_get_available (self->stream) < CHUNK)
+    g_buffered_input_stream_set_buffer_size (self->stream, size + size / 2);
+  count = g_buffered_input_stream_fill (self->stream, CHUNK, self->cancellable, &self->error);
+  self->ended = count <= 0;
+  self->total += MAX (count, 0);
   if (self->total > CLS_MAX_MATRIX_FILE_BYTES)
     return cls_fail (&self->error, CLS_ERROR_LIMIT, "the data is larger than the limit of %d GiB",
                      (int) (CLS_MAX_MATRIX_FILE_BYTES >> 30));
-  return count > 0;
+  return !self->ended;
+}
+
+static ClsSlice
+get_unread (const ClsInput *self)
+{
+  gsize size;
+  const char *buffer = g_buffered_input_stream_peek_buffer (self->stream, &size);
+
+  return (ClsSlice){ buffer + self->start, buffer + size };
 }
 
 ClsSlice
 cls_input_peek (ClsInput *self, gsize wanted)
 {
-  while (self->end - self->start < wanted && fill (self))
+  while (cls_slice_get_length (get_unread (self)) < wanted && fill (self))
     ;
-  return (ClsSlice){ self->buffer + self->start, self->buffer + self->end };
+  return get_unread (self);
 }
 
 void
@@ -199,43 +130,68 @@ cls_input_skip (ClsInput *self, gsize count)
   self->start += count;
 }
 
+/* Also true of the bytes that no line may hold, so that they are noticed. */
+static inline gboolean
+ends_line (char byte)
+{
+  return (guchar) byte <= ESCAPE && (byte == '\n' || byte == '\r' || byte == '\0' || byte == ESCAPE);
+}
+
+/* Buffers the next line and the two bytes after it, which tell \r\n from \r. Returns the line's length. */
+static gsize
+buffer_line (ClsInput *self)
+{
+  gsize length = 0, size;
+
+  do
+    {
+      const ClsSlice unread = get_unread (self);
+
+      size = cls_slice_get_length (unread);
+      while (length < size && !ends_line (unread.start[length]))
+        length++;
+    }
+  while (length + 2 > size && length <= CLS_MAX_LINE_BYTES && fill (self));
+  return length;
+}
+
 gboolean
 cls_input_read_line (ClsInput *self, ClsSlice *line)
 {
-  gsize length = 0;
-  const char *end;
+  ClsSlice after;
+  gsize length;
 
-  /* Looking ahead keeps what it reads, so it gives up on endless comments. */
+  /* Lookahead keeps all that it reads in memory, so it must stop somewhere in a file of endless comments. */
   if (self->marked && self->start - self->mark > CLS_MAX_LINE_BYTES)
     return FALSE;
 
-  /* The byte after the line's end must be there too, to tell \r\n from \r. */
-  do
-    length += strcspn (self->buffer + self->start + length, "\r\n" ESCAPE);
-  while (self->start + length + 1 >= self->end && length <= CLS_MAX_LINE_BYTES && fill (self));
-
-  *line = (ClsSlice){ self->buffer + self->start, self->buffer + self->start + length };
-  end = self->buffer + self->end;
-  if (self->error != NULL || line->start == end)
+  length = buffer_line (self);
+  after = get_unread (self);
+  *line = (ClsSlice){ after.start, after.start + length };
+  if (self->error != NULL || cls_slice_is_empty (after))
     return FALSE;
+  after.start += length;
+
   if (length > CLS_MAX_LINE_BYTES)
     return cls_fail (&self->error, CLS_ERROR_LIMIT, "line %zu is longer than the limit of %zu MiB",
                      self->line + 1, CLS_MAX_LINE_BYTES >> 20);
-  if (line->end < end && *line->end == '\0')
+  if (!cls_slice_is_empty (after) && *after.start == '\0')
     return cls_fail (&self->error, CLS_ERROR_INVALID, "line %zu holds binary data, not text", self->line + 1);
 
-  /* They would make a title of a first row, or of a format's banner. */
-  if (line->end < end && *line->end == *ESCAPE)
+  /* Colour codes would make a row of numbers look like a title, which is skipped. */
+  if (!cls_slice_is_empty (after) && *after.start == ESCAPE)
     return cls_fail (&self->error, CLS_ERROR_INVALID,
                      "line %zu holds a terminal's colour codes; save the text without them", self->line + 1);
 
-  self->start += length + (line->end == end ? 0 : line->end[0] == '\r' && line->end[1] == '\n' ? 2 : 1);
+  self->start += length;
+  if (!cls_slice_is_empty (after))
+    self->start += cls_slice_has_prefix (after, "\r\n") ? 2 : 1;
   self->line++;
 
   /* Files that were joined have byte order marks inside, and DOS ended a file with Ctrl+Z. */
   if (cls_slice_has_prefix (*line, "\xef\xbb\xbf"))
     line->start += 3;
-  if (line->end == end && !cls_slice_is_empty (*line) && line->end[-1] == '\x1a')
+  if (cls_slice_is_empty (after) && !cls_slice_is_empty (*line) && line->end[-1] == '\x1a')
     line->end--;
   return TRUE;
 }

@@ -1,19 +1,18 @@
-/* A window that slides over a file, so that reading takes little more memory than the matrix does.
+/* Lines and lookahead over a GIO stream. Only a window of the file is in memory, so reading takes little more
+ * memory than the matrix does.
  *
- * An input that fails just seems to end. Whoever reads it asks cls_input_check() afterwards. */
+ * After a failure the input seems to end. Call cls_input_check() when done to tell the two apart. */
 #pragma once
 
 #include "cls-text.h"
 
 typedef struct ClsInput ClsInput;
 
-/* Each borrows what it reads from. */
-ClsInput *cls_input_new_for_descriptor (int descriptor, GCancellable *cancellable);
-ClsInput *cls_input_new_for_span (ClsSlice data, GCancellable *cancellable);
+/* Takes over @stream. */
+ClsInput *cls_input_new (GInputStream *stream, GCancellable *cancellable);
 
-/* These read the rest of @source. */
-ClsInput *cls_input_new_inflated (ClsInput *source, GZlibCompressorFormat format);
-ClsInput *cls_input_new_decoded (ClsInput *source, const char *charset);
+/* Passes the rest of the input through @converter, and takes that over. */
+void cls_input_convert (ClsInput *self, GConverter *converter);
 
 void cls_input_free (ClsInput *self);
 
@@ -34,7 +33,7 @@ gsize cls_input_get_line (const ClsInput *self);
 void cls_input_mark (ClsInput *self);
 void cls_input_rewind (ClsInput *self);
 
-/* Whether enough has been read since the mark to judge the whole by. */
+/* Whether the @n_rows that were read since the mark are a large enough sample of a table. */
 gboolean cls_input_has_sample (const ClsInput *self, gsize n_rows);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsInput, cls_input_free)

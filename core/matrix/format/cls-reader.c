@@ -105,15 +105,15 @@ cls_reader_remark_left_out (ClsReader *self, gsize n_titles, gboolean header, gs
     cls_reader_remark (self, "%s, %s and %s left out", parts[0], parts[1], parts[2]);
 }
 
-int
-cls_reader_choose_array (const ClsReader *self, const GPtrArray *names, GError **error)
+gboolean
+cls_reader_check_array_choice (const ClsReader *self, const GPtrArray *names, GError **error)
 {
   g_autoptr (GString) list = g_string_new (NULL);
   const char *wanted = self->options->array;
 
   for (guint i = 0; i < names->len; i++)
     if (wanted != NULL ? g_str_equal (wanted, names->pdata[i]) : names->len == 1)
-      return (int) i;
+      return TRUE;
 
   for (guint i = 0; i < MIN (names->len, MOST_LISTED_ARRAYS); i++)
     {
@@ -125,12 +125,11 @@ cls_reader_choose_array (const ClsReader *self, const GPtrArray *names, GError *
     g_string_append (list, ", …");
 
   if (wanted != NULL)
-    cls_fail (error, CLS_ERROR_INVALID, "there is no array \"%s\"; the file holds %s", wanted, list->str);
-  else
-    cls_fail (error, CLS_ERROR_INVALID,
-              "the file holds %u arrays (%s); choose one with \"clscope-cli convert --array NAME\"",
-              names->len, list->str);
-  return -1;
+    return cls_fail (error, CLS_ERROR_INVALID, "there is no array \"%s\"; the file holds %s", wanted,
+                     list->str);
+  return cls_fail (error, CLS_ERROR_INVALID,
+                   "the file holds %u arrays (%s); choose one with \"clscope-cli convert --array NAME\"",
+                   names->len, list->str);
 }
 
 gboolean

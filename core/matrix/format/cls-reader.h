@@ -31,8 +31,8 @@ void cls_reader_remark (ClsReader *self, const char *format, ...) G_GNUC_PRINTF 
 /* Remarks on what was not data: "header row and label column left out". */
 void cls_reader_remark_left_out (ClsReader *self, gsize n_titles, gboolean header, gsize n_label_columns);
 
-/* The place in @names of the array that the options ask for, or of the only one. Else -1. */
-int cls_reader_choose_array (const ClsReader *self, const GPtrArray *names, GError **error);
+/* Whether @names has the array that the options ask for. If they ask for none, whether it has just one. */
+gboolean cls_reader_check_array_choice (const ClsReader *self, const GPtrArray *names, GError **error);
 
 /* Whether @word stands for values that a program did not print, or is a complex number. */
 gboolean cls_word_is_ellipsis (ClsSlice word);
@@ -44,11 +44,3 @@ gboolean cls_line_is_comment (ClsSlice line);
 /* Matches the start of @text, as bytes. @pattern is a literal, compiled at its first use. Unless NULL,
  * @groups gets the whole match and then @n_groups - 1 groups, empty where they took no part. */
 gboolean cls_slice_match (ClsSlice text, const char *pattern, ClsSlice *groups, int n_groups);
-
-/* The formats. A test looks ahead and leaves the input where it was. */
-typedef gboolean ClsFormatTest (ClsReader *reader);
-typedef ClsMatrix *ClsFormatReader (ClsReader *reader, GError **error);
-
-ClsFormatTest cls_is_console_print, cls_is_literal, cls_is_matrix_market, cls_is_octave_text;
-ClsFormatReader cls_read_console_print, cls_read_literal, cls_read_matrix_market, cls_read_npy, cls_read_npz,
-    cls_read_octave_text, cls_read_raw, cls_read_table, cls_read_values;

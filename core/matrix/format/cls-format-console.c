@@ -1,6 +1,7 @@
 /* What MATLAB, Octave, R and pandas print at their prompts. A wide matrix comes in blocks of columns, one
  * below another, and MATLAB may take a factor out of all the cells. */
 #include "cls-cells.h"
+#include "cls-format.h"
 
 #include "cls-memory.h"
 
@@ -138,21 +139,10 @@ look_ahead (ClsReader *reader)
   return 0;
 }
 
-static gsize
-find_print (ClsReader *reader)
+static gboolean
+is_console_print (ClsReader *reader)
 {
-  gsize found;
-
-  cls_input_mark (reader->input);
-  found = look_ahead (reader);
-  cls_input_rewind (reader->input);
-  return found;
-}
-
-gboolean
-cls_is_console_print (ClsReader *reader)
-{
-  return find_print (reader) != 0;
+  return look_ahead (reader) != 0;
 }
 
 static Block *
@@ -290,16 +280,20 @@ join_blocks (const GArray *blocks, const ClsMatrix *cells, GError **error)
   return elements != NULL ? cls_matrix_new_take (type, layout, elements) : NULL;
 }
 
-ClsMatrix *
-cls_read_console_print (ClsReader *reader, GError **error)
+static ClsMatrix *
+read_console_print (ClsReader *reader, GError **error)
 {
   g_auto (Print) print = { .reader = reader,
                            .blocks = g_array_new (FALSE, TRUE, sizeof (Block)),
                            .factor = 1 };
-  gsize header_line = find_print (reader), rows;
+  gsize header_line, rows;
   g_autoptr (ClsMatrix) cells = NULL;
   char text[CLS_NUMBER_TEXT_SIZE];
   ClsSlice line;
+
+  cls_input_mark (reader->input);
+  header_line = look_ahead (reader);
+  cls_input_rewind (reader->input);
 
   g_array_set_size (print.blocks, 1);
   cls_cells_init (&print.cells, reader);
@@ -321,3 +315,5 @@ cls_read_console_print (ClsReader *reader, GError **error)
   cells = cls_cells_finish (&print.cells, rows, print.cells.count / rows, CLS_ORDER_ROW, error);
   return cells != NULL ? join_blocks (print.blocks, cells, error) : NULL;
 }
+
+const ClsFormat cls_format_console = { .recognize = is_console_print, .read = read_console_print };

@@ -1,109 +1,11 @@
-/* Elements as they lie in memory: NumPy's .npy, which describes them in a header, and raw dumps, which the
- * user describes. */
-#include "cls-reader.h"
-
-#include "cls-memory.h"
+/* NumPy's .npy: a header that is a Python dictionary, and then the elements as they lie in memory. */
+#include "cls-format.h"
 
 #define NPY_MAGIC_LENGTH 6
 #define LONGEST_NPY_HEADER 65536
 
-typedef struct
-{
-  ClsType type;
-  ClsLayout layout;
-  gboolean big_endian, is_boolean;
-} Dump;
-
-static void
-swap_bytes (char *elements, gsize count, gsize size)
-{
-  for (char *element = elements; element < elements + count * size; element += size)
-    for (gsize i = 0; i < size / 2; i++)
-      {
-        char kept = element[i];
-
-        element[i] = element[size - 1 - i];
-        element[size - 1 - i] = kept;
-      }
-}
-
-/* Memory is taken as the data comes, so a header's claim alone costs nothing. */
-static char *
-read_bytes (ClsInput *input, gsize wanted, gsize *size, GError **error)
-{
-  g_autofree char *data = g_malloc (1);
-  gsize capacity = 0;
-  ClsSlice next;
-
-  for (*size = 0; *size < wanted && !cls_slice_is_empty (next = cls_input_peek (input, 1));)
-    {
-      gsize count = MIN (cls_slice_get_length (next), wanted - *size);
-
-      if (*size + count > capacity)
-        {
-          capacity = MIN (2 * (*size + count), wanted);
-          if (!cls_reallocate ((gpointer *) &data, capacity, 1, error))
-            return NULL;
-        }
-      memcpy (data + *size, next.start, count);
-      cls_input_skip (input, count);
-      *size += count;
-    }
-  return g_steal_pointer (&data);
-}
-
-static ClsMatrix *
-read_dump (ClsReader *reader, const Dump *dump, GError **error)
-{
-  const ClsLayout *layout = &dump->layout;
-  gsize count = cls_layout_get_length (layout), element_size = cls_type_get_size (dump->type), size;
-  g_autofree char *elements = NULL;
-
-  if (!cls_layout_validate (layout, error)
-      || (elements = read_bytes (reader->input, count * element_size, &size, error)) == NULL)
-    return NULL;
-  if (size < count * element_size)
-    {
-      cls_fail (error, CLS_ERROR_INVALID,
-                "the file is truncated: it holds %zu of the %zu values of a %zux%zu %s matrix",
-                size / element_size, count, layout->stored_rows, layout->stored_columns,
-                cls_type_get_name (dump->type));
-      return NULL;
-    }
-
-  if (dump->big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN))
-    swap_bytes (elements, count, element_size);
-  for (gsize i = 0; dump->is_boolean && i < count; i++)
-    elements[i] = (char) (elements[i] != 0);
-  return cls_matrix_new_take (dump->type, layout, g_steal_pointer (&elements));
-}
-
-ClsMatrix *
-cls_read_raw (ClsReader *reader, GError **error)
-{
-  const ClsReadOptions *options = reader->options;
-  Dump dump = { options->type, *options->raw_layout, options->raw_big_endian, FALSE };
-  g_autoptr (ClsMatrix) matrix = NULL;
-
-  if (!options->has_type)
-    {
-      cls_fail (error, CLS_ERROR_INVALID, "a raw dump does not tell its type; name one");
-      return NULL;
-    }
-
-  /* Too much data most likely means a wrong type or shape, which would misread every cell. */
-  matrix = read_dump (reader, &dump, error);
-  if (matrix != NULL && !cls_slice_is_empty (cls_input_peek (reader->input, 1)))
-    {
-      cls_fail (error, CLS_ERROR_INVALID,
-                "the file is longer than the %zu bytes of a %zux%zu %s matrix; check the type, the shape and "
-                "the stored size",
-                g_bytes_get_size (cls_matrix_get_bytes (matrix)), dump.layout.stored_rows,
-                dump.layout.stored_columns, cls_type_get_name (dump.type));
-      return NULL;
-    }
-  return g_steal_pointer (&matrix);
-}
+/* With the ten bytes before it, this aligns the elements to 64 bytes, as the format asks. */
+#define WRITTEN_HEADER_LENGTH 118
 
 static gboolean
 refuse_descr (char kind, ClsSlice descr, GError **error)
@@ -149,7 +51,7 @@ resolve_alias (ClsSlice name, char *kind, gsize *size)
 }
 
 static gboolean
-parse_descr (ClsSlice header, Dump *dump, GError **error)
+parse_descr (ClsSlice header, ClsDump *dump, GError **error)
 {
   ClsSlice parts[5];
   gsize size = 0;
@@ -206,7 +108,7 @@ parse_layout (ClsSlice header, ClsLayout *layout, GError **error)
 }
 
 static gboolean
-read_npy_header (ClsInput *input, Dump *dump, GError **error)
+read_npy_header (ClsInput *input, ClsDump *dump, GError **error)
 {
   ClsSlice data = cls_input_peek (input, LONGEST_NPY_HEADER + 12), header;
   const guint8 *bytes = (const guint8 *) data.start + NPY_MAGIC_LENGTH;
@@ -230,15 +132,18 @@ read_npy_header (ClsInput *input, Dump *dump, GError **error)
   return parse_descr (header, dump, error) && parse_layout (header, &dump->layout, error);
 }
 
-ClsMatrix *
-cls_read_npy (ClsReader *reader, GError **error)
+static ClsMatrix *
+read_npy (ClsReader *reader, GError **error)
 {
   g_autoptr (ClsMatrix) matrix = NULL;
-  Dump dump = { 0 };
+  ClsDump dump = { 0 };
   ClsLayout dense;
   ClsSlice rest;
 
-  if (!read_npy_header (reader->input, &dump, error) || (matrix = read_dump (reader, &dump, error)) == NULL)
+  if (!read_npy_header (reader->input, &dump, error))
+    return NULL;
+  matrix = cls_read_dump (reader, &dump, error);
+  if (matrix == NULL)
     return NULL;
 
   rest = cls_input_peek (reader->input, NPY_MAGIC_LENGTH);
@@ -250,3 +155,30 @@ cls_read_npy (ClsReader *reader, GError **error)
   return cls_matrix_convert (matrix, reader->options->has_type ? reader->options->type : dump.type, &dense,
                              error);
 }
+
+static void
+write_npy (FILE *stream, const ClsMatrix *matrix)
+{
+  const ClsLayout *layout = cls_matrix_get_layout (matrix);
+  const ClsType type = cls_matrix_get_element_type (matrix);
+  const char *elements = g_bytes_get_data (cls_matrix_get_bytes (matrix), NULL);
+  const gsize size = cls_type_get_size (type);
+  const gsize n_adjacent = layout->order == CLS_ORDER_ROW ? layout->columns : 1;
+  const char byte_order = size == 1 ? '|' : G_BYTE_ORDER == G_BIG_ENDIAN ? '>' : '<';
+  g_autofree char *header =
+      g_strdup_printf ("{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%zu, %zu), }", byte_order,
+                       cls_type_get_numpy_kind (type), size, layout->rows, layout->columns);
+
+  fprintf (stream, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, WRITTEN_HEADER_LENGTH, 0, WRITTEN_HEADER_LENGTH - 1,
+           header);
+  for (gsize row = 0; row < layout->rows; row++)
+    for (gsize column = 0; column < layout->columns; column += n_adjacent)
+      fwrite_unlocked (elements + cls_layout_get_index (layout, row, column) * size, size, n_adjacent,
+                       stream);
+}
+
+const ClsFormat cls_format_npy = {
+  .signature = "\\x93NUMPY",
+  .read = read_npy,
+  .writers = { { "npy", write_npy } },
+};

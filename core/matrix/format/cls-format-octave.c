@@ -1,6 +1,7 @@
 /* Octave's own text format. Each variable has "# key: value" lines and then its numbers, whose order
  * depends on its type. */
 #include "cls-entries.h"
+#include "cls-format.h"
 
 #include "cls-limits.h"
 
@@ -36,23 +37,20 @@ match_key (ClsSlice line, ClsSlice *key, ClsSlice *value)
   return TRUE;
 }
 
-gboolean
-cls_is_octave_text (ClsReader *reader)
+static gboolean
+is_octave_text (ClsReader *reader)
 {
-  gboolean after_name = FALSE, found = FALSE;
+  gboolean after_name = FALSE;
   ClsSlice line;
 
-  cls_input_mark (reader->input);
-  for (int i = 0; i < 100 && !found && cls_reader_next_line (reader, &line) && cls_line_is_comment (line);
-       i++)
+  for (int i = 0; i < 100 && cls_reader_next_line (reader, &line) && cls_line_is_comment (line); i++)
     {
-      found =
-          after_name
-          && cls_slice_match (line, "[#%] type: .*(matrix|scalar|range|bool|string|cell|struct)", NULL, 0);
+      if (after_name
+          && cls_slice_match (line, "[#%] type: .*(matrix|scalar|range|bool|string|cell|struct)", NULL, 0))
+        return TRUE;
       after_name = cls_slice_match (line, "[#%] name: ", NULL, 0);
     }
-  cls_input_rewind (reader->input);
-  return found;
+  return FALSE;
 }
 
 static gboolean
@@ -187,8 +185,8 @@ finish (Variable *self, GError **error)
                                                 : g_steal_pointer (&matrix);
 }
 
-ClsMatrix *
-cls_read_octave_text (ClsReader *reader, GError **error)
+static ClsMatrix *
+read_octave_text (ClsReader *reader, GError **error)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GError) fault = NULL;
@@ -215,10 +213,12 @@ cls_read_octave_text (ClsReader *reader, GError **error)
         read_numbers (&variable, line, &fault);
     }
 
-  if (cls_reader_choose_array (reader, names, error) < 0)
+  if (!cls_reader_check_array_choice (reader, names, error))
     return NULL;
   if (fault == NULL)
     return finish (&variable, error);
   g_propagate_error (error, g_steal_pointer (&fault));
   return NULL;
 }
+
+const ClsFormat cls_format_octave = { .recognize = is_octave_text, .read = read_octave_text };

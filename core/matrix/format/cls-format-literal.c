@@ -3,6 +3,7 @@
  *
  * Code around the brackets may change what they mean, so only code that is understood is accepted. */
 #include "cls-cells.h"
+#include "cls-format.h"
 
 #include "cls-limits.h"
 
@@ -147,17 +148,13 @@ find_opening (Literal *self, ClsSlice *line, ClsSlice *rest)
   return -1;
 }
 
-gboolean
-cls_is_literal (ClsReader *reader)
+static gboolean
+is_literal (ClsReader *reader)
 {
   Literal literal = { .reader = reader };
   ClsSlice line, rest;
-  gboolean found;
 
-  cls_input_mark (reader->input);
-  found = find_opening (&literal, &line, &rest) >= 0;
-  cls_input_rewind (reader->input);
-  return found;
+  return find_opening (&literal, &line, &rest) >= 0;
 }
 
 static gboolean
@@ -420,8 +417,8 @@ read_lines (Literal *self, GError **error)
   return end_row (self, error) ? finish (self, error) : NULL;
 }
 
-ClsMatrix *
-cls_read_literal (ClsReader *reader, GError **error)
+static ClsMatrix *
+read_literal (ClsReader *reader, GError **error)
 {
   g_auto (Literal) literal = { .reader = reader };
   ClsSlice line, rest;
@@ -447,3 +444,5 @@ cls_read_values (ClsReader *reader, GError **error)
   cls_cells_init (&literal.cells, reader);
   return read_lines (&literal, error);
 }
+
+const ClsFormat cls_format_literal = { .recognize = is_literal, .read = read_literal };

@@ -1,5 +1,6 @@
 /* Matrix Market: a banner, comments, a size line, and then entries, or all the values column by column. */
 #include "cls-entries.h"
+#include "cls-format.h"
 
 static const char banner_pattern[] = "(?i)\\s*%+\\s*MatrixMarket";
 
@@ -9,18 +10,15 @@ typedef struct
   gsize count; /* of the entries or values that must follow */
 } Header;
 
-gboolean
-cls_is_matrix_market (ClsReader *reader)
+static gboolean
+is_matrix_market (ClsReader *reader)
 {
-  gboolean found = FALSE;
   ClsSlice line;
 
-  cls_input_mark (reader->input);
-  for (int i = 0; i < 100 && !found && cls_reader_next_line (reader, &line) && cls_line_is_comment (line);
-       i++)
-    found = cls_slice_match (line, banner_pattern, NULL, 0);
-  cls_input_rewind (reader->input);
-  return found;
+  for (int i = 0; i < 100 && cls_reader_next_line (reader, &line) && cls_line_is_comment (line); i++)
+    if (cls_slice_match (line, banner_pattern, NULL, 0))
+      return TRUE;
+  return FALSE;
 }
 
 /* A word that is left out at the end is the first of @words. */
@@ -182,8 +180,8 @@ read_body (ClsReader *reader, const Header *header, ClsEntries *entries, GError 
                       entries->cells.count, header->count);
 }
 
-ClsMatrix *
-cls_read_matrix_market (ClsReader *reader, GError **error)
+static ClsMatrix *
+read_matrix_market (ClsReader *reader, GError **error)
 {
   g_auto (ClsEntries) entries = { 0 };
   Header header = { 0 };
@@ -197,3 +195,25 @@ cls_read_matrix_market (ClsReader *reader, GError **error)
                              error);
   return cls_entries_finish (&entries, error);
 }
+
+static void
+write_matrix_market (FILE *stream, const ClsMatrix *matrix)
+{
+  const ClsLayout *layout = cls_matrix_get_layout (matrix);
+  ClsType type = cls_matrix_get_element_type (matrix);
+  const char *field = cls_type_is_float (type) ? "real"
+                      : type == CLS_TYPE_ULONG ? "unsigned-integer"
+                                               : "integer";
+
+  fprintf (stream, "%%%%MatrixMarket matrix array %s general\n%% clscope type %s\n%zu %zu\n", field,
+           cls_type_get_name (type), layout->rows, layout->columns);
+  for (gsize column = 0; column < layout->columns && !ferror (stream); column++)
+    for (gsize row = 0; row < layout->rows; row++)
+      cls_write_cell (stream, matrix, row, column, '\n');
+}
+
+const ClsFormat cls_format_matrix_market = {
+  .recognize = is_matrix_market,
+  .read = read_matrix_market,
+  .writers = { { "mtx", write_matrix_market } },
+};

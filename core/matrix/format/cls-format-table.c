@@ -1,5 +1,6 @@
 /* Delimited text. The first rows decide the dialect and what is data; then all rows stream through. */
 #include "cls-cells.h"
+#include "cls-format.h"
 #include "cls-table-plan.h"
 
 typedef struct
@@ -357,8 +358,8 @@ refuse_unclean (Table *self, GError **error)
   cls_fail (error, CLS_ERROR_INVALID, "there is no row of numbers; line %zu is %s", best->line, quoted);
 }
 
-ClsMatrix *
-cls_read_table (ClsReader *reader, GError **error)
+static ClsMatrix *
+read_table (ClsReader *reader, GError **error)
 {
   g_auto (Table) table = { .reader = reader };
 
@@ -389,3 +390,37 @@ cls_read_table (ClsReader *reader, GError **error)
   make_remarks (&table);
   return cls_cells_finish (&table.cells, table.rows, table.widest, CLS_ORDER_ROW, error);
 }
+
+static void
+write_table (FILE *stream, const ClsMatrix *matrix, char separator)
+{
+  const ClsLayout *layout = cls_matrix_get_layout (matrix);
+
+  for (gsize row = 0; row < layout->rows && !ferror (stream); row++)
+    for (gsize column = 0; column < layout->columns; column++)
+      cls_write_cell (stream, matrix, row, column, column + 1 < layout->columns ? separator : '\n');
+}
+
+static void
+write_with_commas (FILE *stream, const ClsMatrix *matrix)
+{
+  write_table (stream, matrix, ',');
+}
+
+static void
+write_with_tabs (FILE *stream, const ClsMatrix *matrix)
+{
+  write_table (stream, matrix, '\t');
+}
+
+static void
+write_with_spaces (FILE *stream, const ClsMatrix *matrix)
+{
+  write_table (stream, matrix, ' ');
+}
+
+/* It needs no test, because it gets any text that no other format recognizes. */
+const ClsFormat cls_format_table = {
+  .read = read_table,
+  .writers = { { "csv", write_with_commas }, { "tsv", write_with_tabs }, { "txt", write_with_spaces } },
+};

@@ -1,0 +1,105 @@
+/* A raw dump: the stored elements as they lie in memory, padding included. The user describes it. */
+#include "cls-format.h"
+
+#include "cls-memory.h"
+
+static void
+swap_bytes (char *elements, gsize count, gsize size)
+{
+  for (char *element = elements; element < elements + count * size; element += size)
+    for (gsize i = 0; i < size / 2; i++)
+      {
+        char kept = element[i];
+
+        element[i] = element[size - 1 - i];
+        element[size - 1 - i] = kept;
+      }
+}
+
+/* Allocates as the data arrives, so that a short file which claims a huge shape costs no memory. */
+static char *
+read_bytes (ClsInput *input, gsize wanted, gsize *size, GError **error)
+{
+  g_autofree char *data = g_malloc (1);
+  gsize capacity = 0;
+  ClsSlice next;
+
+  for (*size = 0; *size < wanted && !cls_slice_is_empty (next = cls_input_peek (input, 1));)
+    {
+      gsize count = MIN (cls_slice_get_length (next), wanted - *size);
+
+      if (*size + count > capacity)
+        {
+          capacity = MIN (2 * (*size + count), wanted);
+          if (!cls_reallocate ((gpointer *) &data, capacity, 1, error))
+            return NULL;
+        }
+      memcpy (data + *size, next.start, count);
+      cls_input_skip (input, count);
+      *size += count;
+    }
+  return g_steal_pointer (&data);
+}
+
+ClsMatrix *
+cls_read_dump (ClsReader *reader, const ClsDump *dump, GError **error)
+{
+  const ClsLayout *layout = &dump->layout;
+  gsize count = cls_layout_get_length (layout), element_size = cls_type_get_size (dump->type), size;
+  g_autofree char *elements = NULL;
+
+  if (!cls_layout_validate (layout, error)
+      || (elements = read_bytes (reader->input, count * element_size, &size, error)) == NULL)
+    return NULL;
+  if (size < count * element_size)
+    {
+      cls_fail (error, CLS_ERROR_INVALID,
+                "the file is truncated: it holds %zu of the %zu values of a %zux%zu %s matrix",
+                size / element_size, count, layout->stored_rows, layout->stored_columns,
+                cls_type_get_name (dump->type));
+      return NULL;
+    }
+
+  if (dump->big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN))
+    swap_bytes (elements, count, element_size);
+  for (gsize i = 0; dump->is_boolean && i < count; i++)
+    elements[i] = (char) (elements[i] != 0);
+  return cls_matrix_new_take (dump->type, layout, g_steal_pointer (&elements));
+}
+
+static ClsMatrix *
+read_raw (ClsReader *reader, GError **error)
+{
+  const ClsReadOptions *options = reader->options;
+  ClsDump dump = { options->type, *options->raw_layout, options->raw_big_endian, FALSE };
+  g_autoptr (ClsMatrix) matrix = NULL;
+
+  if (!options->has_type)
+    {
+      cls_fail (error, CLS_ERROR_INVALID, "a raw dump does not tell its type; name one");
+      return NULL;
+    }
+
+  /* Too much data most likely means a wrong type or shape, which would misread every cell. */
+  matrix = cls_read_dump (reader, &dump, error);
+  if (matrix != NULL && !cls_slice_is_empty (cls_input_peek (reader->input, 1)))
+    {
+      cls_fail (error, CLS_ERROR_INVALID,
+                "the file is longer than the %zu bytes of a %zux%zu %s matrix; check the type, the shape and "
+                "the stored size",
+                g_bytes_get_size (cls_matrix_get_bytes (matrix)), dump.layout.stored_rows,
+                dump.layout.stored_columns, cls_type_get_name (dump.type));
+      return NULL;
+    }
+  return g_steal_pointer (&matrix);
+}
+
+static void
+write_raw (FILE *stream, const ClsMatrix *matrix)
+{
+  GBytes *bytes = cls_matrix_get_bytes (matrix);
+
+  fwrite (g_bytes_get_data (bytes, NULL), 1, g_bytes_get_size (bytes), stream);
+}
+
+const ClsFormat cls_format_raw = { .read = read_raw, .writers = { { "bin", write_raw } } };

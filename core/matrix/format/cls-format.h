@@ -1,0 +1,54 @@
+/* The descriptor of a matrix file format. Each is defined in its own cls-format-NAME.c, and the list in
+ * ../meson.build generates the table of them. */
+#pragma once
+
+#include "cls-format-list.h"
+#include "cls-reader.h"
+
+#include <stdio.h>
+
+typedef struct
+{
+  const char *ending; /* "csv" */
+
+  /* Need not check its writes, because the stream remembers a failure. */
+  void (*write) (FILE *stream, const ClsMatrix *matrix);
+} ClsFormatWriter;
+
+/* A format sets only the fields that apply to it. */
+typedef struct
+{
+  /* For a binary format: a regular expression that the first bytes match. */
+  const char *signature;
+
+  /* For a text format: reads as many lines as it needs to decide. The caller rewinds the input. */
+  gboolean (*recognize) (ClsReader *reader);
+
+  ClsMatrix *(*read) (ClsReader *reader, GError **error);
+
+  ClsFormatWriter writers[3];
+} ClsFormat;
+
+#define CLS_DECLARE_FORMAT(name) extern const ClsFormat name;
+CLS_FOR_EACH_FORMAT (CLS_DECLARE_FORMAT)
+
+/* All the formats, and then NULL. */
+extern const ClsFormat *const cls_formats[];
+
+/* The rest is what several formats share. */
+
+/* How elements lie in a binary file. */
+typedef struct
+{
+  ClsType type;
+  ClsLayout layout;
+  gboolean big_endian, is_boolean;
+} ClsDump;
+
+ClsMatrix *cls_read_dump (ClsReader *reader, const ClsDump *dump, GError **error);
+
+/* Reads "1 2; 3 4", a MATLAB literal without its brackets. */
+ClsMatrix *cls_read_values (ClsReader *reader, GError **error);
+
+/* Writes a cell as text, and then @separator. */
+void cls_write_cell (FILE *stream, const ClsMatrix *matrix, gsize row, gsize column, char separator);
