@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Plants mistakes in correct kernels, and scores the causes that clscope-cli names for them.
 
-A template in mutations/ has three parts, with a line of dashes between them:
+The templates lie in mutations/SET/CAUSE/. Each has three parts, with a line of dashes between them:
   1. Python statements that draw shapes, types and data, if any;
   2. the case file;
   3. the kernel.
@@ -126,7 +126,8 @@ def judge(folder, mistake, options):
         return ["right" if errors else "absent"], f"{label}: {', '.join(errors) or 'NO ERROR'}; lines {lines}"
     first = next((finding for finding in findings if "cause" in finding), {})
     mark = "absent" if not first else "right" if first["cause"] in causes else "wrong"
-    reported = [finding.get("line") for finding in findings[:3]]
+    places = [place for finding in findings for place in (finding, *finding.get("related", []))]
+    reported = [place.get("line") for place in places[:4]]
     on_line = any(line in lines for line in reported)
     marks = [mark] + ["tried"] * (mark == "right" and first.get("fix_tried", False))
     marks += ["lines"] * bool(lines) + ["line right"] * on_line
@@ -143,7 +144,7 @@ def find_false_alarms(folder, template, options):
 
 
 def choose_mistakes(options):
-    templates = sorted(Path(__file__).with_name("mutations").glob(options.set + "/*.txt"))
+    templates = sorted(Path(__file__).with_name("mutations").glob(options.set + "/**/*.txt"))
     chosen = [(template, key, causes) for template in templates
               for key, causes in list_mistakes(template.read_text()).items()
               if re.search(options.only, f"{template.stem}-{key} {' '.join(causes)}")]
