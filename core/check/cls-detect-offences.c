@@ -2,6 +2,7 @@
 #include "cls-detector.h"
 
 #include "cls-text.h"
+#include "cls-tree.h"
 
 #include <math.h>
 
@@ -116,7 +117,7 @@ is_harmless (const Scene *scene, const ClsSite *other)
 
   if (write->is_update || read->is_update)
     return FALSE;
-  for (guint i = 0; read->kind == CLS_SITE_READ && read->start > write->end
+  for (guint i = 0; read->kind == CLS_SITE_READ && read->node->start > write->node->end
                     && read->location.line != write->location.line && i < scene->result->offences->len;
        i++)
     {

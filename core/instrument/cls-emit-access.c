@@ -5,33 +5,30 @@
 static gboolean
 is_lane (const ClsNode *node)
 {
-  return cls_node_is_swizzle (node)
-         || (node->kind == CXCursor_ArraySubscriptExpr && node->children[0]->type.kind == CXType_ExtVector);
+  return node->kind == CLS_NODE_SWIZZLE
+         || (node->kind == CLS_NODE_SUBSCRIPT && node->children[0]->type->kind == CLS_VALUE_VECTOR);
 }
 
 gboolean
-cls_emitter_is_traced (ClsNode *lvalue)
+cls_emitter_is_traced (const ClsNode *node)
 {
-  ClsNode *node = cls_node_strip (lvalue);
 
-  if (cls_node_get_base (node) != NULL)
-    return node->type.kind != CXType_Void;
-  if (node->n_children > 0 && (node->kind == CXCursor_MemberRefExpr || is_lane (node)))
+  if (cls_node_get_pointer (node) != NULL)
+    return node->type->kind != CLS_VALUE_VOID;
+  if (node->kind == CLS_NODE_MEMBER || is_lane (node))
     return cls_emitter_is_traced (node->children[0]);
-  return node->kind == CXCursor_DeclRefExpr && node->variable != NULL
-         && (node->variable->space == CLS_SPACE_LOCAL || node->variable->space == CLS_SPACE_GLOBAL);
+  return node->kind == CLS_NODE_REFERENCE
+         && (node->type->space == CLS_SPACE_LOCAL || node->type->space == CLS_SPACE_GLOBAL);
 }
 
 static ClsLvalue
-describe (ClsEmitter *self, const ClsNode *node, CXType type, ClsSpace space)
+describe (ClsEmitter *self, const ClsNode *node, const ClsValueType *type, ClsSpace space)
 {
   ClsLvalue memory = {
     .node = node,
     .space = space,
-    .type = cls_clang_type_describe (self->program, type),
-    .alignment = MAX (clang_Type_getAlignOf (type), 1),
+    .type = *type,
     .swizzle = "",
-    .is_volatile = clang_isVolatileQualifiedType (type),
   };
 
   memory.type.spelling = cls_emitter_spell (self, type);
@@ -40,33 +37,21 @@ describe (ClsEmitter *self, const ClsNode *node, CXType type, ClsSpace space)
 }
 
 ClsLvalue
-cls_emitter_describe_target (ClsEmitter *self, const ClsNode *node, ClsNode *pointer)
+cls_emitter_describe_target (ClsEmitter *self, const ClsNode *node, const ClsNode *pointer)
 {
-  ClsSpace space;
-  CXType target = cls_clang_type_get_target (pointer->type, &space);
-  ClsLvalue memory = describe (self, node, target, space);
+  const ClsValueType *target = pointer->converted_type->target;
+  ClsLvalue memory = describe (self, node, target, target->space);
 
   memory.address = cls_emit_pointer (self, pointer, &memory.origin);
   return memory;
 }
 
 static gboolean
-lies_in_packed_struct (ClsNode *node, gsize alignment)
+lies_in_packed_struct (const ClsNode *node, gsize alignment)
 {
-  while (node->n_children > 0
-         && (node->kind == CXCursor_MemberRefExpr || node->kind == CXCursor_ArraySubscriptExpr))
-    {
-      if (node->kind == CXCursor_MemberRefExpr)
-        {
-          CXCursor field = clang_getCursorReferenced (node->cursor);
-          CXType record = clang_getCursorType (clang_getCursorSemanticParent (field));
-
-          if (clang_Type_getAlignOf (record) < (long long) alignment
-              || clang_Cursor_getOffsetOfField (field) / 8 % alignment != 0)
-            return TRUE;
-        }
-      node = cls_node_strip (node->children[0]);
-    }
+  for (; node->kind == CLS_NODE_MEMBER || node->kind == CLS_NODE_SUBSCRIPT; node = node->children[0])
+    if (node->kind == CLS_NODE_MEMBER && node->member_alignment < alignment)
+      return TRUE;
   return FALSE;
 }
 
@@ -98,30 +83,24 @@ apply_swizzle (const char *accessor, int lanes[16], guint n_lanes)
   return count;
 }
 
-static ClsLvalue locate (ClsEmitter *self, const ClsNode *whole, ClsNode *node);
+static ClsLvalue locate (ClsEmitter *self, const ClsNode *whole, const ClsNode *node);
 
 /* Narrows @memory, and @lanes with it, to what the swizzle @node names. */
 static void
 narrow (ClsEmitter *self, ClsLvalue *memory, const ClsNode *node, int lanes[16], guint *n_lanes)
 {
-  guint name_start = node->end;
-  const char *accessor;
-
   if (*memory->swizzle == '\0')
     for (*n_lanes = 0; *n_lanes < memory->type.lanes; ++*n_lanes)
       lanes[*n_lanes] = (int) *n_lanes;
-  while (g_ascii_isalnum (self->syntax->text[name_start - 1]))
-    name_start--;
-  accessor = cls_emitter_slice (self, name_start, node->end);
-  memory->swizzle = cls_emitter_format (self, "%s.%s", memory->swizzle, accessor);
-  *n_lanes = apply_swizzle (accessor, lanes, *n_lanes);
+  memory->swizzle = cls_emitter_format (self, "%s.%s", memory->swizzle, node->name);
+  *n_lanes = apply_swizzle (node->name, lanes, *n_lanes);
   memory->lanes = 0;
   for (guint i = 0; i < *n_lanes; i++)
     memory->lanes |= lanes[i] >= 0 ? 1u << lanes[i] : 0;
 }
 
 static ClsLvalue
-describe_lanes (ClsEmitter *self, const ClsNode *whole, ClsNode *node, int lanes[16], guint *n_lanes)
+describe_lanes (ClsEmitter *self, const ClsNode *whole, const ClsNode *node, int lanes[16], guint *n_lanes)
 {
   ClsLvalue memory;
 
@@ -131,8 +110,8 @@ describe_lanes (ClsEmitter *self, const ClsNode *whole, ClsNode *node, int lanes
       memory.address = cls_emitter_format (self, "&%s", cls_emitter_slice (self, node->start, node->end));
       return memory;
     }
-  memory = describe_lanes (self, whole, cls_node_strip (node->children[0]), lanes, n_lanes);
-  if (cls_node_is_swizzle (node))
+  memory = describe_lanes (self, whole, node->children[0], lanes, n_lanes);
+  if (node->kind == CLS_NODE_SWIZZLE)
     narrow (self, &memory, node, lanes, n_lanes);
   else /* Which lane a subscript takes is not known here, as the holes of a struct are not. */
     memory.type.is_numeric = FALSE;
@@ -140,24 +119,24 @@ describe_lanes (ClsEmitter *self, const ClsNode *whole, ClsNode *node, int lanes
 }
 
 ClsLvalue
-cls_emitter_describe_part (ClsEmitter *self, ClsNode *part)
+cls_emitter_describe_part (ClsEmitter *self, const ClsNode *part)
 {
   guint n_lanes;
   int lanes[16];
 
-  return describe_lanes (self, part, cls_node_strip (part), lanes, &n_lanes);
+  return describe_lanes (self, part, part, lanes, &n_lanes);
 }
 
 /* A swizzle has no address, so the whole vector is hooked, with a mask of the lanes. */
 static ClsLvalue
-locate_swizzled (ClsEmitter *self, const ClsNode *whole, ClsNode *node, int lanes[16], guint *n_lanes)
+locate_swizzled (ClsEmitter *self, const ClsNode *whole, const ClsNode *node, int lanes[16], guint *n_lanes)
 {
-  ClsNode *vector = cls_node_strip (node->children[0]);
+  const ClsNode *vector = node->children[0];
   ClsLvalue memory;
 
-  if (cls_node_is_swizzle (vector))
+  if (vector->kind == CLS_NODE_SWIZZLE)
     memory = locate_swizzled (self, whole, vector, lanes, n_lanes);
-  else if (cls_node_get_base (node) != NULL)
+  else if (cls_node_get_pointer (node) != NULL)
     memory = cls_emitter_describe_target (self, whole, node->children[0]);
   else
     memory = locate (self, whole, vector);
@@ -166,17 +145,17 @@ locate_swizzled (ClsEmitter *self, const ClsNode *whole, ClsNode *node, int lane
 }
 
 static ClsLvalue
-locate (ClsEmitter *self, const ClsNode *whole, ClsNode *node)
+locate (ClsEmitter *self, const ClsNode *whole, const ClsNode *node)
 {
   ClsLvalue memory, vector;
   guint n_lanes;
   int lanes[16];
 
-  if (cls_node_is_swizzle (node))
+  if (node->kind == CLS_NODE_SWIZZLE)
     return locate_swizzled (self, whole, node, lanes, &n_lanes);
   if (is_lane (node))
     {
-      vector = locate (self, whole, cls_node_strip (node->children[0]));
+      vector = locate (self, whole, node->children[0]);
       memory = describe (self, whole, node->type, vector.space);
       memory.origin = vector.origin;
       memory.address =
@@ -187,9 +166,9 @@ locate (ClsEmitter *self, const ClsNode *whole, ClsNode *node)
       return memory;
     }
 
-  memory = describe (self, whole, node->type, cls_clang_type_get_space (node->type));
+  memory = describe (self, whole, node->type, node->type->space);
   memory.address = cls_emitter_format (self, "&%s", cls_emit_lvalue (self, node, TRUE, &memory.origin));
-  memory.is_packed = lies_in_packed_struct (node, memory.alignment);
+  memory.is_packed = lies_in_packed_struct (node, memory.type.alignment);
   return memory;
 }
 
@@ -205,7 +184,7 @@ cls_emitter_pin (ClsEmitter *self, ClsLvalue *memory)
       loosening = cls_emitter_format (self, "typedef %s __attribute__ ((aligned (1))) %s; ",
                                       memory->type.spelling, type);
     }
-  type = cls_emitter_format (self, "%s %s%s *", type, memory->is_volatile ? "volatile " : "",
+  type = cls_emitter_format (self, "%s %s%s *", type, memory->type.is_volatile ? "volatile " : "",
                              cls_space_get_qualifier (memory->space));
   text = cls_emitter_format (self, "%s%s%s = (%s) (%s); const __cls_origin %s = %s;", loosening, type,
                              pointer, type, memory->address, origin, memory->origin.text);
@@ -219,8 +198,7 @@ cls_emitter_pin (ClsEmitter *self, ClsLvalue *memory)
 static gboolean
 expects_atomics (const ClsEmitter *self, const ClsLvalue *memory)
 {
-  return memory->is_volatile || self->function->has_exchange
-         || cls_value_spares_atomic (memory->node, self->function);
+  return memory->type.is_volatile || self->traced->has_exchange || cls_value_spares_atomic (memory->node);
 }
 
 static const char *
@@ -247,7 +225,7 @@ choose_hook (ClsSpace space, guint flags)
 static gsize
 get_lane_size (const ClsLvalue *memory)
 {
-  return memory->type.is_numeric ? cls_type_get_size (memory->type.element) : MIN (memory->alignment, 4);
+  return memory->type.is_numeric ? cls_type_get_size (memory->type.element) : MIN (memory->type.alignment, 4);
 }
 
 guint
@@ -295,9 +273,9 @@ cls_emitter_hook (ClsEmitter *self, const ClsLvalue *memory, guint flags, const 
 
   if (memory->space != CLS_SPACE_PRIVATE)
     self->largest_value = MAX (self->largest_value, type->size + (type->lanes == 3 ? lane_size : 0));
-  site.is_relaxed = !use.written && memory->space != CLS_SPACE_PRIVATE && self->function->has_atomics
+  site.is_relaxed = !use.written && memory->space != CLS_SPACE_PRIVATE && self->traced->has_atomics
                     && expects_atomics (self, memory);
-  site.is_matched = !use.written && cls_value_is_matched (memory->node, self->function);
+  site.is_matched = !use.written && cls_value_is_matched (memory->node);
   shape |= site.is_relaxed ? CLS_SHAPE_RELAXED : 0;
   number = cls_emitter_add_site (self, memory->node, site);
   both = cls_emitter_format (self, "%u, %#xu", number, shape);
@@ -311,8 +289,7 @@ cls_emitter_hook (ClsEmitter *self, const ClsLvalue *memory, guint flags, const 
 static const char *
 declare_zero (ClsEmitter *self, const ClsValueType *type, const char *name)
 {
-  gboolean is_scalar =
-      type->is_numeric || g_str_has_suffix (type->spelling, "*") || g_str_equal (type->spelling, "event_t");
+  gboolean is_scalar = type->is_numeric || type->kind == CLS_VALUE_POINTER || type->kind == CLS_VALUE_EVENT;
 
   return cls_emitter_format (self, "%s %s = %s;", type->spelling, name, is_scalar ? "0" : "{}");
 }
@@ -339,7 +316,7 @@ cls_emitter_store (ClsEmitter *self, const ClsLvalue *memory, const char *name)
 }
 
 const char *
-cls_emit_read (ClsEmitter *self, ClsNode *node)
+cls_emit_read (ClsEmitter *self, const ClsNode *node)
 {
   ClsLvalue memory = locate (self, node, node);
   const char *pinning = cls_emitter_pin (self, &memory), *value = cls_emitter_name (self, "value");
@@ -350,7 +327,7 @@ cls_emit_read (ClsEmitter *self, ClsNode *node)
 
 /* The right side goes first, as the compilers have it. */
 static const char *
-emit_assignment (ClsEmitter *self, ClsNode *target, ClsNode *source)
+emit_assignment (ClsEmitter *self, const ClsNode *target, const ClsNode *source)
 {
   const char *right =
       cls_node_is_address (source) ? cls_emit_escaping_pointer (self, source) : cls_emit (self, source);
@@ -369,7 +346,7 @@ emit_assignment (ClsEmitter *self, ClsNode *target, ClsNode *source)
 /* The operator stays in one expression with its right side, so that the compiler contracts `+= a * b`
  * just as it would have. */
 static const char *
-emit_update (ClsEmitter *self, ClsNode *node, ClsNode *target)
+emit_update (ClsEmitter *self, const ClsNode *node, const ClsNode *target)
 {
   ClsLvalue memory = locate (self, target, target);
   const char *pinning = cls_emitter_pin (self, &memory);
@@ -378,11 +355,12 @@ emit_update (ClsEmitter *self, ClsNode *node, ClsNode *target)
   const char *ahead = "", *loading, *operation;
 
   /* A helper on the right might change the cell, so it is called before the cell is read. */
-  if (node->n_children > 1 && cls_node_strip (node->children[1])->callee != NULL)
+  if (node->n_children > 1 && node->children[1]->callee != NULL)
     {
       texts[1] = cls_emitter_name (self, "operand");
-      ahead = cls_emitter_format (self, "%s %s = (%s); ", cls_emitter_spell (self, node->children[1]->type),
-                                  texts[1], cls_emit (self, node->children[1]));
+      ahead = cls_emitter_format (self, "%s %s = (%s); ",
+                                  cls_emitter_spell (self, node->children[1]->converted_type), texts[1],
+                                  cls_emit (self, node->children[1]));
     }
   memory.is_update = TRUE;
   loading = cls_emitter_load (self, &memory, value);
@@ -393,9 +371,9 @@ emit_update (ClsEmitter *self, ClsNode *node, ClsNode *target)
 }
 
 const char *
-cls_emit_write (ClsEmitter *self, ClsNode *node)
+cls_emit_write (ClsEmitter *self, const ClsNode *node)
 {
-  ClsNode *target = cls_node_strip (node->children[0]);
+  const ClsNode *target = node->children[0];
 
   return cls_node_is_assignment (node) ? emit_assignment (self, target, node->children[1])
                                        : emit_update (self, node, target);

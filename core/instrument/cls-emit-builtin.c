@@ -5,13 +5,13 @@
 
 /* vloadN, vstoreN, and their forms for half: "v", "load" or "store", ["a"] ["_half"] [N] ["_rte"]. */
 static const char *
-emit_vector_access (ClsEmitter *self, ClsNode *call)
+emit_vector_access (ClsEmitter *self, const ClsNode *call)
 {
-  gboolean is_store = g_str_has_prefix (call->name, "vstore");
+  gboolean is_store = cls_node_calls (call, CLS_BUILTIN_VSTORE);
   const char *rest = call->name + strlen (is_store ? "vstore" : "vload");
   gboolean is_aligned = *rest == 'a';
   guint lanes = MAX (strtol (rest + strcspn (rest, "123468"), NULL, 10), 1);
-  const char *data = is_store ? cls_emit (self, call->children[1]) : NULL;
+  const char *data = is_store ? cls_emit (self, call->children[0]) : NULL;
   const char *offset = cls_emit (self, call->children[call->n_children - 2]);
   ClsLvalue memory = cls_emitter_describe_target (self, call, cls_node_get_last (call));
   const char *value = cls_emitter_name (self, "value"), *pinning, *type, *staging;
@@ -26,11 +26,10 @@ emit_vector_access (ClsEmitter *self, ClsNode *call)
     return cls_emitter_format (
         self, "({ %s %s %s = 0; if (%s) %s = %s (0, %s); __CLS_LOADED (%s, %zu) %s; })", pinning,
         cls_emitter_spell (self, call->type), value, cls_emitter_hook (self, &memory, CLS_SHAPE_READS, NULL),
-        value, call->name, memory.address, value,
-        cls_type_get_size (cls_clang_type_describe (self->program, call->type).element), value);
+        value, call->name, memory.address, value, cls_type_get_size (call->type->element), value);
 
   /* Halves are staged as the function itself would round them. */
-  type = cls_emitter_spell (self, call->children[1]->type);
+  type = cls_emitter_spell (self, call->children[0]->converted_type);
   if (memory.space == CLS_SPACE_PRIVATE || memory.space == CLS_SPACE_GENERIC)
     staging = "";
   else if (strstr (rest, "half") != NULL)
@@ -43,52 +42,23 @@ emit_vector_access (ClsEmitter *self, ClsNode *call)
                              call->name, value, memory.address);
 }
 
-/* What each atomic leaves in the cell, given what was there and its operands. A user's variable may
- * hide min() or max(). */
-static const struct
-{
-  const char *name, *result;
-} atomics[] = {
-  { "add", "__cls_old + __cls_first" },
-  { "sub", "__cls_old - __cls_first" },
-  { "inc", "__cls_old + 1" },
-  { "dec", "__cls_old - 1" },
-  { "min", "__cls_old < __cls_first ? __cls_old : __cls_first" },
-  { "max", "__cls_old > __cls_first ? __cls_old : __cls_first" },
-  { "and", "__cls_old & __cls_first" },
-  { "or", "__cls_old | __cls_first" },
-  { "xor", "__cls_old ^ __cls_first" },
-  { "xchg", "__cls_first" },
-  { "cmpxchg", "__cls_old == __cls_first ? __cls_second : __cls_old" },
-};
-
 static const char *
-find_atomic_result (const char *name)
-{
-  if (g_str_has_prefix (name, "atom_") || g_str_has_prefix (name, "atomic_"))
-    for (gsize i = 0; i < G_N_ELEMENTS (atomics); i++)
-      if (g_str_equal (strchr (name, '_') + 1, atomics[i].name))
-        return atomics[i].result;
-  return NULL;
-}
-
-static const char *
-emit_atomic (ClsEmitter *self, ClsNode *call, const char *result)
+emit_atomic (ClsEmitter *self, const ClsNode *call)
 {
   static const char *const operand_names[] = { "__cls_first", "__cls_second" };
-  ClsLvalue memory = cls_emitter_describe_target (self, call, call->children[1]);
+  ClsLvalue memory = cls_emitter_describe_target (self, call, call->children[0]);
   const char *type = memory.type.spelling, *site_and_shape = "0, 0", *hook;
-  guint flags =
-      CLS_SHAPE_ATOMIC | CLS_SHAPE_WRITES | (g_str_has_suffix (call->name, "_xchg") ? 0 : CLS_SHAPE_READS);
+  guint flags = CLS_SHAPE_ATOMIC | CLS_SHAPE_WRITES
+                | (call->builtin->flags & CLS_BUILTIN_OVERWRITES ? 0 : CLS_SHAPE_READS);
   g_autoptr (GString) operands = g_string_new (NULL);
   GString *out = g_string_new (NULL);
 
   g_string_append_printf (out, "({ %s ", cls_emitter_pin (self, &memory));
-  for (guint i = 2; i < MIN (call->n_children, 4); i++)
+  for (guint i = 1; i < MIN (call->n_children, 3); i++)
     {
-      g_string_append_printf (out, "%s %s = (%s); ", type, operand_names[i - 2],
+      g_string_append_printf (out, "%s %s = (%s); ", type, operand_names[i - 1],
                               cls_emit (self, call->children[i]));
-      g_string_append_printf (operands, ", %s", operand_names[i - 2]);
+      g_string_append_printf (operands, ", %s", operand_names[i - 1]);
     }
   hook = cls_emitter_hook (self, &memory, flags, &site_and_shape);
   g_string_append_printf (
@@ -96,15 +66,15 @@ emit_atomic (ClsEmitter *self, ClsNode *call, const char *result)
       "%s __cls_old = 0; const int __cls_verdict = %s; if (__cls_verdict) __cls_old = %s (%s%s); "
       "if (__cls_verdict == 2) __CLS_LOG_ATOMIC (%s, %s, %s, %s, __cls_old, (%s)) __cls_old; })",
       type, hook, call->name, memory.address, operands->str, type, memory.address, memory.origin.text,
-      site_and_shape, result);
+      site_and_shape, call->builtin->new_value);
   return cls_emitter_take (self, out);
 }
 
 /* fract() and its kin return a second result through their last argument. */
 static const char *
-emit_second_result (ClsEmitter *self, ClsNode *call)
+emit_second_result (ClsEmitter *self, const ClsNode *call)
 {
-  ClsNode *pointer = cls_node_get_last (call);
+  const ClsNode *pointer = cls_node_get_last (call);
   ClsLvalue memory = cls_emitter_describe_target (self, call, pointer);
   const char *first = cls_emitter_name (self, "result"), *second = cls_emitter_name (self, "value");
   const char *calling =
@@ -119,11 +89,11 @@ emit_second_result (ClsEmitter *self, ClsNode *call)
 /* See kernels/trace/copy.cl. Element i goes to work-item i + 1, so that a missing barrier is not hidden where
  * work-item i has just used element i. */
 static const char *
-emit_group_copy (ClsEmitter *self, ClsNode *call)
+emit_group_copy (ClsEmitter *self, const ClsNode *call)
 {
-  gboolean is_strided = strstr (call->name, "strided") != NULL;
-  ClsLvalue to = cls_emitter_describe_target (self, call, call->children[1]);
-  ClsLvalue from = cls_emitter_describe_target (self, call, call->children[2]);
+  gboolean is_strided = call->n_children == 5;
+  ClsLvalue to = cls_emitter_describe_target (self, call, call->children[0]);
+  ClsLvalue from = cls_emitter_describe_target (self, call, call->children[1]);
   const char *value = cls_emitter_name (self, "value");
   GString *out = g_string_new (NULL);
   const char *to_start, *from_start;
@@ -131,9 +101,9 @@ emit_group_copy (ClsEmitter *self, ClsNode *call)
   to.is_copy = from.is_copy = TRUE;
   g_string_append_printf (out, "({ %s ", cls_emitter_pin (self, &to));
   g_string_append_printf (out, "%s ", cls_emitter_pin (self, &from));
-  g_string_append_printf (out, "const size_t __cls_count = (%s); ", cls_emit (self, call->children[3]));
+  g_string_append_printf (out, "const size_t __cls_count = (%s); ", cls_emit (self, call->children[2]));
   g_string_append_printf (out, "const size_t __cls_stride = (%s); ",
-                          is_strided ? cls_emit (self, call->children[4]) : "1");
+                          is_strided ? cls_emit (self, call->children[3]) : "1");
   g_string_append_printf (out, "const uint __cls_given = (%s); ", cls_emit (self, cls_node_get_last (call)));
 
   /* The site that comes next is this copy's read. */
@@ -154,33 +124,31 @@ emit_group_copy (ClsEmitter *self, ClsNode *call)
 }
 
 const char *
-cls_emit_wait (ClsEmitter *self, ClsNode *call)
+cls_emit_wait (ClsEmitter *self, const ClsNode *call)
 {
   if (!self->has_copies)
     return "(void) 0";
   return cls_emitter_format (
       self, "__cls->off ? (void) 0 : __cls_complete_events (__cls, %s, (__private const uint *) (%s))",
-      cls_emit (self, call->children[1]), cls_emit (self, call->children[2]));
+      cls_emit (self, call->children[0]), cls_emit (self, call->children[1]));
 }
 
 const char *
-cls_emit_memory_builtin (ClsEmitter *self, ClsNode *call)
+cls_emit_memory_builtin (ClsEmitter *self, const ClsNode *call)
 {
-  static const char *const with_second_result[] = { "fract",  "modf",     "sincos", "frexp",
-                                                    "remquo", "lgamma_r", NULL };
-  const char *atomic_result = find_atomic_result (call->name);
+  const ClsBuiltinKind kind = call->builtin->kind;
 
-  if (call->n_children < 2)
+  if (call->n_children == 0)
     return NULL;
-  if (atomic_result != NULL)
-    return emit_atomic (self, call, atomic_result);
-  if (cls_node_is_copy (call))
+  if (call->builtin->new_value != NULL && cls_node_is_address (call->children[0]))
+    return emit_atomic (self, call);
+  if (kind == CLS_BUILTIN_COPY)
     return emit_group_copy (self, call);
   if (!cls_node_is_address (cls_node_get_last (call)))
     return NULL;
-  if (g_str_has_prefix (call->name, "vload") || g_str_has_prefix (call->name, "vstore"))
+  if (kind == CLS_BUILTIN_VLOAD || kind == CLS_BUILTIN_VSTORE)
     return emit_vector_access (self, call);
-  if (g_strv_contains (with_second_result, call->name))
+  if (kind == CLS_BUILTIN_SECOND_RESULT)
     return emit_second_result (self, call);
   return NULL;
 }

@@ -3,41 +3,43 @@
 
 /* A kernel that another one calls is written twice, the second time as a helper. */
 const char *
-cls_emitter_name_helper (ClsEmitter *self, const ClsSyntaxFunction *function)
+cls_emitter_name_helper (ClsEmitter *self, const ClsFunction *function)
 {
   return function->is_kernel ? cls_emitter_format (self, "__cls_called_%s", function->name) : function->name;
 }
 
 /* With @hoisted, each argument is evaluated by a statement appended there, in active work-items only. */
 const char *
-cls_emit_arguments (ClsEmitter *self, ClsNode *call, GString *hoisted)
+cls_emit_arguments (ClsEmitter *self, const ClsNode *call, GString *hoisted)
 {
   g_autoptr (GString) companions = g_string_new (NULL);
   GString *out = g_string_new (NULL);
 
-  for (guint i = 0; i < call->callee->parameters->len && i + 1 < call->n_children; i++)
+  for (guint i = 0; i < call->callee->parameters->len && i < call->n_children; i++)
     {
-      ClsSyntaxVariable *parameter = call->callee->parameters->pdata[i];
-      ClsNode *argument = call->children[i + 1];
-      gboolean is_pointer = cls_variable_is_pointer (parameter);
-      const char *type = is_pointer ? cls_emitter_spell_pointer (self, argument)
-                                    : cls_clang_type_spell (self->program, argument->type);
+      const ClsVariable *parameter = call->callee->parameters->pdata[i];
+      const ClsNode *argument = call->children[i];
+      const ClsValueType *type = argument->converted_type;
+      const gboolean is_pointer = parameter->type->kind == CLS_VALUE_POINTER;
       const char *text;
       ClsOrigin origin;
 
       text = is_pointer ? cls_emit_pointer (self, argument, &origin) : cls_emit (self, argument);
       if (is_pointer)
         {
-          cls_flow_connect (self->flow, origin.vertex, parameter->argument_vertex);
+          cls_flow_connect (self->flow, origin.vertex,
+                            cls_emitter_get_variable (self, parameter)->argument_vertex);
           g_string_append_printf (companions, ", %s", origin.text);
         }
 
       /* Images and samplers cannot be assigned, and need not be. */
-      if (hoisted != NULL && type != NULL)
+      if (hoisted != NULL && (is_pointer || type->is_spellable))
         {
           const char *name = cls_emitter_name (self, "argument");
 
-          g_string_append_printf (hoisted, "%s %s; if (!__cls->off) %s = (%s);\n", type, name, name, text);
+          g_string_append_printf (hoisted, "%s %s; if (!__cls->off) %s = (%s);\n",
+                                  is_pointer ? cls_emitter_spell_pointer (self, type) : type->spelling, name,
+                                  name, text);
           text = name;
         }
       g_string_append_printf (out, "%s, ", text);
@@ -49,43 +51,30 @@ cls_emit_arguments (ClsEmitter *self, ClsNode *call, GString *hoisted)
 /* The whole group makes an asynchronous copy, so a wait for one is a real barrier, with flags that order
  * nothing. */
 const char *
-cls_emit_barrier (ClsEmitter *self, ClsNode *call)
+cls_emit_barrier (ClsEmitter *self, const ClsNode *call)
 {
   guint site = cls_emitter_add_site (self, call, (ClsSite){ .kind = CLS_SITE_BARRIER });
-  const char *flags = cls_node_is_wait (call) ? "0" : cls_emit (self, call->children[1]);
-  const char *barrier = self->function->is_masked
+  const char *flags = cls_node_calls (call, CLS_BUILTIN_WAIT) ? "0" : cls_emit (self, call->children[0]);
+  const char *barrier = self->traced->is_masked
                             ? cls_emitter_format (self, "__cls_masked_barrier (__cls, %s, %u)", flags, site)
                             : cls_emitter_format (self, "__cls_barrier (__cls, %s)", flags);
 
-  if (cls_node_is_wait (call))
+  if (cls_node_calls (call, CLS_BUILTIN_WAIT))
     return cls_emitter_format (self, "(%s, %s)", cls_emit_wait (self, call), barrier);
 
   /* A scope may ask for more than our own barrier gives. */
-  if (call->n_children > 2)
+  if (call->n_children > 1)
     return cls_emitter_format (self, "(%s, %s)", cls_emitter_splice (self, call, NULL), barrier);
   return barrier;
 }
 
-static void
-note_dimension (ClsEmitter *self, const ClsNode *call)
-{
-  static const char *const names[] = { "get_global_id", "get_local_id", "get_group_id", NULL };
-  gint64 dimension;
-
-  if (g_strv_contains (names, call->name) && cls_node_evaluate (call->children[1], &dimension)
-      && dimension >= 0 && dimension < 3)
-    self->function->dimensions_used |= 1u << dimension;
-  if (g_str_equal (call->name, "get_global_size") || g_str_equal (call->name, "get_num_groups"))
-    self->function->asks_launch_size = TRUE;
-}
-
 /* A built-in function that we do not know may do anything to what its pointers reach. */
 static const char *
-emit_unknown_builtin (ClsEmitter *self, ClsNode *call)
+emit_unknown_builtin (ClsEmitter *self, const ClsNode *call)
 {
   g_autofree const char **texts = g_new0 (const char *, call->n_children);
 
-  for (guint i = 1; i < call->n_children; i++)
+  for (guint i = 0; i < call->n_children; i++)
     if (cls_node_is_address (call->children[i]))
       {
         ClsOrigin origin;
@@ -100,23 +89,21 @@ emit_unknown_builtin (ClsEmitter *self, ClsNode *call)
 }
 
 const char *
-cls_emit_call (ClsEmitter *self, ClsNode *node)
+cls_emit_call (ClsEmitter *self, const ClsNode *node)
 {
   const char *text;
 
   if (node->callee != NULL)
     return cls_emitter_format (self, "%s (%s)", cls_emitter_name_helper (self, node->callee),
                                cls_emit_arguments (self, node, NULL));
-  if (cls_node_is_barrier (node))
+  if (cls_node_synchronizes (node))
     return cls_emit_barrier (self, node);
-  if (g_str_equal (node->name, "printf") || g_str_equal (node->name, "prefetch")
-      || g_str_has_prefix (node->name, "as_"))
+  if (node->builtin->flags & CLS_BUILTIN_UNCHECKED)
     return cls_emitter_splice (self, node, NULL);
 
-  note_dimension (self, node);
-  if (g_str_has_prefix (node->name, "read_image") || g_str_has_prefix (node->name, "write_image"))
+  if (cls_node_calls (node, CLS_BUILTIN_IMAGE))
     cls_emitter_add_gap (self, node, "reads and writes of images are not traced");
-  if (g_str_equal (node->name, "sub_group_barrier"))
+  if (cls_node_calls (node, CLS_BUILTIN_SUB_GROUP_BARRIER))
     cls_emitter_add_gap (self, node,
                          "sub_group_barrier() is not followed, so what it orders may show as a race");
   text = cls_emit_memory_builtin (self, node);

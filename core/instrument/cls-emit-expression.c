@@ -1,90 +1,73 @@
 /* Sends each node to the part of the emitter that knows it. */
 #include "cls-emitter.h"
 
-static gboolean
-is_part_of_variable (ClsNode *node)
-{
-  return node->kind != CXCursor_ParenExpr && !cls_node_is_implicit (node) && cls_node_get_root (node) != NULL;
-}
-
 /* An assignment or update of something that is not traced: a private variable, or a part of one. */
 static const char *
-emit_private_write (ClsEmitter *self, ClsNode *node)
+emit_private_write (ClsEmitter *self, const ClsNode *node)
 {
-  ClsNode *target = cls_node_strip (node->children[0]);
+  const ClsNode *target = node->children[0];
   const char *texts[2] = { cls_emit_lvalue (self, target, FALSE, NULL), NULL };
 
   if (cls_node_is_assignment (node) && cls_node_is_address (node->children[1]))
     {
+      const ClsOrigin companion = cls_emitter_get_companion (self, target);
+
       /* No order of evaluation can hurt: the companion is the last thing that the right side sets. */
-      texts[1] = target->variable != NULL && target->variable->companion.text != NULL
-                     ? cls_emit_pointer_into (self, node->children[1], target->variable->companion)
-                     : cls_emit_escaping_pointer (self, node->children[1]);
+      texts[1] = companion.text != NULL ? cls_emit_pointer_into (self, node->children[1], companion)
+                                        : cls_emit_escaping_pointer (self, node->children[1]);
     }
   return cls_emitter_splice (self, node, texts);
 }
 
 /* Where a pointer goes into an aggregate or an integer, its companion stays behind. */
 static const char *
-emit_losing_pointers (ClsEmitter *self, ClsNode *node)
+emit_losing_pointers (ClsEmitter *self, const ClsNode *node)
 {
   g_autofree const char **texts = g_new0 (const char *, node->n_children + 1);
 
   for (guint i = 0; i < node->n_children; i++)
-    if (cls_node_is_address (node->children[i]) && node->children[i]->kind != CXCursor_StringLiteral
-        && node->children[i]->kind != CXCursor_InitListExpr)
+    if (node->children[i]->converted_type->kind == CLS_VALUE_POINTER)
       texts[i] = cls_emit_escaping_pointer (self, node->children[i]);
   return cls_emitter_splice (self, node, texts);
 }
 
-static gboolean
-is_designator (const ClsNode *node)
-{
-  return node->kind == CXCursor_UnexposedExpr && node->parent->kind == CXCursor_InitListExpr
-         && node->type.kind == CXType_Void;
-}
-
 /* To the compiler, a parenthesis after a cast to a vector holds that vector's parts. */
 static const char *
-emit_vector_cast (ClsEmitter *self, ClsNode *node)
+emit_vector_cast (ClsEmitter *self, const ClsNode *node)
 {
-  ClsNode *operand = cls_node_get_last (node);
-  const char *text = self->syntax->text;
-  const char *after = text + cls_text_find_close (text, node->start, NULL) + 1;
+  const ClsNode *operand = node->children[0];
 
-  if (operand == NULL || text[node->start] != '(' || after[strspn (after, " \t\n")] == '(')
+  if (node->token->partner == NULL || cls_token_has_text (node->token->partner + 1, "("))
     return cls_emitter_splice (self, node, NULL);
   return cls_emitter_splice_one (self, node, operand,
                                  cls_emitter_format (self, "((%s))", cls_emit (self, operand)));
 }
 
 static const char *
-emit_expression (ClsEmitter *self, ClsNode *node)
+emit_expression (ClsEmitter *self, const ClsNode *node)
 {
   ClsOrigin unused;
 
-  if (cls_node_is_assignment (node) || cls_node_is_update (node))
+  if (cls_node_is_write (node))
     return cls_emitter_watch_variable (self, node,
                                        cls_emitter_is_traced (node->children[0])
                                            ? cls_emit_write (self, node)
                                            : emit_private_write (self, node));
-  if (node->kind == CXCursor_ParenExpr || cls_node_is_implicit (node))
-    return cls_emitter_splice (self, node, NULL);
-  if (cls_node_is_array (node))
+  if (node->type->kind == CLS_VALUE_ARRAY && node->kind != CLS_NODE_LIST)
     return cls_emit_lvalue (self, node, FALSE, NULL);
   if (cls_emitter_is_traced (node))
     return cls_emitter_watch_variable (self, node, cls_emit_read (self, node));
-  if (is_part_of_variable (node))
+  if (cls_node_get_variable (node) != NULL)
     return cls_emitter_watch_variable (self, node, cls_emit_lvalue (self, node, FALSE, NULL));
-  if (node->kind == CXCursor_UnaryOperator && cls_node_has_operator (node, "&"))
-    return cls_emit_pointer (self, node, &unused);
-  if (node->kind == CXCursor_CallExpr)
+  if (node->kind == CLS_NODE_ADDRESS)
+    return cls_emit_bare_pointer (self, node, &unused);
+  if (node->kind == CLS_NODE_CALL)
     return cls_emit_call (self, node);
-  if (node->kind == CXCursor_CStyleCastExpr && node->type.kind == CXType_ExtVector)
+  if (node->kind == CLS_NODE_CAST && node->type->kind == CLS_VALUE_VECTOR)
     return emit_vector_cast (self, node);
-  if (node->kind == CXCursor_InitListExpr || is_designator (node)
-      || (node->kind == CXCursor_CStyleCastExpr && node->type.kind != CXType_Pointer
-          && node->type.kind != CXType_Void))
+  if (node->kind == CLS_NODE_LIST || node->kind == CLS_NODE_DESIGNATION
+      || (node->kind == CLS_NODE_CAST && node->type->kind != CLS_VALUE_POINTER
+          && node->type->kind != CLS_VALUE_VOID))
     return emit_losing_pointers (self, node);
   return cls_emitter_splice (self, node, NULL);
 }
@@ -94,21 +77,28 @@ static gboolean
 can_mark_line (const ClsNode *node)
 {
   for (const ClsNode *outer = node->parent; outer != NULL; outer = outer->parent)
-    if (outer->kind == CXCursor_StmtExpr)
+    if (outer->kind == CLS_NODE_STATEMENT_EXPRESSION)
       return FALSE;
   return TRUE;
 }
 
 const char *
-cls_emit (ClsEmitter *self, ClsNode *node)
+cls_emit_bare (ClsEmitter *self, const ClsNode *node)
 {
-  const char *mark, *text;
+  const char *substitute = g_hash_table_lookup (self->hoisted, node);
 
-  if (node->substitute != NULL)
-    return node->substitute;
-  mark = node->parent->kind == CXCursor_CompoundStmt && can_mark_line (node)
-             ? cls_emitter_mark_line (self, node)
-             : NULL;
-  text = clang_isExpression (node->kind) ? emit_expression (self, node) : cls_emit_statement (self, node);
+  if (substitute != NULL)
+    return substitute;
+  return cls_node_is_expression (node) ? emit_expression (self, node) : cls_emit_statement (self, node);
+}
+
+const char *
+cls_emit (ClsEmitter *self, const ClsNode *node)
+{
+  const gboolean is_marked = node->parent->kind == CLS_NODE_BLOCK && can_mark_line (node)
+                             && !g_hash_table_contains (self->hoisted, node);
+  const char *mark = is_marked ? cls_emitter_mark_line (self, node) : NULL;
+  const char *text = cls_emitter_parenthesize (self, node, cls_emit_bare (self, node));
+
   return mark != NULL ? cls_emitter_format (self, "%s%s", mark, text) : text;
 }

@@ -2,52 +2,49 @@
 #include "cls-emitter.h"
 
 static ClsParameter
-describe_parameter (ClsEmitter *self, const ClsSyntaxVariable *variable)
+describe_parameter (const ClsVariable *variable)
 {
   ClsParameter parameter = {
     .name = variable->name,
     .object = -1,
-    .location = cls_emitter_locate (self, cls_cursor_get_offset (variable->cursor)),
+    .location = variable->location,
+    .variable = variable,
   };
-  CXType type = variable->type;
+  const ClsValueType *type = variable->type;
 
-  if (cls_variable_is_pointer (variable))
+  if (variable->type->kind == CLS_VALUE_POINTER)
     {
       parameter.kind = CLS_PARAMETER_POINTER;
-      type = cls_clang_type_get_target (type, &parameter.space);
-      parameter.is_const =
-          clang_isConstQualifiedType (type)
-          || (cls_clang_type_is_array (variable->type) && clang_isConstQualifiedType (variable->type))
-          || parameter.space == CLS_SPACE_CONSTANT;
+      type = type->target;
+      parameter.space = type->space;
+      parameter.is_const = type->is_const || type->space == CLS_SPACE_CONSTANT;
     }
-  else if (type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW)
+  else if (type->kind == CLS_VALUE_IMAGE)
     {
       parameter.kind = CLS_PARAMETER_IMAGE;
       parameter.space = CLS_SPACE_GLOBAL;
-      parameter.is_const = type.kind <= CXType_OCLImage3dRO;
+      parameter.is_const = type->is_const;
     }
-  else if (type.kind == CXType_OCLSampler)
+  else if (type->kind == CLS_VALUE_SAMPLER)
     parameter.kind = CLS_PARAMETER_SAMPLER;
-  parameter.type = cls_clang_type_describe (self->program, cls_clang_type_get_innermost (type));
+  parameter.type = *cls_value_type_get_innermost (type);
   return parameter;
 }
 
 /* Adds the object behind a kernel's pointer or image, and returns its origin. */
 static ClsOrigin
-add_parameter_object (ClsEmitter *self, const ClsSyntaxVariable *variable, ClsParameter *parameter,
-                      guint index)
+add_parameter_object (ClsEmitter *self, ClsParameter *parameter)
 {
-  ClsSpace space;
-  CXType target = cls_variable_is_pointer (variable) ? cls_clang_type_get_target (variable->type, &space)
-                                                     : variable->type;
+  const ClsVariable *variable = parameter->variable;
   ClsObject object = {
     .name = parameter->name,
     .space = parameter->space,
     .type = parameter->type,
     .kernel = self->kernel,
-    .parameter = (int) index,
-    .row_length = cls_clang_type_is_array (target) ? MAX (clang_getArraySize (target), 0) : 0,
+    .parameter = variable->parameter,
+    .row_length = variable->type->target != NULL ? variable->type->target->length : 0,
     .location = parameter->location,
+    .variable = variable,
   };
   ClsOrigin origin;
 
@@ -60,32 +57,32 @@ add_parameter_object (ClsEmitter *self, const ClsSyntaxVariable *variable, ClsPa
 }
 
 static void
-receive_pointer (ClsEmitter *self, const ClsSyntaxVariable *parameter, ClsOrigin origin, GString *prologue)
+receive_pointer (ClsEmitter *self, const ClsVariable *parameter, ClsOrigin origin, GString *prologue)
 {
-  ClsSpace space;
+  const ClsSpace space = parameter->type->target->space;
+  const ClsOrigin companion = cls_emitter_get_variable (self, parameter)->companion;
 
-  cls_clang_type_get_target (parameter->type, &space);
-  if (parameter->companion.text == NULL)
+  if (companion.text == NULL)
     g_string_append_printf (prologue, "%s\n", cls_emitter_remember (self, origin, space));
   else
     {
-      cls_flow_connect (self->flow, origin.vertex, parameter->companion.vertex);
-      g_string_append_printf (prologue, "%s = %s;\n", parameter->companion.text, origin.text);
+      cls_flow_connect (self->flow, origin.vertex, companion.vertex);
+      g_string_append_printf (prologue, "%s = %s;\n", companion.text, origin.text);
 
       /* Another work-item may hand this one a pointer into the buffer. That makes no flow by itself. */
       if (self->kernel >= 0)
-        g_string_append_printf (prologue, "__cls_remember (__cls, %s, %d);\n", parameter->companion.text,
-                                space);
+        g_string_append_printf (prologue, "__cls_remember (__cls, %s, %d);\n", companion.text, space);
     }
 }
 
 static void
 begin_kernel (ClsEmitter *self, GString *prologue)
 {
-  const ClsSyntaxFunction *function = self->function;
+  const ClsFunction *function = self->function;
   ClsKernel kernel = {
     .name = function->name,
-    .location = cls_emitter_locate (self, cls_cursor_get_offset (function->node->cursor)),
+    .location = function->node->token->location,
+    .function = function,
     .parameters = g_array_new (FALSE, FALSE, sizeof (ClsParameter)),
     .gaps = g_array_new (FALSE, FALSE, sizeof (ClsGap)),
     .has_barrier = function->body->has_barrier,
@@ -95,13 +92,13 @@ begin_kernel (ClsEmitter *self, GString *prologue)
   g_string_append (prologue, "if (!__cls_begin (__cls, __cls_state)) return;\n");
   for (guint i = 0; i < function->parameters->len; i++)
     {
-      const ClsSyntaxVariable *variable = function->parameters->pdata[i];
-      ClsParameter parameter = describe_parameter (self, variable);
+      const ClsVariable *variable = function->parameters->pdata[i];
+      ClsParameter parameter = describe_parameter (variable);
 
       if (parameter.kind == CLS_PARAMETER_POINTER)
-        receive_pointer (self, variable, add_parameter_object (self, variable, &parameter, i), prologue);
+        receive_pointer (self, variable, add_parameter_object (self, &parameter), prologue);
       else if (parameter.kind == CLS_PARAMETER_IMAGE)
-        add_parameter_object (self, variable, &parameter, i);
+        add_parameter_object (self, &parameter);
       g_array_append_val (kernel.parameters, parameter);
     }
   g_array_append_val (self->program->kernels, kernel);
@@ -112,33 +109,26 @@ begin_helper (ClsEmitter *self, GString *prologue)
 {
   for (guint i = 0; i < self->function->parameters->len; i++)
     {
-      const ClsSyntaxVariable *parameter = self->function->parameters->pdata[i];
+      const ClsVariable *parameter = self->function->parameters->pdata[i];
 
-      if (cls_variable_is_pointer (parameter))
-        receive_pointer (
-            self, parameter,
-            (ClsOrigin){ cls_emitter_format (self, "__cls_given%u", i), parameter->argument_vertex },
-            prologue);
+      if (parameter->type->kind == CLS_VALUE_POINTER)
+        receive_pointer (self, parameter,
+                         (ClsOrigin){ cls_emitter_format (self, "__cls_given%u", i),
+                                      cls_emitter_get_variable (self, parameter)->argument_vertex },
+                         prologue);
     }
 }
 
-/* Also notes atomics, which reads that come before them need to know of. */
 static void
-prepare_variables (ClsEmitter *self, ClsNode *node)
+prepare_variables (ClsEmitter *self)
 {
-  if (node->kind == CXCursor_CallExpr && node->callee == NULL && g_str_has_prefix (node->name, "atom"))
-    {
-      self->function->has_atomics = TRUE;
-      self->function->has_exchange |= g_str_has_suffix (node->name, "xchg");
-    }
-  if (node->kind == CXCursor_VarDecl && node->variable != NULL)
-    {
-      if (node->variable->space == CLS_SPACE_LOCAL && self->kernel < 0)
-        cls_emitter_give_up (self, "a kernel with local variables is called from another kernel");
-      cls_emitter_prepare_variable (self, node->variable);
-    }
-  for (guint i = 0; i < node->n_children; i++)
-    prepare_variables (self, node->children[i]);
+  CLS_FOR_EACH_NODE (node, self->function->node)
+    if (node->kind == CLS_NODE_VARIABLE)
+      {
+        if (node->type->space == CLS_SPACE_LOCAL && self->kernel < 0)
+          cls_emitter_give_up (self, "a kernel with local variables is called from another kernel");
+        cls_emitter_prepare_variable (self, node->variable);
+      }
 }
 
 static const char *
@@ -148,31 +138,29 @@ emit_statements (ClsEmitter *self, guint from)
 
   rest.start = from;
   rest.end--;
-  return self->function->is_masked ? cls_emit_masked_body (self, from)
-                                   : cls_emitter_splice (self, &rest, NULL);
+  return self->traced->is_masked ? cls_emit_masked_body (self, from) : cls_emitter_splice (self, &rest, NULL);
 }
 
 gboolean
 cls_emitter_ends_in_barrier (const ClsEmitter *self)
 {
-  return self->kernel >= 0 && (self->function->body->has_barrier || self->function->has_copies);
+  return self->kernel >= 0 && (self->function->body->has_barrier || self->traced->has_copies);
 }
 
 static void
 emit_body (ClsEmitter *self, GString *out)
 {
-  ClsSyntaxFunction *function = self->function;
+  const ClsFunction *function = self->function;
   g_autoptr (GString) prologue = g_string_new (NULL);
   const char *statements;
 
   /* A pragma that must open the block stays in front. */
-  guint from = function->body->n_children > 0 ? function->body->children[0]->start : function->body->end - 1;
+  guint from =
+      function->body->n_children > 0 ? function->body->children[0]->outer_start : function->body->end - 1;
 
   g_string_assign (self->declarations, self->kernel >= 0 ? "__cls_context __cls[1];\n" : "");
   self->jumps = (ClsJumps){ 0 };
-  for (guint i = 0; i < function->parameters->len; i++)
-    cls_emitter_prepare_variable (self, function->parameters->pdata[i]);
-  prepare_variables (self, function->body);
+  prepare_variables (self);
   if (self->kernel >= 0)
     begin_kernel (self, prologue);
   else
@@ -184,33 +172,39 @@ emit_body (ClsEmitter *self, GString *out)
    * work-item to one of the copies. A last barrier leaves one way in. */
   if (cls_emitter_ends_in_barrier (self))
     statements = cls_emitter_format (self, "%s\n__cls_end: %s__CLS_SYNCHRONIZE (0);\n", statements,
-                                     function->has_copies ? "__cls_check_events (__cls); " : "");
+                                     self->traced->has_copies ? "__cls_check_events (__cls); " : "");
   g_string_append_printf (out, "%s\n%s%s%s}", cls_emitter_slice (self, function->body->start, from),
                           self->declarations->str, prologue->str, statements);
 }
 
 static void
-emit_version (ClsEmitter *self, ClsNode *node, gboolean as_kernel, GString *out)
+emit_version (ClsEmitter *self, const ClsNode *node, gboolean as_kernel, GString *out)
 {
-  const ClsSyntaxFunction *function = self->function;
-  const char *text = self->syntax->text;
-  guint name = cls_cursor_get_offset (node->cursor);
-  guint open = name + strcspn (text + name, "("), close = cls_text_find_close (text, open, NULL);
-  gboolean is_definition = node == function->node, is_copy = function->is_kernel && !as_kernel;
+  const ClsFunction *function = self->function;
+  const gboolean is_definition = node == function->node, is_copy = function->is_kernel && !as_kernel;
+  const ClsToken *open = node->token;
+
+  while (open->partner <= open && open->kind != CLS_LEXEME_END)
+    open++;
+  if (open->partner == NULL)
+    {
+      cls_emitter_give_up (self, "a function is declared through a typedef");
+      return;
+    }
 
   if (is_copy)
     g_string_append_printf (out, "void %s (", cls_emitter_name_helper (self, function));
   else
-    g_string_append (out, cls_emitter_slice (self, node->start, open + 1));
+    g_string_append (out, cls_emitter_slice (self, node->start, open->end));
   if (function->parameters->len > 0)
-    g_string_append_printf (out, "%s, ", cls_emitter_slice (self, open + 1, close));
+    g_string_append_printf (out, "%s, ", cls_emitter_slice (self, open->end, open->partner->start));
   g_string_append (out, as_kernel ? "__global ClsState *__cls_state" : "__CLS_CONTEXT");
   for (guint i = 0; !as_kernel && i < function->parameters->len; i++)
-    if (cls_variable_is_pointer (function->parameters->pdata[i]))
+    if (((const ClsVariable *) function->parameters->pdata[i])->type->kind == CLS_VALUE_POINTER)
       g_string_append_printf (out, ", __cls_origin __cls_given%u", i);
-  g_string_append (
-      out,
-      is_copy ? ")" : cls_emitter_slice (self, close, is_definition ? function->body->start : node->end));
+  g_string_append (out, is_copy ? ")"
+                                : cls_emitter_slice (self, open->partner->start,
+                                                     is_definition ? function->body->start : node->end));
 
   self->kernel = as_kernel ? (int) self->program->kernels->len : -1;
   if (is_definition)
@@ -218,9 +212,9 @@ emit_version (ClsEmitter *self, ClsNode *node, gboolean as_kernel, GString *out)
 }
 
 void
-cls_emit_function (ClsEmitter *self, ClsNode *node, GString *out)
+cls_emit_function (ClsEmitter *self, const ClsNode *node, GString *out)
 {
-  self->function = node->callee;
+  cls_emitter_enter (self, node->function);
   g_string_append (out, cls_emitter_mark_line (self, node));
   emit_version (self, node, self->function->is_kernel, out);
   if (self->function->is_kernel && self->function->is_called)

@@ -3,33 +3,32 @@
 #include "cls-emitter.h"
 
 static gboolean
-is_obstacle (const ClsNode *node, G_GNUC_UNUSED gconstpointer data)
+is_obstacle (const ClsNode *node)
 {
-  gboolean is_conditional = node->kind == CXCursor_ConditionalOperator || cls_node_has_operator (node, "&&")
-                            || cls_node_has_operator (node, "||") || cls_node_has_operator (node, ",");
+  const gboolean is_sequence = node->kind == CLS_NODE_CHOICE || node->kind == CLS_NODE_DECLARATION
+                               || cls_node_is_binary (node, CLS_OP_AND)
+                               || cls_node_is_binary (node, CLS_OP_OR)
+                               || cls_node_is_binary (node, CLS_OP_COMMA);
 
-  if (node->kind == CXCursor_GotoStmt)
+  if (node->kind == CLS_NODE_GOTO || cls_node_calls (node, CLS_BUILTIN_COLLECTIVE))
     return TRUE;
-  if (node->kind == CXCursor_CallExpr && node->callee == NULL && !cls_node_is_barrier (node))
-    return g_str_has_prefix (node->name, "work_group_");
   if (!node->has_barrier)
     return FALSE;
-  if (node->kind == CXCursor_DeclStmt)
-    for (guint i = 1; i < node->n_children; i++)
-      if (node->children[i]->has_barrier)
-        return TRUE;
-  for (guint i = 1; is_conditional && i < node->n_children; i++)
+  for (guint i = 1; is_sequence && i < node->n_children; i++)
     if (node->children[i]->has_barrier)
       return TRUE;
-  return node->kind == CXCursor_SwitchStmt || node->kind == CXCursor_LabelStmt
-         || node->kind == CXCursor_StmtExpr;
+  return node->kind == CLS_NODE_SWITCH || node->kind == CLS_NODE_LABEL
+         || node->kind == CLS_NODE_STATEMENT_EXPRESSION;
 }
 
 /* What keeps @function from being masked, or NULL. */
 const ClsNode *
-cls_mask_find_obstacle (const ClsSyntaxFunction *function)
+cls_mask_find_obstacle (const ClsFunction *function)
 {
-  return cls_node_find (function->body, is_obstacle, NULL);
+  CLS_FOR_EACH_NODE (node, function->body)
+    if (is_obstacle (node))
+      return node;
+  return NULL;
 }
 
 static void
@@ -47,7 +46,7 @@ end_skippable (const ClsEmitter *self, GString *out)
 
 /* Makes the calls in @node that hold barriers, ahead of it and by every work-item. */
 static void
-hoist (ClsEmitter *self, ClsNode *node, GString *out)
+hoist (ClsEmitter *self, const ClsNode *node, GString *out)
 {
   const char *arguments, *name;
 
@@ -56,36 +55,34 @@ hoist (ClsEmitter *self, ClsNode *node, GString *out)
   for (guint i = 0; i < node->n_children; i++)
     hoist (self, node->children[i], out);
 
-  if (cls_node_is_barrier (node))
+  if (cls_node_synchronizes (node))
     {
       g_string_append_printf (out, "%s;\n", cls_emit_barrier (self, node));
-      node->substitute = "(void) 0";
+      g_hash_table_insert (self->hoisted, (gpointer) node, "(void) 0");
     }
   else if (node->callee != NULL && node->callee->body->has_barrier)
     {
       arguments = cls_emit_arguments (self, node, out);
-      name = node->type.kind != CXType_Void ? cls_emitter_name (self, "result") : NULL;
+      name = node->type->kind != CLS_VALUE_VOID ? cls_emitter_name (self, "result") : NULL;
       if (name != NULL)
         g_string_append_printf (out, "%s %s = ", cls_emitter_spell (self, node->type), name);
       g_string_append_printf (out, "%s (%s);\n", cls_emitter_name_helper (self, node->callee), arguments);
-      if (node->type.kind == CXType_Pointer)
+      if (node->type->kind == CLS_VALUE_POINTER)
         {
-          ClsSpace space;
+          const ClsOrigin returned = { "__cls->returned",
+                                       self->functions[node->callee->index].return_vertex };
 
-          cls_clang_type_get_target (node->type, &space);
-          g_string_append_printf (
-              out, "if (!__cls->off) %s\n",
-              cls_emitter_remember (self, (ClsOrigin){ "__cls->returned", node->callee->return_vertex },
-                                    space));
+          g_string_append_printf (out, "if (!__cls->off) %s\n",
+                                  cls_emitter_remember (self, returned, node->type->target->space));
         }
-      node->substitute = name != NULL ? name : "(void) 0";
+      g_hash_table_insert (self->hoisted, (gpointer) node, name != NULL ? (char *) name : "(void) 0");
     }
 }
 
-static void emit_masked (ClsEmitter *self, ClsNode *node, GString *out);
+static void emit_masked (ClsEmitter *self, const ClsNode *node, GString *out);
 
 static void
-emit_in_braces (ClsEmitter *self, ClsNode *node, GString *out)
+emit_in_braces (ClsEmitter *self, const ClsNode *node, GString *out)
 {
   g_string_append (out, "{");
   emit_masked (self, node, out);
@@ -100,16 +97,16 @@ wake_up (guint place, GString *out)
 
 /* The statements of @block from @done on. Neighbours without a barrier are skipped together. */
 static void
-emit_block_contents (ClsEmitter *self, ClsNode *block, guint done, GString *out)
+emit_block_contents (ClsEmitter *self, const ClsNode *block, guint done, GString *out)
 {
   gboolean is_skipping = FALSE;
 
   for (guint i = 0; i < block->n_children; i++)
     {
-      ClsNode *child = block->children[i];
+      const ClsNode *child = block->children[i];
 
-      g_string_append (out, cls_emitter_slice (self, done, child->start));
-      done = child->end;
+      g_string_append (out, cls_emitter_slice (self, done, child->outer_start));
+      done = child->outer_end;
       if (is_skipping && child->has_barrier)
         end_skippable (self, out);
       else if (!is_skipping && !child->has_barrier)
@@ -126,7 +123,7 @@ emit_block_contents (ClsEmitter *self, ClsNode *block, guint done, GString *out)
 }
 
 static void
-emit_if (ClsEmitter *self, ClsNode *node, GString *out)
+emit_if (ClsEmitter *self, const ClsNode *node, GString *out)
 {
   guint after_then = ++self->serial, after_else = ++self->serial;
 
@@ -147,38 +144,37 @@ emit_if (ClsEmitter *self, ClsNode *node, GString *out)
 }
 
 static void
-emit_loop_test (ClsEmitter *self, ClsNode *node, const ClsLoop *loop, GString *out)
+emit_loop_test (ClsEmitter *self, const ClsNode *loop, GString *out)
 {
   hoist (self, loop->condition, out);
   g_string_append_printf (out,
                           "if (!__cls->off && !%s) __cls->off = %u;\nif (!__cls_any_active (__cls)) break;\n",
-                          cls_emit_loop_condition (self, node, loop), self->jumps.on_break);
+                          cls_emit_loop_condition (self, loop), self->jumps.on_break);
 }
 
 /* A loop turns for as long as any work-item of the group is active in it. */
 static void
-emit_loop (ClsEmitter *self, ClsNode *node, GString *out)
+emit_loop (ClsEmitter *self, const ClsNode *loop, GString *out)
 {
-  const ClsLoop loop = cls_node_split_loop (node, self->syntax->text);
   const ClsJumps outer = self->jumps;
   guint n_counters = self->counters->len;
 
   g_string_append (out, "{");
-  if (loop.setup != NULL)
-    emit_masked (self, loop.setup, out);
+  if (loop->setup != NULL)
+    emit_masked (self, loop->setup, out);
   self->jumps.on_break = ++self->serial;
   self->jumps.on_continue = ++self->serial;
-  cls_emitter_push_counters (self, &loop);
+  cls_emitter_push_counters (self, loop);
 
   g_string_append (out, "for (;;) {");
-  if (node->kind != CXCursor_DoStmt)
-    emit_loop_test (self, node, &loop, out);
-  emit_in_braces (self, loop.body, out);
+  if (loop->kind != CLS_NODE_DO)
+    emit_loop_test (self, loop, out);
+  emit_in_braces (self, loop->body, out);
   wake_up (self->jumps.on_continue, out);
-  if (loop.step != NULL)
-    emit_masked (self, loop.step, out);
-  if (node->kind == CXCursor_DoStmt)
-    emit_loop_test (self, node, &loop, out);
+  if (loop->step != NULL)
+    emit_masked (self, loop->step, out);
+  if (loop->kind == CLS_NODE_DO)
+    emit_loop_test (self, loop, out);
   g_string_append (out, "}\n");
   wake_up (self->jumps.on_break, out);
   g_string_append (out, "}\n");
@@ -188,24 +184,24 @@ emit_loop (ClsEmitter *self, ClsNode *node, GString *out)
 }
 
 static void
-emit_masked (ClsEmitter *self, ClsNode *node, GString *out)
+emit_masked (ClsEmitter *self, const ClsNode *node, GString *out)
 {
-  if (node->has_barrier && node->kind == CXCursor_CompoundStmt)
+  if (node->has_barrier && node->kind == CLS_NODE_BLOCK)
     {
       g_string_append (out, "{");
       emit_block_contents (self, node, node->start + 1, out);
       g_string_append (out, "}\n");
     }
-  else if (node->has_barrier && node->kind == CXCursor_IfStmt)
+  else if (node->has_barrier && node->kind == CLS_NODE_IF)
     emit_if (self, node, out);
   else if (node->has_barrier && cls_node_is_loop (node))
     emit_loop (self, node, out);
-  else if (node->has_barrier && node->kind == CXCursor_UnexposedStmt)
+  else if (node->has_barrier && node->kind == CLS_NODE_ATTRIBUTED)
     emit_masked (self, cls_node_get_last (node), out); /* a loop with an attribute */
   else
     {
       hoist (self, node, out);
-      if (cls_node_is_barrier (node))
+      if (cls_node_synchronizes (node))
         return;
       begin_skippable (self, out);
       g_string_append (out, cls_emit (self, node));
@@ -213,28 +209,20 @@ emit_masked (ClsEmitter *self, ClsNode *node, GString *out)
     }
 }
 
-static void
-forget_substitutes (ClsNode *node)
-{
-  node->substitute = NULL;
-  for (guint i = 0; i < node->n_children; i++)
-    forget_substitutes (node->children[i]);
-}
-
 /* The function's statements from @from on, without its closing brace. */
 const char *
 cls_emit_masked_body (ClsEmitter *self, guint from)
 {
-  CXType result = clang_getCanonicalType (clang_getCursorResultType (self->function->node->cursor));
+  const ClsValueType *result = self->function->result;
   GString *out = g_string_new (NULL);
 
-  if (result.kind != CXType_Void)
+  if (result->kind != CLS_VALUE_VOID)
     g_string_append_printf (self->declarations, "%s __cls_result;\n", cls_emitter_spell (self, result));
   self->jumps.on_return = ++self->serial;
   emit_block_contents (self, self->function->body, from, out);
   wake_up (self->jumps.on_return, out);
-  if (result.kind != CXType_Void)
+  if (result->kind != CLS_VALUE_VOID)
     g_string_append (out, "return __cls_result;\n");
-  forget_substitutes (self->function->body);
+  g_hash_table_remove_all (self->hoisted);
   return cls_emitter_take (self, out);
 }

@@ -2,26 +2,21 @@
  * that an access is held against the bounds of the buffer it was meant for, wherever it lands. */
 #include "cls-emitter.h"
 
-static ClsSpace
-get_target_space (const ClsNode *pointer)
+/* @type is a pointer's, or an array's. */
+const char *
+cls_emitter_spell_pointer (ClsEmitter *self, const ClsValueType *type)
 {
-  ClsSpace space;
-
-  cls_clang_type_get_target (pointer->type, &space);
-  return space;
+  if (type->kind == CLS_VALUE_POINTER && type->is_spellable)
+    return type->spelling;
+  return cls_emitter_format (self, "%s %s *", type->target->is_spellable ? type->target->spelling : "void",
+                             cls_space_get_qualifier (type->target->space));
 }
 
-const char *
-cls_emitter_spell_pointer (ClsEmitter *self, const ClsNode *node)
+ClsOrigin
+cls_emitter_get_companion (const ClsEmitter *self, const ClsNode *node)
 {
-  ClsSpace space;
-  CXType target = cls_clang_type_get_target (node->type, &space);
-  const char *spelling = cls_clang_type_spell (self->program, target);
-
-  if (spelling != NULL && node->type.kind == CXType_Pointer)
-    return cls_emitter_spell (self, node->type);
-  return cls_emitter_format (self, "%s %s *", spelling != NULL ? spelling : "void",
-                             cls_space_get_qualifier (space));
+  return node->variable != NULL ? cls_emitter_get_variable (self, node->variable)->companion
+                                : (ClsOrigin){ 0 };
 }
 
 const char *
@@ -33,35 +28,37 @@ cls_emitter_remember (ClsEmitter *self, ClsOrigin origin, ClsSpace space)
 
 /* Evaluates @text, then @statement, and has the value of the first. */
 static const char *
-follow_with (ClsEmitter *self, const ClsNode *node, const char *text, const char *statement)
+follow_with (ClsEmitter *self, const ClsValueType *type, const char *text, const char *statement)
 {
   const char *name = cls_emitter_name (self, "pointer");
 
-  return cls_emitter_format (self, "({ %s %s = (%s); %s %s; })", cls_emitter_spell_pointer (self, node), name,
+  return cls_emitter_format (self, "({ %s %s = (%s); %s %s; })", cls_emitter_spell_pointer (self, type), name,
                              text, statement, name);
 }
 
 const char *
-cls_emit_pointer_into (ClsEmitter *self, ClsNode *node, ClsOrigin target)
+cls_emit_pointer_into (ClsEmitter *self, const ClsNode *node, ClsOrigin target)
 {
   ClsOrigin origin;
   const char *text = cls_emit_pointer (self, node, &origin);
 
   cls_flow_connect (self->flow, origin.vertex, target.vertex);
-  return follow_with (self, node, text, cls_emitter_format (self, "%s = %s;", target.text, origin.text));
+  return follow_with (self, node->converted_type, text,
+                      cls_emitter_format (self, "%s = %s;", target.text, origin.text));
 }
 
 const char *
-cls_emit_escaping_pointer (ClsEmitter *self, ClsNode *node)
+cls_emit_escaping_pointer (ClsEmitter *self, const ClsNode *node)
 {
   ClsOrigin origin;
   const char *text = cls_emit_pointer (self, node, &origin);
-  ClsSpace space = get_target_space (node);
+  ClsSpace space = node->converted_type->target->space;
   const char *statement = cls_emitter_remember (self, origin, space);
 
   /* A kernel remembers its buffers and local memory as it starts. */
-  return space == CLS_SPACE_GLOBAL || space == CLS_SPACE_LOCAL ? text
-                                                               : follow_with (self, node, text, statement);
+  return space == CLS_SPACE_GLOBAL || space == CLS_SPACE_LOCAL
+             ? text
+             : follow_with (self, node->converted_type, text, statement);
 }
 
 static ClsOrigin
@@ -80,55 +77,51 @@ cls_emitter_bind (ClsEmitter *self, const char *address, int object)
 }
 
 ClsOrigin
-cls_emitter_get_storage (ClsEmitter *self, ClsSyntaxVariable *variable)
+cls_emitter_get_storage (ClsEmitter *self, const ClsVariable *variable)
 {
-  CXType element = cls_clang_type_get_innermost (variable->type);
+  ClsTracedVariable *traced = cls_emitter_get_variable (self, variable);
+  const ClsValueType *type = variable->type;
   ClsObject object = {
     .name = variable->name,
-    .space = variable->space,
-    .type = cls_clang_type_describe (self->program, element),
-    .kernel = variable->space == CLS_SPACE_LOCAL ? self->kernel : -1,
+    .space = type->space,
+    .type = *cls_value_type_get_innermost (type),
+    .kernel = type->space == CLS_SPACE_LOCAL ? self->kernel : -1,
     .parameter = -1,
-    .size = MAX (clang_Type_getSizeOf (variable->type), 0),
-    .location = cls_emitter_locate (self, cls_cursor_get_offset (variable->cursor)),
+    .size = type->size,
+    .location = variable->location,
+    .variable = variable,
   };
   const char *text;
 
-  if (variable->object >= 0)
-    return variable->storage;
+  if (traced->storage.text != NULL)
+    return traced->storage;
 
-  if (variable->is_parameter && cls_clang_type_is_array (variable->type))
-    object.size = sizeof (gpointer);
-  for (CXType outer = variable->type, inner; cls_clang_type_is_array (outer); outer = inner)
-    {
-      inner = clang_getCanonicalType (clang_getArrayElementType (outer));
-      if (cls_clang_type_is_array (inner))
-        object.row_length = MAX (clang_getArraySize (inner), 0);
-    }
-  variable->object = (int) cls_emitter_add_object (self, object, &variable->storage.vertex);
-  if (variable->space == CLS_SPACE_PRIVATE)
+  for (; type->kind == CLS_VALUE_ARRAY && type->target->kind == CLS_VALUE_ARRAY; type = type->target)
+    object.row_length = type->target->length;
+  traced->object = (int) cls_emitter_add_object (self, object, &traced->storage.vertex);
+  if (object.space == CLS_SPACE_PRIVATE)
     text = cls_emitter_format (self, "__cls_add_flag (__cls_make_origin ((size_t) &%s, %zu, %d), %u, %u)",
-                               variable->name, object.size, variable->object, variable->shared_flag,
-                               variable->part_shift);
+                               variable->name, object.size, traced->object, traced->shared_flag,
+                               traced->part_shift);
   else
-    text = cls_emitter_bind (self, cls_emitter_format (self, "&%s", variable->name), variable->object);
-  variable->storage.text = cls_program_keep (self->program, text);
-  return variable->storage;
+    text = cls_emitter_bind (self, cls_emitter_format (self, "&%s", variable->name), traced->object);
+  traced->storage.text = cls_program_keep (self->program, text);
+  return traced->storage;
 }
 
 /* A string is an object of its own, whose address must be taken just once. */
 static const char *
-emit_string (ClsEmitter *self, ClsNode *node, ClsOrigin *origin)
+emit_string (ClsEmitter *self, const ClsNode *node, ClsOrigin *origin)
 {
   const char *name = cls_emitter_name (self, "string");
   ClsObject object = {
     .name = "a string",
     .space = CLS_SPACE_CONSTANT,
-    .type = cls_clang_type_describe (self->program, cls_clang_type_get_innermost (node->type)),
+    .type = *node->type->target,
     .kernel = -1,
     .parameter = -1,
-    .size = MAX (clang_Type_getSizeOf (node->type), 0),
-    .location = cls_emitter_locate (self, node->start),
+    .size = node->type->size,
+    .location = node->location,
   };
   guint vertex, number = cls_emitter_add_object (self, object, &vertex);
 
@@ -139,33 +132,35 @@ emit_string (ClsEmitter *self, ClsNode *node, ClsOrigin *origin)
       cls_emitter_slice (self, node->start, node->end), origin->text, name, number, name);
 }
 
+static gboolean
+is_zero (const ClsNode *node)
+{
+  return node->is_constant && node->real == 0;
+}
+
 /* `m[0][i]` is a way to walk a whole array, and an array of one at a struct's end a way to extend it. */
 static gboolean
-has_own_bounds (ClsNode *array)
+has_own_bounds (const ClsNode *array)
 {
-  gint64 outer;
-
-  if (!cls_node_is_array (array) || clang_getArraySize (array->type) <= 1)
+  if (array->type->length <= 1)
     return FALSE;
-  if (array->kind == CXCursor_ArraySubscriptExpr)
-    return !cls_node_evaluate (array->children[1], &outer) || outer != 0;
-  return array->kind == CXCursor_MemberRefExpr;
+  if (array->kind == CLS_NODE_SUBSCRIPT)
+    return !is_zero (array->children[1]);
+  return array->kind == CLS_NODE_MEMBER;
 }
 
 static const char *
-emit_through_pointer (ClsEmitter *self, ClsNode *node, ClsNode *base, gboolean is_accessed, ClsOrigin *origin)
+emit_through_pointer (ClsEmitter *self, const ClsNode *node, const ClsNode *base, gboolean is_accessed,
+                      ClsOrigin *origin)
 {
-  ClsNode *array = cls_node_strip (base);
   const char *texts[2] = { NULL, NULL };
   guint at = base == node->children[0] ? 0 : 1;
 
-  texts[at] = cls_node_is_array (array) ? cls_emit_lvalue (self, array, is_accessed, origin)
-                                        : cls_emit_pointer (self, base, origin);
-  if (is_accessed && node->kind == CXCursor_ArraySubscriptExpr && at == 0 && has_own_bounds (array))
+  texts[at] = base->type->kind == CLS_VALUE_ARRAY ? cls_emit_lvalue (self, base, is_accessed, origin)
+                                                  : cls_emit_pointer (self, base, origin);
+  if (is_accessed && node->kind == CLS_NODE_SUBSCRIPT && at == 0 && has_own_bounds (base))
     {
-      ClsSite site = { .kind = CLS_SITE_SUBSCRIPT,
-                       .space = cls_clang_type_get_space (node->type),
-                       .extent = clang_getArraySize (array->type) };
+      ClsSite site = { .kind = CLS_SITE_SUBSCRIPT, .space = node->type->space, .extent = base->type->length };
       const char *index = cls_emit (self, node->children[1]);
 
       texts[1] = cls_emitter_format (self, "__cls_subscript (__cls, (%s), %zu, %u, %s.object)", index,
@@ -176,41 +171,37 @@ emit_through_pointer (ClsEmitter *self, ClsNode *node, ClsNode *base, gboolean i
 
 /* The designation of an object, without touching it. @origin may be NULL. */
 const char *
-cls_emit_lvalue (ClsEmitter *self, ClsNode *node, gboolean is_accessed, ClsOrigin *origin)
+cls_emit_lvalue (ClsEmitter *self, const ClsNode *node, gboolean is_accessed, ClsOrigin *origin)
 {
-  ClsNode *base;
+  const ClsNode *base = cls_node_get_pointer (node);
   ClsOrigin unused;
 
-  node = cls_node_strip (node);
-  base = cls_node_get_base (node);
   if (base != NULL)
     return cls_emitter_format (
         self, "(%s)",
         emit_through_pointer (self, node, base, is_accessed, origin != NULL ? origin : &unused));
-  if (node->n_children > 0
-      && (node->kind == CXCursor_MemberRefExpr || node->kind == CXCursor_ArraySubscriptExpr
-          || cls_node_is_swizzle (node)))
+  if (node->kind == CLS_NODE_MEMBER || node->kind == CLS_NODE_SUBSCRIPT || node->kind == CLS_NODE_SWIZZLE)
     return cls_emitter_splice_one (self, node, node->children[0],
                                    cls_emit_lvalue (self, node->children[0], is_accessed, origin));
 
-  if (origin != NULL && node->kind == CXCursor_StringLiteral && self->syntax->text[node->start] == '"')
+  if (origin != NULL && node->kind == CLS_NODE_STRING && node->token->text[0] == '"')
     return emit_string (self, node, origin);
   if (origin != NULL && node->variable != NULL)
     *origin = cls_emitter_get_storage (self, node->variable);
   else if (origin != NULL)
     {
       *origin = new_origin (self, "__CLS_TRUSTED");
-      if (node->kind != CXCursor_StringLiteral)
+      if (node->kind != CLS_NODE_STRING)
         cls_emitter_add_gap (self, node, "the bounds of an array without a name are not checked");
     }
 
-  if (node->kind == CXCursor_DeclRefExpr || cls_node_is_array (node))
+  if (node->kind == CLS_NODE_REFERENCE || node->type->kind == CLS_VALUE_ARRAY)
     return cls_emitter_splice (self, node, NULL);
-  return cls_emitter_format (self, "(%s)", cls_emit (self, node));
+  return cls_emitter_format (self, "(%s)", cls_emit_bare (self, node));
 }
 
 static const char *
-emit_choice (ClsEmitter *self, ClsNode *node, ClsOrigin *origin)
+emit_choice (ClsEmitter *self, const ClsNode *node, ClsOrigin *origin)
 {
   const char *texts[3] = { NULL };
 
@@ -221,65 +212,59 @@ emit_choice (ClsEmitter *self, ClsNode *node, ClsOrigin *origin)
 }
 
 static const char *
-emit_returned_pointer (ClsEmitter *self, ClsNode *call, ClsOrigin *origin)
+emit_returned_pointer (ClsEmitter *self, const ClsNode *call, ClsOrigin *origin)
 {
   *origin = cls_emitter_declare_origin (self);
-  cls_flow_connect (self->flow, call->callee->return_vertex, origin->vertex);
-  return follow_with (self, call, cls_emit_call (self, call),
+  cls_flow_connect (self->flow, self->functions[call->callee->index].return_vertex, origin->vertex);
+  return follow_with (self, call->type, cls_emit_call (self, call),
                       cls_emitter_format (self, "%s = __cls->returned;", origin->text));
 }
 
 /* The operand from which a cast, sum or comma takes its pointer, or NULL. */
-static ClsNode *
+static const ClsNode *
 get_pointer_operand (const ClsNode *node)
 {
-  ClsNode *last = cls_node_get_last (node);
+  const ClsNode *last = cls_node_get_last (node);
 
-  if (node->kind == CXCursor_BinaryOperator && !cls_node_is_assignment (node))
+  if (node->kind == CLS_NODE_BINARY)
     return cls_node_is_address (last) ? last : node->children[0];
-  if (node->kind == CXCursor_ParenExpr || node->kind == CXCursor_CStyleCastExpr
-      || cls_node_is_implicit (node))
-    return last != NULL && cls_node_is_address (last) ? last : NULL;
-  return NULL;
-}
-
-static gboolean
-is_null (ClsNode *node)
-{
-  gint64 value;
-
-  return node->n_children > 0 && (node->kind == CXCursor_CStyleCastExpr || cls_node_is_implicit (node))
-         && cls_node_evaluate (cls_node_get_last (node), &value) && value == 0;
+  return node->kind == CLS_NODE_CAST && cls_node_is_address (last) ? last : NULL;
 }
 
 /* @origin holds once the returned text has been evaluated. */
 const char *
-cls_emit_pointer (ClsEmitter *self, ClsNode *node, ClsOrigin *origin)
+cls_emit_bare_pointer (ClsEmitter *self, const ClsNode *node, ClsOrigin *origin)
 {
-  gboolean changes_variable = cls_node_is_assignment (node) || cls_node_is_update (node);
-  const ClsSyntaxVariable *variable =
-      (changes_variable ? cls_node_strip (node->children[0]) : node)->variable;
-  ClsNode *operand = get_pointer_operand (node);
+  const ClsOrigin companion =
+      cls_emitter_get_companion (self, cls_node_is_write (node) ? node->children[0] : node);
+  const ClsNode *operand = cls_value_type_is_address (node->type) ? get_pointer_operand (node) : NULL;
 
   if (operand != NULL)
     return cls_emitter_splice_one (self, node, operand, cls_emit_pointer (self, operand, origin));
-  if (cls_node_is_array (node))
+  if (node->type->kind == CLS_VALUE_ARRAY)
     return cls_emit_lvalue (self, node, FALSE, origin);
-  if (node->kind == CXCursor_UnaryOperator && cls_node_has_operator (node, "&"))
+  if (node->kind == CLS_NODE_ADDRESS)
     return cls_emitter_format (self, "&%s", cls_emit_lvalue (self, node->children[0], FALSE, origin));
-  if (node->kind == CXCursor_ConditionalOperator)
+  if (node->kind == CLS_NODE_CHOICE && node->type->kind == CLS_VALUE_POINTER)
     return emit_choice (self, node, origin);
-  if (node->kind == CXCursor_CallExpr && node->callee != NULL && node->substitute == NULL)
+  if (node->callee != NULL && node->type->kind == CLS_VALUE_POINTER
+      && !g_hash_table_contains (self->hoisted, node))
     return emit_returned_pointer (self, node, origin);
 
-  if (variable != NULL && variable->companion.text != NULL)
-    *origin = variable->companion;
-  else if (is_null (node) || !cls_node_is_address (node))
+  if (companion.text != NULL)
+    *origin = companion;
+  else if (is_zero (node->kind == CLS_NODE_CAST ? node->children[0] : node) || !cls_node_is_address (node))
     *origin = new_origin (self, "__CLS_NOWHERE");
   else
     {
       *origin = self->unknown;
       self->looks_up_objects = TRUE;
     }
-  return cls_emit (self, node);
+  return cls_emit_bare (self, node);
+}
+
+const char *
+cls_emit_pointer (ClsEmitter *self, const ClsNode *node, ClsOrigin *origin)
+{
+  return cls_emitter_parenthesize (self, node, cls_emit_bare_pointer (self, node, origin));
 }

@@ -2,47 +2,47 @@
 #include "cls-emitter.h"
 
 static gboolean
-names_variable (const ClsNode *node, gconstpointer variable)
+names_variable (const ClsNode *root, const ClsVariable *variable)
 {
-  return node->kind == CXCursor_DeclRefExpr && node->variable == variable;
+  CLS_FOR_EACH_NODE (node, root)
+    if (node->variable == variable)
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
-hides_variable (const ClsNode *node, gconstpointer data)
+hides_variable (const ClsNode *root, const ClsVariable *variable)
 {
-  const ClsSyntaxVariable *variable = data;
-
-  return node->kind == CXCursor_VarDecl && node->variable != NULL
-         && g_str_equal (node->variable->name, variable->name);
+  CLS_FOR_EACH_NODE (node, root)
+    if (node->kind == CLS_NODE_VARIABLE && g_str_equal (node->name, variable->name))
+      return TRUE;
+  return FALSE;
 }
 
 /* Adds the integer variables that @node steps; with @tested, only those that it names. */
 static void
-push_stepped (ClsEmitter *self, ClsNode *node, ClsNode *tested, ClsNode *body)
+push_stepped (ClsEmitter *self, const ClsNode *node, const ClsNode *tested, const ClsNode *body)
 {
-  ClsSyntaxVariable *variable;
-  ClsValueType type;
+  const ClsVariable *variable;
 
   if (node == NULL || cls_node_is_loop (node))
     return;
   for (guint i = 0; i < node->n_children; i++)
     push_stepped (self, node->children[i], tested, body);
-  if (!cls_node_is_update (node) && !cls_node_is_assignment (node))
+  if (!cls_node_is_write (node))
     return;
 
-  variable = cls_node_strip (node->children[0])->variable;
-  if (variable == NULL || variable->space != CLS_SPACE_PRIVATE
+  variable = node->children[0]->variable;
+  if (variable == NULL || variable->type->space != CLS_SPACE_PRIVATE
       || g_ptr_array_find (self->counters, variable, NULL))
     return;
-  type = cls_clang_type_describe (self->program, variable->type);
-  if (type.is_numeric && type.lanes == 1 && !cls_type_is_float (type.element)
-      && (tested == NULL || cls_node_find (tested, names_variable, variable) != NULL)
-      && cls_node_find (body, hides_variable, variable) == NULL)
-    g_ptr_array_add (self->counters, variable);
+  if (cls_value_type_is_integer (variable->type) && (tested == NULL || names_variable (tested, variable))
+      && !hides_variable (body, variable))
+    g_ptr_array_add (self->counters, (gpointer) variable);
 }
 
 void
-cls_emitter_push_counters (ClsEmitter *self, const ClsLoop *loop)
+cls_emitter_push_counters (ClsEmitter *self, const ClsNode *loop)
 {
   guint before = self->counters->len;
 
@@ -55,41 +55,40 @@ cls_emitter_push_counters (ClsEmitter *self, const ClsLoop *loop)
 }
 
 const char *
-cls_emit_loop_condition (ClsEmitter *self, const ClsNode *node, const ClsLoop *loop)
+cls_emit_loop_condition (ClsEmitter *self, const ClsNode *loop)
 {
   const char *turns = cls_emitter_name (self, "turns");
   const char *condition = loop->condition != NULL ? cls_emit (self, loop->condition) : "1";
-  guint site = cls_emitter_add_site (self, loop->condition != NULL ? loop->condition : node,
+  guint site = cls_emitter_add_site (self, loop->condition != NULL ? loop->condition : loop,
                                      (ClsSite){ .kind = CLS_SITE_LOOP });
 
-  if (!node->has_barrier)
+  if (!loop->has_barrier)
     condition = cls_emitter_format (self, "__CLS_WITH_WAY_OUT ((%s))", condition);
   g_string_append_printf (self->declarations, "uint %s = 0;\n", turns);
   return cls_emitter_format (self, "__CLS_TURN (%s, %u, (%s))", turns, site, condition);
 }
 
 static const char *
-emit_loop (ClsEmitter *self, ClsNode *node)
+emit_loop (ClsEmitter *self, const ClsNode *loop)
 {
-  const ClsLoop loop = cls_node_split_loop (node, self->syntax->text);
   const ClsJumps outer = self->jumps;
   guint n_counters = self->counters->len;
-  const char *setup = loop.setup != NULL ? cls_emit (self, loop.setup) : "";
+  const char *setup = loop->setup != NULL ? cls_emit (self, loop->setup) : "";
   const char *condition, *text;
 
   self->jumps.on_break = self->jumps.on_continue = 0;
-  cls_emitter_push_counters (self, &loop);
-  condition = cls_emit_loop_condition (self, node, &loop);
-  if (node->kind != CXCursor_ForStmt)
-    text = cls_emitter_splice_one (self, node, loop.condition, condition);
+  cls_emitter_push_counters (self, loop);
+  condition = cls_emit_loop_condition (self, loop);
+  if (loop->kind != CLS_NODE_FOR)
+    text = cls_emitter_splice_one (self, loop, loop->condition, condition);
   else
     {
-      const char *body = cls_emit (self, loop.body);
+      const char *body = cls_emit (self, loop->body);
 
       /* A declaration's text has its semicolon, and an expression's has none. */
       text =
           cls_emitter_format (self, "for (%s%s %s; %s)\n%s", setup, g_str_has_suffix (setup, ";") ? "" : ";",
-                              condition, loop.step != NULL ? cls_emit (self, loop.step) : "", body);
+                              condition, loop->step != NULL ? cls_emit (self, loop->step) : "", body);
     }
   g_ptr_array_set_size (self->counters, (int) n_counters);
   self->jumps = outer;
@@ -97,7 +96,7 @@ emit_loop (ClsEmitter *self, ClsNode *node)
 }
 
 static const char *
-emit_switch (ClsEmitter *self, ClsNode *node)
+emit_switch (ClsEmitter *self, const ClsNode *node)
 {
   guint on_break = self->jumps.on_break;
   const char *text;
@@ -110,7 +109,7 @@ emit_switch (ClsEmitter *self, ClsNode *node)
 
 /* In masked code a jump turns the work-item off, until the place that it would have jumped to. */
 static const char *
-emit_jump (ClsEmitter *self, ClsNode *node, guint wake_up, const char *before)
+emit_jump (ClsEmitter *self, const ClsNode *node, guint wake_up, const char *before)
 {
   if (wake_up == 0)
     return cls_emitter_slice (self, node->start, node->end);
@@ -119,10 +118,10 @@ emit_jump (ClsEmitter *self, ClsNode *node, guint wake_up, const char *before)
 }
 
 static const char *
-emit_return (ClsEmitter *self, ClsNode *node)
+emit_return (ClsEmitter *self, const ClsNode *node)
 {
-  ClsNode *result = cls_node_get_last (node);
-  const ClsOrigin returned = { "__cls->returned", self->function->return_vertex };
+  const ClsNode *result = cls_node_get_last (node);
+  const ClsOrigin returned = { "__cls->returned", self->traced->return_vertex };
   const char *text;
 
   if (self->jumps.on_return == 0 && cls_emitter_ends_in_barrier (self))
@@ -136,46 +135,49 @@ emit_return (ClsEmitter *self, ClsNode *node)
     return cls_emitter_format (self, "return %s", text);
   return emit_jump (
       self, node, self->jumps.on_return,
-      cls_emitter_format (self, "%s(%s); ", result->type.kind != CXType_Void ? "__cls_result = " : "", text));
+      cls_emitter_format (self, "%s(%s); ",
+                          result->converted_type->kind != CLS_VALUE_VOID ? "__cls_result = " : "", text));
 }
 
 static void
-mark_opaque (ClsEmitter *self, const ClsNode *node)
+mark_opaque (ClsEmitter *self, const ClsNode *assembly)
 {
   const ClsUse anything = { .read = TRUE, .written = TRUE, .opaque = TRUE };
 
-  if (node->variable != NULL)
-    node->variable->set_flags = NULL;
-
-  if (node->variable != NULL && node->variable->companion.text != NULL)
-    cls_flow_use (self->flow, node->variable->companion.vertex, anything);
-  else if (node->variable != NULL && cls_node_is_address (node))
+  CLS_FOR_EACH_NODE (node, assembly)
     {
-      cls_flow_use (self->flow, cls_emitter_get_storage (self, node->variable).vertex, anything);
-      cls_flow_use (self->flow, self->unknown.vertex, anything);
+      const ClsOrigin companion = cls_emitter_get_companion (self, node);
+
+      if (node->variable != NULL)
+        cls_emitter_get_variable (self, node->variable)->set_flags = NULL;
+      if (companion.text != NULL)
+        cls_flow_use (self->flow, companion.vertex, anything);
+      else if (node->variable != NULL && cls_value_type_is_address (node->type))
+        {
+          cls_flow_use (self->flow, cls_emitter_get_storage (self, node->variable).vertex, anything);
+          cls_flow_use (self->flow, self->unknown.vertex, anything);
+        }
     }
-  for (guint i = 0; i < node->n_children; i++)
-    mark_opaque (self, node->children[i]);
 }
 
 const char *
-cls_emit_statement (ClsEmitter *self, ClsNode *node)
+cls_emit_statement (ClsEmitter *self, const ClsNode *node)
 {
   if (cls_node_is_loop (node))
     return emit_loop (self, node);
   switch (node->kind)
     {
-    case CXCursor_DeclStmt:
+    case CLS_NODE_DECLARATION:
       return cls_emit_declaration (self, node);
-    case CXCursor_SwitchStmt:
+    case CLS_NODE_SWITCH:
       return emit_switch (self, node);
-    case CXCursor_BreakStmt:
+    case CLS_NODE_BREAK:
       return emit_jump (self, node, self->jumps.on_break, "");
-    case CXCursor_ContinueStmt:
+    case CLS_NODE_CONTINUE:
       return emit_jump (self, node, self->jumps.on_continue, "");
-    case CXCursor_ReturnStmt:
+    case CLS_NODE_RETURN:
       return emit_return (self, node);
-    case CXCursor_GCCAsmStmt:
+    case CLS_NODE_ASSEMBLY:
       cls_emitter_add_gap (self, node, "inline assembly is not traced");
       mark_opaque (self, node);
       return cls_emitter_slice (self, node->start, node->end);

@@ -4,6 +4,39 @@
 #define MAX_SCRAP_BYTES ((gsize) 256 << 20)
 #define MAX_SITE_TEXT 200
 
+void
+cls_emitter_init (ClsEmitter *self, ClsProgram *program)
+{
+  *self = (ClsEmitter){
+    .program = program,
+    .tree = program->tree,
+    .variables = g_new0 (ClsTracedVariable, program->tree->n_variables),
+    .functions = g_new0 (ClsTracedFunction, program->tree->functions->len),
+    .flow = cls_flow_new (),
+    .object_vertices = g_array_new (FALSE, FALSE, sizeof (guint)),
+    .declarations = g_string_new (NULL),
+    .counters = g_ptr_array_new (),
+    .hoisted = g_hash_table_new (NULL, NULL),
+    .scraps = g_ptr_array_new_with_free_func (g_free),
+  };
+  self->unknown = (ClsOrigin){ "__CLS_UNKNOWN", cls_flow_add_vertex (self->flow) };
+}
+
+void
+cls_emitter_clear (ClsEmitter *self)
+{
+  for (guint i = 0; i < self->tree->functions->len; i++)
+    g_array_unref (self->functions[i].gaps);
+  g_free (self->variables);
+  g_free (self->functions);
+  cls_flow_free (self->flow);
+  g_array_unref (self->object_vertices);
+  g_string_free (self->declarations, TRUE);
+  g_ptr_array_unref (self->counters);
+  g_hash_table_unref (self->hoisted);
+  g_ptr_array_unref (self->scraps);
+}
+
 static const char *
 keep (ClsEmitter *self, char *text)
 {
@@ -36,7 +69,7 @@ cls_emitter_take (ClsEmitter *self, GString *text)
 const char *
 cls_emitter_slice (ClsEmitter *self, guint start, guint end)
 {
-  return keep (self, g_strndup (self->syntax->text + start, MAX (start, end) - start));
+  return keep (self, g_strndup (self->tree->text + start, MAX (start, end) - start));
 }
 
 const char *
@@ -49,20 +82,25 @@ cls_emitter_name (ClsEmitter *self, const char *stem)
 }
 
 const char *
-cls_emitter_spell (ClsEmitter *self, CXType type)
+cls_emitter_spell (ClsEmitter *self, const ClsValueType *type)
 {
-  const char *spelling = cls_clang_type_spell (self->program, type);
-
-  if (spelling != NULL)
-    return spelling;
+  if (type->is_spellable)
+    return type->spelling;
   cls_emitter_give_up (self, "it copies a value of a type that has no name");
   return "int";
 }
 
-ClsLocation
-cls_emitter_locate (const ClsEmitter *self, guint offset)
+ClsTracedVariable *
+cls_emitter_get_variable (const ClsEmitter *self, const ClsVariable *variable)
 {
-  return cls_lines_locate (self->lines, offset);
+  return &self->variables[variable->index];
+}
+
+void
+cls_emitter_enter (ClsEmitter *self, const ClsFunction *function)
+{
+  self->function = function;
+  self->traced = &self->functions[function->index];
 }
 
 static const char *
@@ -72,8 +110,8 @@ keep_on_one_line (ClsEmitter *self, const ClsNode *node)
   g_autofree char *valid = NULL;
 
   for (guint at = node->start; at < node->end && text->len < MAX_SITE_TEXT; at++)
-    if (!g_ascii_isspace (self->syntax->text[at]))
-      g_string_append_c (text, self->syntax->text[at]);
+    if (!g_ascii_isspace (self->tree->text[at]))
+      g_string_append_c (text, self->tree->text[at]);
     else if (text->len > 0 && text->str[text->len - 1] != ' ')
       g_string_append_c (text, ' ');
   valid = g_utf8_make_valid (text->str, -1);
@@ -85,13 +123,12 @@ cls_emitter_add_site (ClsEmitter *self, const ClsNode *node, ClsSite site)
 {
   guint skipped = self->counters->len - MIN (self->counters->len, CLS_MAX_COUNTERS);
 
-  site.location = cls_emitter_locate (self, node->start);
+  site.location = node->location;
   site.function = self->function->name;
   site.text = keep_on_one_line (self, node);
-  site.start = node->start;
-  site.end = node->end;
+  site.node = node;
   for (guint i = skipped; i < self->counters->len; i++)
-    site.counters[site.n_counters++] = ((const ClsSyntaxVariable *) self->counters->pdata[i])->name;
+    site.counters[site.n_counters++] = ((const ClsVariable *) self->counters->pdata[i])->name;
   if (self->program->sites->len > CLS_SITE_MASK)
     cls_emitter_give_up (self, "the source has more than 16,384 accesses, loops and barriers up to here");
   g_array_append_val (self->program->sites, site);
@@ -110,26 +147,25 @@ cls_emitter_add_object (ClsEmitter *self, ClsObject object, guint *vertex)
 void
 cls_emitter_add_gap (ClsEmitter *self, const ClsNode *node, const char *reason)
 {
-  ClsGap gap = { cls_emitter_locate (self, node->start), cls_program_keep (self->program, reason) };
+  ClsGap gap = { node->location, cls_program_keep (self->program, reason) };
 
-  g_array_append_val (self->function->gaps, gap);
+  g_array_append_val (self->traced->gaps, gap);
 }
 
 void
 cls_emitter_give_up (ClsEmitter *self, const char *reason)
 {
-  if (self->function->obstacle.reason == NULL)
-    self->function->obstacle = (ClsGap){ cls_emitter_locate (self, self->statement->start), reason };
+  if (self->traced->obstacle.reason == NULL)
+    self->traced->obstacle = (ClsGap){ self->statement->location, reason };
 }
 
 const char *
 cls_emitter_mark_line (ClsEmitter *self, const ClsNode *node)
 {
-  const ClsLocation location = cls_emitter_locate (self, node->start);
   const guint line = CLS_FIRST_STATEMENT_LINE + CLS_LINES_FOR_A_STATEMENT * self->program->statements->len;
 
   self->statement = node;
-  g_array_append_val (self->program->statements, location);
+  g_array_append_val (self->program->statements, node->location);
   return cls_emitter_format (self, "\n#line %u\n", line);
 }
 
@@ -150,17 +186,26 @@ cls_emitter_splice (ClsEmitter *self, const ClsNode *node, const char *const *te
 
   for (guint i = 0; i < node->n_children; i++)
     {
-      ClsNode *child = node->children[i];
+      const ClsNode *child = node->children[i];
 
       /* Inside a macro of OpenCL's header, all nodes have the extent of its name. */
-      if (child->start < done || child->end > node->end)
+      if (child->outer_start < done || child->outer_end > node->end)
         continue;
-      g_string_append_len (out, self->syntax->text + done, child->start - done);
+      g_string_append_len (out, self->tree->text + done, child->outer_start - done);
       g_string_append (out, texts != NULL && texts[i] != NULL ? texts[i] : cls_emit (self, child));
-      done = child->end;
+      done = child->outer_end;
     }
-  g_string_append_len (out, self->syntax->text + done, node->end - done);
+  g_string_append_len (out, self->tree->text + done, node->end - done);
   return cls_emitter_take (self, out);
+}
+
+const char *
+cls_emitter_parenthesize (ClsEmitter *self, const ClsNode *node, const char *text)
+{
+  if (node->outer_start == node->start && node->outer_end == node->end)
+    return text;
+  return cls_emitter_format (self, "%s%s%s", cls_emitter_slice (self, node->outer_start, node->start), text,
+                             cls_emitter_slice (self, node->end, node->outer_end));
 }
 
 const char *

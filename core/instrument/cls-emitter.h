@@ -10,12 +10,41 @@
 #pragma once
 
 #include "cls-flow.h"
-#include "cls-node.h"
-#include "cls-value-type.h"
+#include "cls-tree.h"
 
 #include <sys/types.h>
 
 #include "cls-state.h"
+
+/* What names a pointer's object: an expression in the traced source, and a vertex of the flow graph. */
+typedef struct
+{
+  const char *text;
+  guint vertex;
+} ClsOrigin;
+
+/* What the emitter knows of a variable. */
+typedef struct
+{
+  ClsOrigin companion; /* of a pointer: where it points */
+  ClsOrigin storage;   /* of the variable itself; it has no text until the variable is an object */
+  int object;
+  guint argument_vertex; /* of a helper's pointer parameter: what callers pass */
+  const char *set_flags; /* where it is declared without a value: see kernels/trace/private.cl */
+  guint part_shift, n_flag_words;
+  guint shared_flag; /* the place of those flags in the context, or 0 */
+} ClsTracedVariable;
+
+/* What the emitter knows of a function. */
+typedef struct
+{
+  gboolean is_masked;
+  gboolean has_copies; /* asynchronous ones, here or in a helper */
+  gboolean has_atomics, has_exchange;
+  GArray *gaps;
+  ClsGap obstacle; /* with a reason, its traced text is of no use */
+  guint return_vertex;
+} ClsTracedFunction;
 
 /* In masked code: what `off` becomes on each kind of jump, or 0 where the plain statement will do. */
 typedef struct
@@ -27,8 +56,9 @@ typedef struct
 typedef struct
 {
   ClsProgram *program;
-  const ClsSyntax *syntax;
-  const GArray *lines;
+  const ClsTree *tree;
+  ClsTracedVariable *variables; /* by the index of each */
+  ClsTracedFunction *functions;
   ClsFlow *flow;
   GArray *object_vertices; /* of guint, for each of the program's objects */
   ClsOrigin unknown;       /* a pointer that came out of memory */
@@ -39,11 +69,13 @@ typedef struct
   gboolean has_copies;
 
   /* The function being written. */
-  ClsSyntaxFunction *function;
+  const ClsFunction *function;
+  ClsTracedFunction *traced;
   int kernel;               /* its place among the program's kernels, or -1 */
   const ClsNode *statement; /* the latest that was begun, for an obstacle's line */
   GString *declarations;
-  GPtrArray *counters; /* of ClsSyntaxVariable: those of the loops around this point */
+  GPtrArray *counters; /* of ClsVariable: those of the loops around this point */
+  GHashTable *hoisted; /* a call that is made ahead of its statement, to the text that stands for it */
   ClsJumps jumps;
   GPtrArray *scraps;
   gsize scrap_bytes;
@@ -57,19 +89,22 @@ typedef struct
   ClsOrigin origin;
   ClsSpace space;
   ClsValueType type;
-  gsize alignment;
+
   guint lanes;         /* a bit for each that is touched */
   const char *swizzle; /* ".xy", or "" */
-  gboolean is_volatile, is_packed, is_update, is_copy;
+  gboolean is_packed, is_update, is_copy;
 } ClsLvalue;
 
 /* cls-emitter.c */
+void cls_emitter_init (ClsEmitter *self, ClsProgram *program);
+void cls_emitter_clear (ClsEmitter *self);
 const char *cls_emitter_format (ClsEmitter *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 const char *cls_emitter_take (ClsEmitter *self, GString *text);
 const char *cls_emitter_slice (ClsEmitter *self, guint start, guint end);
 const char *cls_emitter_name (ClsEmitter *self, const char *stem);
-const char *cls_emitter_spell (ClsEmitter *self, CXType type);
-ClsLocation cls_emitter_locate (const ClsEmitter *self, guint offset);
+const char *cls_emitter_spell (ClsEmitter *self, const ClsValueType *type);
+ClsTracedVariable *cls_emitter_get_variable (const ClsEmitter *self, const ClsVariable *variable);
+void cls_emitter_enter (ClsEmitter *self, const ClsFunction *function);
 guint cls_emitter_add_site (ClsEmitter *self, const ClsNode *node, ClsSite site);
 guint cls_emitter_add_object (ClsEmitter *self, ClsObject object, guint *vertex);
 void cls_emitter_add_gap (ClsEmitter *self, const ClsNode *node, const char *reason);
@@ -84,28 +119,37 @@ const char *cls_emitter_splice (ClsEmitter *self, const ClsNode *node, const cha
 const char *cls_emitter_splice_one (ClsEmitter *self, const ClsNode *node, const ClsNode *child,
                                     const char *text);
 
-/* cls-emit-expression.c: any expression or statement, for its value and effects. */
-const char *cls_emit (ClsEmitter *self, ClsNode *node);
+/* @text inside the parentheses that @node has in the source. */
+const char *cls_emitter_parenthesize (ClsEmitter *self, const ClsNode *node, const char *text);
+
+/* cls-emit-expression.c: any expression or statement, for its value and effects. Here and below, a bare node
+ * is written without its parentheses. */
+const char *cls_emit (ClsEmitter *self, const ClsNode *node);
+const char *cls_emit_bare (ClsEmitter *self, const ClsNode *node);
 
 /* cls-emit-pointer.c */
-const char *cls_emit_pointer (ClsEmitter *self, ClsNode *node, ClsOrigin *origin);
-const char *cls_emit_pointer_into (ClsEmitter *self, ClsNode *node, ClsOrigin target);
-const char *cls_emit_escaping_pointer (ClsEmitter *self, ClsNode *node);
-const char *cls_emit_lvalue (ClsEmitter *self, ClsNode *node, gboolean is_accessed, ClsOrigin *origin);
-const char *cls_emitter_spell_pointer (ClsEmitter *self, const ClsNode *node);
+const char *cls_emit_pointer (ClsEmitter *self, const ClsNode *node, ClsOrigin *origin);
+const char *cls_emit_bare_pointer (ClsEmitter *self, const ClsNode *node, ClsOrigin *origin);
+const char *cls_emit_pointer_into (ClsEmitter *self, const ClsNode *node, ClsOrigin target);
+const char *cls_emit_escaping_pointer (ClsEmitter *self, const ClsNode *node);
+const char *cls_emit_lvalue (ClsEmitter *self, const ClsNode *node, gboolean is_accessed, ClsOrigin *origin);
+const char *cls_emitter_spell_pointer (ClsEmitter *self, const ClsValueType *type);
 const char *cls_emitter_remember (ClsEmitter *self, ClsOrigin origin, ClsSpace space);
 const char *cls_emitter_bind (ClsEmitter *self, const char *address, int object);
-ClsOrigin cls_emitter_get_storage (ClsEmitter *self, ClsSyntaxVariable *variable);
+
+/* That of the variable that @node names. It has no text where there is none. */
+ClsOrigin cls_emitter_get_companion (const ClsEmitter *self, const ClsNode *node);
+ClsOrigin cls_emitter_get_storage (ClsEmitter *self, const ClsVariable *variable);
 
 /* cls-emit-access.c */
-gboolean cls_emitter_is_traced (ClsNode *lvalue);
-const char *cls_emit_read (ClsEmitter *self, ClsNode *node);
-const char *cls_emit_write (ClsEmitter *self, ClsNode *node); /* an assignment or update */
+gboolean cls_emitter_is_traced (const ClsNode *node);
+const char *cls_emit_read (ClsEmitter *self, const ClsNode *node);
+const char *cls_emit_write (ClsEmitter *self, const ClsNode *node); /* an assignment or update */
 /* What an access to a part of a variable touches: a whole vector with some of its lanes, or else the part.
  * Its address is only fit to be subtracted from the variable's. */
-ClsLvalue cls_emitter_describe_part (ClsEmitter *self, ClsNode *part);
+ClsLvalue cls_emitter_describe_part (ClsEmitter *self, const ClsNode *part);
 guint cls_lvalue_get_shape (const ClsLvalue *memory, guint flags);
-ClsLvalue cls_emitter_describe_target (ClsEmitter *self, const ClsNode *node, ClsNode *pointer);
+ClsLvalue cls_emitter_describe_target (ClsEmitter *self, const ClsNode *node, const ClsNode *pointer);
 
 /* Gives @memory's address and origin names, and returns the statements that set them. */
 const char *cls_emitter_pin (ClsEmitter *self, ClsLvalue *memory);
@@ -117,27 +161,27 @@ const char *cls_emitter_load (ClsEmitter *self, const ClsLvalue *memory, const c
 const char *cls_emitter_store (ClsEmitter *self, const ClsLvalue *memory, const char *name); /* a statement */
 
 /* cls-emit-variable.c: private variables declared without a value. */
-void cls_emitter_prepare_variable (ClsEmitter *self, ClsSyntaxVariable *variable);
-const char *cls_emit_declaration (ClsEmitter *self, ClsNode *node);
-const char *cls_emitter_watch_variable (ClsEmitter *self, ClsNode *node, const char *text);
+void cls_emitter_prepare_variable (ClsEmitter *self, const ClsVariable *variable);
+const char *cls_emit_declaration (ClsEmitter *self, const ClsNode *node);
+const char *cls_emitter_watch_variable (ClsEmitter *self, const ClsNode *node, const char *text);
 
 /* cls-emit-call.c and cls-emit-builtin.c */
-const char *cls_emit_call (ClsEmitter *self, ClsNode *node);
-const char *cls_emit_arguments (ClsEmitter *self, ClsNode *call, GString *hoisted);
-const char *cls_emit_barrier (ClsEmitter *self, ClsNode *call);
-const char *cls_emit_wait (ClsEmitter *self, ClsNode *call);           /* without its barrier */
-const char *cls_emit_memory_builtin (ClsEmitter *self, ClsNode *call); /* NULL where it is none */
-const char *cls_emitter_name_helper (ClsEmitter *self, const ClsSyntaxFunction *function);
+const char *cls_emit_call (ClsEmitter *self, const ClsNode *node);
+const char *cls_emit_arguments (ClsEmitter *self, const ClsNode *call, GString *hoisted);
+const char *cls_emit_barrier (ClsEmitter *self, const ClsNode *call);
+const char *cls_emit_wait (ClsEmitter *self, const ClsNode *call);           /* without its barrier */
+const char *cls_emit_memory_builtin (ClsEmitter *self, const ClsNode *call); /* NULL where it is none */
+const char *cls_emitter_name_helper (ClsEmitter *self, const ClsFunction *function);
 
 /* cls-emit-statement.c */
-const char *cls_emit_statement (ClsEmitter *self, ClsNode *node);
-const char *cls_emit_loop_condition (ClsEmitter *self, const ClsNode *node, const ClsLoop *loop);
-void cls_emitter_push_counters (ClsEmitter *self, const ClsLoop *loop);
+const char *cls_emit_statement (ClsEmitter *self, const ClsNode *node);
+const char *cls_emit_loop_condition (ClsEmitter *self, const ClsNode *loop);
+void cls_emitter_push_counters (ClsEmitter *self, const ClsNode *loop);
 
 /* cls-emit-masked.c */
-const ClsNode *cls_mask_find_obstacle (const ClsSyntaxFunction *function);
+const ClsNode *cls_mask_find_obstacle (const ClsFunction *function);
 const char *cls_emit_masked_body (ClsEmitter *self, guint from);
 
 /* cls-emit-function.c: appends a function or prototype, and describes it if it is a kernel. */
-void cls_emit_function (ClsEmitter *self, ClsNode *node, GString *out);
+void cls_emit_function (ClsEmitter *self, const ClsNode *node, GString *out);
 gboolean cls_emitter_ends_in_barrier (const ClsEmitter *self);

@@ -2,68 +2,79 @@
 
 #include "cls-emitter.h"
 #include "cls-kernel-text.h"
-#include "cls-uniformity.h"
+#include "cls-parse.h"
 
 /* Each work-item carries this list, so its length is bounded. */
 #define MAX_KNOWN_OBJECTS 64
 
-static void
-add_reachable (ClsSyntaxFunction *function, GPtrArray *reachable)
-{
-  if (g_ptr_array_find (reachable, function, NULL))
-    return;
-  g_ptr_array_add (reachable, function);
-  for (guint i = 0; i < function->callees->len; i++)
-    add_reachable (function->callees->pdata[i], reachable);
-}
-
 /* What keeps @function from being masked, or NULL. It needs its helpers with barriers masked too. */
 static const ClsNode *
-find_mask_obstacle (ClsSyntaxFunction *function)
+find_mask_obstacle (const ClsFunction *function)
 {
-  g_autoptr (GPtrArray) reachable = g_ptr_array_new ();
   const ClsNode *obstacle = NULL;
 
-  add_reachable (function, reachable);
-  for (guint i = 0; obstacle == NULL && i < reachable->len; i++)
-    if (((ClsSyntaxFunction *) reachable->pdata[i])->body->has_barrier)
-      obstacle = cls_mask_find_obstacle (reachable->pdata[i]);
+  for (guint i = 0; obstacle == NULL && i < function->reached->len; i++)
+    if (((const ClsFunction *) function->reached->pdata[i])->body->has_barrier)
+      obstacle = cls_mask_find_obstacle (function->reached->pdata[i]);
   return obstacle;
 }
 
+/* Where a group runs as a loop, barriers under conditions that are uniform are masked too: PoCL miscompiles
+ * those once hooks branch beside them. */
 static void
-unmask_if_needed (ClsEmitter *emitter)
+choose_masking (ClsEmitter *emitter, const ClsDialect *dialect)
 {
-  for (guint i = 0; i < emitter->syntax->functions->len; i++)
-    {
-      ClsSyntaxFunction *function = emitter->syntax->functions->pdata[i];
-      const ClsNode *obstacle = function->is_masked ? find_mask_obstacle (function) : NULL;
+  const ClsFunction *function = emitter->function;
+  const gboolean is_wanted =
+      dialect->has_serial_groups ? function->has_conditional_barrier : function->may_diverge;
+  const ClsNode *obstacle = is_wanted ? find_mask_obstacle (function) : NULL;
 
-      if (obstacle == NULL)
-        continue;
-      emitter->function = function;
-      function->is_masked = FALSE;
-      if (function->may_diverge)
-        cls_emitter_add_gap (
-            emitter, obstacle,
-            "whether whole groups reach the barriers is not checked, since the tracer cannot "
-            "follow a barrier past goto, or inside switch, ?:, &&, || or a list of declarations");
-    }
+  emitter->traced->is_masked = is_wanted && obstacle == NULL;
+  if (obstacle != NULL && function->may_diverge)
+    cls_emitter_add_gap (
+        emitter, obstacle,
+        "whether whole groups reach the barriers is not checked, since the tracer cannot "
+        "follow a barrier past goto, or inside switch, ?:, &&, || or a list of declarations");
 }
 
-static void
-add_vertices (ClsEmitter *emitter)
+static gboolean
+makes_copies (const ClsFunction *function)
 {
-  emitter->unknown = (ClsOrigin){ "__CLS_UNKNOWN", cls_flow_add_vertex (emitter->flow) };
-  for (guint i = 0; i < emitter->syntax->functions->len; i++)
-    {
-      ClsSyntaxFunction *function = emitter->syntax->functions->pdata[i];
+  for (guint i = 0; i < function->reached->len; i++)
+    CLS_FOR_EACH_NODE (node, ((const ClsFunction *) function->reached->pdata[i])->body)
+      if (cls_node_calls (node, CLS_BUILTIN_COPY))
+        return TRUE;
+  return FALSE;
+}
 
-      emitter->has_copies |= function->has_copies;
-      function->return_vertex = cls_flow_add_vertex (emitter->flow);
-      for (guint p = 0; p < function->parameters->len; p++)
-        ((ClsSyntaxVariable *) function->parameters->pdata[p])->argument_vertex =
-            cls_flow_add_vertex (emitter->flow);
+/* Notes what the code of the emitter's function, and of its callers, depends on. */
+static void
+prepare_function (ClsEmitter *emitter)
+{
+  const ClsFunction *function = emitter->function;
+  ClsTracedFunction *traced = emitter->traced;
+
+  traced->gaps = g_array_new (FALSE, FALSE, sizeof (ClsGap));
+  traced->has_copies = makes_copies (function);
+  emitter->has_copies |= traced->has_copies;
+  CLS_FOR_EACH_NODE (node, function->body)
+    if (cls_node_calls (node, CLS_BUILTIN_ATOMIC))
+      {
+        traced->has_atomics = TRUE;
+        traced->has_exchange |= (node->builtin->flags & CLS_BUILTIN_EXCHANGES) != 0;
+      }
+
+  traced->return_vertex = cls_flow_add_vertex (emitter->flow);
+  for (guint i = 0; i < function->parameters->len; i++)
+    cls_emitter_get_variable (emitter, function->parameters->pdata[i])->argument_vertex =
+        cls_flow_add_vertex (emitter->flow);
+
+  if (function->error.message != NULL)
+    {
+      const char *reason = cls_emitter_format (emitter, "clang cannot read what the device builds (%s)",
+                                               function->error.message);
+
+      traced->obstacle = (ClsGap){ function->error.location, cls_program_keep (emitter->program, reason) };
     }
 }
 
@@ -85,31 +96,42 @@ complete_objects (const ClsEmitter *emitter)
     }
 }
 
+static void
+note_launch_queries (ClsKernel *kernel, const ClsFunction *function)
+{
+  CLS_FOR_EACH_NODE (node, function->body)
+    {
+      const ClsNode *dimension = cls_node_asks_id (node) ? cls_node_get_last (node) : NULL;
+
+      if (dimension != NULL && dimension->is_constant && dimension->value >= 0 && dimension->value < 3)
+        kernel->dimensions_used |= 1u << dimension->value;
+      if (cls_node_calls (node, CLS_BUILTIN_GLOBAL_SIZE) || cls_node_calls (node, CLS_BUILTIN_NUM_GROUPS))
+        kernel->asks_launch_size = TRUE;
+    }
+}
+
 /* A kernel does what its helpers do. Unless one has an obstacle, they are added to the program's @selection.
  */
 static void
-complete_kernel (ClsProgram *program, ClsSyntaxFunction *function, GString *selection)
+complete_kernel (const ClsEmitter *emitter, ClsKernel *kernel, GString *selection)
 {
   g_autoptr (GString) own = g_string_new (NULL);
-  ClsKernel *kernel = (ClsKernel *) cls_program_find_kernel (program, function->name);
-  g_autoptr (GPtrArray) reachable = g_ptr_array_new ();
 
-  add_reachable (function, reachable);
-  for (guint i = 0; i < reachable->len; i++)
+  for (guint i = 0; i < kernel->function->reached->len; i++)
     {
-      const ClsSyntaxFunction *helper = reachable->pdata[i];
+      const ClsFunction *function = kernel->function->reached->pdata[i];
+      const ClsTracedFunction *helper = &emitter->functions[function->index];
 
+      note_launch_queries (kernel, function);
       kernel->has_atomics |= helper->has_atomics;
       kernel->has_exchange |= helper->has_exchange;
       kernel->is_masked |= helper->is_masked;
-      kernel->asks_launch_size |= helper->asks_launch_size;
-      kernel->dimensions_used |= helper->dimensions_used;
       g_array_append_vals (kernel->gaps, helper->gaps->data, helper->gaps->len);
-      g_string_append_printf (own, "#define __cls_wants_%s\n", helper->name);
+      g_string_append_printf (own, "#define __cls_wants_%s\n", function->name);
       if (kernel->obstacle.reason == NULL)
         kernel->obstacle = helper->obstacle;
     }
-  kernel->selection = cls_program_keep (program, own->str);
+  kernel->selection = cls_program_keep (emitter->program, own->str);
   if (kernel->obstacle.reason == NULL)
     g_string_append (selection, own->str);
 }
@@ -140,92 +162,67 @@ add_runtime (const ClsEmitter *emitter, const ClsDialect *dialect, const char *b
 static void
 emit_functions (ClsEmitter *emitter, GString *body)
 {
-  const ClsSyntax *syntax = emitter->syntax;
+  const ClsTree *tree = emitter->tree;
   const ClsNode *tangled = NULL;
   guint done = 0;
 
-  for (guint i = 0; i < syntax->declarations->len; i++)
+  for (guint i = 0; i < tree->roots->len; i++)
     {
-      ClsNode *node = syntax->declarations->pdata[i];
+      const ClsNode *node = tree->roots->pdata[i];
 
+      if (node->kind != CLS_NODE_FUNCTION)
+        continue;
       if (node->start < done)
         tangled = node;
-      g_string_append_len (body, syntax->text + done, MAX (node->start, done) - done);
-      g_string_append_printf (body, "\n#ifdef __cls_wants_%s", node->callee->name);
+      g_string_append_len (body, tree->text + done, MAX (node->start, done) - done);
+      g_string_append_printf (body, "\n#ifdef __cls_wants_%s", node->name);
       cls_emit_function (emitter, node, body);
       g_string_append (body, "\n#endif\n");
       done = node->end;
     }
-  g_string_append (body, syntax->text + done);
+  g_string_append (body, tree->text + done);
 
-  for (guint i = 0; tangled != NULL && i < syntax->functions->len; i++)
+  for (guint i = 0; tangled != NULL && i < tree->functions->len; i++)
     {
-      emitter->function = syntax->functions->pdata[i];
+      cls_emitter_enter (emitter, tree->functions->pdata[i]);
       emitter->statement = tangled;
       cls_emitter_give_up (emitter, "one declaration names several functions");
     }
 }
 
 static void
-emit_program (ClsProgram *program, const ClsSyntax *syntax, const GArray *lines, const ClsDialect *dialect)
+emit_program (ClsEmitter *emitter, const ClsDialect *dialect)
 {
+  ClsProgram *program = emitter->program;
   g_autoptr (GString) selection = g_string_new (NULL);
-  g_autoptr (GArray) object_vertices = g_array_new (FALSE, FALSE, sizeof (guint));
-  g_autoptr (GString) declarations = g_string_new (NULL);
   g_autoptr (GString) body = g_string_new (NULL);
-  g_autoptr (GPtrArray) counters = g_ptr_array_new ();
-  g_autoptr (GPtrArray) scraps = g_ptr_array_new_with_free_func (g_free);
-  ClsEmitter emitter = {
-    .program = program,
-    .syntax = syntax,
-    .lines = lines,
-    .flow = cls_flow_new (),
-    .object_vertices = object_vertices,
-    .declarations = declarations,
-    .counters = counters,
-    .scraps = scraps,
-  };
 
-  add_vertices (&emitter);
-  unmask_if_needed (&emitter);
-  emit_functions (&emitter, body);
-  complete_objects (&emitter);
-  for (guint i = 0; i < syntax->functions->len; i++)
-    if (((ClsSyntaxFunction *) syntax->functions->pdata[i])->is_kernel)
-      complete_kernel (program, syntax->functions->pdata[i], selection);
+  for (guint i = 0; i < emitter->tree->functions->len; i++)
+    {
+      cls_emitter_enter (emitter, emitter->tree->functions->pdata[i]);
+      prepare_function (emitter);
+      choose_masking (emitter, dialect);
+    }
+  emit_functions (emitter, body);
+  complete_objects (emitter);
+  for (guint i = 0; i < program->kernels->len; i++)
+    complete_kernel (emitter, &g_array_index (program->kernels, ClsKernel, i), selection);
 
   program->selection = cls_program_keep (program, selection->str);
-  program->traced = add_runtime (&emitter, dialect, body->str);
-  cls_flow_free (emitter.flow);
+  program->traced = add_runtime (emitter, dialect, body->str);
 }
 
 ClsProgram *
 cls_rewrite (const ClsRewriteInput *input, const ClsDialect *dialect, GCancellable *cancellable,
              GError **error)
 {
-  g_autoptr (ClsProgram) program = cls_program_new ();
-  g_autoptr (ClsOptions) options = cls_options_parse (input->options);
-  g_autoptr (GArray) lines = cls_preprocess (program, input, options, dialect, cancellable, error);
-  g_autofree char *switches = cls_options_dup_switches (options);
-  g_autoptr (ClsSyntax) syntax = NULL;
+  ClsProgram *program = cls_parse_program (input, dialect, cancellable, error);
+  ClsEmitter emitter;
 
-  if (lines == NULL)
-    return NULL;
-  program->options = g_strconcat ("-w", switches, NULL);
-  program->is_read_as_1_2 = options->standard == NULL && g_str_equal (dialect->standard, "CL1.2");
-  for (guint i = 0; i < options->refused->len; i++)
-    g_ptr_array_add (program->refused_options,
-                     (char *) cls_program_keep (program, options->refused->pdata[i]));
-  if (program->errors->len > 0)
-    return g_steal_pointer (&program);
-
-  syntax = cls_syntax_new (program, lines, options, dialect, error);
-  if (syntax == NULL)
-    return NULL;
-  if (program->errors->len == 0)
-    {
-      cls_uniformity_analyze (syntax, dialect->has_serial_groups);
-      emit_program (program, syntax, lines, dialect);
-    }
-  return g_steal_pointer (&program);
+  if (program == NULL || program->errors->len > 0)
+    return program;
+  cls_emitter_init (&emitter, program);
+  emit_program (&emitter, dialect);
+  cls_emitter_clear (&emitter);
+  return program;
 }

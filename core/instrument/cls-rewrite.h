@@ -1,8 +1,6 @@
 /* The rewriter: OpenCL C in, a ClsProgram out.
  *
- *   cls-preprocess   the clang program expands macros and includes
- *   cls-syntax       libclang parses that into a tree
- *   cls-uniformity   decides which functions need their barriers masked
+ *   cls-parse        reads the source into a tree
  *   cls-emit-*       write the tree out again, with the hooks of kernels/trace/
  *   cls-flow         follows pointers back to tell which objects may be written */
 #pragma once

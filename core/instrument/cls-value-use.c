@@ -2,20 +2,13 @@
 
 typedef gboolean UseTest (const ClsNode *user);
 
-typedef struct
-{
-  const ClsSyntaxVariable *variable;
-  UseTest *test;
-} Search;
-
-/* The node that takes @value, past parentheses and conversions. */
+/* The node that takes @value, past any casts. */
 static const ClsNode *
 get_user (const ClsNode *value)
 {
   const ClsNode *user = value->parent;
 
-  while (user->kind == CXCursor_ParenExpr || user->kind == CXCursor_CStyleCastExpr
-         || cls_node_is_implicit (user))
+  while (user->kind == CLS_NODE_CAST)
     user = user->parent;
   return user;
 }
@@ -23,115 +16,102 @@ get_user (const ClsNode *value)
 static gboolean
 is_assigned_to (const ClsNode *node)
 {
-  const ClsNode *user = get_user (node);
-
-  return cls_node_is_assignment (user) && cls_node_strip (user->children[0]) == node;
+  return cls_node_is_assignment (node->parent) && node->parent->children[0] == node;
 }
 
 /* The variable that @value is put into, or NULL. */
-static const ClsSyntaxVariable *
+static const ClsVariable *
 get_holder (const ClsNode *value)
 {
   const ClsNode *user = get_user (value);
 
-  if (user->kind == CXCursor_VarDecl)
+  if (user->kind == CLS_NODE_VARIABLE)
     return user->variable;
-  return cls_node_is_assignment (user) ? cls_node_strip (user->children[0])->variable : NULL;
+  return cls_node_is_assignment (user) ? user->children[0]->variable : NULL;
 }
 
 static gboolean
-is_sought_use (const ClsNode *node, gconstpointer data)
+has_use (const ClsNode *value, UseTest *test)
 {
-  const Search *search = data;
+  const ClsVariable *holder = get_holder (value);
 
-  return node->kind == CXCursor_DeclRefExpr && node->variable == search->variable && !is_assigned_to (node)
-         && search->test (get_user (node));
-}
-
-static gboolean
-has_use (const ClsNode *value, const ClsSyntaxFunction *function, UseTest *test)
-{
-  const Search search = { get_holder (value), test };
-
-  if (search.variable == NULL)
+  if (holder == NULL)
     return test (get_user (value));
-  return cls_node_find (function->body, is_sought_use, &search) != NULL;
+  CLS_FOR_EACH_NODE (node, value->function->body)
+    if (node->kind == CLS_NODE_REFERENCE && node->variable == holder && !is_assigned_to (node)
+        && test (get_user (node)))
+      return TRUE;
+  return FALSE;
 }
 
 gboolean
 cls_value_is_moved (const ClsNode *value)
 {
-  static const char *const movers[] = { "vstore", "write_image", "convert_", "as_", "shuffle", "select" };
   const ClsNode *user = get_user (value);
 
-  for (gsize i = 0; user->kind == CXCursor_CallExpr && i < G_N_ELEMENTS (movers); i++)
-    if (g_str_has_prefix (user->name, movers[i]))
-      return TRUE;
-  return user->callee != NULL || cls_node_is_assignment (user) || user->kind == CXCursor_VarDecl
-         || user->kind == CXCursor_ReturnStmt || user->kind == CXCursor_InitListExpr
-         || user->kind == CXCursor_ConditionalOperator;
+  if (user->builtin != NULL)
+    return (user->builtin->flags & CLS_BUILTIN_MOVES) != 0;
+  return user->callee != NULL || cls_node_is_assignment (user) || user->kind == CLS_NODE_VARIABLE
+         || user->kind == CLS_NODE_RETURN || user->kind == CLS_NODE_LIST || user->kind == CLS_NODE_CHOICE;
 }
 
 static gboolean
 tests_equality (const ClsNode *user)
 {
-  return cls_node_has_operator (user, "==") || cls_node_has_operator (user, "!=")
-         || user->kind == CXCursor_SwitchStmt;
+  return user->op == CLS_OP_EQUAL || user->op == CLS_OP_NOT_EQUAL || user->kind == CLS_NODE_SWITCH;
 }
 
 gboolean
-cls_value_is_matched (const ClsNode *value, const ClsSyntaxFunction *function)
+cls_value_is_matched (const ClsNode *value)
 {
-  return has_use (value, function, tests_equality);
+  return has_use (value, tests_equality);
 }
 
 static gboolean
 does_more_than_order (const ClsNode *user)
 {
-  static const char *const orders[] = { "<", "<=", ">", ">=", NULL };
-
-  return !g_strv_contains (orders, user->operator_text);
+  return !cls_node_is_ordering (user);
 }
 
-static gboolean
-is_address_variable (const ClsNode *node, G_GNUC_UNUSED gconstpointer data)
+/* The pointer, array or local variable through which @access reaches memory, or NULL. */
+static const ClsVariable *
+find_memory (const ClsNode *access)
 {
-  return node->variable != NULL && (cls_node_is_address (node) || node->variable->space != CLS_SPACE_PRIVATE);
-}
-
-/* The pointer, array or local variable through which @node reaches memory, or NULL. */
-static const ClsSyntaxVariable *
-find_memory (const ClsNode *node)
-{
-  const ClsNode *found = cls_node_find ((ClsNode *) node, is_address_variable, NULL);
-
-  return found != NULL ? found->variable : NULL;
+  CLS_FOR_EACH_NODE (node, access)
+    if (node->variable != NULL
+        && (cls_value_type_is_address (node->type) || node->type->space != CLS_SPACE_PRIVATE))
+      return node->variable;
+  return NULL;
 }
 
 /* A read after the atomic, unless a loop leads back to it, is a read of the result. */
 static gboolean
-is_later_extreme (const ClsNode *node, gconstpointer data)
+may_come_before (const ClsNode *value, const ClsNode *atomic)
 {
-  const ClsNode *value = data;
-
-  if (node->kind != CXCursor_CallExpr || node->callee != NULL || !g_str_has_prefix (node->name, "atom")
-      || !(g_str_has_suffix (node->name, "_min") || g_str_has_suffix (node->name, "_max"))
-      || find_memory (node->children[1]) != find_memory (value))
-    return FALSE;
-  for (const ClsNode *outer = node; outer != NULL; outer = outer->parent)
-    if (cls_node_is_loop (outer) && outer->start <= value->start && value->end <= outer->end)
+  for (const ClsNode *outer = atomic; outer != NULL; outer = outer->parent)
+    if (cls_node_is_loop (outer) && cls_node_contains (outer, value))
       return TRUE;
-  return value->start < node->start;
+  return value->start < atomic->start;
+}
+
+/* Whether @root holds an atomic minimum or maximum on the memory of @value that may come after it. */
+static gboolean
+has_later_extreme (const ClsNode *root, const ClsNode *value)
+{
+  CLS_FOR_EACH_NODE (node, root)
+    if (node->builtin != NULL && (node->builtin->flags & CLS_BUILTIN_MONOTONIC) && node->n_children > 0
+        && find_memory (node->children[0]) == find_memory (value) && may_come_before (value, node))
+      return TRUE;
+  return FALSE;
 }
 
 gboolean
-cls_value_spares_atomic (const ClsNode *value, const ClsSyntaxFunction *function)
+cls_value_spares_atomic (const ClsNode *value)
 {
   /* In the condition of the very `if` that holds the atomic, any test will do. */
   for (const ClsNode *node = value; node->parent != NULL; node = node->parent)
-    if (node->parent->kind == CXCursor_IfStmt && node == node->parent->children[0]
-        && cls_node_find (node->parent, is_later_extreme, value) != NULL)
+    if (node->parent->kind == CLS_NODE_IF && node == node->parent->condition
+        && has_later_extreme (node->parent, value))
       return TRUE;
-  return !has_use (value, function, does_more_than_order)
-         && cls_node_find (function->body, is_later_extreme, value) != NULL;
+  return !has_use (value, does_more_than_order) && has_later_extreme (value->function->body, value);
 }

@@ -13,5 +13,5 @@ core_layers += static_library('cls-instrument',
   'cls-flow.c',
   'cls-rewrite.c',
   'cls-value-use.c',
-  dependencies: [instrument_dep, libclang_dep],
+  dependencies: [instrument_dep],
 )

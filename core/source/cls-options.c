@@ -85,6 +85,19 @@ cls_options_parse (const char *text)
   return self;
 }
 
+gboolean
+cls_options_define (const ClsOptions *self, const char *name)
+{
+  for (guint i = 0; i < self->macros->len; i++)
+    {
+      const char *defined = (const char *) self->macros->pdata[i] + strlen ("-D");
+
+      if (g_str_has_prefix (defined, name) && strchr ("=(", defined[strlen (name)]) != NULL)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 char *
 cls_options_dup_switches (const ClsOptions *self)
 {

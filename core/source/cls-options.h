@@ -17,6 +17,9 @@ typedef struct
 ClsOptions *cls_options_parse (const char *text);
 void cls_options_free (ClsOptions *self);
 
+/* Whether a -D defines @name. */
+gboolean cls_options_define (const ClsOptions *self, const char *name);
+
 /* The switches and the standard, each after a space: what every build of the source is given. */
 char *cls_options_dup_switches (const ClsOptions *self);
 

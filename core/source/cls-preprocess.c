@@ -10,7 +10,7 @@ typedef struct
   ClsProgram *program;
   const ClsRewriteInput *input;
   const char *folder; /* the source's own */
-} Expansion;
+} Preprocessor;
 
 /* Every clang that we support reads these. A later version of OpenCL C adds to the last. */
 static const char *
@@ -57,8 +57,10 @@ cls_language_arguments_new (const ClsOptions *options, const ClsDialect *dialect
 static GPtrArray *
 build_arguments (const ClsRewriteInput *input, const ClsOptions *options, const ClsDialect *dialect)
 {
-  /* kernel_exec() stands for the word __kernel, with hints that do not change what it does. */
+  /* -dD prints each #define where it takes effect. kernel_exec() stands for the word __kernel, with hints
+   * that do not change what it does. */
   static const char *const fixed[] = { "-E",
+                                       "-dD",
                                        "-nostdinc",
                                        "-fno-crash-diagnostics",
                                        "-fno-caret-diagnostics",
@@ -88,7 +90,7 @@ build_arguments (const ClsRewriteInput *input, const ClsOptions *options, const 
 
 /* Gives the name by which reports know a file that clang names, and keeps its text. */
 static const char *
-adopt_file (const Expansion *self, const char *clang_name)
+adopt_file (const Preprocessor *self, const char *clang_name)
 {
   const char *case_folder = self->input->folder, *within, *name;
   g_autofree char *path = NULL;
@@ -116,9 +118,11 @@ adopt_file (const Expansion *self, const char *clang_name)
   return name;
 }
 
-/* Reads a line marker: `# 12 "file" flags`. */
+/* Reads a line marker: `# 12 "file" flags`. @is_in_file is cleared for clang's own and its arguments' lines.
+ */
 static gboolean
-read_marker (const Expansion *self, const char *line, const char *end, ClsLocation *location)
+read_marker (const Preprocessor *self, const char *line, const char *end, ClsLocation *location,
+             gboolean *is_in_file)
 {
   g_autofree char *escaped = NULL;
   g_autofree char *name = NULL;
@@ -133,6 +137,7 @@ read_marker (const Expansion *self, const char *line, const char *end, ClsLocati
 
   escaped = g_strndup (open + 1, close - open - 1);
   name = g_strcompress (escaped);
+  *is_in_file = *name != '<' || g_str_equal (name, "<stdin>");
   location->file = adopt_file (self, name);
   location->line = (int) strtol (line + 2, NULL, 10);
   return TRUE;
@@ -147,33 +152,49 @@ is_loop_hint (const char *line)
          || g_str_has_prefix (line, "#pragma clang loop");
 }
 
-/* Markers go to a side table, so that no directive stands inside an expression. */
-static void
-split_markers (const Expansion *self, const char *marked, GArray *lines)
+/* Markers and definitions go to @expansion, so that no directive stands inside an expression. Returns
+ * @output with its markers and without its definitions, as a device can build it. */
+static char *
+split_output (const Preprocessor *self, const char *output, ClsExpansion *expansion)
 {
-  GString *text = g_string_new (NULL);
+  GString *text = g_string_new (NULL), *marked = g_string_new (NULL);
   ClsLocation location = { adopt_file (self, "<stdin>"), 1 };
+  gboolean is_in_file = TRUE;
 
-  for (const char *line = marked, *end; *line != '\0'; line = end + (*end != '\0'))
+  for (const char *line = output, *end; *line != '\0'; line = end + (*end != '\0'))
     {
       end = strchrnul (line, '\n');
-      if (read_marker (self, line, end, &location))
+      if (strncmp (line, "#define ", strlen ("#define ")) == 0
+          || strncmp (line, "#undef ", strlen ("#undef ")) == 0)
+        {
+          const ClsMacroDirective directive = { g_strndup (line, end - line),
+                                                is_in_file ? location : (ClsLocation){ 0 },
+                                                expansion->lines->len };
+
+          g_array_append_val (expansion->directives, directive);
+          g_string_append (marked, is_in_file ? "\n" : "");
+          location.line++;
+          continue;
+        }
+
+      g_string_append_c (g_string_append_len (marked, line, end - line), '\n');
+      if (read_marker (self, line, end, &location, &is_in_file))
         continue;
       if (end > line && !is_loop_hint (line))
         {
-          ClsLine entry = { text->len, location };
+          const ClsLine entry = { text->len, location };
 
-          g_array_append_val (lines, entry);
-          g_string_append_len (text, line, end - line);
-          g_string_append_c (text, '\n');
+          g_array_append_val (expansion->lines, entry);
+          g_string_append_c (g_string_append_len (text, line, end - line), '\n');
         }
       location.line++;
     }
   self->program->expanded = g_string_free (text, FALSE);
+  return g_string_free (marked, FALSE);
 }
 
 static void
-read_errors (const Expansion *self, const char *messages)
+read_errors (const Preprocessor *self, const char *messages)
 {
   g_autofree char *valid = g_utf8_make_valid (messages, -1);
   g_autoptr (GRegex) pattern =
@@ -222,29 +243,44 @@ set_plain_text (ClsProgram *program, const ClsRewriteInput *input, const ClsOpti
   program->plain_options = g_strchug (g_string_free (passed, FALSE));
 }
 
-GArray *
+static void
+clear_directive (gpointer directive)
+{
+  g_free (((ClsMacroDirective *) directive)->text);
+}
+
+gboolean
 cls_preprocess (ClsProgram *program, const ClsRewriteInput *input, const ClsOptions *options,
-                const ClsDialect *dialect, GCancellable *cancellable, GError **error)
+                const ClsDialect *dialect, ClsExpansion *expansion, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) arguments = build_arguments (input, options, dialect);
   g_auto (ClsClangResult) result = { 0 };
   g_autofree char *path = g_canonicalize_filename (input->path, input->folder);
   g_autofree char *folder = g_path_get_dirname (path);
-  const Expansion self = { program, input, folder };
-  GArray *lines;
+  const Preprocessor self = { program, input, folder };
+  g_autofree char *marked = NULL;
 
   g_hash_table_insert (program->files, (char *) cls_program_keep (program, input->path),
                        g_strdup (input->text));
   if (!cls_clang_run (arguments, folder, input->text, &result, cancellable, error))
-    return NULL;
+    return FALSE;
 
-  lines = g_array_new (FALSE, FALSE, sizeof (ClsLine));
-  split_markers (&self, result.output, lines);
+  expansion->lines = g_array_new (FALSE, FALSE, sizeof (ClsLine));
+  expansion->directives = g_array_new (FALSE, FALSE, sizeof (ClsMacroDirective));
+  g_array_set_clear_func (expansion->directives, clear_directive);
+  marked = split_output (&self, result.output, expansion);
   if (result.succeeded)
-    set_plain_text (program, input, options, result.output);
+    set_plain_text (program, input, options, marked);
   else
     read_errors (&self, result.messages);
-  return lines;
+  return TRUE;
+}
+
+void
+cls_expansion_clear (ClsExpansion *self)
+{
+  g_clear_pointer (&self->lines, g_array_unref);
+  g_clear_pointer (&self->directives, g_array_unref);
 }
 
 ClsLocation

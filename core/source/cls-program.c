@@ -1,4 +1,5 @@
 #include "cls-program.h"
+#include "cls-tree.h"
 
 static void
 clear_kernel (gpointer data)
@@ -38,6 +39,8 @@ clear_program (gpointer data)
   g_array_unref (self->objects);
   g_array_unref (self->sites);
   g_array_unref (self->statements);
+  if (self->tree != NULL)
+    cls_tree_free ((ClsTree *) self->tree);
   g_free (self->expanded);
   g_free (self->traced);
   g_free (self->options);
@@ -149,12 +152,4 @@ cls_program_locate_log (const ClsProgram *self, const char *log)
     return NULL;
   statement = (g_ascii_strtoull (parts[1], NULL, 10) - CLS_FIRST_STATEMENT_LINE) / CLS_LINES_FOR_A_STATEMENT;
   return statement < self->statements->len ? &g_array_index (self->statements, ClsLocation, statement) : NULL;
-}
-
-const char *
-cls_space_get_name (ClsSpace space)
-{
-  static const char *const names[] = { "private", "global", "local", "constant", "generic" };
-
-  return names[space];
 }

@@ -1,8 +1,9 @@
-/* What the rewriter makes of a source: traced OpenCL C, and the tables that give its records meaning.
+/* A source once it is read: its tree, its traced text, and the tables that give the tracer's records meaning.
  * A program never changes once built. */
 #pragma once
 
-#include "cls-type.h"
+#include "cls-text-range.h"
+#include "cls-value-type.h"
 
 /* The compiler that a source is meant for. */
 typedef struct
@@ -27,33 +28,6 @@ typedef struct
 
 typedef enum
 {
-  CLS_SPACE_PRIVATE,
-  CLS_SPACE_GLOBAL,
-  CLS_SPACE_LOCAL,
-  CLS_SPACE_CONSTANT,
-  CLS_SPACE_GENERIC,
-} ClsSpace;
-
-/* A place in the user's own text. @file is the source's path as the case names it, or an include's. */
-typedef struct
-{
-  const char *file;
-  int line;
-} ClsLocation;
-
-/* A type, as far as checking needs it. */
-typedef struct
-{
-  const char *spelling;
-  gsize size;
-  gboolean is_numeric; /* a scalar or a vector, and then: */
-  ClsType element;
-  guint lanes;
-  gboolean holds_pointer; /* a struct with a pointer in it */
-} ClsValueType;
-
-typedef enum
-{
   CLS_PARAMETER_VALUE,
   CLS_PARAMETER_POINTER,
   CLS_PARAMETER_IMAGE,
@@ -69,6 +43,7 @@ typedef struct
   gboolean is_const;
   int object; /* a pointer's or image's, else -1 */
   ClsLocation location;
+  const struct ClsVariable *variable;
 } ClsParameter;
 
 /* Memory with bounds: what a kernel's pointer parameter points to, or a variable. */
@@ -85,6 +60,7 @@ typedef struct
   gboolean may_read, may_write;
   gboolean is_opaque; /* some access to it cannot be traced */
   ClsLocation location;
+  const struct ClsVariable *variable; /* NULL for a string */
 } ClsObject;
 
 typedef enum
@@ -106,8 +82,8 @@ typedef struct
   ClsSiteKind kind;
   ClsLocation location;
   const char *function;
-  const char *text; /* the expression, with macros expanded */
-  gsize start, end; /* where that lies in the program's @expanded text */
+  const char *text;           /* the expression, with macros expanded */
+  const struct ClsNode *node; /* what is read or written, a built-in function's call, or a loop's condition */
   ClsSpace space;
   ClsValueType type;
   gboolean is_update;  /* half of a +=, ++ or the like */
@@ -130,6 +106,7 @@ typedef struct
 {
   const char *name;
   ClsLocation location;
+  const struct ClsFunction *function;
   GArray *parameters;     /* of ClsParameter */
   gsize required_size[3]; /* reqd_work_group_size, or zeros */
   gsize local_bytes;      /* of its own __local variables */
@@ -151,11 +128,12 @@ typedef struct
 
 typedef struct
 {
-  GArray *errors;  /* of ClsDiagnostic. With any, the tables may be empty */
-  GArray *kernels; /* of ClsKernel */
-  GArray *objects; /* of ClsObject */
-  GArray *sites;   /* of ClsSite */
-  char *expanded;  /* the source after the preprocessor */
+  GArray *errors;             /* of ClsDiagnostic. With any, the tables may be empty */
+  GArray *kernels;            /* of ClsKernel */
+  GArray *objects;            /* of ClsObject */
+  GArray *sites;              /* of ClsSite */
+  char *expanded;             /* the source after the preprocessor */
+  const struct ClsTree *tree; /* see cls-tree.h. Where the preprocessor fails it has only tokens and macros */
 
   /* What the device builds, and with which options. */
   char *traced, *options;      /* NULL with errors */
@@ -189,8 +167,6 @@ char *cls_program_dup_line (const ClsProgram *self, const ClsLocation *location)
 
 /* The user's line of the first error in a driver's @log of the traced source, or NULL. */
 const ClsLocation *cls_program_locate_log (const ClsProgram *self, const char *log);
-
-const char *cls_space_get_name (ClsSpace space);
 
 /* Whether the files that it included are still as they were. */
 gboolean cls_program_is_current (const ClsProgram *self);

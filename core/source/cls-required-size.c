@@ -1,7 +1,6 @@
-#include "cls-required-size.h"
-
-#include "cls-node.h"
-#include "cls-value-type.h"
+/* The numbers in reqd_work_group_size(). They may be expressions, and libclang shows nothing inside an
+ * attribute. So each list is repeated after the source as an array's initializer, which it can evaluate. */
+#include "cls-parser.h"
 
 #include <stdlib.h>
 
@@ -15,20 +14,19 @@ typedef struct
 } Sizes;
 
 char *
-cls_required_sizes_append (const char *text)
+cls_required_sizes_append (const ClsTree *tree)
 {
-  g_autoptr (GRegex) pattern =
-      g_regex_new ("\\b(?:__)?reqd_work_group_size(?:__)?\\s*\\(", G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-  GString *out = g_string_new (text);
-  int start, end;
+  GString *out = g_string_new (tree->text);
 
-  for (g_regex_match (pattern, text, 0, &match); g_match_info_matches (match);
-       g_match_info_next (match, NULL))
+  for (const ClsToken *token = tree->tokens; token->kind != CLS_LEXEME_END; token++)
     {
-      g_match_info_fetch_pos (match, 0, &start, &end);
-      g_string_append_printf (out, "\n__constant long " ARRAY_PREFIX "%d[] = { %.*s };", start,
-                              (int) cls_text_find_close (text, end - 1, NULL) - end, text + end);
+      const ClsToken *open = token + 1;
+      const gboolean is_attribute = cls_token_has_text (token, "reqd_work_group_size")
+                                    || cls_token_has_text (token, "__reqd_work_group_size__");
+
+      if (is_attribute && cls_token_has_text (open, "(") && open->partner != NULL)
+        g_string_append_printf (out, "\n__constant long " ARRAY_PREFIX "%u[] = { %.*s };", token->start,
+                                (int) (open->partner->start - open->end), tree->text + open->end);
     }
   return g_string_free (out, FALSE);
 }
@@ -36,32 +34,35 @@ cls_required_sizes_append (const char *text)
 static enum CXChildVisitResult
 read_number (CXCursor cursor, CXCursor parent, CXClientData data)
 {
-  const ClsNode number = { .cursor = cursor };
   Sizes *found = data;
-  gint64 value;
+  CXEvalResult result;
 
   if (parent.kind != CXCursor_InitListExpr)
     return CXChildVisit_Recurse;
-  if (found->count < 3 && cls_node_evaluate (&number, &value))
-    found->sizes[found->count++] = (gsize) value;
+  result = clang_Cursor_Evaluate (cursor);
+  if (result == NULL)
+    return CXChildVisit_Continue;
+  if (found->count < 3 && clang_EvalResult_getKind (result) == CXEval_Int)
+    found->sizes[found->count++] = (gsize) clang_EvalResult_getAsLongLong (result);
+  clang_EvalResult_dispose (result);
   return CXChildVisit_Continue;
 }
 
 static enum CXChildVisitResult
 read_array (CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
 {
-  ClsSyntax *syntax = data;
-  const char *name = cursor.kind == CXCursor_VarDecl
-                         ? cls_clang_string_keep (syntax->program, clang_getCursorSpelling (cursor))
-                         : "";
+  ClsParser *parser = data;
+  const char *name =
+      cursor.kind == CXCursor_VarDecl ? cls_parser_keep (parser, clang_getCursorSpelling (cursor)) : "";
 
-  for (guint i = 0; g_str_has_prefix (name, ARRAY_PREFIX) && i < syntax->declarations->len; i++)
+  for (guint i = 0; g_str_has_prefix (name, ARRAY_PREFIX) && i < parser->tree->roots->len; i++)
     {
-      const ClsNode *function = syntax->declarations->pdata[i];
+      const ClsNode *root = parser->tree->roots->pdata[i];
 
-      if (function->end > strtoul (name + strlen (ARRAY_PREFIX), NULL, 10))
+      if (root->function != NULL && root->end > strtoul (name + strlen (ARRAY_PREFIX), NULL, 10))
         {
-          clang_visitChildren (cursor, read_number, &(Sizes){ function->callee->required_size, 0 });
+          clang_visitChildren (cursor, read_number,
+                               &(Sizes){ ((ClsFunction *) root->function)->required_size, 0 });
           break;
         }
     }
@@ -69,7 +70,7 @@ read_array (CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData data)
 }
 
 void
-cls_required_sizes_read (ClsSyntax *syntax)
+cls_required_sizes_read (ClsParser *parser)
 {
-  clang_visitChildren (clang_getTranslationUnitCursor (syntax->unit), read_array, syntax);
+  clang_visitChildren (clang_getTranslationUnitCursor (parser->unit), read_array, parser);
 }

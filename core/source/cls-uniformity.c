@@ -1,186 +1,212 @@
-#include "cls-uniformity.h"
+/* Finds the values that may differ within a group, and so the barriers that a group may not reach as one.
+ *
+ * Most barriers stand under conditions made of sizes, arguments and group ids, which are the same throughout
+ * a group. Proving that spares them the cost of masking (kernels/trace/barrier.cl).
+ *
+ * Flags only ever turn on, so the functions are walked again and again until none does. */
+#include "cls-parser.h"
 
-#include "cls-node.h"
-
-/* One walk over one function. Flags only ever turn on, so walks are repeated until none does. */
 typedef struct
 {
-  const char *text;
-  ClsSyntaxFunction *function;
-  gboolean some_returned; /* from here on, part of the group may be gone */
-  gboolean distrusts_choices;
+  gboolean has_barrier, may_diverge, returns_varying;
+} FunctionFlags;
+
+typedef struct
+{
+  /* By the index of each. A loop or switch is divergent if work-items may leave it at different times. */
+  gboolean *is_varying, *is_divergent;
+  FunctionFlags *functions;
+
+  gboolean distrusts_choices; /* every if, switch and ?: counts as one that splits the group */
   gboolean changed;
-} Walk;
+  FunctionFlags *current;
+  gboolean some_returned; /* from here on, part of the group may be gone */
+} Analysis;
 
 static void
-raise_flag (Walk *walk, gboolean *flag)
+raise_flag (Analysis *self, gboolean *flag)
 {
-  walk->changed |= !*flag;
+  self->changed |= !*flag;
   *flag = TRUE;
-}
-
-static void
-mark_barriers (Walk *walk, ClsNode *node)
-{
-  if (cls_node_is_barrier (node) || (node->callee != NULL && node->callee->body->has_barrier))
-    raise_flag (walk, &node->has_barrier);
-  if (cls_node_is_copy (node) || (node->callee != NULL && node->callee->has_copies))
-    raise_flag (walk, &walk->function->has_copies);
-  for (guint i = 0; i < node->n_children; i++)
-    {
-      mark_barriers (walk, node->children[i]);
-      if (node->children[i]->has_barrier)
-        raise_flag (walk, &node->has_barrier);
-    }
 }
 
 static gboolean
 is_varying_builtin (const ClsNode *call)
 {
-  static const char *const prefixes[] = { "get_global_id",    "get_local_id",  "get_global_linear",
-                                          "get_local_linear", "get_sub_group", "sub_group",
-                                          "work_group",       "read_image",    "intel_" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
-    if (g_str_has_prefix (call->name, prefixes[i]))
-      return TRUE;
-  for (guint i = 1; i < call->n_children; i++)
+  for (guint i = 0; i < call->n_children; i++)
     if (cls_node_is_address (call->children[i]))
+      return TRUE;
+  return (call->builtin->flags & CLS_BUILTIN_VARIES) != 0;
+}
+
+static gboolean
+is_varying_variable (const Analysis *self, const ClsVariable *variable)
+{
+  const ClsSpace space = variable->type->space;
+
+  return self->is_varying[variable->index] || (space != CLS_SPACE_CONSTANT && variable->escapes)
+         || space == CLS_SPACE_LOCAL || space == CLS_SPACE_GLOBAL;
+}
+
+/* Whether @node may differ within a group even where its children do not. */
+static gboolean
+varies_by_itself (const Analysis *self, const ClsNode *node)
+{
+  if (node->variable != NULL)
+    return is_varying_variable (self, node->variable);
+  if (node->callee != NULL)
+    return self->functions[node->callee->index].returns_varying;
+  if (node->builtin != NULL)
+    return is_varying_builtin (node);
+  return cls_node_get_pointer (node) != NULL;
+}
+
+static gboolean
+is_varying (const Analysis *self, const ClsNode *root)
+{
+  CLS_FOR_EACH_NODE (node, root)
+    if (varies_by_itself (self, node))
       return TRUE;
   return FALSE;
 }
 
 static gboolean
-is_source_of_variation (const ClsNode *node, G_GNUC_UNUSED gconstpointer data)
+reaches_barrier (const Analysis *self, const ClsNode *call)
 {
-  const ClsSyntaxVariable *variable = node->variable;
-
-  if (variable != NULL)
-    return variable->is_varying || (variable->space != CLS_SPACE_CONSTANT && variable->escapes)
-           || variable->space == CLS_SPACE_LOCAL || variable->space == CLS_SPACE_GLOBAL;
-  if (node->kind == CXCursor_CallExpr)
-    return node->callee != NULL ? node->callee->returns_varying : is_varying_builtin (node);
-  return cls_node_get_base (node) != NULL;
+  return call->callee != NULL ? self->functions[call->callee->index].has_barrier
+                              : cls_node_synchronizes (call);
 }
 
-static gboolean
-is_varying (ClsNode *node)
-{
-  return cls_node_find (node, is_source_of_variation, NULL) != NULL;
-}
-
+/* A jump that only part of a group takes makes the loops and switches that it leaves divergent. */
 static void
-note_jump (Walk *walk, const ClsNode *jump)
+note_divergent_jump (Analysis *self, const ClsNode *jump)
 {
-  gboolean is_return = jump->kind == CXCursor_ReturnStmt;
-
-  for (ClsNode *outer = jump->parent; outer != NULL; outer = outer->parent)
-    if (cls_node_is_loop (outer) || outer->kind == CXCursor_SwitchStmt)
+  for (const ClsNode *outer = jump->parent; outer != NULL; outer = outer->parent)
+    if (cls_node_is_loop (outer) || outer->kind == CLS_NODE_SWITCH)
       {
-        raise_flag (walk, &outer->is_divergent);
-        if (jump->kind == CXCursor_BreakStmt || (!is_return && cls_node_is_loop (outer)))
+        raise_flag (self, &self->is_divergent[outer->index]);
+        if (jump->kind == CLS_NODE_BREAK || (jump->kind == CLS_NODE_CONTINUE && cls_node_is_loop (outer)))
           return;
       }
-  walk->some_returned = TRUE;
+  self->some_returned = TRUE;
 }
 
 static void
-note_call (Walk *walk, ClsNode *call, gboolean divergent)
+note_call (Analysis *self, const ClsNode *call, gboolean divergent)
 {
-  ClsSyntaxFunction *callee = call->callee;
+  const ClsFunction *callee = call->callee;
 
-  if (divergent && (cls_node_is_barrier (call) || (callee != NULL && callee->body->has_barrier)))
-    raise_flag (walk, &walk->function->is_masked);
-  if (callee == NULL)
-    return;
-  if (walk->function->is_masked && callee->body->has_barrier)
-    raise_flag (walk, &callee->is_masked);
-  for (guint i = 0; i < callee->parameters->len && i + 1 < call->n_children; i++)
-    if (is_varying (call->children[i + 1]))
-      raise_flag (walk, &((ClsSyntaxVariable *) callee->parameters->pdata[i])->is_varying);
+  if (reaches_barrier (self, call))
+    {
+      raise_flag (self, &self->current->has_barrier);
+      if (divergent)
+        raise_flag (self, &self->current->may_diverge);
+      if (callee != NULL && self->current->may_diverge)
+        raise_flag (self, &self->functions[callee->index].may_diverge);
+    }
+  for (guint i = 0; callee != NULL && i < callee->parameters->len && i < call->n_children; i++)
+    if (is_varying (self, call->children[i]))
+      raise_flag (self, &self->is_varying[((const ClsVariable *) callee->parameters->pdata[i])->index]);
 }
 
 static void
-note_effects (Walk *walk, ClsNode *node, gboolean divergent)
+note_effects (Analysis *self, const ClsNode *node, gboolean divergent)
 {
-  ClsSyntaxVariable *changed = node->kind == CXCursor_VarDecl ? node->variable : NULL;
+  const ClsVariable *changed = node->kind == CLS_NODE_VARIABLE ? node->variable : NULL;
+  const gboolean is_jump =
+      node->kind == CLS_NODE_RETURN || node->kind == CLS_NODE_BREAK || node->kind == CLS_NODE_CONTINUE;
 
-  if (cls_node_is_assignment (node) || cls_node_is_update (node))
-    changed = cls_node_get_root (node->children[0]);
-  if (changed != NULL && !changed->is_varying && (divergent || is_varying (node)))
-    raise_flag (walk, &changed->is_varying);
+  if (cls_node_is_write (node))
+    changed = cls_node_get_variable (node->children[0]);
+  if (changed != NULL && !self->is_varying[changed->index] && (divergent || is_varying (self, node)))
+    raise_flag (self, &self->is_varying[changed->index]);
 
-  if (node->kind == CXCursor_CallExpr)
-    note_call (walk, node, divergent);
-  if (node->kind == CXCursor_ReturnStmt && (divergent || is_varying (node)))
-    raise_flag (walk, &walk->function->returns_varying);
-  if (divergent
-      && (node->kind == CXCursor_ReturnStmt || node->kind == CXCursor_BreakStmt
-          || node->kind == CXCursor_ContinueStmt))
-    note_jump (walk, node);
+  if (node->kind == CLS_NODE_CALL)
+    note_call (self, node, divergent);
+  if (node->kind == CLS_NODE_RETURN && (divergent || is_varying (self, node)))
+    raise_flag (self, &self->current->returns_varying);
+  if (is_jump && divergent)
+    note_divergent_jump (self, node);
 }
 
 /* @divergent: only part of a group may get here. */
 static void
-visit (Walk *walk, ClsNode *node, gboolean divergent)
+visit (Analysis *self, const ClsNode *node, gboolean divergent)
 {
-  ClsNode *undisturbed = NULL; /* the child that runs before the node's own condition counts */
-  gboolean splits = node->is_divergent;
+  const ClsNode *before = NULL; /* the child that runs before the node's own condition counts */
+  gboolean splits = self->is_divergent[node->index];
 
   if (cls_node_is_loop (node))
     {
-      ClsLoop loop = cls_node_split_loop (node, walk->text);
-
-      undisturbed = loop.setup;
-      splits |= is_varying (loop.condition);
+      before = node->setup;
+      splits |= is_varying (self, node->condition);
     }
-  else if (node->kind == CXCursor_IfStmt || node->kind == CXCursor_SwitchStmt
-           || node->kind == CXCursor_ConditionalOperator || cls_node_has_operator (node, "&&")
-           || cls_node_has_operator (node, "||"))
+  else if (node->condition != NULL || cls_node_is_binary (node, CLS_OP_AND)
+           || cls_node_is_binary (node, CLS_OP_OR))
     {
-      undisturbed = node->children[0];
-      splits |= walk->distrusts_choices || is_varying (undisturbed);
+      before = node->children[0];
+      splits |= self->distrusts_choices || is_varying (self, before);
     }
 
   for (guint i = 0; i < node->n_children; i++)
-    visit (walk, node->children[i], divergent || (splits && node->children[i] != undisturbed));
-  note_effects (walk, node, divergent || walk->some_returned);
-}
-
-static gboolean
-is_goto (const ClsNode *node, G_GNUC_UNUSED gconstpointer data)
-{
-  return node->kind == CXCursor_GotoStmt;
+    visit (self, node->children[i], divergent || (splits && node->children[i] != before));
+  note_effects (self, node, divergent || self->some_returned);
 }
 
 static void
-walk_until_settled (ClsSyntax *syntax, gboolean distrusts_choices)
+visit_function (Analysis *self, const ClsFunction *function)
 {
-  Walk walk = { .text = syntax->text, .distrusts_choices = distrusts_choices, .changed = TRUE };
+  self->current = &self->functions[function->index];
+  self->some_returned = FALSE;
+  CLS_FOR_EACH_NODE (node, function->body)
+    self->some_returned |= node->kind == CLS_NODE_GOTO;
+  if (function->body != NULL)
+    visit (self, function->body, FALSE);
+}
 
-  while (walk.changed)
+static void
+visit_until_settled (Analysis *self, const ClsTree *tree)
+{
+  do
     {
-      walk.changed = FALSE;
-      for (guint i = 0; i < syntax->functions->len; i++)
-        {
-          walk.function = syntax->functions->pdata[i];
-          walk.some_returned = cls_node_find (walk.function->body, is_goto, NULL) != NULL;
-          mark_barriers (&walk, walk.function->body);
-          visit (&walk, walk.function->body, FALSE);
-        }
+      self->changed = FALSE;
+      for (guint i = 0; i < tree->functions->len; i++)
+        visit_function (self, tree->functions->pdata[i]);
+    }
+  while (self->changed);
+}
+
+static void
+store_flags (const Analysis *self, ClsNode *node)
+{
+  node->is_varying = varies_by_itself (self, node);
+  node->has_barrier = reaches_barrier (self, node);
+  if (node->kind == CLS_NODE_VARIABLE)
+    ((ClsVariable *) node->variable)->is_varying = node->is_varying;
+  for (guint i = 0; i < node->n_children; i++)
+    {
+      store_flags (self, (ClsNode *) node->children[i]);
+      node->is_varying |= node->children[i]->is_varying;
+      node->has_barrier |= node->children[i]->has_barrier;
     }
 }
 
 void
-cls_uniformity_analyze (ClsSyntax *syntax, gboolean masks_all_choices)
+cls_tree_analyze_uniformity (ClsTree *tree)
 {
-  walk_until_settled (syntax, FALSE);
-  for (guint i = 0; i < syntax->functions->len; i++)
-    {
-      ClsSyntaxFunction *function = syntax->functions->pdata[i];
+  g_autofree gboolean *variables = g_new0 (gboolean, tree->n_variables);
+  g_autofree gboolean *nodes = g_new0 (gboolean, tree->n_nodes);
+  g_autofree FunctionFlags *functions = g_new0 (FunctionFlags, tree->functions->len);
+  Analysis self = { .is_varying = variables, .is_divergent = nodes, .functions = functions };
 
-      function->may_diverge = function->is_masked;
-    }
-  if (masks_all_choices)
-    walk_until_settled (syntax, TRUE);
+  visit_until_settled (&self, tree);
+  for (guint i = 0; i < tree->roots->len; i++)
+    store_flags (&self, tree->roots->pdata[i]);
+  for (guint i = 0; i < tree->functions->len; i++)
+    ((ClsFunction *) tree->functions->pdata[i])->may_diverge = functions[i].may_diverge;
+
+  self.distrusts_choices = TRUE;
+  visit_until_settled (&self, tree);
+  for (guint i = 0; i < tree->functions->len; i++)
+    ((ClsFunction *) tree->functions->pdata[i])->has_conditional_barrier = functions[i].may_diverge;
 }

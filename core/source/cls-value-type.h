@@ -1,29 +1,59 @@
-/* libclang's types, as the tables and the traced source need them. */
+/* The types of OpenCL C, with typedefs resolved. */
 #pragma once
 
-#include "cls-program.h"
+#include "cls-type.h"
 
-#include <clang-c/Index.h>
+typedef enum
+{
+  CLS_SPACE_PRIVATE,
+  CLS_SPACE_GLOBAL,
+  CLS_SPACE_LOCAL,
+  CLS_SPACE_CONSTANT,
+  CLS_SPACE_GENERIC,
+} ClsSpace;
 
-gboolean cls_clang_type_is_array (CXType type);
-ClsSpace cls_clang_type_get_space (CXType type);
+typedef enum
+{
+  CLS_VALUE_OTHER, /* also the type of a statement, and of an expression with an error in it */
+  CLS_VALUE_VOID,
+  CLS_VALUE_SCALAR,
+  CLS_VALUE_VECTOR,
+  CLS_VALUE_POINTER, /* also a parameter that is declared as an array */
+  CLS_VALUE_ARRAY,
+  CLS_VALUE_STRUCT,
+  CLS_VALUE_IMAGE,
+  CLS_VALUE_SAMPLER,
+  CLS_VALUE_EVENT,
+} ClsValueKind;
 
-/* What an address of @type points to, and in which space. */
-CXType cls_clang_type_get_target (CXType type, ClsSpace *space);
+typedef struct ClsValueType ClsValueType;
+struct ClsValueType
+{
+  ClsValueKind kind;
+  const char *spelling;  /* without its own qualifiers */
+  gboolean is_spellable; /* @spelling can declare a variable, which that of a struct without a name cannot */
+  gsize size, alignment;
+  ClsSpace space;                 /* in which a value of it lies; that of a pointer's memory is @target's */
+  gboolean is_const, is_volatile; /* a read-only image is const */
 
-/* What an array, or an array of arrays, is made of; any other type itself. */
-CXType cls_clang_type_get_innermost (CXType type);
+  gboolean is_numeric; /* a scalar or a vector, and then: */
+  ClsType element;
+  guint lanes;
 
-/* OpenCL C for @type without its own qualifiers, fit to stand before a variable's name. NULL for a type
- * without a name. Clang's own spelling will not do: it prints vectors as attributes. */
-const char *cls_clang_type_spell (ClsProgram *program, CXType type);
+  const ClsValueType *target; /* what a pointer points to, or an array's element; else NULL */
+  gsize length;               /* of an array, or 0 */
 
-/* The size of the smallest number or pointer in @type. Sets @has_array where it is or holds an array. */
-gsize cls_clang_type_get_grain (CXType type, gboolean *has_array);
+  /* Whether it is one, or has one among its elements or members. */
+  gboolean holds_pointer, holds_array;
+  gsize grain; /* the size of the smallest number or pointer in it */
+};
 
-ClsValueType cls_clang_type_describe (ClsProgram *program, CXType type);
+gboolean cls_value_type_is_integer (const ClsValueType *self); /* a scalar one */
+gboolean cls_value_type_is_float (const ClsValueType *self);   /* a scalar or a vector */
+gboolean cls_value_type_is_address (const ClsValueType *self); /* a pointer or an array */
 
-/* "__global" and so on; nothing for the generic space. */
-const char *cls_space_get_qualifier (ClsSpace space);
+/* What an array, or an array of arrays, is made of. Any other type is returned as it is. */
+const ClsValueType *cls_value_type_get_innermost (const ClsValueType *self);
 
-const char *cls_clang_string_keep (ClsProgram *program, CXString string);
+const char *cls_space_get_name (ClsSpace space);      /* "global" */
+const char *cls_space_get_qualifier (ClsSpace space); /* "__global"; "" for the generic space */

@@ -1,0 +1,61 @@
+/* What OpenCL C's built-in functions do. To teach clscope another one, add a row in cls-builtin.c. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  CLS_BUILTIN_OTHER,
+
+  CLS_BUILTIN_GLOBAL_ID,
+  CLS_BUILTIN_LOCAL_ID,
+  CLS_BUILTIN_GROUP_ID,
+  CLS_BUILTIN_GLOBAL_SIZE,
+  CLS_BUILTIN_LOCAL_SIZE,
+  CLS_BUILTIN_NUM_GROUPS,
+
+  CLS_BUILTIN_BARRIER,
+  CLS_BUILTIN_SUB_GROUP_BARRIER,
+  CLS_BUILTIN_FENCE,
+  CLS_BUILTIN_COLLECTIVE, /* work_group_reduce_add() and the like, which the whole group calls together */
+  CLS_BUILTIN_COPY,       /* an asynchronous one */
+  CLS_BUILTIN_WAIT,       /* for such copies */
+
+  CLS_BUILTIN_ATOMIC,
+  CLS_BUILTIN_VLOAD,
+  CLS_BUILTIN_VSTORE,
+  CLS_BUILTIN_SECOND_RESULT, /* fract() and the like, which store a second result through a pointer */
+  CLS_BUILTIN_IMAGE,         /* a read or write of one */
+
+  CLS_BUILTIN_CONVERT,
+  CLS_BUILTIN_MIN,
+  CLS_BUILTIN_MAX,
+  CLS_BUILTIN_MULTIPLY,     /* a * b */
+  CLS_BUILTIN_MULTIPLY_ADD, /* a * b + c */
+} ClsBuiltinKind;
+
+typedef enum
+{
+  CLS_BUILTIN_VARIES = 1 << 0,     /* its result may differ within a group, even where its arguments do not */
+  CLS_BUILTIN_MOVES = 1 << 1,      /* it passes its arguments on, and does no arithmetic with them */
+  CLS_BUILTIN_UNCHECKED = 1 << 2,  /* it needs no check of the pointers that it is given */
+  CLS_BUILTIN_EXCHANGES = 1 << 3,  /* an atomic that puts a new value in place of the old */
+  CLS_BUILTIN_MONOTONIC = 1 << 4,  /* an atomic that only ever moves a cell one way */
+  CLS_BUILTIN_OVERWRITES = 1 << 5, /* an atomic whose new value does not depend on the old */
+} ClsBuiltinFlags;
+
+typedef struct
+{
+  const char *names[6]; /* a * stands for any text */
+  ClsBuiltinKind kind;
+  ClsBuiltinFlags flags;
+
+  /* For an atomic that the tracer follows: what it leaves in the cell, as OpenCL C. */
+  const char *new_value;
+} ClsBuiltin;
+
+/* Never NULL: a name that the table lacks gets a row of the kind CLS_BUILTIN_OTHER. */
+const ClsBuiltin *cls_builtin_find (const char *name);
+
+/* The usual function of @kind, such as "get_global_id". */
+const char *cls_builtin_get_name (ClsBuiltinKind kind);

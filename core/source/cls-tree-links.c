@@ -1,0 +1,122 @@
+/* Joins the nodes to their parents and neighbours, the variables to their scopes, and the functions to those
+ * that they call. */
+#include "cls-parser.h"
+
+static void
+add_variable (ClsTree *tree, const ClsNode *declaration)
+{
+  ClsVariable *variable = (ClsVariable *) declaration->variable;
+  const ClsNode *scope = declaration->parent;
+
+  while (scope != NULL && scope->kind != CLS_NODE_BLOCK && scope->kind != CLS_NODE_FOR
+         && scope->kind != CLS_NODE_FUNCTION)
+    scope = scope->parent;
+  variable->scope = scope;
+  variable->function = declaration->function;
+  if (scope != NULL && scope->kind == CLS_NODE_FUNCTION)
+    {
+      variable->parameter = (int) variable->function->parameters->len;
+      g_ptr_array_add (variable->function->parameters, variable);
+    }
+  g_ptr_array_add (tree->variables, variable);
+}
+
+/* Whether something other than its name can then reach what @node stands for. */
+static gboolean
+gives_address (const ClsNode *node)
+{
+  const gboolean decays =
+      node->type->kind == CLS_VALUE_ARRAY && node->converted_type->kind == CLS_VALUE_POINTER;
+
+  if (node->parent->kind == CLS_NODE_ADDRESS || node->parent->kind == CLS_NODE_ASSEMBLY)
+    return TRUE;
+  return decays && node->parent->kind != CLS_NODE_SUBSCRIPT;
+}
+
+static void
+note_use (const ClsNode *node)
+{
+  const gboolean is_target = cls_node_is_write (node->parent) && node == node->parent->children[0];
+  ClsVariable *variable;
+
+  if (!is_target && !gives_address (node))
+    return;
+  variable = (ClsVariable *) cls_node_get_variable (node);
+  if (variable == NULL)
+    return;
+  variable->is_changed = TRUE;
+  variable->escapes |= !is_target;
+}
+
+/* @after follows @node and all that is inside it. */
+static void
+link_node (ClsTree *tree, ClsNode *node, const ClsNode *after)
+{
+  node->index = tree->n_nodes++;
+  node->after = after;
+  node->next = node->n_children > 0 ? node->children[0] : after;
+  if (node->kind == CLS_NODE_VARIABLE)
+    add_variable (tree, node);
+  if (node->callee != NULL)
+    ((ClsFunction *) node->callee)->is_called = TRUE;
+  for (guint i = 0; i < node->n_children; i++)
+    {
+      ClsNode *child = (ClsNode *) node->children[i];
+
+      child->parent = node;
+      note_use (child);
+      link_node (tree, child, i + 1 < node->n_children ? node->children[i + 1] : after);
+    }
+}
+
+/* Adds the functions that are called inside @node, each once and in the order of the calls. */
+static void
+add_callees (GPtrArray *callees, const ClsNode *node)
+{
+  for (guint i = 0; i < node->n_children; i++)
+    add_callees (callees, node->children[i]);
+  if (node->callee != NULL && !g_ptr_array_find (callees, node->callee, NULL))
+    g_ptr_array_add (callees, (gpointer) node->callee);
+}
+
+static GPtrArray *
+list_callees (const ClsFunction *function)
+{
+  GPtrArray *callees = g_ptr_array_new ();
+
+  if (function->body != NULL)
+    add_callees (callees, function->body);
+  return callees;
+}
+
+static void
+add_reached (GPtrArray *reached, const ClsFunction *function, const GPtrArray *callee_lists,
+             gboolean *is_seen)
+{
+  const GPtrArray *callees = callee_lists->pdata[function->index];
+
+  if (is_seen[function->index])
+    return;
+  is_seen[function->index] = TRUE;
+  g_ptr_array_add (reached, (gpointer) function);
+  for (guint i = 0; i < callees->len; i++)
+    add_reached (reached, callees->pdata[i], callee_lists, is_seen);
+}
+
+void
+cls_tree_link (ClsTree *tree)
+{
+  g_autoptr (GPtrArray) callee_lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+
+  for (guint i = 0; i < tree->roots->len; i++)
+    link_node (tree, tree->roots->pdata[i], NULL);
+  for (guint i = 0; i < tree->functions->len; i++)
+    g_ptr_array_add (callee_lists, list_callees (tree->functions->pdata[i]));
+  for (guint i = 0; i < tree->functions->len; i++)
+    {
+      const ClsFunction *function = tree->functions->pdata[i];
+      g_autofree gboolean *is_seen = g_new0 (gboolean, tree->functions->len);
+
+      add_reached (function->reached, function, callee_lists, is_seen);
+    }
+}
