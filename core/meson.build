@@ -14,8 +14,9 @@ subdir('engine')
 subdir('analysis')
 subdir('check')
 subdir('cause')
-subdir('capture')
 subdir('performance')
+subdir('session')
+subdir('capture')
 subdir('paint')
 subdir('operation')
 subdir('lesson')
@@ -30,6 +31,6 @@ core_library = shared_library('clscope-core',
 )
 core_dep = declare_dependency(
   link_with: core_library,
-  dependencies: [guess_dep, capture_dep, performance_dep, operation_dep, lesson_dep, export_dep],
+  dependencies: [guess_dep, capture_dep, operation_dep, lesson_dep, export_dep],
 )
 subdir('library')

@@ -5,7 +5,7 @@ shell_dep = declare_dependency(
   link_with: static_library('cls-test-shell', 'cls-test-shell.c', dependencies: gio_dep),
   include_directories: '.',
 )
-foreach folder : ['matrix', 'case', 'fuzz', 'operation', 'trace', 'check', 'cause', 'capture', 'performance', 'paint',
+foreach folder : ['matrix', 'case', 'fuzz', 'operation', 'trace', 'check', 'cause', 'capture', 'performance', 'session', 'paint',
                   'scenario', 'window', 'lesson', 'export', 'installation']
   subdir(folder)
 endforeach

@@ -17,11 +17,9 @@ toolkit_dep = declare_dependency(
 
 # Each folder is a target that sees only the folders that it names, as in the core.
 ui_layers = []
-subdir('common')
-subdir('inspection')
+subdir('model')
 subdir('parts')
 subdir('views')
-subdir('document')
 subdir('editor')
 subdir('form')
 subdir('pages')
@@ -33,4 +31,4 @@ window_resources = static_library('cls-window-resources',
 )
 
 # Linked whole, since nothing names the constructors that register the resources.
-ui_dep = declare_dependency(link_whole: [ui_layers, window_resources], dependencies: window_dep)
+ui_dep = declare_dependency(link_whole: [ui_layers, window_resources], link_with: core_library, dependencies: window_dep)

@@ -1,9 +1,7 @@
 /* clscope-cli check: runs a case traced, and reports its findings with their causes. */
 #include "cls-case-file.h"
 #include "cls-command.h"
-#include "cls-explain.h"
 #include "cls-file.h"
-#include "cls-profile.h"
 
 #include <stdio.h>
 
@@ -63,7 +61,7 @@ cls_command_check (ClsInvocation *invocation, GError **error)
   g_autofree char *timeout = NULL;
   g_autofree char *fix_folder = NULL;
   ClsRunOptions options = { 0 };
-  gboolean performance = FALSE;
+  ClsReportOptions parts = { 0 };
   gboolean no_causes = FALSE;
   const GOptionEntry entries[] = {
     { "timeout", 0, 0, G_OPTION_ARG_STRING, &timeout, "Stop a launch after this long (default: 30)",
@@ -74,15 +72,13 @@ cls_command_check (ClsInvocation *invocation, GError **error)
       "Run untraced, and check only the launch and the result", NULL },
     { "no-causes", 0, 0, G_OPTION_ARG_NONE, &no_causes,
       "Report the findings without searching for their causes", NULL },
-    { "performance", 0, 0, G_OPTION_ARG_NONE, &performance, "Add notes on what would be slow on a GPU",
+    { "performance", 0, 0, G_OPTION_ARG_NONE, &parts.performance, "Add notes on what would be slow on a GPU",
       NULL },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (ClsCase) kase = NULL;
-  g_autoptr (ClsEngine) engine = NULL;
-  g_autoptr (ClsReport) checked = NULL;
-  g_autoptr (ClsReport) explained = NULL;
-  g_autoptr (ClsReport) report = NULL;
+  g_autoptr (ClsSession) session = NULL;
+  const ClsReport *report;
 
   if (!cls_invocation_parse (invocation, entries, 1, 1, error)
       || !cls_invocation_parse_seconds ("--timeout", timeout, &options.timeout, error))
@@ -90,26 +86,20 @@ cls_command_check (ClsInvocation *invocation, GError **error)
   kase = cls_invocation_load_case (invocation->argv[0], error);
   if (kase == NULL || !check_fix_folder (fix_folder, kase, error))
     return CLS_EXIT_FAILED;
-  engine = cls_invocation_new_case_engine (invocation, NULL, error);
-  checked = engine != NULL ? cls_check (engine, kase, &options, NULL, error) : NULL;
-  if (checked == NULL)
-    return CLS_EXIT_FAILED;
-  if (options.plain || no_causes)
-    {
-      explained = cls_report_ref (checked);
-      if (fix_folder != NULL)
-        fprintf (stderr, "--%s searches for no fix, so %s was left as it is.\n",
-                 no_causes ? "no-causes" : "plain", fix_folder);
-    }
-  else if ((explained = cls_explain (engine, checked, NULL, NULL, error)) == NULL
-           || (fix_folder != NULL && !save_mended (explained, fix_folder, invocation->argv[0], error)))
+  session = cls_invocation_run_case (invocation, kase, &options, &report, error);
+  if (session == NULL)
     return CLS_EXIT_FAILED;
 
-  /* Only the text report shows the untraced result. */
-  report = invocation->json ? cls_report_ref (explained) : cls_report_add_plain_run (explained, engine, NULL);
-  if (!performance)
-    return cls_invocation_print_report (invocation, report);
+  parts.causes = !options.plain && !no_causes;
+  parts.plain_run = !invocation->json; /* only the text shows the untraced result */
+  report = cls_session_check (session, &parts, NULL, error);
+  if (report == NULL)
+    return CLS_EXIT_FAILED;
 
-  g_autoptr (ClsReport) noted = cls_report_add_performance (report, engine, NULL, error);
-  return noted != NULL ? cls_invocation_print_report (invocation, noted) : CLS_EXIT_FAILED;
+  if (fix_folder != NULL && !parts.causes)
+    fprintf (stderr, "--%s searches for no fix, so %s was left as it is.\n",
+             no_causes ? "no-causes" : "plain", fix_folder);
+  else if (fix_folder != NULL && !save_mended (report, fix_folder, invocation->argv[0], error))
+    return CLS_EXIT_FAILED;
+  return cls_invocation_print_report (invocation, report);
 }

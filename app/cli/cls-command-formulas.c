@@ -1,6 +1,5 @@
 /* clscope-cli formulas: the index that each access really used, beside what its buffer's layout needs. */
 #include "cls-command.h"
-#include "cls-formula.h"
 
 #include <stdio.h>
 
@@ -60,16 +59,16 @@ cls_command_formulas (ClsInvocation *invocation, GError **error)
 {
   const ClsRunOptions options = { .hasty = TRUE };
   g_autoptr (ClsCase) kase = NULL;
-  g_autoptr (ClsEngine) engine = NULL;
-  g_autoptr (ClsReport) report = NULL;
+  g_autoptr (ClsSession) session = NULL;
   g_autoptr (GPtrArray) formulas = NULL;
+  const ClsReport *report = NULL;
 
   if (!cls_invocation_parse (invocation, NULL, 1, 1, error))
     return CLS_EXIT_FAILED;
   kase = cls_invocation_load_case (invocation->argv[0], error);
-  engine = kase != NULL ? cls_invocation_new_case_engine (invocation, NULL, error) : NULL;
-  report = engine != NULL ? cls_check (engine, kase, &options, NULL, error) : NULL;
-  formulas = report != NULL ? cls_formulas_fit (engine, report->run, CLS_EVERY_LAUNCH, NULL, error) : NULL;
+  session = kase != NULL ? cls_invocation_run_case (invocation, kase, &options, &report, error) : NULL;
+  if (session != NULL)
+    formulas = cls_session_ask (session, CLS_QUESTION_FORMULAS, CLS_EVERY_LAUNCH, NULL, error);
   if (formulas == NULL)
     return CLS_EXIT_FAILED;
 

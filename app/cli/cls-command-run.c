@@ -21,10 +21,10 @@ typedef struct
   const ClsOperation *operation;
   ClsRequest request;
   ClsMatrix *operands[2];
-} Job;
+} Options;
 
 static void
-job_clear (Job *self)
+clear_options (Options *self)
 {
   g_free (self->variant);
   g_free (self->type);
@@ -37,10 +37,10 @@ job_clear (Job *self)
   g_clear_pointer (&self->operands[1], cls_matrix_unref);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, clear_options)
 
 static gboolean
-read_reduction (Job *self, GError **error)
+read_reduction (Options *self, GError **error)
 {
   ClsRequest *request = &self->request;
 
@@ -59,7 +59,7 @@ read_reduction (Job *self, GError **error)
 }
 
 static gboolean
-check_values (const Job *self, GError **error)
+check_values (const Options *self, GError **error)
 {
   if (self->order != NULL && !g_str_equal (self->order, "row") && !g_str_equal (self->order, "column"))
     return cls_fail (error, CLS_ERROR_INVALID, "--order takes row or column, not \"%s\"", self->order);
@@ -71,7 +71,7 @@ check_values (const Job *self, GError **error)
 }
 
 static gboolean
-read_command_line (Job *self, ClsInvocation *invocation, GError **error)
+read_command_line (Options *self, ClsInvocation *invocation, GError **error)
 {
   const GOptionEntry entries[] = {
     { "variant", 0, 0, G_OPTION_ARG_STRING, &self->variant, "One of those that \"variants\" lists", "NAME" },
@@ -111,7 +111,7 @@ read_command_line (Job *self, ClsInvocation *invocation, GError **error)
 }
 
 static ClsMatrix *
-load_operand (const Job *self, const char *path, GError **error)
+load_operand (const Options *self, const char *path, GError **error)
 {
   g_autofree char *remarks = NULL;
   g_autoptr (ClsMatrix) matrix = cls_matrix_load (path, NULL, &remarks, error);
@@ -128,9 +128,9 @@ load_operand (const Job *self, const char *path, GError **error)
 }
 
 static ClsOutcome *
-carry_out (Job *self, char **paths, ClsEngine *engine, GError **error)
+carry_out (Options *self, char **paths, ClsEngine *engine, GError **error)
 {
-  const ClsRunOptions options = { .timeout = -1, .repeats = self->repeats };
+  const ClsRunOptions timing = { .timeout = -1, .repeats = self->repeats };
 
   for (guint i = 0; i < self->operation->n_operands; i++)
     if ((self->request.operands[i] = self->operands[i] = load_operand (self, paths[i], error)) == NULL)
@@ -150,7 +150,7 @@ carry_out (Job *self, char **paths, ClsEngine *engine, GError **error)
           || !cls_invocation_check_case_output (self->output, self->case_path, saved, error))
         return NULL;
     }
-  return cls_request_run (&self->request, engine, &options, NULL, error);
+  return cls_request_run (&self->request, engine, &timing, NULL, error);
 }
 
 static void
@@ -177,7 +177,7 @@ print_cells (const ClsMatrix *matrix)
 }
 
 static void
-print_text (const Job *self, const ClsOutcome *outcome, const ClsDevice *device)
+print_text (const Options *self, const ClsOutcome *outcome, const ClsDevice *device)
 {
   g_autofree char *verdict = cls_outcome_describe (outcome);
 
@@ -190,7 +190,7 @@ print_text (const Job *self, const ClsOutcome *outcome, const ClsDevice *device)
 }
 
 static void
-print_json (const Job *self, const ClsOutcome *outcome, const ClsDevice *device)
+print_json (const Options *self, const ClsOutcome *outcome, const ClsDevice *device)
 {
   const ClsLayout *layout = cls_matrix_get_layout (outcome->result);
   g_autoptr (JsonObject) root = cls_json_new_root ();
@@ -219,18 +219,19 @@ print_json (const Job *self, const ClsOutcome *outcome, const ClsDevice *device)
 ClsExit
 cls_command_run (ClsInvocation *invocation, GError **error)
 {
-  g_auto (Job) job = { .pad = 1, .repeats = 1 };
+  g_auto (Options) options = { .pad = 1, .repeats = 1 };
   g_autoptr (ClsEngine) engine = NULL;
   g_autoptr (ClsOutcome) outcome = NULL;
 
-  if (!read_command_line (&job, invocation, error)
+  if (!read_command_line (&options, invocation, error)
       || (engine = cls_invocation_new_engine (invocation, error)) == NULL
-      || (outcome = carry_out (&job, invocation->argv + 1, engine, error)) == NULL)
+      || (outcome = carry_out (&options, invocation->argv + 1, engine, error)) == NULL)
     return CLS_EXIT_FAILED;
-  if (job.output != NULL && !outcome->is_wrong && !cls_matrix_save (outcome->result, job.output, error))
+  if (options.output != NULL && !outcome->is_wrong
+      && !cls_matrix_save (outcome->result, options.output, error))
     return CLS_EXIT_FAILED;
 
-  (invocation->json ? print_json : print_text) (&job, outcome, cls_engine_get_device (engine));
+  (invocation->json ? print_json : print_text) (&options, outcome, cls_engine_get_device (engine));
   if (outcome->is_wrong)
     return CLS_EXIT_FOUND;
   return outcome->is_verified ? CLS_EXIT_CLEAN : CLS_EXIT_INCOMPLETE;

@@ -68,21 +68,21 @@ static gboolean
 check_work_item_exists (const ClsRun *run, const ClsFocus *focus, const char *text, GError **error)
 {
   guint first = MAX (focus->launch, 0), end = focus->launch < 0 ? run->kase->launches->len : first + 1;
-  guint number;
   g_autofree char *global = cls_range_to_string (&cls_case_get_launch (run->kase, first)->global);
 
   for (guint i = first; i < end; i++)
-    if (focus->kind != CLS_FOCUS_WORK_ITEM || cls_run_number_work_item (run, i, &focus->work_item, &number))
+    if (focus->kind != CLS_FOCUS_WORK_ITEM
+        || cls_launch_has_work_item (cls_case_get_launch (run->kase, i), &focus->work_item))
       return TRUE;
   return cls_fail (error, CLS_ERROR_INVALID, "there is no work-item %s: the global size of launch %s is %s",
                    text, cls_case_get_launch (run->kase, first)->label, global);
 }
 
 static ClsExit
-print_trace (const ClsInvocation *invocation, ClsEngine *engine, const ClsReport *report,
+print_trace (const ClsInvocation *invocation, ClsSession *session, const ClsReport *report,
              const ClsFocus *focus, GError **error)
 {
-  g_autoptr (ClsTrace) trace = cls_engine_trace (engine, report->run, focus, NULL, error);
+  g_autoptr (ClsTrace) trace = cls_session_trace (session, focus, NULL, error);
   g_autofree char *text = NULL;
 
   if (trace == NULL)
@@ -110,8 +110,8 @@ cls_command_trace (ClsInvocation *invocation, GError **error)
   };
   ClsRunOptions options = { .hasty = TRUE };
   g_autoptr (ClsCase) kase = NULL;
-  g_autoptr (ClsEngine) engine = NULL;
-  g_autoptr (ClsReport) report = NULL;
+  g_autoptr (ClsSession) session = NULL;
+  const ClsReport *report;
   ClsFocus focus;
 
   if (!cls_invocation_parse (invocation, entries, 1, 1, error)
@@ -120,9 +120,8 @@ cls_command_trace (ClsInvocation *invocation, GError **error)
   kase = cls_invocation_load_case (invocation->argv[0], error);
   if (kase == NULL || !parse_focus (work_item, cell, launch, kase, &focus, error))
     return CLS_EXIT_FAILED;
-  engine = cls_invocation_new_case_engine (invocation, NULL, error);
-  report = engine != NULL ? cls_check (engine, kase, &options, NULL, error) : NULL;
-  if (report == NULL || !check_work_item_exists (report->run, &focus, work_item, error))
+  session = cls_invocation_run_case (invocation, kase, &options, &report, error);
+  if (session == NULL || !check_work_item_exists (report->run, &focus, work_item, error))
     return CLS_EXIT_FAILED;
-  return print_trace (invocation, engine, report, &focus, error);
+  return print_trace (invocation, session, report, &focus, error);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cls-json.h"
-#include "cls-report.h"
+#include "cls-session.h"
 
 typedef enum
 {
@@ -34,6 +34,10 @@ ClsEngine *cls_invocation_new_engine (const ClsInvocation *self, GError **error)
  * place of the one named, unless it is NULL. */
 ClsEngine *cls_invocation_new_case_engine (const ClsInvocation *self, const ClsDevice *device,
                                            GError **error);
+
+/* Runs @kase on such an engine, and sets @report to its findings, which the session owns. */
+ClsSession *cls_invocation_run_case (const ClsInvocation *self, const ClsCase *kase,
+                                     const ClsRunOptions *options, const ClsReport **report, GError **error);
 
 ClsExit cls_exit_for_report (const ClsReport *report);
 

@@ -126,6 +126,17 @@ cls_invocation_new_case_engine (const ClsInvocation *self, const ClsDevice *devi
   return cls_engine_new (device);
 }
 
+ClsSession *
+cls_invocation_run_case (const ClsInvocation *self, const ClsCase *kase, const ClsRunOptions *options,
+                         const ClsReport **report, GError **error)
+{
+  g_autoptr (ClsEngine) engine = cls_invocation_new_case_engine (self, NULL, error);
+  g_autoptr (ClsSession) session = engine != NULL ? cls_session_new (engine, kase, options) : NULL;
+
+  *report = session != NULL ? cls_session_check (session, NULL, NULL, error) : NULL;
+  return *report != NULL ? g_steal_pointer (&session) : NULL;
+}
+
 ClsExit
 cls_exit_for_report (const ClsReport *report)
 {

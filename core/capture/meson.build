@@ -1,4 +1,4 @@
-capture_dep = declare_dependency(include_directories: ['.', 'recording'], dependencies: [cause_dep])
+capture_dep = declare_dependency(include_directories: ['.', 'recording'], dependencies: [session_dep, cause_dep])
 core_layers += static_library('cls-capture',
   'cls-capture-check.c',
   'cls-capture-folder.c',

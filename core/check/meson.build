@@ -11,6 +11,5 @@ core_layers += static_library('cls-check',
   'cls-report-text.c',
   'cls-report.c',
   'cls-silence.c',
-  'cls-trace-report.c',
   dependencies: check_dep,
 )

@@ -14,7 +14,7 @@ struct ClsEngine
   ClsSourceCache *sources;
   ClsContext *context;
   ClsContext *plain_context; /* on a CPU, whose plain runs specialise; else NULL */
-  GAsyncQueue *turns;        /* holds the engine while no call does */
+  GAsyncQueue *idle;         /* holds the engine while no call does */
 };
 
 ClsEngine *
@@ -25,8 +25,8 @@ cls_engine_new (const ClsDevice *device)
   self->sources = cls_source_cache_new ();
   self->context = cls_context_new (device, self->sources, FALSE);
   self->plain_context = device->kind == CLS_DEVICE_CPU ? cls_context_new (device, self->sources, TRUE) : NULL;
-  self->turns = g_async_queue_new ();
-  g_async_queue_push (self->turns, self);
+  self->idle = g_async_queue_new ();
+  g_async_queue_push (self->idle, self);
   return self;
 }
 
@@ -38,7 +38,7 @@ clear_engine (gpointer data)
   cls_context_free (self->context);
   g_clear_pointer (&self->plain_context, cls_context_free);
   cls_source_cache_free (self->sources);
-  g_async_queue_unref (self->turns);
+  g_async_queue_unref (self->idle);
 }
 
 ClsEngine *
@@ -59,17 +59,17 @@ cls_engine_get_device (const ClsEngine *self)
   return self->context->device;
 }
 
-/* An engine, held by one call. */
-typedef ClsEngine Turn;
+/* The engine, while one call has it to itself. */
+typedef ClsEngine Lock;
 
-/* Unlike a mutex, this lets a call be cancelled while it waits. */
-static Turn *
-take_turn (ClsEngine *self, GCancellable *cancellable, GError **error)
+/* Waits on a queue instead of a mutex, so that the wait can be cancelled. */
+static Lock *
+acquire (ClsEngine *self, GCancellable *cancellable, GError **error)
 {
   do
     if (g_cancellable_set_error_if_cancelled (cancellable, error))
       return NULL;
-  while (g_async_queue_timeout_pop (self->turns, CANCEL_CHECK_MICROSECONDS) == NULL);
+  while (g_async_queue_timeout_pop (self->idle, CANCEL_CHECK_MICROSECONDS) == NULL);
 
   cls_source_cache_trim (self->sources);
   cls_context_begin (self->context, cancellable);
@@ -79,23 +79,23 @@ take_turn (ClsEngine *self, GCancellable *cancellable, GError **error)
 }
 
 static void
-end_turn (Turn *self)
+release (Lock *self)
 {
   cls_context_end (self->context);
   if (self->plain_context != NULL)
     cls_context_end (self->plain_context);
-  g_async_queue_push (self->turns, self);
+  g_async_queue_push (self->idle, self);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Turn, end_turn)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Lock, release)
 
 ClsProgram *
 cls_engine_read_source (ClsEngine *self, const ClsCase *kase, guint source, const char *options,
                         GCancellable *cancellable, GError **error)
 {
-  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+  g_autoptr (Lock) lock = acquire (self, cancellable, error);
 
-  return turn != NULL ? cls_source_read (self->context, kase, source, options, CLS_READING_1_2, error) : NULL;
+  return lock != NULL ? cls_source_read (self->context, kase, source, options, CLS_READING_1_2, error) : NULL;
 }
 
 ClsRun *
@@ -105,7 +105,7 @@ cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *optio
   ClsRunOptions settled = options != NULL ? *options : (ClsRunOptions){ 0 };
   guint n_launches =
       settled.n_launches != 0 ? MIN (settled.n_launches, kase->launches->len) : kase->launches->len;
-  g_autoptr (Turn) turn = NULL;
+  g_autoptr (Lock) lock = NULL;
   g_autoptr (ClsRun) run = NULL;
   ClsContext *context = settled.plain && self->plain_context != NULL ? self->plain_context : self->context;
   gboolean succeeded;
@@ -120,8 +120,8 @@ cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *optio
   if (!cls_case_validate (kase, error) || !cls_case_fits_device (kase, self->context->device, error))
     return NULL;
   run = cls_run_new (kase, self->context->device, error);
-  turn = run != NULL ? take_turn (self, cancellable, error) : NULL;
-  if (turn == NULL)
+  lock = run != NULL ? acquire (self, cancellable, error) : NULL;
+  if (lock == NULL)
     return NULL;
 
   run->is_traced = !settled.plain;
@@ -134,9 +134,9 @@ cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *optio
 gboolean
 cls_engine_weigh_reads (ClsEngine *self, ClsRun *run, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+  g_autoptr (Lock) lock = acquire (self, cancellable, error);
 
-  if (turn == NULL)
+  if (lock == NULL)
     return FALSE;
   cls_find_unused_reads (self->context, run);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
@@ -146,15 +146,15 @@ ClsTrace *
 cls_engine_trace (ClsEngine *self, const ClsRun *run, const ClsFocus *focus, GCancellable *cancellable,
                   GError **error)
 {
-  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+  g_autoptr (Lock) lock = acquire (self, cancellable, error);
 
-  return turn != NULL ? cls_replay_log (self->context, run, focus, error) : NULL;
+  return lock != NULL ? cls_replay_log (self->context, run, focus, error) : NULL;
 }
 
 ClsCounts *
 cls_engine_count (ClsEngine *self, const ClsRun *run, int launch, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (Turn) turn = take_turn (self, cancellable, error);
+  g_autoptr (Lock) lock = acquire (self, cancellable, error);
 
-  return turn != NULL ? cls_replay_count (self->context, run, launch, error) : NULL;
+  return lock != NULL ? cls_replay_count (self->context, run, launch, error) : NULL;
 }

@@ -95,9 +95,9 @@ cls_offences_decode (const ClsRun *run, guint launch, const ClsState *state, GAr
         add_tally (offence, &state->tallies[raw->tally]);
       is_added[raw->tally] = TRUE;
 
-      sample.work_item = cls_run_name_work_item (run, launch, raw->item);
+      sample.work_item = cls_run_get_work_item (run, launch, raw->item);
       if (sample.has_other)
-        sample.other = cls_run_name_work_item (run, launch, raw->other_item);
+        sample.other = cls_run_get_work_item (run, launch, raw->other_item);
       g_array_append_val (offence->samples, sample);
     }
 

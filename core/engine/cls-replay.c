@@ -1,5 +1,6 @@
 #include "cls-replay.h"
 
+#include "cls-arithmetic.h"
 #include "cls-pass.h"
 
 /* A launch that has ended once should again, though logging or counting slows it. */
@@ -10,6 +11,15 @@ clear_trace (gpointer data)
 {
   g_array_unref (((ClsTrace *) data)->accesses);
   g_free (((ClsTrace *) data)->caveat);
+}
+
+ClsTrace *
+cls_trace_new (void)
+{
+  ClsTrace *self = g_atomic_rc_box_new0 (ClsTrace);
+
+  self->accesses = g_array_new (FALSE, FALSE, sizeof (ClsAccess));
+  return self;
 }
 
 ClsTrace *
@@ -82,12 +92,6 @@ find_caveat (const ClsRun *run, const ClsFocus *focus, guint n_launches)
   return NULL;
 }
 
-static gint64
-divide_down (gint64 dividend, gint64 divisor)
-{
-  return dividend / divisor - (dividend % divisor < 0);
-}
-
 static ClsAccess
 decode_record (const ClsRun *run, guint launch, const ClsStateRecord *record)
 {
@@ -97,7 +101,7 @@ decode_record (const ClsRun *run, guint launch, const ClsStateRecord *record)
   ClsAccess access = {
     .launch = launch,
     .site = record->site,
-    .work_item = cls_run_name_work_item (run, launch, record->item),
+    .work_item = cls_run_get_work_item (run, launch, record->item),
     .object = record->object < program->objects->len ? (int) record->object : -1,
     .offset = record->offset,
     .lane = record->lane,
@@ -110,7 +114,7 @@ decode_record (const ClsRun *run, guint launch, const ClsStateRecord *record)
 
   cls_run_describe_object (run, launch, access.object, &element, &layout);
   access.buffer = cls_run_find_buffer (run, launch, access.object);
-  access.index = divide_down (access.offset, (gint64) cls_type_get_size (element));
+  access.index = cls_divide_down (access.offset, (gint64) cls_type_get_size (element));
 
   /* The pieces of a struct are taken for what the buffer holds, where they are of that size. */
   if (site->type.is_numeric)
@@ -149,10 +153,9 @@ ClsTrace *
 cls_replay_log (ClsContext *context, const ClsRun *run, const ClsFocus *focus, GError **error)
 {
   guint n_launches = count_launches (run, focus->launch);
-  g_autoptr (ClsTrace) trace = g_atomic_rc_box_new0 (ClsTrace);
+  g_autoptr (ClsTrace) trace = cls_trace_new ();
   g_autoptr (ClsPass) pass = NULL;
 
-  trace->accesses = g_array_new (FALSE, FALSE, sizeof (ClsAccess));
   trace->caveat = find_caveat (run, focus, n_launches);
   if (n_launches == 0)
     return g_steal_pointer (&trace);

@@ -2,6 +2,8 @@
 
 #include "cls-state-plan.h"
 
+#define QUICK_SECONDS 0.3
+
 static void
 clear_offence (gpointer offence)
 {
@@ -106,6 +108,18 @@ cls_run_get_seconds (const ClsRun *self)
   return total;
 }
 
+gboolean
+cls_run_is_quick (const ClsRun *self)
+{
+  return cls_run_get_seconds (self) < QUICK_SECONDS;
+}
+
+const ClsLocation *
+cls_run_locate (const ClsRun *self, guint launch, guint site)
+{
+  return &cls_program_get_site (self->launches[launch].program, site)->location;
+}
+
 const ClsObject *
 cls_launch_run_get_object (const ClsLaunchRun *self, guint parameter)
 {
@@ -178,7 +192,7 @@ cls_run_get_writer (const ClsRun *self, guint buffer, gsize index, ClsWriter *wr
       || site >= self->launches[launch].program->sites->len)
     return FALSE;
   if (writer != NULL)
-    *writer = (ClsWriter){ launch, site, cls_run_name_work_item (self, launch, (word & CLS_ITEM_MASK) - 1) };
+    *writer = (ClsWriter){ launch, site, cls_run_get_work_item (self, launch, (word & CLS_ITEM_MASK) - 1) };
   return TRUE;
 }
 

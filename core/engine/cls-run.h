@@ -124,6 +124,12 @@ void cls_run_unref (ClsRun *self);
 int cls_run_find_failure (const ClsRun *self);
 double cls_run_get_seconds (const ClsRun *self);
 
+/* Whether the run is short enough to be replayed whole without the user asking for that. */
+gboolean cls_run_is_quick (const ClsRun *self);
+
+/* Where a site of @launch's program lies in the source. */
+const ClsLocation *cls_run_locate (const ClsRun *self, guint launch, guint site);
+
 /* What a pointer or image parameter reaches; NULL for any other, or where the source could not be read. */
 const ClsObject *cls_launch_run_get_object (const ClsLaunchRun *self, guint parameter);
 
@@ -153,14 +159,31 @@ int cls_run_find_buffer (const ClsRun *self, guint launch, int object);
 const char *cls_run_describe_object (const ClsRun *self, guint launch, int object, ClsType *type,
                                      ClsLayout *layout);
 
-/* Splits a global id. Either result may be NULL. */
+static inline gboolean
+cls_work_items_match (const ClsWorkItem *a, const ClsWorkItem *b)
+{
+  return memcmp (a, b, sizeof *a) == 0;
+}
+
+/* "2,0": short enough to label a heatmap's cell. Returns its length. */
+int cls_work_item_abbreviate (const ClsWorkItem *work_item, guint dimensions,
+                              char text[CLS_NUMBER_TEXT_SIZE]);
+
+/* A work-item's index in the launch's global range, with dimension 0 running fastest; and back. */
+gsize cls_launch_get_index (const ClsLaunch *launch, const ClsWorkItem *work_item);
+ClsWorkItem cls_launch_get_work_item (const ClsLaunch *launch, gsize index);
+gboolean cls_launch_has_work_item (const ClsLaunch *launch, const ClsWorkItem *work_item);
+
+/* Splits a global id into the group's id and the local id. Either result may be NULL. */
+void cls_launch_split_work_item (const ClsLaunch *launch, const ClsRange *group_size,
+                                 const ClsWorkItem *work_item, ClsWorkItem *group, ClsWorkItem *local);
 void cls_run_split_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item,
                               ClsWorkItem *group, ClsWorkItem *local);
 
 /* The tracer numbers work-items group by group. The first fails for one that the launch lacks. */
 gboolean cls_run_number_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item,
                                    guint *number);
-ClsWorkItem cls_run_name_work_item (const ClsRun *self, guint launch, guint number);
+ClsWorkItem cls_run_get_work_item (const ClsRun *self, guint launch, guint number);
 
 /* "(2, 0)": as many ids as the launch has dimensions or the kernel asks for. */
 char *cls_run_format_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item);

@@ -48,6 +48,7 @@ typedef struct
   char *caveat;     /* why this pass may differ from the run, or what it could not see; or NULL */
 } ClsTrace;
 
+ClsTrace *cls_trace_new (void); /* an empty one */
 ClsTrace *cls_trace_ref (const ClsTrace *self);
 void cls_trace_unref (ClsTrace *self);
 

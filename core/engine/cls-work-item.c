@@ -1,12 +1,10 @@
-/* The ways to name a work-item: its global id, its group and local id, and the tracer's number. */
+/* The ways to name a work-item: its global id, its group and local id, its index, and the tracer's number. */
 #include "cls-run.h"
 
 static gsize
-get_offset (const ClsRun *run, guint launch, guint dimension)
+get_offset (const ClsLaunch *launch, guint dimension)
 {
-  const ClsRange *offset = &cls_case_get_launch (run->kase, launch)->offset;
-
-  return dimension < offset->dimensions ? offset->size[dimension] : 0;
+  return dimension < launch->offset.dimensions ? launch->offset.size[dimension] : 0;
 }
 
 static gsize
@@ -24,18 +22,27 @@ count_groups (const ClsRun *run, guint launch, guint dimension)
 }
 
 void
-cls_run_split_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item, ClsWorkItem *group,
-                         ClsWorkItem *local)
+cls_launch_split_work_item (const ClsLaunch *launch, const ClsRange *group_size, const ClsWorkItem *work_item,
+                            ClsWorkItem *group, ClsWorkItem *local)
 {
   for (guint d = 0; d < 3; d++)
     {
-      gsize id = work_item->id[d] - get_offset (self, launch, d);
+      const gsize id = work_item->id[d] - get_offset (launch, d),
+                  size = MAX (cls_range_get (group_size, d), 1);
 
       if (group != NULL)
-        group->id[d] = id / get_group_size (self, launch, d);
+        group->id[d] = id / size;
       if (local != NULL)
-        local->id[d] = id % get_group_size (self, launch, d);
+        local->id[d] = id % size;
     }
+}
+
+void
+cls_run_split_work_item (const ClsRun *self, guint launch, const ClsWorkItem *work_item, ClsWorkItem *group,
+                         ClsWorkItem *local)
+{
+  cls_launch_split_work_item (cls_case_get_launch (self->kase, launch), &self->launches[launch].local,
+                              work_item, group, local);
 }
 
 gboolean
@@ -47,7 +54,8 @@ cls_run_number_work_item (const ClsRun *self, guint launch, const ClsWorkItem *w
   cls_run_split_work_item (self, launch, work_item, &group, &local);
   for (int d = 2; d >= 0; d--)
     {
-      if (work_item->id[d] < get_offset (self, launch, d) || group.id[d] >= count_groups (self, launch, d))
+      if (work_item->id[d] < get_offset (cls_case_get_launch (self->kase, launch), d)
+          || group.id[d] >= count_groups (self, launch, d))
         return FALSE;
       group_number = group_number * count_groups (self, launch, d) + group.id[d];
       local_number = local_number * get_group_size (self, launch, d) + local.id[d];
@@ -57,7 +65,7 @@ cls_run_number_work_item (const ClsRun *self, guint launch, const ClsWorkItem *w
 }
 
 ClsWorkItem
-cls_run_name_work_item (const ClsRun *self, guint launch, guint number)
+cls_run_get_work_item (const ClsRun *self, guint launch, guint number)
 {
   gsize total = MAX (cls_range_get_total (&self->launches[launch].local), 1);
   gsize group = number / total, local = number % total;
@@ -67,7 +75,8 @@ cls_run_name_work_item (const ClsRun *self, guint launch, guint number)
     {
       gsize size = get_group_size (self, launch, d), n_groups = count_groups (self, launch, d);
 
-      work_item.id[d] = get_offset (self, launch, d) + group % n_groups * size + local % size;
+      work_item.id[d] =
+          get_offset (cls_case_get_launch (self->kase, launch), d) + group % n_groups * size + local % size;
       group /= n_groups;
       local /= size;
     }
@@ -85,4 +94,47 @@ cls_run_format_work_item (const ClsRun *self, guint launch, const ClsWorkItem *w
   for (guint d = 0; d < MIN (dimensions, 3); d++)
     g_string_append_printf (text, "%s%zu", d > 0 ? ", " : "", work_item->id[d]);
   return g_string_free (g_string_append_c (text, ')'), FALSE);
+}
+
+gsize
+cls_launch_get_index (const ClsLaunch *launch, const ClsWorkItem *work_item)
+{
+  gsize index = 0;
+
+  for (guint d = 3; d-- > 0;)
+    index = index * cls_range_get (&launch->global, d) + work_item->id[d] - get_offset (launch, d);
+  return index;
+}
+
+ClsWorkItem
+cls_launch_get_work_item (const ClsLaunch *launch, gsize index)
+{
+  ClsWorkItem work_item;
+
+  for (guint d = 0; d < 3; d++)
+    {
+      work_item.id[d] = get_offset (launch, d) + index % cls_range_get (&launch->global, d);
+      index /= cls_range_get (&launch->global, d);
+    }
+  return work_item;
+}
+
+gboolean
+cls_launch_has_work_item (const ClsLaunch *launch, const ClsWorkItem *work_item)
+{
+  for (guint d = 0; d < 3; d++)
+    if (work_item->id[d] - get_offset (launch, d) >= cls_range_get (&launch->global, d))
+      return FALSE;
+  return TRUE;
+}
+
+int
+cls_work_item_abbreviate (const ClsWorkItem *work_item, guint dimensions, char text[CLS_NUMBER_TEXT_SIZE])
+{
+  int length = 0;
+
+  for (guint d = 0; d < dimensions; d++)
+    length += g_snprintf (text + length, CLS_NUMBER_TEXT_SIZE - length, d > 0 ? ",%u" : "%u",
+                          (guint) work_item->id[d]);
+  return length;
 }

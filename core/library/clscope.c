@@ -3,7 +3,6 @@
 #include "clscope.h"
 
 #include "cls-config.h"
-#include "cls-explain.h"
 #include "cls-file.h"
 #include "cls-lesson.h"
 #include "cls-matrix-file.h"
@@ -94,20 +93,21 @@ ClscopeReport *
 clscope_check (ClscopeDevice *device, const ClscopeCase *kase, double timeout)
 {
   g_autoptr (KeptError) error = NULL;
-  g_autoptr (ClsReport) found = NULL;
-  ClsEngine *engine = (ClsEngine *) device;
-  ClsReport *explained = NULL;
+  g_autoptr (ClsSession) session = NULL;
+  const ClsReport *explained;
   ClscopeReport *self;
 
-  if (device != NULL && kase != NULL)
-    found = cls_check (engine, (const ClsCase *) kase, &(ClsRunOptions){ .timeout = timeout }, NULL, &error);
-  if (found != NULL)
-    explained = cls_explain (engine, found, NULL, NULL, &error);
+  if (device == NULL || kase == NULL)
+    return NULL;
+  session =
+      cls_session_new ((ClsEngine *) device, (const ClsCase *) kase, &(ClsRunOptions){ .timeout = timeout });
+  explained = cls_session_check (session, &(ClsReportOptions){ .causes = TRUE }, NULL, &error);
   if (explained == NULL)
     return NULL;
 
   self = g_new (ClscopeReport, 1);
-  *self = (ClscopeReport){ explained, cls_report_to_text (explained, FALSE), cls_report_to_json (explained) };
+  *self = (ClscopeReport){ cls_report_ref (explained), cls_report_to_text (explained, FALSE),
+                           cls_report_to_json (explained) };
   return self;
 }
 

@@ -1,7 +1,6 @@
 #include "cls-outcome.h"
 
 #include "cls-blas.h"
-#include "cls-doubts.h"
 #include "cls-rounding.h"
 
 #include <cblas.h>
@@ -82,8 +81,9 @@ refuse_garbage (const ClsOutcome *self, GError **error)
 }
 
 ClsOutcome *
-cls_outcome_new (const ClsRun *run, ClsEngine *engine, GCancellable *cancellable, GError **error)
+cls_outcome_new (const ClsReport *report, GError **error)
 {
+  const ClsRun *run = report->run;
   const ClsExpectation *expectation = cls_case_get_expectation (run->kase, 0);
   g_autoptr (ClsOutcome) self = g_new0 (ClsOutcome, 1);
 
@@ -91,11 +91,7 @@ cls_outcome_new (const ClsRun *run, ClsEngine *engine, GCancellable *cancellable
     return NULL;
 
   self->result = cls_matrix_ref (run->buffers[expectation->buffer].after);
-  self->comparison = cls_comparison_new (run->kase, expectation, self->result, error);
-  if (self->comparison == NULL)
-    return NULL;
-  cls_doubts_settle (engine, run, self->comparison, cancellable);
-
+  self->comparison = cls_comparison_ref (report->comparisons->pdata[0]);
   self->is_wrong = self->comparison->n_wrong > 0;
   self->is_verified = !self->is_wrong && self->comparison->n_undecided == 0;
   self->is_exact = self->comparison->is_exact;
@@ -163,10 +159,13 @@ cls_request_run (const ClsRequest *request, ClsEngine *engine, const ClsRunOptio
 {
   g_autoptr (ClsCase) kase = cls_request_make_case (request, cls_engine_get_device (engine), error);
   ClsRunOptions plain = options != NULL ? *options : (ClsRunOptions){ 0 };
-  g_autoptr (ClsRun) run = NULL;
+  g_autoptr (ClsSession) session = NULL;
+  const ClsReport *report;
 
+  if (kase == NULL)
+    return NULL;
   plain.plain = TRUE;
-  if (kase != NULL)
-    run = cls_engine_run (engine, kase, &plain, cancellable, error);
-  return run != NULL ? cls_outcome_new (run, engine, cancellable, error) : NULL;
+  session = cls_session_new (engine, kase, &plain);
+  report = cls_session_check (session, &(ClsReportOptions){ .progress = plain.progress }, cancellable, error);
+  return report != NULL ? cls_outcome_new (report, error) : NULL;
 }

@@ -1,9 +1,8 @@
 /* What a built-in operation came to: its result, and how far that can be trusted. */
 #pragma once
 
-#include "cls-comparison.h"
-#include "cls-engine.h"
 #include "cls-request.h"
+#include "cls-session.h"
 
 typedef struct
 {
@@ -20,9 +19,9 @@ typedef struct
   double condition;    /* |A| |inverse of A| */
 } ClsOutcome;
 
-/* Judges a whole run, plain or traced, of a case from cls_request_make_case(). Fails where a launch did, and
- * with CLS_ERROR_SINGULAR where an inverse came out as garbage. Settling a doubt takes @engine. */
-ClsOutcome *cls_outcome_new (const ClsRun *run, ClsEngine *engine, GCancellable *cancellable, GError **error);
+/* Sums up the report on a case from cls_request_make_case(). Fails where a launch did, and with
+ * CLS_ERROR_SINGULAR where an inverse came out as garbage. */
+ClsOutcome *cls_outcome_new (const ClsReport *report, GError **error);
 void cls_outcome_free (ClsOutcome *self);
 
 /* Turns the first launch that failed into an error. */

@@ -332,7 +332,7 @@ paint_far_ghost (const ClsTile *tile, cairo_t *cr)
   const gboolean is_before = !cls_grid_locate (&mosaic->grid, mosaic->layer->reach_low, &spot);
   const gint64 index = is_before ? mosaic->layer->reach_low : mosaic->layer->reach_high;
   const double y = MIN (tile->place.visible.y + tile->place.visible.height + 11, tile->heatmap->height - 9);
-  g_autofree char *cell = cls_format_cell (mosaic->layer->name, &mosaic->layer->layout, index);
+  g_autofree char *cell = cls_name_cell (mosaic->layer->name, &mosaic->layer->layout, index);
   double width;
 
   if (cls_grid_locate (&mosaic->grid, index, &spot))

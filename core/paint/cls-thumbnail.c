@@ -1,8 +1,8 @@
 #include "cls-thumbnail.h"
 
 #include "cls-buffer-layer.h"
-#include "cls-faults.h"
 #include "cls-heatmap.h"
+#include "cls-strays.h"
 
 /* Ghosts say more than the wrong result that comes of them. */
 static guint
@@ -34,7 +34,7 @@ cls_thumbnail_paint (const ClsReport *report, cairo_t *cr, const ClsTheme *theme
   if ((layer = cls_layer_new_for_buffer (&source, buffer, CLS_LAYER_VALUES, NULL)) == NULL)
     return;
 
-  faults = cls_faults_collect (report, NULL, NULL);
+  faults = cls_strays_collect (report, NULL, NULL);
   heatmap.mosaic = mosaic = cls_mosaic_new (layer, 0);
   heatmap.faults = faults->pdata[buffer];
   cls_heatmap_paint (&heatmap, cr);

@@ -1,4 +1,4 @@
-paint_dep = declare_dependency(include_directories: ['.', 'layers'], dependencies: [check_dep, pangocairo_dep])
+paint_dep = declare_dependency(include_directories: ['.', 'layers'], dependencies: [session_dep, pangocairo_dep])
 core_layers += static_library('cls-paint',
   'cls-canvas.c',
   'cls-cell.c',
@@ -16,11 +16,9 @@ core_layers += static_library('cls-paint',
   'cls-thumbnail.c',
   'cls-tile.c',
   'layers/cls-buffer-layer.c',
-  'layers/cls-faults.c',
   'layers/cls-launch-layer.c',
   'layers/cls-layer.c',
   'layers/cls-local-layer.c',
-  'layers/cls-marks.c',
   'layers/cls-writer-layer.c',
   dependencies: paint_dep,
 )

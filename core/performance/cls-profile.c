@@ -155,7 +155,7 @@ trace_sample (ClsEngine *engine, const ClsProfile *self, guint sample, guint n_s
 {
   ClsFocus focus = { .kind = CLS_FOCUS_GROUP, .launch = (int) self->launch };
   const guint64 group = (2 * sample + 1) * self->n_groups / (2 * n_samples);
-  const ClsWorkItem first = cls_run_name_work_item (
+  const ClsWorkItem first = cls_run_get_work_item (
       self->run, self->launch, group * cls_range_get_total (&self->run->launches[self->launch].local));
 
   cls_run_split_work_item (self->run, self->launch, &first, &focus.work_item, NULL);
@@ -308,6 +308,12 @@ clear_profile (gpointer data)
   cls_run_unref (self->run);
   g_array_unref (self->lines);
   g_ptr_array_unref (self->waste);
+}
+
+ClsProfile *
+cls_profile_ref (const ClsProfile *self)
+{
+  return g_atomic_rc_box_acquire ((ClsProfile *) self);
 }
 
 void

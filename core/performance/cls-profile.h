@@ -42,6 +42,7 @@ typedef struct
 /* Fails where @launch was not traced. */
 ClsProfile *cls_profile_new (ClsEngine *engine, const ClsRun *run, guint launch, GCancellable *cancellable,
                              GError **error);
+ClsProfile *cls_profile_ref (const ClsProfile *self);
 void cls_profile_unref (ClsProfile *self);
 
 /* Lends the entry of @waste for a buffer of the case, or gives NULL. */

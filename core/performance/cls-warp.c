@@ -62,7 +62,7 @@ warp_new (const Grid *grid, const Placed *place)
 
   for (guint lane = 0; lane < self->n_work_items; lane++)
     self->work_items[lane] =
-        cls_run_name_work_item (grid->run, grid->launch, place->group * grid->group_size + first + lane);
+        cls_run_get_work_item (grid->run, grid->launch, place->group * grid->group_size + first + lane);
   return self;
 }
 

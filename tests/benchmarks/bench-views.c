@@ -1,9 +1,9 @@
 /* How quick the pictures are, with the software renderer on an X server of its own: frames over a 4096x4096
- * matrix, stalls of the main loop while it loads, and the answer to a selection in a 1024x1024 product.
+ * matrix, stalls of the main loop while it loads, and the footprint to a selection in a 1024x1024 product.
  *
  * Without operands it times the frames. Operands name the variants of the product to select in. */
 #include "cls-buffer-pane.h"
-#include "cls-inspection-private.h"
+#include "cls-inspection.h"
 #include "cls-request.h"
 #include "cls-test-window.h"
 #include "cls-views.h"
@@ -179,15 +179,16 @@ time_selection (Bench *self, ClsEngine *engine, const char *variant)
   };
   g_autoptr (GError) error = NULL;
   g_autoptr (ClsCase) kase = cls_request_make_case (&request, cls_engine_get_device (engine), &error);
-  g_autoptr (ClsReport) report =
-      kase != NULL ? cls_check (engine, kase, &(ClsRunOptions){ .timeout = -1 }, NULL, &error) : NULL;
+  g_autoptr (ClsSession) session =
+      kase != NULL ? cls_session_new (engine, kase, &(ClsRunOptions){ .timeout = -1 }) : NULL;
+  const ClsReport *report = session != NULL ? cls_session_check (session, NULL, NULL, &error) : NULL;
 
   double times[N_SELECTIONS];
   guint watch;
 
   g_assert_no_error (error);
   cls_selection_clear (cls_inspection_get_selection (self->inspection));
-  cls_inspection_set_report (self->inspection, engine, report);
+  cls_inspection_set_report (self->inspection, session, report);
   self->longest_stall = 0;
   self->last_turn = get_milliseconds ();
   watch = g_timeout_add (1, note_turn, self);
@@ -200,7 +201,7 @@ time_selection (Bench *self, ClsEngine *engine, const char *variant)
                                  cls_case_get_expectation (kase, 0)->buffer, (i + 1) * 131071);
       wait_for_picture (self);
       times[i] = get_milliseconds () - start;
-      g_assert_cmpuint (cls_answer_count_turns (cls_inspection_get_answer (self->inspection)), >, 1024);
+      g_assert_cmpuint (cls_footprint_count_turns (cls_inspection_get_footprint (self->inspection)), >, 1024);
     }
   g_source_remove (watch);
 

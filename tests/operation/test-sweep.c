@@ -126,14 +126,14 @@ static void
 run_plain (const ClsCase *kase, guint round)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (ClsRun) run =
-      cls_engine_run (engine, kase, &(ClsRunOptions){ .plain = TRUE, .timeout = -1 }, NULL, &error);
-  g_autoptr (ClsOutcome) outcome = run != NULL ? cls_outcome_new (run, engine, NULL, &error) : NULL;
+  g_autoptr (ClsReport) report =
+      cls_check (engine, kase, &(ClsRunOptions){ .plain = TRUE, .timeout = -1 }, NULL, &error);
+  g_autoptr (ClsOutcome) outcome = report != NULL ? cls_outcome_new (report, &error) : NULL;
   g_autofree char *verdict = outcome != NULL ? cls_outcome_describe (outcome) : NULL;
 
   if (outcome == NULL || !outcome->is_verified)
     fail_with_case (kase, round, outcome != NULL ? verdict : error->message);
-  else if (!is_padding_untouched (&run->buffers[outcome->comparison->buffer]))
+  else if (!is_padding_untouched (&report->run->buffers[outcome->comparison->buffer]))
     fail_with_case (kase, round, "the result's padding was written");
 }
 

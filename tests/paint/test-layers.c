@@ -66,7 +66,7 @@ static void
 test_faults_land_in_the_padding (void)
 {
   g_autoptr (ClsReport) report = check_lesson ("padded-matrices");
-  g_autoptr (GPtrArray) faults = cls_faults_collect (report, engine, NULL);
+  g_autoptr (GPtrArray) faults = cls_strays_collect (report, engine, NULL);
 
   for (gint64 index = 0; index < 12; index++)
     g_assert_cmpint (cls_marks_get_touch (faults->pdata[0], index, CLS_EVERY_TURN), ==,

@@ -306,7 +306,7 @@ test_open_while_saving (TestWindow *self)
   g_action_group_activate_action (G_ACTION_GROUP (self->window), "save", NULL);
   test_window_activate (self, "new-kernel", NULL);
   g_assert_null (test_window_find_text ("Save Changes?"));
-  g_assert_null (cls_document_get_origin (self->document)->path);
+  g_assert_null (cls_document_get_provenance (self->document)->path);
   test_shell_assert (self->folder, 0, "// mine", "cat twice.cl");
 }
 
@@ -383,7 +383,7 @@ test_crash_recovery (TestWindow *self)
   g_assert_cmpfloat (cls_matrix_get (cls_case_get_buffer (test_window_get_case (self), 0)->matrix, 0, 3), ==,
                      8);
   g_assert_true (cls_document_is_modified (self->document));
-  g_assert_true (g_str_has_suffix (cls_document_get_origin (self->document)->path, "/twice.clcase"));
+  g_assert_true (g_str_has_suffix (cls_document_get_provenance (self->document)->path, "/twice.clcase"));
   g_assert_null (cls_runner_get_report (self->runner));
 
   test_window_press ("ctrl+s");

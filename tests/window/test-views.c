@@ -1,7 +1,7 @@
 /* The pictures in the real window: one selection answered everywhere, by pointer and by keyboard. */
 #include "cls-buffer-pane.h"
 #include "cls-heatmap-footer.h"
-#include "cls-inspection-private.h"
+#include "cls-inspection.h"
 #include "cls-test-window.h"
 #include "cls-views.h"
 
@@ -76,7 +76,7 @@ test_play_visits_every_access (TestWindow *self)
   test_window_wait_until (n_steps > 0
                           && cls_selection_get_step (self->selection, CLS_STEP_ACCESS) == CLS_STEP_ALL);
   g_signal_handlers_disconnect_by_data (self->selection, &n_steps);
-  g_assert_cmpuint (n_steps, >, cls_answer_count_turns (cls_inspection_get_answer (self->inspection)));
+  g_assert_cmpuint (n_steps, >, cls_footprint_count_turns (cls_inspection_get_footprint (self->inspection)));
 }
 
 static void
@@ -163,23 +163,24 @@ test_line_group_and_warp_light_their_cells (TestWindow *self)
   ClsLocation store;
 
   test_window_open (self, "tile-barrier:mended");
-  cls_selection_select_group (self->selection, 0, &group);
+  cls_selection_set_topic (self->selection, (ClsTopic){ CLS_TOPIC_GROUP, .work_item = group });
   test_window_settle ();
   test_window_shoot ("views-group");
   g_assert_cmpuint (get_heatmap (self, "C")->marks->cells->len, ==, 64);
-  g_assert_cmpuint (cls_inspection_get_answer (self->inspection)->members->cells->len, ==, 64);
+  g_assert_cmpuint (cls_inspection_get_footprint (self->inspection)->members->cells->len, ==, 64);
 
-  store = *cls_answer_locate_turn (cls_inspection_get_answer (self->inspection),
-                                   cls_answer_count_turns (cls_inspection_get_answer (self->inspection)) - 1);
+  store = *cls_footprint_locate_turn (
+      cls_inspection_get_footprint (self->inspection),
+      cls_footprint_count_turns (cls_inspection_get_footprint (self->inspection)) - 1);
   cls_selection_select_line (self->selection, store.file, store.line);
   test_window_settle ();
   g_assert_cmpuint (get_heatmap (self, "C")->marks->cells->len, ==, 256);
   g_assert_cmpuint (get_heatmap (self, "A")->marks->cells->len, ==, 0);
 
-  cls_selection_select_warp (self->selection, 0, &first);
+  cls_selection_set_topic (self->selection, (ClsTopic){ CLS_TOPIC_WARP, .work_item = first });
   test_window_settle ();
   test_window_shoot ("views-warp");
-  g_assert_cmpuint (cls_inspection_get_answer (self->inspection)->members->cells->len, ==, CLS_WARP_SIZE);
+  g_assert_cmpuint (cls_inspection_get_footprint (self->inspection)->members->cells->len, ==, CLS_WARP_SIZE);
   g_assert_cmpint (get_touch (self, "C", 15), ==,
                    CLS_TOUCH_MEMBER); /* shares a cache line with what it wrote */
 }

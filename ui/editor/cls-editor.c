@@ -13,7 +13,7 @@ struct _ClsEditor
   gboolean is_updating; /* the changes that arrive are not the user's */
   gboolean is_acting;   /* within one of the user's actions, which may take several changes */
   int length_before;    /* of the text, in characters, as the document has it */
-  ClsResults *noted;    /* what the notes came from */
+  ClsEvaluation *noted; /* what the notes came from */
 
   ClsSourceView *view;
   ClsSearchBar *search_bar;
@@ -40,9 +40,9 @@ get_revision (ClsEditor *self)
 static const ClsCase *
 get_case (ClsEditor *self)
 {
-  const ClsResults *results = cls_runner_get_results (self->runner);
+  const ClsEvaluation *evaluation = cls_runner_get_evaluation (self->runner);
 
-  return get_revision (self)->is_builtin && results != NULL ? results->kase : get_revision (self)->kase;
+  return get_revision (self)->is_builtin && evaluation != NULL ? evaluation->kase : get_revision (self)->kase;
 }
 
 /* The text of a source, or of a file that one includes, or NULL. */
@@ -84,13 +84,13 @@ update_file_list (ClsEditor *self)
 static void
 update_notes (ClsEditor *self)
 {
-  const ClsResults *results = cls_runner_get_results (self->runner);
+  const ClsEvaluation *evaluation = cls_runner_get_evaluation (self->runner);
 
-  g_clear_pointer (&self->noted, cls_results_free);
-  self->noted = results != NULL ? cls_results_copy (results) : NULL;
+  g_clear_pointer (&self->noted, cls_evaluation_free);
+  self->noted = evaluation != NULL ? cls_evaluation_copy (evaluation) : NULL;
   cls_source_view_set_notes (
       self->view,
-      cls_line_notes_collect (results, self->file, gtk_drop_down_get_selected (self->caption_chooser)));
+      cls_line_notes_collect (evaluation, self->file, gtk_drop_down_get_selected (self->caption_chooser)));
 }
 
 static void
@@ -142,7 +142,7 @@ show_file (ClsEditor *self, const char *wanted)
 }
 
 static gboolean
-has_other_notes (const ClsResults *a, const ClsResults *b)
+has_other_notes (const ClsEvaluation *a, const ClsEvaluation *b)
 {
   if (a == NULL || b == NULL)
     return a != b;
@@ -155,7 +155,7 @@ on_runner_changed (ClsEditor *self)
   if (self->is_acting)
     return;
   show_file (self, self->file);
-  if (has_other_notes (self->noted, cls_runner_get_results (self->runner)))
+  if (has_other_notes (self->noted, cls_runner_get_evaluation (self->runner)))
     update_notes (self);
 }
 
@@ -169,7 +169,7 @@ on_document_changed (ClsEditor *self, ClsChange change)
 }
 
 static void
-on_answered (ClsEditor *self)
+on_footprint_changed (ClsEditor *self)
 {
   ClsInspection *inspection = cls_runner_get_inspection (self->runner);
   const GArray *lines = cls_inspection_get_lit_lines (inspection);
@@ -226,39 +226,19 @@ on_file_chosen (ClsEditor *self)
     show_file (self, cls_case_get_source (get_case (self), source)->path);
 }
 
-static gboolean
-has_site (const ClsRun *run, const char *file, int line)
-{
-  const ClsProgram *last = NULL;
-
-  for (guint i = 0; i < run->kase->launches->len; i++)
-    {
-      const ClsProgram *program = run->launches[i].program;
-
-      for (guint s = 0; program != NULL && program != last && s < program->sites->len; s++)
-        {
-          const ClsSite *site = cls_program_get_site (program, s);
-
-          if (site->kind <= CLS_SITE_ATOMIC && site->location.line == line
-              && g_strcmp0 (site->location.file, file) == 0)
-            return TRUE;
-        }
-      last = program;
-    }
-  return FALSE;
-}
-
 /* Lights what the cursor's line reads and writes, while its number still means what it did in the run. */
 static void
 select_line (ClsEditor *self)
 {
   const ClsReport *report = cls_runner_get_report (self->runner);
-  int line = cls_source_view_get_cursor_line (self->view);
+  const ClsLocation line = { self->file, cls_source_view_get_cursor_line (self->view) };
 
-  if (report != NULL && !cls_runner_is_stale (self->runner) && has_site (report->run, self->file, line)
-      && !gtk_text_buffer_get_has_selection (get_buffer (self)))
+  if (report == NULL || cls_runner_is_stale (self->runner)
+      || gtk_text_buffer_get_has_selection (get_buffer (self)))
+    return;
+  if (cls_run_find_launch_by_line (report->run, 0, &line, TRUE) >= 0)
     cls_selection_select_line (cls_inspection_get_selection (cls_runner_get_inspection (self->runner)),
-                               self->file, line);
+                               line.file, line.line);
 }
 
 /* The text view claims its clicks, so a gesture would never see them end. */
@@ -287,8 +267,8 @@ cls_editor_attach (ClsEditor *self, ClsRunner *runner)
   g_signal_connect_object (runner, "changed", G_CALLBACK (on_runner_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (cls_runner_get_document (runner), "changed", G_CALLBACK (on_document_changed),
                            self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (cls_runner_get_inspection (runner), "answered", G_CALLBACK (on_answered), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (cls_runner_get_inspection (runner), "footprint-changed",
+                           G_CALLBACK (on_footprint_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->caption_chooser, "notify::selected", G_CALLBACK (update_notes), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (get_buffer (self), "changed", G_CALLBACK (on_text_changed), self,
@@ -313,7 +293,7 @@ cls_editor_dispose (GObject *object)
 
   g_clear_object (&self->runner);
   g_clear_pointer (&self->file, g_free);
-  g_clear_pointer (&self->noted, cls_results_free);
+  g_clear_pointer (&self->noted, cls_evaluation_free);
   gtk_widget_dispose_template (GTK_WIDGET (self), CLS_TYPE_EDITOR);
   G_OBJECT_CLASS (cls_editor_parent_class)->dispose (object);
 }

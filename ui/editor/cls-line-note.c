@@ -1,7 +1,5 @@
 #include "cls-line-note.h"
 
-#include "cls-formula.h"
-
 #include <glib/gi18n.h>
 
 #define WORTH_A_MARK 2.0 /* times the fewest transactions or passes */
@@ -136,19 +134,20 @@ add_profile (GArray *notes, const ClsProfile *profile, const char *file)
 }
 
 GArray *
-cls_line_notes_collect (const ClsResults *results, const char *file, ClsCaptions captions)
+cls_line_notes_collect (const ClsEvaluation *evaluation, const char *file, ClsCaptions captions)
 {
   GArray *notes = g_array_new (FALSE, FALSE, sizeof (ClsLineNote));
 
   g_array_set_clear_func (notes, note_clear);
-  if (results == NULL || results->report == NULL)
+  if (evaluation == NULL || evaluation->report == NULL)
     return notes;
 
-  add_findings (notes, results->report, file);
-  if (captions == CLS_CAPTIONS_INDEXES && results->formulas != NULL)
-    add_formulas (notes, results->formulas, file);
-  for (guint i = 0; captions == CLS_CAPTIONS_SPEED && results->profiles != NULL && i < results->profiles->len;
-       i++)
-    add_profile (notes, g_ptr_array_index (results->profiles, i), file);
+  add_findings (notes, evaluation->report, file);
+  if (captions == CLS_CAPTIONS_INDEXES)
+    for (guint i = 0; evaluation->formulas != NULL && i < evaluation->formulas->len; i++)
+      add_formulas (notes, g_ptr_array_index (evaluation->formulas, i), file);
+  if (captions == CLS_CAPTIONS_SPEED)
+    for (guint i = 0; evaluation->profiles != NULL && i < evaluation->profiles->len; i++)
+      add_profile (notes, g_ptr_array_index (evaluation->profiles, i), file);
   return notes;
 }

@@ -1,7 +1,7 @@
 /* What the results have to say about the lines of one source file. */
 #pragma once
 
-#include "cls-results.h"
+#include "cls-evaluation.h"
 
 /* What is written under the lines that touch memory. */
 typedef enum
@@ -30,5 +30,5 @@ typedef struct
   char *tooltip;
 } ClsLineNote;
 
-/* An array of ClsLineNote that clears its elements. @results may be NULL. */
-GArray *cls_line_notes_collect (const ClsResults *results, const char *file, ClsCaptions captions);
+/* An array of ClsLineNote that clears its elements. @evaluation may be NULL. */
+GArray *cls_line_notes_collect (const ClsEvaluation *evaluation, const char *file, ClsCaptions captions);

@@ -1,4 +1,4 @@
-editor_dep = declare_dependency(include_directories: '.', dependencies: [document_dep])
+editor_dep = declare_dependency(include_directories: '.', dependencies: [parts_dep])
 ui_layers += static_library('cls-editor',
   'cls-editor.c',
   'cls-line-note.c',

@@ -1,4 +1,4 @@
-form_dep = declare_dependency(include_directories: '.', dependencies: [document_dep])
+form_dep = declare_dependency(include_directories: '.', dependencies: [parts_dep])
 ui_layers += static_library('cls-form',
   'cls-buffer-form.c',
   'cls-case-list.c',

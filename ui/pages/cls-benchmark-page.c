@@ -103,7 +103,7 @@ make_table (const ClsBench *bench)
     {
       const ClsBenchResult *result = &g_array_index (bench->results, ClsBenchResult, i);
       g_autofree char *size = result->size != last_size ? g_strdup_printf ("%zu", result->size) : NULL;
-      g_autofree char *time = cls_format_seconds (result->seconds);
+      g_autofree char *time = cls_describe_seconds (result->seconds);
       g_autofree char *rate = g_strdup_printf ("%.2f", result->rate);
       g_autofree char *error =
           g_strdup_printf (result->is_verified ? "%.1e" : _ ("wrong: %.1e"), result->error);

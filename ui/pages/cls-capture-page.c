@@ -36,90 +36,90 @@ typedef struct
   GCancellable *stop;
   ClsCapture *capture;
   char *output;
-} Order;
+} Task;
 
 static void
-order_free (gpointer data)
+free_task (gpointer data)
 {
-  Order *order = data;
+  Task *task = data;
 
-  g_clear_pointer (&order->engine, cls_engine_unref);
-  g_clear_pointer (&order->capture, cls_capture_unref);
-  g_clear_object (&order->stop);
-  g_strfreev (order->expectations);
-  g_strfreev (order->layouts);
-  g_free (order->folder);
-  g_free (order->command);
-  g_free (order->working_folder);
-  g_free (order->kernel);
-  g_free (order->range);
-  g_free (order->output);
-  g_free (order);
+  g_clear_pointer (&task->engine, cls_engine_unref);
+  g_clear_pointer (&task->capture, cls_capture_unref);
+  g_clear_object (&task->stop);
+  g_strfreev (task->expectations);
+  g_strfreev (task->layouts);
+  g_free (task->folder);
+  g_free (task->command);
+  g_free (task->working_folder);
+  g_free (task->kernel);
+  g_free (task->range);
+  g_free (task->output);
+  g_free (task);
 }
 
 static gboolean
-record (const Order *order, const ClsJobContext *context, GError **error)
+record (const Task *task, const ClsJobContext *context, GError **error)
 {
   g_auto (GStrv) argv = NULL;
-  ClsRecordOptions options = { .working_folder = order->working_folder,
+  ClsRecordOptions options = { .working_folder = task->working_folder,
                                .output = CLS_OUTPUT_TO_FOLDER,
-                               .kernel = order->kernel,
-                               .stop = order->stop,
+                               .kernel = task->kernel,
+                               .stop = task->stop,
                                .progress = context->progress };
 
-  if (!g_shell_parse_argv (order->command, NULL, &argv, error)
-      || (order->range != NULL && !cls_record_options_set_launches (&options, order->range, error)))
+  if (!g_shell_parse_argv (task->command, NULL, &argv, error)
+      || (task->range != NULL && !cls_record_options_set_launches (&options, task->range, error)))
     return FALSE;
   options.argv = (const char *const *) argv;
-  return cls_record (order->folder, &options, context->cancellable, error);
+  return cls_record (task->folder, &options, context->cancellable, error);
 }
 
 static gboolean
 carry_out (gpointer data, const ClsJobContext *context, GError **error)
 {
-  Order *order = data;
-  ClsCaptureOptions options = { (const char *const *) order->expectations,
-                                (const char *const *) order->layouts, .progress = context->progress };
+  Task *task = data;
+  ClsCaptureOptions options = { (const char *const *) task->expectations, (const char *const *) task->layouts,
+                                .progress = context->progress };
 
   if (!cls_capture_options_validate (&options, error)
-      || (order->command != NULL && !record (order, context, error)))
+      || (task->command != NULL && !record (task, context, error)))
     return FALSE;
-  if (order->stop != NULL)
-    g_cancellable_cancel (order->stop); /* so that Stop now cancels the check */
-  order->capture = order->engine != NULL ? cls_capture_check (order->engine, order->folder, &options,
-                                                              context->cancellable, error)
-                                         : cls_capture_load (order->folder, error);
-  order->output = cls_capture_dup_output (order->capture != NULL ? order->capture->folder : order->folder);
-  return order->capture != NULL;
+  if (task->stop != NULL)
+    g_cancellable_cancel (task->stop); /* so that Stop now cancels the check */
+  task->capture = task->engine != NULL
+                      ? cls_capture_check (task->engine, task->folder, &options, context->cancellable, error)
+                      : cls_capture_load (task->folder, error);
+  task->output = cls_capture_dup_output (task->capture != NULL ? task->capture->folder : task->folder);
+  return task->capture != NULL;
 }
 
 static void
 on_done (gpointer owner, gpointer data, const GError *error)
 {
   ClsCapturePage *self = owner;
-  Order *order = data;
+  Task *task = data;
 
   if (error != NULL)
     {
-      g_autofree char *text = g_strjoin ("\n\n", error->message, order->output, NULL);
+      g_autofree char *text = g_strjoin ("\n\n", error->message, task->output, NULL);
 
       cls_label_show (self->problem, text);
       return;
     }
   g_clear_pointer (&self->capture, cls_capture_unref);
-  self->capture = g_steal_pointer (&order->capture);
-  self->is_trusted = order->engine != NULL;
-  cls_launch_panel_show (self->list, self->capture, order->output);
+  self->capture = g_steal_pointer (&task->capture);
+  self->is_trusted = task->engine != NULL;
+  cls_launch_panel_show (self->list, self->capture, task->output);
   cls_preferences_add_recent (self->capture->folder);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->list));
 }
 
 static void
-start (ClsCapturePage *self, const char *title, Order *order)
+start (ClsCapturePage *self, const char *title, Task *task)
 {
   cls_label_show (self->problem, NULL);
-  g_set_object (&self->stop, order->stop);
-  cls_job_start (self->job, title, carry_out, on_done, order, order_free);
+  g_set_object (&self->stop, task->stop);
+  cls_job_start (self->job, title, carry_out, on_done, task, free_task);
 }
 
 /* NULL for an empty field. */
@@ -140,16 +140,16 @@ dup_list_field (GtkEditable *field)
   return text != NULL ? g_regex_split_simple ("\\s*,\\s*(?=[^,=]*=)", text, 0, 0) : NULL;
 }
 
-static Order *
-order_check (ClsCapturePage *self, char *folder)
+static Task *
+new_check_task (ClsCapturePage *self, char *folder)
 {
-  Order *order = g_new0 (Order, 1);
+  Task *task = g_new0 (Task, 1);
 
-  order->engine = cls_engine_ref (cls_runner_get_engine (self->runner));
-  order->folder = folder;
-  order->expectations = dup_list_field (self->expectations);
-  order->layouts = dup_list_field (self->layouts);
-  return order;
+  task->engine = cls_engine_ref (cls_runner_get_engine (self->runner));
+  task->folder = folder;
+  task->expectations = dup_list_field (self->expectations);
+  task->layouts = dup_list_field (self->layouts);
+  return task;
 }
 
 /* Each capture gets a folder of its own, since the user may have worked in the last one. */
@@ -174,20 +174,20 @@ start_capture (ClsCapturePage *self)
   g_autofree char *command = dup_field (self->command);
   g_autoptr (GSettings) settings = cls_preferences_open ();
   char *folder;
-  Order *order;
+  Task *task;
 
   if (command == NULL || cls_runner_get_engine (self->runner) == NULL || cls_job_is_busy (self->job))
     return;
   folder = dup_field (self->folder);
-  order = order_check (self, folder != NULL ? folder : name_new_folder ());
-  order->command = g_steal_pointer (&command);
-  order->working_folder = dup_field (self->working_folder);
-  order->kernel = dup_field (self->kernel);
-  order->range = dup_field (self->range);
-  order->stop = g_cancellable_new ();
-  g_settings_set_string (settings, "capture-command", order->command);
+  task = new_check_task (self, folder != NULL ? folder : name_new_folder ());
+  task->command = g_steal_pointer (&command);
+  task->working_folder = dup_field (self->working_folder);
+  task->kernel = dup_field (self->kernel);
+  task->range = dup_field (self->range);
+  task->stop = g_cancellable_new ();
+  g_settings_set_string (settings, "capture-command", task->command);
   g_settings_set_string (settings, "capture-working-folder", gtk_editable_get_text (self->working_folder));
-  start (self, _ ("Capturing"), order);
+  start (self, _ ("Capturing"), task);
 }
 
 static void
@@ -216,7 +216,7 @@ on_action (GtkWidget *widget, const char *action, G_GNUC_UNUSED GVariant *parame
   if (g_str_equal (action, "capture.start"))
     start_capture (self);
   else if (g_str_equal (action, "capture.check"))
-    start (self, _ ("Checking"), order_check (self, g_strdup (self->capture->folder)));
+    start (self, _ ("Checking"), new_check_task (self, g_strdup (self->capture->folder)));
   else if (g_str_equal (action, "capture.choose-program"))
     cls_choose_file (widget, &(ClsFileQuestion){ .title = _ ("Choose a Program") }, on_program_chosen, self);
   else if (g_str_equal (action, "capture.choose-folder"))
@@ -270,10 +270,10 @@ cls_capture_page_new (ClsRunner *runner)
 void
 cls_capture_page_load (ClsCapturePage *self, const char *path)
 {
-  Order *order = g_new0 (Order, 1);
+  Task *task = g_new0 (Task, 1);
 
-  order->folder = g_strdup (path);
-  start (self, _ ("Opening"), order);
+  task->folder = g_strdup (path);
+  start (self, _ ("Opening"), task);
 }
 
 const ClsCapture *

@@ -33,28 +33,31 @@ typedef struct
 {
   const ClsLesson *lesson;
   ClsEngine *engine;
-  ClsReport *report;
-} Sitting;
+  ClsSession *session;
+  const ClsReport *report;
+} Preview;
 
 static gboolean
 run_lesson (gpointer data, const ClsJobContext *context, GError **error)
 {
-  Sitting *sitting = data;
-  g_autoptr (ClsCase) kase = cls_lesson_load (sitting->lesson, CLS_LESSON_BROKEN, error);
+  Preview *preview = data;
+  g_autoptr (ClsCase) kase = cls_lesson_load (preview->lesson, CLS_LESSON_BROKEN, error);
 
-  sitting->report =
-      kase != NULL ? cls_check (sitting->engine, kase, NULL, context->cancellable, error) : NULL;
-  return sitting->report != NULL;
+  if (kase == NULL)
+    return FALSE;
+  preview->session = cls_session_new (preview->engine, kase, NULL);
+  preview->report = cls_session_check (preview->session, NULL, context->cancellable, error);
+  return preview->report != NULL;
 }
 
 static void
-sitting_free (gpointer data)
+free_preview (gpointer data)
 {
-  Sitting *sitting = data;
+  Preview *preview = data;
 
-  g_clear_pointer (&sitting->report, cls_report_unref);
-  cls_engine_unref (sitting->engine);
-  g_free (sitting);
+  g_clear_pointer (&preview->session, cls_session_unref);
+  cls_engine_unref (preview->engine);
+  g_free (preview);
 }
 
 static void draw_next (ClsLessonPage *self);
@@ -65,7 +68,7 @@ on_lesson_run (gpointer owner, gpointer data, const GError *error)
 {
   ClsLessonPage *self = owner;
   Card *card = &self->cards[self->n_drawn++];
-  const ClsReport *report = ((Sitting *) data)->report;
+  const ClsReport *report = ((Preview *) data)->report;
 
   if (error != NULL)
     gtk_overlay_add_overlay (card->overlay, cls_label_new (error->message, "caption dim-label"));
@@ -82,14 +85,14 @@ static void
 draw_next (ClsLessonPage *self)
 {
   ClsEngine *engine = cls_runner_get_engine (self->runner);
-  Sitting *sitting;
+  Preview *preview;
 
   if (self->n_drawn == cls_lessons_count () || engine == NULL)
     return;
-  sitting = g_new (Sitting, 1);
-  *sitting = (Sitting){ cls_lessons_get (self->n_drawn), cls_engine_ref (engine), NULL };
+  preview = g_new (Preview, 1);
+  *preview = (Preview){ cls_lessons_get (self->n_drawn), .engine = cls_engine_ref (engine) };
   gtk_spinner_start (GTK_SPINNER (self->cards[self->n_drawn].spinner));
-  cls_job_start (self->job, "", run_lesson, on_lesson_run, sitting, sitting_free);
+  cls_job_start (self->job, "", run_lesson, on_lesson_run, preview, free_preview);
 }
 
 static void

@@ -1,4 +1,4 @@
-pages_dep = declare_dependency(include_directories: '.', dependencies: [document_dep, views_dep])
+pages_dep = declare_dependency(include_directories: '.', dependencies: [views_dep, capture_dep])
 ui_layers += static_library('cls-pages',
   'cls-benchmark-page.c',
   'cls-capture-page.c',

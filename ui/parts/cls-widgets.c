@@ -1,7 +1,5 @@
 #include "cls-widgets.h"
 
-#include <glib/gi18n.h>
-
 static GtkLabel *
 label_new (const char *text, const char *classes)
 {
@@ -96,16 +94,6 @@ void
 cls_action_set_enabled (gpointer action_map, const char *name, gboolean is_enabled)
 {
   g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (action_map, name)), is_enabled);
-}
-
-char *
-cls_format_seconds (double seconds)
-{
-  if (seconds < 0.9995e-3)
-    return g_strdup_printf (_ ("%.3g µs"), seconds * 1e6);
-  if (seconds < 0.9995)
-    return g_strdup_printf (_ ("%.3g ms"), seconds * 1e3);
-  return g_strdup_printf (_ ("%.3g s"), seconds);
 }
 
 void

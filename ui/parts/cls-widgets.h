@@ -25,6 +25,3 @@ void cls_drop_down_offer (GtkDropDown *drop_down, GStrvBuilder *choices, guint s
 void cls_action_set_enabled (gpointer action_map, const char *name, gboolean is_enabled);
 
 void cls_menu_append (GMenu *menu, const char *label, const char *action, GVariant *target);
-
-/* "0.42 ms" */
-char *cls_format_seconds (double seconds);

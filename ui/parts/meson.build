@@ -1,4 +1,4 @@
-parts_dep = declare_dependency(include_directories: '.', dependencies: [common_dep, toolkit_dep])
+parts_dep = declare_dependency(include_directories: '.', dependencies: [model_dep, toolkit_dep])
 ui_layers += static_library('cls-parts',
   'cls-file-chooser.c',
   'cls-finding-card.c',

@@ -1,12 +1,11 @@
 #include "cls-access-list.h"
 
-#include "cls-inspection-private.h"
+#include "cls-describe.h"
 #include "cls-widgets.h"
-#include "cls-words.h"
 
 #include <glib/gi18n.h>
 
-/* A model that only has a length. Rows look their contents up in the answer by position. */
+/* A model that only has a length. Rows look their contents up in the footprint by position. */
 G_DECLARE_FINAL_TYPE (ClsRowCount, cls_row_count, CLS, ROW_COUNT, GObject)
 
 struct _ClsRowCount
@@ -64,7 +63,7 @@ struct _ClsAccessList
 
   gboolean is_history, is_syncing;
   guint scroll_source;
-  guint64 serial; /* of the answer listed */
+  guint64 serial; /* of the footprint listed */
 };
 
 G_DEFINE_FINAL_TYPE (ClsAccessList, cls_access_list, CLS_TYPE_VIEW)
@@ -75,26 +74,26 @@ typedef struct
   gboolean is_write, is_faulty;
 } Entry;
 
-static const ClsAnswer *
-get_answer (ClsAccessList *self)
+static const ClsFootprint *
+get_footprint (ClsAccessList *self)
 {
-  return cls_inspection_get_answer (cls_view_get_inspection (self));
+  return cls_inspection_get_footprint (cls_view_get_inspection (self));
 }
 
 static guint
-count_entries (ClsAccessList *self, const ClsAnswer *answer)
+count_entries (ClsAccessList *self, const ClsFootprint *footprint)
 {
-  if (answer == NULL)
+  if (footprint == NULL)
     return 0;
-  return !self->is_history         ? cls_answer_count_turns (answer)
-         : answer->history != NULL ? answer->history->accesses->len
-                                   : 0;
+  return !self->is_history            ? cls_footprint_count_turns (footprint)
+         : footprint->history != NULL ? footprint->history->accesses->len
+                                      : 0;
 }
 
 static Entry
-tell_request (const ClsAnswer *answer, guint position)
+tell_request (const ClsFootprint *footprint, guint position)
 {
-  const ClsWarpRequest *request = &g_array_index (answer->warp->requests, ClsWarpRequest, position);
+  const ClsWarpRequest *request = &g_array_index (footprint->warp->requests, ClsWarpRequest, position);
   g_autofree char *cost =
       g_strdup_printf (request->is_local ? ngettext ("%u pass", "%u passes", request->cost)
                                          : ngettext ("%u transaction", "%u transactions", request->cost),
@@ -106,33 +105,34 @@ tell_request (const ClsAnswer *answer, guint position)
   ClsType type;
 
   if (request->object >= 0)
-    name = cls_run_describe_object (cls_answer_get_run (answer), answer->launch, request->object, &type,
-                                    &layout);
+    name = cls_run_describe_object (footprint->run, footprint->launch, request->object, &type, &layout);
   return (Entry){
     .what = g_strdup_printf (request->is_write ? _ ("writes %s: %s%s") : _ ("reads %s: %s%s"), name, cost,
                              excess),
-    .where = g_strdup_printf (_ ("line %d"), cls_answer_locate_turn (answer, position)->line),
+    .where = g_strdup_printf (_ ("line %d"), cls_footprint_locate_turn (footprint, position)->line),
     .is_write = request->is_write,
     .is_faulty = request->cost >= 2 * request->fewest,
   };
 }
 
 static Entry
-tell_access (const ClsAnswer *answer, const ClsAccess *access, gboolean is_history)
+tell_access (const ClsFootprint *footprint, const ClsAccess *access, gboolean is_history)
 {
-  const ClsRun *run = cls_answer_get_run (answer);
-  const int line = cls_words_locate (run, access->launch, access->site)->line;
+  const ClsRun *run = footprint->run;
+  const int line = cls_run_locate (run, access->launch, access->site)->line;
   g_autofree char *id = cls_run_format_work_item (run, access->launch, &access->work_item);
-  g_autofree char *deed = is_history ? cls_words_tell_deed (access) : cls_words_tell_access (run, access);
+  g_autofree char *deed =
+      is_history ? cls_describe_access_briefly (access) : cls_describe_access (run, access);
   const gboolean names_launch = is_history && run->kase->launches->len > 1;
 
   return (Entry){
-    .what = is_history || !answer->has_work_item ? g_strjoin (" ", id, deed, NULL) : g_steal_pointer (&deed),
+    .what =
+        is_history || !footprint->has_work_item ? g_strjoin (" ", id, deed, NULL) : g_steal_pointer (&deed),
     .where = g_strdup_printf (_ ("%s%sline %d"),
                               names_launch ? cls_case_get_launch (run->kase, access->launch)->label : "",
                               names_launch ? ", " : "", line),
     .is_write = access->is_write,
-    .is_faulty = cls_answer_is_faulty (answer, access),
+    .is_faulty = cls_footprint_is_faulty (footprint, access),
   };
 }
 
@@ -153,21 +153,21 @@ set_up_row (G_GNUC_UNUSED ClsAccessList *self, GtkListItem *item)
 static void
 bind_row (ClsAccessList *self, GtkListItem *item)
 {
-  const ClsAnswer *answer = get_answer (self);
+  const ClsFootprint *footprint = get_footprint (self);
   const guint position = gtk_list_item_get_position (item);
   GtkWidget *row = gtk_list_item_get_child (item);
   Entry entry;
 
-  if (position >= count_entries (self, answer))
+  if (position >= count_entries (self, footprint))
     return;
 
-  if (!self->is_history && answer->warp != NULL)
-    entry = tell_request (answer, position);
+  if (!self->is_history && footprint->warp != NULL)
+    entry = tell_request (footprint, position);
   else
-    entry = tell_access (
-        answer,
-        &g_array_index ((self->is_history ? answer->history : answer->trace)->accesses, ClsAccess, position),
-        self->is_history);
+    entry = tell_access (footprint,
+                         &g_array_index ((self->is_history ? footprint->history : footprint->trace)->accesses,
+                                         ClsAccess, position),
+                         self->is_history);
 
   gtk_inscription_set_text (GTK_INSCRIPTION (gtk_widget_get_first_child (row)), entry.what);
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (row)), entry.where);
@@ -191,31 +191,32 @@ static void
 scroll_to_start (gpointer data)
 {
   ClsAccessList *self = data;
-  const ClsAnswer *answer = get_answer (self);
+  const ClsFootprint *footprint = get_footprint (self);
 
   self->scroll_source = 0;
-  if (answer != NULL && gtk_single_selection_get_selected (self->choice) == GTK_INVALID_LIST_POSITION)
-    scroll_to (self, self->is_history ? 0 : MAX (answer->clash, 0));
+  if (footprint != NULL && gtk_single_selection_get_selected (self->choice) == GTK_INVALID_LIST_POSITION)
+    scroll_to (self, self->is_history ? 0 : MAX (footprint->finding_access, 0));
 }
 
 /* Rows are made only while the list is shown, since GTK makes some hundreds of them at a time. */
 static void
-on_answered (ClsView *view)
+on_footprint_changed (ClsView *view)
 {
   ClsAccessList *self = CLS_ACCESS_LIST (view);
-  const ClsAnswer *answer =
-      cls_view_get_inspection (self) != NULL && gtk_widget_get_mapped (GTK_WIDGET (self)) ? get_answer (self)
-                                                                                          : NULL;
-  const guint turn = answer != NULL && !self->is_history
+  const ClsFootprint *footprint =
+      cls_view_get_inspection (self) != NULL && gtk_widget_get_mapped (GTK_WIDGET (self))
+          ? get_footprint (self)
+          : NULL;
+  const guint turn = footprint != NULL && !self->is_history
                          ? (guint) cls_selection_get_step (cls_view_get_selection (self), CLS_STEP_ACCESS)
                          : GTK_INVALID_LIST_POSITION;
   const guint old_length = self->rows->length;
 
   self->is_syncing = TRUE;
-  if ((answer != NULL ? answer->serial : 0) != self->serial)
+  if ((footprint != NULL ? footprint->serial : 0) != self->serial)
     {
-      self->serial = answer != NULL ? answer->serial : 0;
-      self->rows->length = count_entries (self, answer);
+      self->serial = footprint != NULL ? footprint->serial : 0;
+      self->rows->length = count_entries (self, footprint);
       g_list_model_items_changed (G_LIST_MODEL (self->rows), 0, old_length, self->rows->length);
       if (self->scroll_source == 0)
         self->scroll_source = g_idle_add_once (scroll_to_start, self);
@@ -236,15 +237,15 @@ on_chosen (ClsAccessList *self)
 static void
 on_activated (ClsAccessList *self, guint position)
 {
-  const ClsAnswer *answer = get_answer (self);
-  const ClsTrace *trace = answer == NULL ? NULL : self->is_history ? answer->history : answer->trace;
+  const ClsFootprint *footprint = get_footprint (self);
+  const ClsTrace *trace = footprint == NULL ? NULL : self->is_history ? footprint->history : footprint->trace;
   const ClsAccess *access;
 
   if (trace == NULL || position >= trace->accesses->len)
     return;
 
   access = &g_array_index (trace->accesses, ClsAccess, position);
-  if (self->is_history || !answer->has_work_item)
+  if (self->is_history || !footprint->has_work_item)
     cls_selection_select_work_item (cls_view_get_selection (self), access->launch, &access->work_item);
   else if (access->buffer >= 0)
     cls_selection_select_cell (cls_view_get_selection (self), access->buffer, access->index);
@@ -269,7 +270,7 @@ static void
 cls_access_list_class_init (ClsAccessListClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = cls_access_list_dispose;
-  CLS_VIEW_CLASS (klass)->answered = on_answered;
+  CLS_VIEW_CLASS (klass)->footprint_changed = on_footprint_changed;
 }
 
 static void
@@ -292,5 +293,5 @@ cls_access_list_init (ClsAccessList *self)
 
   g_signal_connect_object (self->choice, "notify::selected", G_CALLBACK (on_chosen), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->list, "activate", G_CALLBACK (on_activated), self);
-  g_signal_connect_after (self, "map", G_CALLBACK (on_answered), NULL);
+  g_signal_connect_after (self, "map", G_CALLBACK (on_footprint_changed), NULL);
 }

@@ -1,4 +1,4 @@
-/* A list of the answer's accesses, however many: those that can be stepped through, or a cell's history.
+/* A list of the footprint's accesses, however many: those that can be stepped through, or a cell's history.
  *
  * Choosing a row of the first steps to it. Activating a row of the second selects its work-item. */
 #pragma once

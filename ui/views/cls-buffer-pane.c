@@ -1,6 +1,5 @@
 #include "cls-buffer-pane.h"
 
-#include "cls-inspection-private.h"
 #include "cls-prompt.h"
 #include "cls-signal.h"
 
@@ -146,25 +145,25 @@ update_marks (ClsView *view)
 {
   ClsBufferPane *self = CLS_BUFFER_PANE (view);
   ClsInspection *inspection = cls_view_get_inspection (self);
-  const ClsAnswer *answer = cls_inspection_get_answer (inspection);
+  const ClsFootprint *footprint = cls_inspection_get_footprint (inspection);
   const ClsTopic *topic = cls_selection_get_topic (cls_view_get_selection (self));
   const ClsLayer *layer = cls_heatmap_view_get_layer (cls_buffer_pane_get_view (self));
   const gboolean has_cells = get_buffer (self) != NULL && (layer == NULL || !layer->is_total);
   const gint64 *cursor = NULL;
 
-  /* The cursor follows the selection itself, since the answer may lag behind. */
+  /* The cursor follows the selection itself, since the footprint may lag behind. */
   if (has_cells && topic->kind == CLS_TOPIC_CELL)
     cursor = topic->buffer == self->buffer ? &topic->index : NULL;
-  else if (has_cells && answer != NULL && answer->has_cell && answer->buffer == self->buffer)
-    cursor = &answer->index;
+  else if (has_cells && footprint != NULL && footprint->has_cell && footprint->buffer == self->buffer)
+    cursor = &footprint->index;
 
   cls_heatmap_view_set_cursor (cls_buffer_pane_get_view (self), cursor);
   cls_heatmap_view_set_marks (cls_buffer_pane_get_view (self),
                               has_cells && cls_buffer_pane_get_layer (self) != CLS_LAYER_EXPECTED
-                                  ? cls_inspection_get_faults (inspection, self->buffer)
+                                  ? cls_inspection_get_strays (inspection, self->buffer)
                                   : NULL,
-                              has_cells && !self->hides_marks && answer != NULL && answer->marks != NULL
-                                  ? answer->marks->pdata[self->buffer]
+                              has_cells && !self->hides_marks && footprint != NULL && footprint->marks != NULL
+                                  ? footprint->marks->pdata[self->buffer]
                                   : NULL,
                               cls_selection_get_step (cls_view_get_selection (self), CLS_STEP_ACCESS));
 }
@@ -316,7 +315,7 @@ edit_cell (ClsBufferPane *self)
 
   index = cls_heatmap_view_get_heatmap (cls_buffer_pane_get_view (self))->cursor;
   cls_layout_locate (cls_matrix_get_layout (before), index, &row, &column);
-  cell = cls_format_cell (self->name, cls_matrix_get_layout (before), index);
+  cell = cls_name_cell (self->name, cls_matrix_get_layout (before), index);
   question = g_strdup_printf (_ ("%s before the run"), cell);
   cls_type_format (cls_matrix_get_element_type (before), cls_matrix_get (before, row, column), value);
   cls_prompt_show (cls_buffer_pane_get_view (self), question, value, accept_value, self);
@@ -380,7 +379,7 @@ cls_buffer_pane_class_init (ClsBufferPaneClass *klass)
   object_class->set_property = cls_buffer_pane_set_property;
   object_class->finalize = cls_buffer_pane_finalize;
   CLS_VIEW_CLASS (klass)->changed = on_changed;
-  CLS_VIEW_CLASS (klass)->answered = update_marks;
+  CLS_VIEW_CLASS (klass)->footprint_changed = update_marks;
   CLS_VIEW_CLASS (klass)->fetched = on_fetched;
 
   g_object_class_install_property (object_class, PROP_LAYER,

@@ -1,6 +1,5 @@
 #include "cls-buffer-pane.h"
 #include "cls-figure.h"
-#include "cls-inspection-private.h"
 #include "cls-signal.h"
 #include "cls-views.h"
 

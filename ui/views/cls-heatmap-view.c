@@ -118,34 +118,35 @@ typedef struct
   ClsLayerSource *source;
   guint buffer;
   ClsLayerKind kind;
-} Order;
+} BufferLayer;
 
 static void
-free_order (gpointer order)
+free_buffer_layer (gpointer wanted)
 {
-  cls_layer_source_free (((Order *) order)->source);
-  g_free (order);
+  cls_layer_source_free (((BufferLayer *) wanted)->source);
+  g_free (wanted);
 }
 
 static ClsLayer *
-fill_order (gpointer data, GError **error)
+make_buffer_layer (gpointer data, GError **error)
 {
-  const Order *order = data;
+  const BufferLayer *wanted = data;
 
-  return cls_layer_new_for_buffer (order->source, order->buffer, order->kind, error);
+  return cls_layer_new_for_buffer (wanted->source, wanted->buffer, wanted->kind, error);
 }
 
 void
 cls_heatmap_view_load_buffer (ClsHeatmapView *self, const ClsLayerSource *source, guint buffer,
                               ClsLayerKind kind, gsize stride)
 {
-  const Order order = { cls_layer_source_copy (source), buffer, kind };
+  const BufferLayer wanted = { cls_layer_source_copy (source), buffer, kind };
 
-  cls_heatmap_view_load (self, fill_order, g_memdup2 (&order, sizeof order), free_order, stride);
+  cls_heatmap_view_load (self, make_buffer_layer, g_memdup2 (&wanted, sizeof wanted), free_buffer_layer,
+                         stride);
 }
 
 static ClsLayer *
-hand_over (gpointer layer, G_GNUC_UNUSED GError **error)
+ref_layer (gpointer layer, G_GNUC_UNUSED GError **error)
 {
   return cls_layer_ref (layer);
 }
@@ -153,7 +154,7 @@ hand_over (gpointer layer, G_GNUC_UNUSED GError **error)
 void
 cls_heatmap_view_show (ClsHeatmapView *self, const ClsLayer *layer, gsize stride)
 {
-  cls_heatmap_view_load (self, hand_over, cls_layer_ref (layer), (GDestroyNotify) cls_layer_unref, stride);
+  cls_heatmap_view_load (self, ref_layer, cls_layer_ref (layer), (GDestroyNotify) cls_layer_unref, stride);
 }
 
 void

@@ -1,8 +1,7 @@
-#include "cls-inspection-private.h"
+#include "cls-describe.h"
 #include "cls-launch-layer.h"
 #include "cls-pane.h"
 #include "cls-views.h"
-#include "cls-words.h"
 
 #include <glib/gi18n.h>
 
@@ -44,8 +43,8 @@ describe_sizes (const ClsLayerSource *source, guint index)
   const ClsLaunch *launch = cls_case_get_launch (source->kase, index);
   const ClsRange *local =
       is_traced (source, index) ? &source->report->run->launches[index].local : &launch->local;
-  g_autofree char *global_size = cls_words_format_range (&launch->global);
-  g_autofree char *local_size = local->dimensions > 0 ? cls_words_format_range (local) : NULL;
+  g_autofree char *global_size = cls_describe_range (&launch->global);
+  g_autofree char *local_size = local->dimensions > 0 ? cls_describe_range (local) : NULL;
 
   if (local_size == NULL)
     return g_strdup_printf (_ ("%s work-items"), global_size);
@@ -69,17 +68,18 @@ load_launch (ClsLaunchGrid *self, ClsLayerSource source, guint launch)
 }
 
 static void
-on_answered (ClsView *view)
+on_footprint_changed (ClsView *view)
 {
   ClsLaunchGrid *self = CLS_LAUNCH_GRID (view);
   ClsInspection *inspection = cls_view_get_inspection (self);
   ClsHeatmapView *heatmap = cls_pane_get_view (self->pane);
   const ClsLayerSource source = cls_inspection_get_source (inspection);
-  const ClsAnswer *answer = cls_inspection_get_answer (inspection);
+  const ClsFootprint *footprint = cls_inspection_get_footprint (inspection);
   const guint launch = cls_inspection_get_launch (inspection);
-  const gboolean is_here = answer != NULL && answer->has_launch && answer->launch == launch;
+  const gboolean is_here = footprint != NULL && footprint->has_launch && footprint->launch == launch;
   const ClsTopic *topic = cls_selection_get_topic (cls_view_get_selection (self));
-  gint64 number;
+  const ClsWorkItem *cursor = NULL;
+  gint64 index;
 
   if (source.kase == NULL || source.kase->launches->len == 0)
     {
@@ -90,28 +90,25 @@ on_answered (ClsView *view)
   if (self->launch != (int) launch)
     load_launch (self, source, launch);
 
-  cls_heatmap_view_set_marks (heatmap, NULL, is_here ? answer->members : NULL, CLS_STEP_ALL);
+  cls_heatmap_view_set_marks (heatmap, NULL, is_here ? footprint->members : NULL, CLS_STEP_ALL);
   if (topic->kind == CLS_TOPIC_GROUP)
     return;
-  if (topic->kind == CLS_TOPIC_WORK_ITEM || topic->kind == CLS_TOPIC_WARP
-          ? topic->launch != launch
-          : !is_here || !answer->has_work_item)
-    {
-      cls_heatmap_view_set_cursor (heatmap, NULL);
-      return;
-    }
-  number = (gint64) cls_launch_number_work_item (
-      cls_case_get_launch (source.kase, launch),
-      topic->kind == CLS_TOPIC_WORK_ITEM || topic->kind == CLS_TOPIC_WARP ? &topic->work_item
-                                                                          : &answer->work_item);
-  cls_heatmap_view_set_cursor (heatmap, &number);
+
+  /* A selected work-item is taken from the selection itself, since the footprint may lag behind. */
+  if (topic->kind == CLS_TOPIC_WORK_ITEM || topic->kind == CLS_TOPIC_WARP)
+    cursor = topic->launch == launch ? &topic->work_item : NULL;
+  else if (is_here && footprint->has_work_item)
+    cursor = &footprint->work_item;
+  if (cursor != NULL)
+    index = (gint64) cls_launch_get_index (cls_case_get_launch (source.kase, launch), cursor);
+  cls_heatmap_view_set_cursor (heatmap, cursor != NULL ? &index : NULL);
 }
 
 static void
 on_changed (ClsView *view)
 {
   CLS_LAUNCH_GRID (view)->launch = -1;
-  on_answered (view);
+  on_footprint_changed (view);
 }
 
 static void
@@ -119,22 +116,19 @@ on_picked (ClsLaunchGrid *self, gint64 number)
 {
   const ClsLayerSource source = cls_inspection_get_source (cls_view_get_inspection (self));
   ClsSelection *selection = cls_view_get_selection (self);
-  ClsWorkItem work_item, group;
+  ClsTopic topic = { CLS_TOPIC_WORK_ITEM, .launch = self->launch };
+  ClsWorkItem work_item;
 
   if (self->launch < 0
       || !cls_layer_contains (cls_heatmap_view_get_layer (cls_pane_get_view (self->pane)), number))
     return;
-
-  work_item = cls_launch_get_work_item (cls_case_get_launch (source.kase, self->launch), number);
-  if (!is_traced (&source, self->launch) || g_str_equal (self->pick, "work-item"))
-    cls_selection_select_work_item (selection, self->launch, &work_item);
-  else if (g_str_equal (self->pick, "warp"))
-    cls_selection_select_warp (selection, self->launch, &work_item);
-  else
-    {
-      cls_run_split_work_item (source.report->run, self->launch, &work_item, &group, NULL);
-      cls_selection_select_group (selection, self->launch, &group);
-    }
+  topic.work_item = work_item =
+      cls_launch_get_work_item (cls_case_get_launch (source.kase, self->launch), number);
+  if (is_traced (&source, self->launch) && !g_str_equal (self->pick, "work-item"))
+    topic.kind = g_str_equal (self->pick, "warp") ? CLS_TOPIC_WARP : CLS_TOPIC_GROUP;
+  if (topic.kind == CLS_TOPIC_GROUP)
+    cls_run_split_work_item (source.report->run, self->launch, &work_item, &topic.work_item, NULL);
+  cls_selection_set_topic (selection, topic);
 }
 
 static void
@@ -165,7 +159,7 @@ cls_launch_grid_class_init (ClsLaunchGridClass *klass)
   object_class->get_property = cls_launch_grid_get_property;
   object_class->set_property = cls_launch_grid_set_property;
   CLS_VIEW_CLASS (klass)->changed = on_changed;
-  CLS_VIEW_CLASS (klass)->answered = on_answered;
+  CLS_VIEW_CLASS (klass)->footprint_changed = on_footprint_changed;
   g_object_class_install_property (
       object_class, PROP_PICK,
       g_param_spec_string ("pick", NULL, NULL, "work-item", G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));

@@ -1,119 +1,99 @@
-/* Two jobs feed this view: one traces the chosen group, and one rebuilds its arrays at a barrier. */
-#include "cls-inspection-private.h"
+/* One group's local arrays at one barrier. A thread rebuilds them from the group's trace, which the session
+ * keeps, so stepping between barriers runs nothing on the device. */
 #include "cls-job.h"
-#include "cls-launch-layer.h"
 #include "cls-local-layer.h"
 #include "cls-pane.h"
 #include "cls-views.h"
 
 #include <glib/gi18n.h>
 
-/* A group, and once fetched its trace. */
 typedef struct
 {
-  ClsEngine *engine;
+  ClsSession *session;
   ClsReport *report;
-  ClsFocus focus;
+  ClsFocus group;
+  guint phase; /* the thread lowers it to @n_phases */
+  gboolean has_work_item;
+  ClsWorkItem work_item; /* whose path is drawn */
+  GArray *arrays;        /* of int: the objects, one for each pane */
+
+  /* Filled in by the thread. */
   ClsTrace *trace;
   guint n_phases;
-} Group;
-
-/* A group's arrays at the end of one phase. */
-typedef struct
-{
-  Group *group;
-  guint phase;
-  gboolean has_work_item;
-  ClsWorkItem work_item;
   GPtrArray *layers, *marks;
-} Moment;
+} Snapshot;
 
 struct _ClsLocalView
 {
   ClsBoardView parent_instance;
-  ClsJob *tracing, *rebuilding;
-  Group *wanted, *shown;
+
+  ClsJob *job;
+  Snapshot *shown;
 };
 
 G_DEFINE_FINAL_TYPE (ClsLocalView, cls_local_view, CLS_TYPE_BOARD_VIEW)
 
 static void
-clear_group (gpointer data)
+clear_snapshot (gpointer data)
 {
-  Group *group = data;
+  Snapshot *snapshot = data;
 
-  g_clear_pointer (&group->trace, cls_trace_unref);
-  cls_report_unref (group->report);
-  cls_engine_unref (group->engine);
+  g_ptr_array_unref (snapshot->layers);
+  g_ptr_array_unref (snapshot->marks);
+  g_clear_pointer (&snapshot->trace, cls_trace_unref);
+  g_array_unref (snapshot->arrays);
+  cls_report_unref (snapshot->report);
+  cls_session_unref (snapshot->session);
 }
 
 static void
-release_group (gpointer group)
+unref_snapshot (gpointer snapshot)
 {
-  g_atomic_rc_box_release_full (group, clear_group);
+  g_atomic_rc_box_release_full (snapshot, clear_snapshot);
 }
 
 static ClsMemory
-get_memory (const Group *group, guint pane)
+get_memory (const Snapshot *snapshot, guint pane)
 {
-  g_autoptr (GArray) arrays = cls_local_find_arrays (group->report->run, group->focus.launch);
-
-  return (ClsMemory){ -1, group->focus.launch, g_array_index (arrays, int, pane) };
-}
-
-static void
-free_moment (gpointer data)
-{
-  Moment *moment = data;
-
-  g_ptr_array_unref (moment->layers);
-  g_ptr_array_unref (moment->marks);
-  release_group (moment->group);
-  g_free (moment);
+  return (ClsMemory){ -1, snapshot->group.launch, g_array_index (snapshot->arrays, int, pane) };
 }
 
 static gboolean
-rebuild (gpointer data, G_GNUC_UNUSED const ClsJobContext *context, G_GNUC_UNUSED GError **error)
+rebuild (gpointer data, const ClsJobContext *context, GError **error)
 {
-  Moment *moment = data;
-  const Group *group = moment->group;
-  g_autoptr (GArray) arrays = cls_local_find_arrays (group->report->run, group->focus.launch);
+  Snapshot *self = data;
 
-  for (guint i = 0; i < arrays->len; i++)
+  self->trace = cls_session_trace (self->session, &self->group, context->cancellable, error);
+  if (self->trace == NULL)
+    return FALSE;
+  self->n_phases = cls_local_count_phases (self->trace);
+  self->phase = MIN (self->phase, self->n_phases);
+  for (guint i = 0; i < self->arrays->len; i++)
     {
-      const ClsMemory memory = get_memory (group, i);
+      const ClsMemory memory = get_memory (self, i);
 
-      g_ptr_array_add (moment->layers,
-                       cls_layer_new_for_local (group->report, &memory, group->trace, moment->phase));
-      g_ptr_array_add (moment->marks,
-                       cls_local_mark (group->report->run, &memory, group->trace, moment->phase,
-                                       moment->has_work_item ? &moment->work_item : NULL));
+      g_ptr_array_add (self->layers,
+                       cls_layer_new_for_local (self->report, &memory, self->trace, self->phase));
+      g_ptr_array_add (self->marks, cls_local_mark (self->report->run, &memory, self->trace, self->phase,
+                                                    self->has_work_item ? &self->work_item : NULL));
     }
   return TRUE;
 }
 
-static guint
-get_phase (ClsLocalView *self)
-{
-  return MIN ((guint) cls_selection_get_step (cls_view_get_selection (self), CLS_STEP_BARRIER),
-              self->shown->n_phases);
-}
-
-/* A cell of local memory stands for the work-item that filled it. */
+/* Picking a cell of local memory selects the work-item that filled it. */
 static void
 on_picked (ClsLocalView *self, gint64 index, ClsHeatmapView *view)
 {
   ClsBoard *board = cls_board_view_get_board (self);
 
-  for (guint i = 0;
-       self->shown != NULL && !cls_job_is_busy (self->rebuilding) && i < cls_board_get_length (board); i++)
+  for (guint i = 0; self->shown != NULL && i < cls_board_get_length (board); i++)
     if (cls_pane_get_view (cls_board_get_child (board, i)) != view)
       cls_heatmap_view_set_cursor (cls_pane_get_view (cls_board_get_child (board, i)), NULL);
     else
       {
         const ClsMemory memory = get_memory (self->shown, i);
         const ClsAccess *access =
-            cls_local_find_access (&memory, self->shown->trace, get_phase (self), index);
+            cls_local_find_access (&memory, self->shown->trace, self->shown->phase, index);
 
         if (access != NULL)
           cls_selection_select_work_item (cls_view_get_selection (self), access->launch, &access->work_item);
@@ -121,37 +101,55 @@ on_picked (ClsLocalView *self, gint64 index, ClsHeatmapView *view)
 }
 
 static void
-update_scrubber (ClsLocalView *self, const Moment *moment)
+update_scrubber (ClsLocalView *self)
 {
-  const guint n_barriers = moment->group->n_phases - 1;
+  const guint phase = self->shown->phase, n_barriers = self->shown->n_phases - 1;
   ClsScrubber *scrubber = cls_board_view_get_scrubber (self);
   g_autofree char *caption = NULL;
 
-  if (moment->phase < n_barriers)
-    caption = g_strdup_printf (_ ("Up to barrier %u of %u"), moment->phase + 1, n_barriers);
+  if (phase < n_barriers)
+    caption = g_strdup_printf (_ ("Up to barrier %u of %u"), phase + 1, n_barriers);
+  else if (phase > n_barriers)
+    caption = g_strdup (_ ("At the end"));
   else
-    caption = g_strdup (moment->phase > n_barriers ? _ ("At the end")
-                        : n_barriers > 0           ? _ ("After that barrier")
-                                                   : _ ("With no barrier"));
-  cls_scrubber_set_length (scrubber, moment->group->n_phases);
+    caption = g_strdup (n_barriers > 0 ? _ ("After that barrier") : _ ("With no barrier"));
+  cls_scrubber_set_length (scrubber, self->shown->n_phases);
   cls_scrubber_set_caption (scrubber, caption);
   gtk_widget_show (GTK_WIDGET (scrubber));
 }
 
 static void
-on_rebuilt (gpointer owner, gpointer data, G_GNUC_UNUSED const GError *error)
+show_nothing (ClsLocalView *self, const char *reason)
+{
+  /* A trace that is under way is not cancelled, since that would cost the engine its builds. */
+  cls_job_drop (self->job);
+  g_clear_pointer (&self->shown, unref_snapshot);
+  cls_board_truncate (cls_board_view_get_board (self), 0);
+  cls_board_view_set_notice (self, reason);
+  gtk_widget_hide (GTK_WIDGET (cls_board_view_get_scrubber (self)));
+}
+
+static void
+on_rebuilt (gpointer owner, gpointer data, const GError *error)
 {
   ClsLocalView *self = owner;
-  const Moment *moment = data;
-  const Group *group = moment->group;
+  const Snapshot *snapshot = data;
   ClsBoard *board = cls_board_view_get_board (self);
   g_autofree char *id =
-      cls_run_format_work_item (group->report->run, group->focus.launch, &group->focus.work_item);
+      cls_run_format_work_item (snapshot->report->run, snapshot->group.launch, &snapshot->group.work_item);
 
-  cls_board_truncate (board, moment->layers->len);
-  for (guint i = 0; i < moment->layers->len; i++)
+  if (error != NULL)
     {
-      const ClsLayer *layer = moment->layers->pdata[i];
+      show_nothing (self, error->message);
+      return;
+    }
+  g_clear_pointer (&self->shown, unref_snapshot);
+  self->shown = g_atomic_rc_box_acquire (data);
+
+  cls_board_truncate (board, snapshot->layers->len);
+  for (guint i = 0; i < snapshot->layers->len; i++)
+    {
+      const ClsLayer *layer = snapshot->layers->pdata[i];
       g_autofree char *subtitle = g_strdup_printf (_ ("%s in group %s"), layer->shape, id);
       ClsPane *pane = i < cls_board_get_length (board) ? cls_board_get_child (board, i) : cls_pane_new ();
 
@@ -162,126 +160,67 @@ on_rebuilt (gpointer owner, gpointer data, G_GNUC_UNUSED const GError *error)
         }
       cls_pane_set_title (pane, layer->name, subtitle);
       cls_heatmap_view_show (cls_pane_get_view (pane), layer, 0);
-      cls_heatmap_view_set_marks (cls_pane_get_view (pane), NULL, moment->marks->pdata[i], CLS_STEP_ALL);
+      cls_heatmap_view_set_marks (cls_pane_get_view (pane), NULL, snapshot->marks->pdata[i], CLS_STEP_ALL);
     }
   cls_board_view_set_notice (
-      self, group->trace->is_cut
+      self, snapshot->trace->is_cut
                 ? _ ("The group makes more accesses than can be kept, so its last ones are missing.")
                 : NULL);
-  update_scrubber (self, moment);
-}
-
-static void
-show_moment (ClsView *view)
-{
-  ClsLocalView *self = CLS_LOCAL_VIEW (view);
-  const ClsAnswer *answer = cls_inspection_get_answer (cls_view_get_inspection (self));
-  Moment *moment;
-
-  if (self->shown == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
-    return;
-
-  moment = g_new (Moment, 1);
-  *moment = (Moment){
-    .group = g_atomic_rc_box_acquire (self->shown),
-    .phase = get_phase (self),
-    .has_work_item = answer != NULL && answer->has_work_item,
-    .work_item = answer != NULL ? answer->work_item : (ClsWorkItem){ { 0 } },
-    .layers = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_layer_unref),
-    .marks = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_marks_unref),
-  };
-  cls_job_queue (self->rebuilding, _ ("Drawing"), rebuild, on_rebuilt, moment, free_moment);
-}
-
-static void
-show_nothing (ClsLocalView *self, const char *reason)
-{
-  cls_job_cancel (self->rebuilding);
-  g_clear_pointer (&self->shown, release_group);
-  cls_board_truncate (cls_board_view_get_board (self), 0);
-  cls_board_view_set_notice (self, reason);
-  gtk_widget_hide (GTK_WIDGET (cls_board_view_get_scrubber (self)));
-}
-
-static gboolean
-trace_group (gpointer data, const ClsJobContext *context, GError **error)
-{
-  Group *group = data;
-
-  group->trace =
-      cls_engine_trace (group->engine, group->report->run, &group->focus, context->cancellable, error);
-  group->n_phases = group->trace != NULL ? cls_local_count_phases (group->trace) : 0;
-  return group->trace != NULL;
-}
-
-static void
-on_traced (gpointer owner, gpointer group, const GError *error)
-{
-  ClsLocalView *self = owner;
-
-  if (group != self->wanted)
-    return;
-  if (error != NULL)
-    {
-      show_nothing (self, error->message);
-      return;
-    }
-  g_clear_pointer (&self->shown, release_group);
-  self->shown = g_atomic_rc_box_acquire (group);
-  show_moment (CLS_VIEW (self));
+  update_scrubber (self);
 }
 
 static ClsFocus
 find_group_on_view (ClsInspection *inspection)
 {
-  const ClsAnswer *answer = cls_inspection_get_answer (inspection);
+  const ClsFootprint *footprint = cls_inspection_get_footprint (inspection);
   ClsFocus focus = { .kind = CLS_FOCUS_GROUP, .launch = (int) cls_inspection_get_launch (inspection) };
 
-  if (answer == NULL || (int) answer->launch != focus.launch)
+  if (footprint == NULL || (int) footprint->launch != focus.launch)
     return focus;
-  if (answer->topic.kind == CLS_TOPIC_GROUP)
-    focus.work_item = answer->topic.work_item;
-  else if (answer->has_work_item)
-    cls_run_split_work_item (cls_answer_get_run (answer), answer->launch, &answer->work_item,
-                             &focus.work_item, NULL);
+  if (footprint->topic.kind == CLS_TOPIC_GROUP)
+    focus.work_item = footprint->topic.work_item;
+  else if (footprint->has_work_item)
+    cls_run_split_work_item (footprint->run, footprint->launch, &footprint->work_item, &focus.work_item,
+                             NULL);
   return focus;
 }
 
 static void
-on_answered (ClsView *view)
+start_rebuilding (ClsLocalView *self, ClsInspection *inspection)
+{
+  const ClsFootprint *footprint = cls_inspection_get_footprint (inspection);
+  const ClsReport *report = cls_inspection_get_report (inspection);
+  Snapshot *snapshot = g_atomic_rc_box_new (Snapshot);
+
+  *snapshot = (Snapshot){
+    .session = cls_session_ref (cls_inspection_get_session (inspection)),
+    .report = cls_report_ref (report),
+    .group = find_group_on_view (inspection),
+    .phase = (guint) cls_selection_get_step (cls_view_get_selection (self), CLS_STEP_BARRIER),
+    .has_work_item = footprint != NULL && footprint->has_work_item,
+    .work_item = footprint != NULL ? footprint->work_item : (ClsWorkItem){ { 0 } },
+    .arrays = cls_local_find_arrays (report->run, cls_inspection_get_launch (inspection)),
+    .layers = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_layer_unref),
+    .marks = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_marks_unref),
+  };
+  cls_job_queue (self->job, _ ("Tracing the group"), rebuild, on_rebuilt, snapshot, unref_snapshot);
+}
+
+static void
+update (ClsView *view)
 {
   ClsLocalView *self = CLS_LOCAL_VIEW (view);
   ClsInspection *inspection = cls_view_get_inspection (self);
   const ClsReport *report = inspection != NULL ? cls_inspection_get_report (inspection) : NULL;
-  ClsFocus focus;
 
-  if (report == NULL || !cls_inspection_get_has_local_memory (inspection))
-    {
-      g_clear_pointer (&self->wanted, release_group);
-      show_nothing (self, report == NULL           ? _ ("Local memory shows here after a run.")
-                          : report->run->is_traced ? _ ("This kernel uses no local memory.")
-                                                   : _ ("This run was not traced."));
-      return;
-    }
-  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
-    return;
-
-  focus = find_group_on_view (inspection);
-  if (self->wanted != NULL && self->wanted->report->run == report->run
-      && self->wanted->focus.launch == focus.launch
-      && cls_work_items_match (&self->wanted->focus.work_item, &focus.work_item))
-    {
-      show_moment (view);
-      return;
-    }
-
-  g_clear_pointer (&self->wanted, release_group);
-  self->wanted = g_atomic_rc_box_new (Group);
-  *self->wanted = (Group){ .engine = cls_engine_ref (cls_inspection_get_engine (inspection)),
-                           .report = cls_report_ref (report),
-                           .focus = focus };
-  cls_job_queue (self->tracing, _ ("Tracing the group"), trace_group, on_traced,
-                 g_atomic_rc_box_acquire (self->wanted), release_group);
+  if (report == NULL)
+    show_nothing (self, _ ("Local memory shows here after a run."));
+  else if (!report->run->is_traced)
+    show_nothing (self, _ ("This run was not traced."));
+  else if (!cls_inspection_has_local_memory (inspection))
+    show_nothing (self, _ ("This kernel uses no local memory."));
+  else if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    start_rebuilding (self, inspection);
 }
 
 static void
@@ -296,10 +235,8 @@ cls_local_view_dispose (GObject *object)
 {
   ClsLocalView *self = CLS_LOCAL_VIEW (object);
 
-  cls_job_clear (&self->tracing);
-  cls_job_clear (&self->rebuilding);
-  g_clear_pointer (&self->wanted, release_group);
-  g_clear_pointer (&self->shown, release_group);
+  cls_job_clear (&self->job);
+  g_clear_pointer (&self->shown, unref_snapshot);
   G_OBJECT_CLASS (cls_local_view_parent_class)->dispose (object);
 }
 
@@ -307,8 +244,8 @@ static void
 cls_local_view_class_init (ClsLocalViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = cls_local_view_dispose;
-  CLS_VIEW_CLASS (klass)->answered = on_answered;
-  CLS_VIEW_CLASS (klass)->stepped = show_moment;
+  CLS_VIEW_CLASS (klass)->footprint_changed = update;
+  CLS_VIEW_CLASS (klass)->stepped = update;
   cls_widget_class_install_command (GTK_WIDGET_CLASS (klass), "local.next-barrier", step_barrier,
                                     "bracketright");
   cls_widget_class_install_command (GTK_WIDGET_CLASS (klass), "local.previous-barrier", step_barrier,
@@ -318,8 +255,7 @@ cls_local_view_class_init (ClsLocalViewClass *klass)
 static void
 cls_local_view_init (ClsLocalView *self)
 {
-  self->tracing = cls_job_new (self);
-  self->rebuilding = cls_job_new (self);
+  self->job = cls_job_new (self);
   cls_scrubber_set_step (cls_board_view_get_scrubber (self), CLS_STEP_BARRIER);
-  g_signal_connect_after (self, "map", G_CALLBACK (on_answered), NULL);
+  g_signal_connect_after (self, "map", G_CALLBACK (update), NULL);
 }

@@ -1,8 +1,7 @@
 #include "cls-race-lanes.h"
 
-#include "cls-inspection-private.h"
+#include "cls-describe.h"
 #include "cls-widgets.h"
-#include "cls-words.h"
 
 #include <glib/gi18n.h>
 
@@ -12,7 +11,7 @@ struct _ClsRaceLanes
 {
   ClsView parent_instance;
   GtkScrolledWindow *scroller;
-  guint64 serial; /* of the answer shown */
+  guint64 serial; /* of the footprint shown */
 };
 
 G_DEFINE_FINAL_TYPE (ClsRaceLanes, cls_race_lanes, CLS_TYPE_VIEW)
@@ -25,10 +24,10 @@ typedef struct
 } Lane;
 
 gboolean
-cls_race_lanes_can_show (const ClsAnswer *answer)
+cls_race_lanes_can_show (const ClsFootprint *footprint)
 {
-  return answer != NULL && answer->clash >= 0 && answer->rival_clash >= 0
-         && answer->finding->kind == CLS_KIND_RACE;
+  return footprint != NULL && footprint->finding_access >= 0 && footprint->other_access >= 0
+         && footprint->finding->kind == CLS_KIND_RACE;
 }
 
 static const ClsAccess *
@@ -56,11 +55,11 @@ on_clicked (ClsRaceLanes *self, GObject *button)
 static void
 add_access (ClsRaceLanes *self, GtkGrid *grid, const Lane *lane, int place, int row)
 {
-  const ClsRun *run = cls_answer_get_run (cls_inspection_get_answer (cls_view_get_inspection (self)));
+  const ClsRun *run = cls_inspection_get_footprint (cls_view_get_inspection (self))->run;
   const ClsAccess *access = get_access (lane, place);
-  const ClsLocation *location = cls_words_locate (run, access->launch, access->site);
+  const ClsLocation *location = cls_run_locate (run, access->launch, access->site);
   g_autofree char *cell =
-      cls_words_name_cell (run, access->launch, access->buffer, access->object, access->index);
+      cls_describe_cell (run, access->launch, access->buffer, access->object, access->index);
   g_autofree char *text = g_strdup_printf (
       place == lane->clash ? (access->is_write ? _ ("writes %s\nline %d") : _ ("reads %s\nline %d"))
                            : (access->is_write ? _ ("writes %s") : _ ("reads %s")),
@@ -130,14 +129,14 @@ add_barriers (GtkGrid *grid, int column, int width, guint epoch, gboolean has_ne
 }
 
 static GtkWidget *
-build_lanes (ClsRaceLanes *self, const ClsAnswer *answer)
+build_lanes (ClsRaceLanes *self, const ClsFootprint *footprint)
 {
-  const Lane lanes[] = { { answer->trace, answer->clash, 0 },
-                         { answer->rival_trace, answer->rival_clash, 2 } };
+  const Lane lanes[] = { { footprint->trace, footprint->finding_access, 0 },
+                         { footprint->other_trace, footprint->other_access, 2 } };
   const ClsAccess *own = get_access (&lanes[0], lanes[0].clash),
-                  *rival = get_access (&lanes[1], lanes[1].clash);
-  const gboolean across_groups = answer->finding->offence->across_groups;
-  const gboolean share_barriers = !across_groups && own->epoch == rival->epoch;
+                  *other = get_access (&lanes[1], lanes[1].clash);
+  const gboolean across_groups = footprint->finding->offence->across_groups;
+  const gboolean share_barriers = !across_groups && own->epoch == other->epoch;
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "row-spacing", 3, "valign", GTK_ALIGN_START, "css-classes",
                                 (const char *[]){ "lanes", NULL }, NULL);
   g_autoptr (GtkSizeGroup) widths = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
@@ -146,8 +145,7 @@ build_lanes (ClsRaceLanes *self, const ClsAnswer *answer)
   for (int i = 0; i < 2; i++)
     {
       const ClsAccess *clash = get_access (&lanes[i], lanes[i].clash);
-      g_autofree char *id =
-          cls_run_format_work_item (cls_answer_get_run (answer), clash->launch, &clash->work_item);
+      g_autofree char *id = cls_run_format_work_item (footprint->run, clash->launch, &clash->work_item);
       g_autofree char *title = g_strdup_printf (_ ("Work-item %s"), id);
       GtkWidget *heading = create_label (title, "caption-heading", NULL);
       gboolean goes_on;
@@ -180,22 +178,22 @@ build_lanes (ClsRaceLanes *self, const ClsAnswer *answer)
 }
 
 static void
-on_answered (ClsView *view)
+on_footprint_changed (ClsView *view)
 {
   ClsRaceLanes *self = CLS_RACE_LANES (view);
-  const ClsAnswer *answer = cls_inspection_get_answer (cls_view_get_inspection (self));
+  const ClsFootprint *footprint = cls_inspection_get_footprint (cls_view_get_inspection (self));
 
-  if (answer != NULL && answer->serial == self->serial)
+  if (footprint != NULL && footprint->serial == self->serial)
     return;
-  self->serial = answer != NULL ? answer->serial : 0;
+  self->serial = footprint != NULL ? footprint->serial : 0;
   gtk_scrolled_window_set_child (self->scroller,
-                                 cls_race_lanes_can_show (answer) ? build_lanes (self, answer) : NULL);
+                                 cls_race_lanes_can_show (footprint) ? build_lanes (self, footprint) : NULL);
 }
 
 static void
 cls_race_lanes_class_init (ClsRaceLanesClass *klass)
 {
-  CLS_VIEW_CLASS (klass)->answered = on_answered;
+  CLS_VIEW_CLASS (klass)->footprint_changed = on_footprint_changed;
 }
 
 static void

@@ -1,5 +1,4 @@
 #include "cls-access-list.h"
-#include "cls-inspection-private.h"
 #include "cls-race-lanes.h"
 #include "cls-views.h"
 #include "cls-widgets.h"
@@ -17,18 +16,18 @@ struct _ClsSelectionPanel
   ClsScrubber *scrubber;
   ClsAccessList *history;
 
-  guint64 serial; /* of the answer shown */
+  guint64 serial; /* of the footprint shown */
   gboolean prefers_history, is_updating;
 };
 
 G_DEFINE_FINAL_TYPE (ClsSelectionPanel, cls_selection_panel, CLS_TYPE_VIEW)
 
 static void
-update_pages (ClsSelectionPanel *self, const ClsAnswer *answer)
+update_pages (ClsSelectionPanel *self, const ClsFootprint *footprint)
 {
-  const gboolean has_race = cls_race_lanes_can_show (answer);
-  const gboolean has_accesses = answer != NULL && cls_answer_count_turns (answer) > 0;
-  const gboolean has_history = answer != NULL && answer->has_cell && answer->marks != NULL;
+  const gboolean has_race = cls_race_lanes_can_show (footprint);
+  const gboolean has_accesses = footprint != NULL && cls_footprint_count_turns (footprint) > 0;
+  const gboolean has_history = footprint != NULL && footprint->has_cell && footprint->marks != NULL;
 
   self->is_updating = TRUE;
   gtk_stack_page_set_visible (self->race_page, has_race);
@@ -43,41 +42,41 @@ update_pages (ClsSelectionPanel *self, const ClsAnswer *answer)
                                                        : "accesses");
   self->is_updating = FALSE;
 
-  gtk_widget_set_visible (self->fetch_button, has_history && answer->history == NULL);
-  gtk_widget_set_visible (self->untouched,
-                          has_history && answer->history != NULL && answer->history->accesses->len == 0);
+  gtk_widget_set_visible (self->fetch_button, has_history && footprint->history == NULL);
+  gtk_widget_set_visible (self->untouched, has_history && footprint->history != NULL
+                                               && footprint->history->accesses->len == 0);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "accesses.fetch-history",
-                                 has_history && answer->history == NULL);
+                                 has_history && footprint->history == NULL);
 }
 
 static void
-on_answered (ClsView *view)
+on_footprint_changed (ClsView *view)
 {
   ClsSelectionPanel *self = CLS_SELECTION_PANEL (view);
-  const ClsAnswer *answer = cls_inspection_get_answer (cls_view_get_inspection (self));
-  const gboolean has_topic = answer != NULL && answer->title != NULL;
+  const ClsFootprint *footprint = cls_inspection_get_footprint (cls_view_get_inspection (self));
+  const gboolean has_topic = footprint != NULL && footprint->title != NULL;
   g_autofree char *accesses_title = NULL;
 
-  if (answer != NULL && answer->serial == self->serial)
+  if (footprint != NULL && footprint->serial == self->serial)
     return;
-  self->serial = answer != NULL ? answer->serial : 0;
+  self->serial = footprint != NULL ? footprint->serial : 0;
 
-  cls_label_show (self->title, has_topic ? answer->title : _ ("Nothing Selected"));
+  cls_label_show (self->title, has_topic ? footprint->title : _ ("Nothing Selected"));
   cls_label_show (self->detail,
-                  has_topic ? answer->detail
+                  has_topic ? footprint->detail
                             : _ ("Pick a cell, a work-item or a line, and all that it touches lights up."));
-  cls_label_show (self->caveat, has_topic ? answer->caveat : NULL);
+  cls_label_show (self->caveat, has_topic ? footprint->caveat : NULL);
 
-  if (has_topic && answer->has_cell && answer->trace != NULL && !cls_race_lanes_can_show (answer))
+  if (has_topic && footprint->has_cell && footprint->trace != NULL && !cls_race_lanes_can_show (footprint))
     {
       g_autofree char *id =
-          cls_run_format_work_item (cls_answer_get_run (answer), answer->launch, &answer->work_item);
+          cls_run_format_work_item (footprint->run, footprint->launch, &footprint->work_item);
 
       accesses_title = g_strdup_printf (_ ("Work-Item %s"), id);
     }
   gtk_stack_page_set_title (self->accesses_page, accesses_title != NULL ? accesses_title : _ ("Accesses"));
-  cls_scrubber_set_length (self->scrubber, answer != NULL ? cls_answer_count_turns (answer) : 0);
-  update_pages (self, answer);
+  cls_scrubber_set_length (self->scrubber, footprint != NULL ? cls_footprint_count_turns (footprint) : 0);
+  update_pages (self, footprint);
 }
 
 static void
@@ -114,7 +113,7 @@ cls_selection_panel_class_init (ClsSelectionPanelClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  CLS_VIEW_CLASS (klass)->answered = on_answered;
+  CLS_VIEW_CLASS (klass)->footprint_changed = on_footprint_changed;
   cls_widget_class_install_command (widget_class, "accesses.next", step, "bracketright");
   cls_widget_class_install_command (widget_class, "accesses.previous", step, "bracketleft");
   cls_widget_class_install_command (widget_class, "accesses.play", step, NULL);

@@ -1,5 +1,4 @@
 #include "cls-buffer-pane.h"
-#include "cls-inspection-private.h"
 #include "cls-views.h"
 
 #include <glib/gi18n.h>

@@ -67,7 +67,7 @@ cls_view_set_property (GObject *object, G_GNUC_UNUSED guint id, const GValue *va
     return;
   call (self, klass->attached);
   call (self, klass->changed);
-  call (self, klass->answered);
+  call (self, klass->footprint_changed);
   call (self, klass->stepped);
 }
 
@@ -92,7 +92,7 @@ cls_view_constructed (GObject *object)
 
   G_OBJECT_CLASS (cls_view_parent_class)->constructed (object);
   forward (priv->inspection_signals, "changed", klass->changed, object);
-  forward (priv->inspection_signals, "answered", klass->answered, object);
+  forward (priv->inspection_signals, "footprint-changed", klass->footprint_changed, object);
   forward (priv->inspection_signals, "fetched", klass->fetched, object);
   forward (priv->selection_signals, "stepped", klass->stepped, object);
 }

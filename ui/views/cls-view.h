@@ -18,7 +18,7 @@ struct _ClsViewClass
 
   void (*attached) (ClsView *self);
   void (*changed) (ClsView *self);
-  void (*answered) (ClsView *self);
+  void (*footprint_changed) (ClsView *self);
   void (*fetched) (ClsView *self);
   void (*stepped) (ClsView *self);
 };

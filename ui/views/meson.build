@@ -1,4 +1,4 @@
-views_dep = declare_dependency(include_directories: '.', dependencies: [inspection_dep, parts_dep])
+views_dep = declare_dependency(include_directories: '.', dependencies: [parts_dep])
 ui_layers += static_library('cls-views',
   'cls-access-list.c',
   'cls-board-view.c',

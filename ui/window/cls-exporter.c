@@ -13,7 +13,7 @@ typedef struct
 {
   ClsEngine *engine;
   ClsRevision *revision;
-  ClsResults *results;
+  ClsEvaluation *evaluation;
   guint buffer;
   char *path;
 } Export;
@@ -35,7 +35,7 @@ export_free (gpointer data)
 
   g_clear_pointer (&export->engine, cls_engine_unref);
   g_clear_pointer (&export->revision, cls_revision_unref);
-  g_clear_pointer (&export->results, cls_results_free);
+  g_clear_pointer (&export->evaluation, cls_evaluation_free);
   g_free (export->path);
   g_free (export);
 }
@@ -52,9 +52,10 @@ write_export (gpointer data, const ClsJobContext *context, GError **error)
       kase = cls_revision_resolve (export->revision, export->engine, context->cancellable, error);
       return kase != NULL && cls_export_save (kase, export->path, error);
     }
-  matrix = export->results->report != NULL
-               ? cls_matrix_ref (export->results->report->run->buffers[export->buffer].after)
-               : cls_buffer_dup_matrix (cls_case_get_buffer (export->results->kase, export->buffer), error);
+  matrix =
+      export->evaluation->report != NULL
+          ? cls_matrix_ref (export->evaluation->report->run->buffers[export->buffer].after)
+          : cls_buffer_dup_matrix (cls_case_get_buffer (export->evaluation->kase, export->buffer), error);
   return matrix != NULL && cls_matrix_save (matrix, export->path, error);
 }
 
@@ -123,22 +124,22 @@ static void
 on_save_matrix (G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   ClsExporter *self = user_data;
-  const ClsResults *results = cls_runner_get_results (self->runner);
-  const ClsLayerSource source = { .kase = results->kase, .report = results->report };
+  const ClsEvaluation *evaluation = cls_runner_get_evaluation (self->runner);
+  const ClsLayerSource source = { .kase = evaluation->kase, .report = evaluation->report };
   guint buffer =
       parameter != NULL ? (guint) g_variant_get_int32 (parameter) : cls_layer_source_find_result (&source);
   Export *export;
 
-  if (buffer >= results->kase->buffers->len)
+  if (buffer >= evaluation->kase->buffers->len)
     {
       cls_runner_say (self->runner, _ ("That buffer is not on view yet"));
       return;
     }
   export = begin_export (self);
-  export->results = cls_results_copy (results);
+  export->evaluation = cls_evaluation_copy (evaluation);
   export->buffer = buffer;
   ask_for_name (self, _ ("Save as .csv, .txt, .mtx or .npy"),
-                cls_case_get_buffer (results->kase, buffer)->name, "csv", on_name_chosen);
+                cls_case_get_buffer (evaluation->kase, buffer)->name, "csv", on_name_chosen);
 }
 
 static void
@@ -168,13 +169,13 @@ on_export_heatmap (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *
 static void
 update_actions (ClsExporter *self)
 {
-  const ClsResults *results = cls_runner_get_results (self->runner);
-  gboolean has_buffers = results != NULL && results->kase->buffers->len > 0;
+  const ClsEvaluation *evaluation = cls_runner_get_evaluation (self->runner);
+  gboolean has_buffers = evaluation != NULL && evaluation->kase->buffers->len > 0;
 
-  cls_action_set_enabled (self->window, "export-program", results != NULL);
+  cls_action_set_enabled (self->window, "export-program", evaluation != NULL);
   cls_action_set_enabled (self->window, "export-heatmap", has_buffers);
   cls_action_set_enabled (self->window, "save-matrix", has_buffers);
-  cls_action_set_enabled (self->window, "save-result", has_buffers && results->report != NULL);
+  cls_action_set_enabled (self->window, "save-result", has_buffers && evaluation->report != NULL);
 }
 
 ClsJob *

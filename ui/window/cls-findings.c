@@ -132,7 +132,7 @@ summarize_before_run (ClsFindings *self)
   g_autofree char *warning = NULL;
 
   if (device == NULL || device->exposure == NULL
-      || cls_document_get_origin (cls_runner_get_document (self->runner))->is_trusted)
+      || cls_document_get_provenance (cls_runner_get_document (self->runner))->is_trusted)
     {
       summarize (self, "media-playback-start-symbolic", "dim-label", _ ("Not Run Yet"),
                  _ ("Press Run, or Ctrl+Enter, to trace the kernel on the device."));

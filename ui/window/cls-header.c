@@ -40,14 +40,14 @@ static void
 update_title (ClsHeader *self, G_GNUC_UNUSED ClsChange change, ClsDocument *document)
 {
   const ClsRevision *revision = cls_document_get_revision (document);
-  const ClsProvenance *origin = cls_document_get_origin (document);
+  const ClsProvenance *provenance = cls_document_get_provenance (document);
   g_autofree char *name = cls_document_dup_title (document);
   g_autofree char *title = g_strconcat (cls_document_is_modified (document) ? "• " : "", name, NULL);
-  g_autofree char *folder = origin->path != NULL ? g_path_get_dirname (origin->path) : NULL;
+  g_autofree char *folder = provenance->path != NULL ? g_path_get_dirname (provenance->path) : NULL;
   g_autofree char *subtitle = folder != NULL ? g_filename_display_name (folder) : NULL;
 
   adw_window_title_set_title (self->title, title);
-  adw_window_title_set_subtitle (self->title, origin->lesson != NULL ? _ ("Lesson") : subtitle);
+  adw_window_title_set_subtitle (self->title, provenance->lesson != NULL ? _ ("Lesson") : subtitle);
   gtk_widget_set_visible (GTK_WIDGET (self->title), !revision->is_builtin);
   gtk_widget_set_visible (GTK_WIDGET (self->operation_bar), revision->is_builtin);
 }

@@ -66,20 +66,21 @@ static void
 update_note (ClsNotice *self)
 {
   ClsDocument *document = cls_runner_get_document (self->runner);
-  const ClsProvenance *origin = cls_document_get_origin (document);
+  const ClsProvenance *provenance = cls_document_get_provenance (document);
   const char *note = cls_document_get_revision (document)->kase->note;
-  int launch = find_launch (self, origin->path);
-  g_autofree char *text = launch >= 0 ? describe_launch (self, launch)
-                                      : g_strdup (origin->lesson != NULL && note != NULL ? _ (note) : note);
+  int launch = find_launch (self, provenance->path);
+  g_autofree char *text = launch >= 0
+                              ? describe_launch (self, launch)
+                              : g_strdup (provenance->lesson != NULL && note != NULL ? _ (note) : note);
 
   cls_label_show (self->note, text);
   gtk_widget_set_visible (self->note_bar, text != NULL);
-  gtk_widget_set_visible (self->lesson_buttons, origin->lesson != NULL);
+  gtk_widget_set_visible (self->lesson_buttons, provenance->lesson != NULL);
   gtk_widget_set_visible (self->capture_buttons, launch >= 0);
-  if (origin->lesson != NULL)
+  if (provenance->lesson != NULL)
     {
-      update_side (self->broken, origin->lesson, "", origin->side == CLS_LESSON_BROKEN);
-      update_side (self->mended, origin->lesson, ":mended", origin->side == CLS_LESSON_MENDED);
+      update_side (self->broken, provenance->lesson, "", provenance->side == CLS_LESSON_BROKEN);
+      update_side (self->mended, provenance->lesson, ":mended", provenance->side == CLS_LESSON_MENDED);
     }
   if (launch >= 0)
     {

@@ -92,10 +92,10 @@ on_read (gpointer owner, gpointer data, const GError *failure)
         cls_preferences_add_recent (opening->path);
       if (opening->revision != NULL)
         {
-          ClsProvenance origin = { opening->path, self->target.is_trusted,
-                                   .is_unsaved = opening->path == NULL };
+          ClsProvenance provenance = { opening->path, self->target.is_trusted,
+                                       .is_unsaved = opening->path == NULL };
 
-          cls_saver_replace (self->saver, opening->revision, &origin);
+          cls_saver_replace (self->saver, opening->revision, &provenance);
           if (opening->revision->kase->remarks != NULL)
             cls_runner_say (self->runner, "%s", opening->revision->kase->remarks);
           if (openings->len > 1)
@@ -254,20 +254,20 @@ static void
 on_open_lesson (G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   ClsOpener *self = user_data;
-  ClsProvenance origin = { .is_trusted = TRUE };
+  ClsProvenance provenance = { .is_trusted = TRUE };
   g_autoptr (ClsRevision) revision = NULL;
   g_autoptr (ClsCase) kase = NULL;
   g_autoptr (GError) error = NULL;
 
-  origin.lesson = cls_lessons_find (g_variant_get_string (parameter, NULL), &origin.side);
-  kase = origin.lesson != NULL ? cls_lesson_load (origin.lesson, origin.side, &error) : NULL;
+  provenance.lesson = cls_lessons_find (g_variant_get_string (parameter, NULL), &provenance.side);
+  kase = provenance.lesson != NULL ? cls_lesson_load (provenance.lesson, provenance.side, &error) : NULL;
   if (kase == NULL)
     {
       cls_runner_set_problem (self->runner, error != NULL ? error->message : _ ("There is no such lesson."));
       return;
     }
   revision = cls_revision_new_for_case (kase);
-  cls_saver_replace (self->saver, revision, &origin);
+  cls_saver_replace (self->saver, revision, &provenance);
 }
 
 static void
@@ -286,8 +286,8 @@ static void
 on_edit_copy (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer user_data)
 {
   ClsOpener *self = user_data;
-  const ClsResults *results = cls_runner_get_results (self->runner);
-  g_autoptr (ClsRevision) copy = results != NULL ? cls_revision_new_for_case (results->kase) : NULL;
+  const ClsEvaluation *evaluation = cls_runner_get_evaluation (self->runner);
+  g_autoptr (ClsRevision) copy = evaluation != NULL ? cls_revision_new_for_case (evaluation->kase) : NULL;
 
   if (copy != NULL)
     cls_document_edit (get_document (self), copy);

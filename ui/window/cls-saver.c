@@ -26,7 +26,7 @@ struct ClsSaver
 
   /* What waits for the present work to be saved or let go: another document, or the window's end. */
   ClsRevision *next;
-  ClsProvenance next_origin;
+  ClsProvenance next_provenance;
   char *next_path;
   gboolean wants_to_close, may_close;
 };
@@ -35,7 +35,7 @@ typedef struct
 {
   ClsEngine *engine;
   ClsRevision *revision;
-  guint step;
+  guint version;
   char *path;
   char *kernel_path; /* the bare kernel that was opened, where that is to be written too */
   gboolean is_copy;  /* of files that have to stay as they are */
@@ -66,7 +66,7 @@ go_on (ClsSaver *self)
       return;
     }
   if (self->next != NULL)
-    cls_document_open (get_document (self), self->next, &self->next_origin);
+    cls_document_open (get_document (self), self->next, &self->next_provenance);
   forget_next (self);
 }
 
@@ -132,9 +132,9 @@ on_saved (gpointer owner, gpointer data, const GError *error)
     }
 
   /* Saving may have renamed the files that the case refers to. */
-  if (saving->step == cls_document_get_step (get_document (self)))
+  if (saving->version == cls_document_get_version (get_document (self)))
     cls_document_amend (get_document (self), saving->stored);
-  cls_document_mark_saved (get_document (self), saving->step, saving->path);
+  cls_document_mark_saved (get_document (self), saving->version, saving->path);
   cls_watch_start (self->watch, saving->stored);
   cls_preferences_add_recent (saving->path);
   cls_runner_say (self->runner, _ ("Saved %s"), name);
@@ -147,12 +147,12 @@ on_saved (gpointer owner, gpointer data, const GError *error)
 static gboolean
 is_kernels_own_case (ClsSaver *self)
 {
-  const char *origin = cls_document_get_origin (get_document (self))->path;
-  g_autofree char *folder = origin != NULL ? g_path_get_dirname (origin) : NULL;
+  const char *provenance = cls_document_get_provenance (get_document (self))->path;
+  g_autofree char *folder = provenance != NULL ? g_path_get_dirname (provenance) : NULL;
   g_autofree char *stem = cls_document_dup_stem (get_document (self));
   g_autofree char *own = g_strconcat (folder != NULL ? folder : "", G_DIR_SEPARATOR_S, stem, ENDING, NULL);
 
-  return origin != NULL && !self->is_save_as && !g_str_has_suffix (origin, ENDING)
+  return provenance != NULL && !self->is_save_as && !g_str_has_suffix (provenance, ENDING)
          && g_str_equal (own, self->path)
          && cls_document_get_revision (get_document (self))->form != CLS_FORM_STATED;
 }
@@ -160,10 +160,10 @@ is_kernels_own_case (ClsSaver *self)
 static gboolean
 replaces_own_files (ClsSaver *self)
 {
-  const char *origin = cls_document_get_origin (get_document (self))->path;
+  const char *provenance = cls_document_get_provenance (get_document (self))->path;
 
-  return origin != NULL
-         && (g_str_equal (origin, self->path) || cls_file_is_same (origin, self->path)
+  return provenance != NULL
+         && (g_str_equal (provenance, self->path) || cls_file_is_same (provenance, self->path)
              || is_kernels_own_case (self));
 }
 
@@ -177,10 +177,10 @@ start_saving (ClsSaver *self)
 
   /* A case that has its launches needs no engine, so that it can be saved while a kernel hangs. */
   *saving = (Saving){ engine != NULL && revision->kase->launches->len == 0 ? cls_engine_ref (engine) : NULL,
-                      cls_revision_ref (revision), cls_document_get_step (document),
+                      cls_revision_ref (revision), cls_document_get_version (document),
                       .path = g_strdup (self->path), .is_copy = !replaces_own_files (self) };
   if (is_kernels_own_case (self) && cls_document_is_modified (document))
-    saving->kernel_path = g_strdup (cls_document_get_origin (document)->path);
+    saving->kernel_path = g_strdup (cls_document_get_provenance (document)->path);
   cls_watch_stop (self->watch);
   cls_job_start (self->job, _ ("Saving"), write_case, on_saved, saving, saving_free);
 }
@@ -224,7 +224,7 @@ ask_for_name (ClsSaver *self)
 static void
 save (ClsSaver *self)
 {
-  const char *path = cls_document_get_origin (get_document (self))->path;
+  const char *path = cls_document_get_provenance (get_document (self))->path;
 
   self->is_save_as = FALSE;
   if (path != NULL && g_str_has_suffix (path, ENDING))
@@ -336,12 +336,12 @@ ask_about_reload (gpointer user_data)
 }
 
 void
-cls_saver_replace (ClsSaver *self, const ClsRevision *revision, const ClsProvenance *origin)
+cls_saver_replace (ClsSaver *self, const ClsRevision *revision, const ClsProvenance *provenance)
 {
   forget_next (self);
   self->next = cls_revision_ref (revision);
-  self->next_origin = *origin;
-  self->next_origin.path = self->next_path = g_strdup (origin->path);
+  self->next_provenance = *provenance;
+  self->next_provenance.path = self->next_path = g_strdup (provenance->path);
   go_on_if_safe (self);
 }
 

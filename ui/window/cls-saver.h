@@ -18,7 +18,7 @@ ClsJob *cls_saver_get_job (ClsSaver *self);
 gboolean cls_saver_recover (ClsSaver *self);
 
 /* Opens @revision in the document's place, after asking about unsaved work. */
-void cls_saver_replace (ClsSaver *self, const ClsRevision *revision, const ClsProvenance *origin);
+void cls_saver_replace (ClsSaver *self, const ClsRevision *revision, const ClsProvenance *provenance);
 
 /* Whether the window may close now. If not, the user is asked, and the window is closed again later. */
 gboolean cls_saver_may_close (ClsSaver *self);

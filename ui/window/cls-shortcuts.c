@@ -13,7 +13,7 @@ static const struct
   { N_ ("Next finding"), "F4", "win.next-finding" },
   { N_ ("Previous finding"), "<Shift>F4", "win.previous-finding" },
   { N_ ("Try the fix"), "<Control>t", "win.try-fix(0)" },
-  { N_ ("Apply what was tried"), "<Control><Shift>t", "win.apply-trial" },
+  { N_ ("Apply what was tried"), "<Control><Shift>t", "win.apply-second-run" },
 
   { N_ ("Stepping"), NULL, NULL },
   { N_ ("Next launch"), "<Alt>Right", "win.step::buffers.next-launch" },

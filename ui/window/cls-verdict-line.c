@@ -48,7 +48,7 @@ describe_errors (const ClsReport *report)
 }
 
 static void
-say_report (ClsVerdictLine *self, const ClsResults *results)
+say_report (ClsVerdictLine *self, const ClsEvaluation *evaluation)
 {
   static const char *const incomplete[] = {
     [CLS_RESULT_NOT_COMPARED] = N_ ("Incomplete: not all was traced, and the result was not checked"),
@@ -56,7 +56,7 @@ say_report (ClsVerdictLine *self, const ClsResults *results)
     [CLS_RESULT_UNDECIDED] = N_ ("Incomplete: the result could not be judged"),
     [CLS_RESULT_WRONG] = N_ ("The result is wrong"),
   };
-  const ClsReport *report = results->report;
+  const ClsReport *report = evaluation->report;
   const ClsResult result = cls_report_get_result (report);
 
   if (cls_report_count (report, CLS_SEVERITY_ERROR) > 0)
@@ -65,11 +65,11 @@ say_report (ClsVerdictLine *self, const ClsResults *results)
 
       say (self, "dialog-error-symbolic", "error", errors);
     }
-  else if (results->outcome != NULL && result != CLS_RESULT_RIGHT)
+  else if (evaluation->outcome != NULL && result != CLS_RESULT_RIGHT)
     say (self, result == CLS_RESULT_WRONG ? "dialog-error-symbolic" : "dialog-question-symbolic",
-         result == CLS_RESULT_WRONG ? "error" : "warning", results->outcome);
-  else if (results->outcome != NULL)
-    say (self, "emblem-ok-symbolic", "success", results->outcome);
+         result == CLS_RESULT_WRONG ? "error" : "warning", evaluation->outcome);
+  else if (evaluation->outcome != NULL)
+    say (self, "emblem-ok-symbolic", "success", evaluation->outcome);
   else if (cls_report_get_verdict (report) == CLS_VERDICT_INCOMPLETE)
     say (self, "dialog-question-symbolic", "warning", _ (incomplete[result]));
   else if (cls_report_count (report, CLS_SEVERITY_WARNING) > 0)
@@ -85,13 +85,14 @@ say_report (ClsVerdictLine *self, const ClsResults *results)
 static void
 update (ClsVerdictLine *self, ClsRunner *runner)
 {
-  const ClsResults *results = cls_runner_get_results (runner);
+  const ClsEvaluation *evaluation = cls_runner_get_evaluation (runner);
   gboolean is_current = cls_runner_get_report (runner) != NULL && !cls_runner_is_stale (runner);
-  g_autofree char *time = is_current && results->seconds > 0 ? cls_format_seconds (results->seconds) : NULL;
+  g_autofree char *time =
+      is_current && evaluation->seconds > 0 ? cls_describe_seconds (evaluation->seconds) : NULL;
 
   cls_label_show (self->time, time);
   if (is_current)
-    say_report (self, results);
+    say_report (self, evaluation);
   else if (cls_runner_is_running (runner))
     say (self, "content-loading-symbolic", "dim-label", _ ("Running…"));
   else if (cls_runner_get_report (runner) != NULL)

@@ -125,7 +125,7 @@ on_cancel (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *paramete
   if (cls_runner_is_running (self->runner))
     on_message (self, _ ("Cancelled"));
   cls_job_cancel (cls_opener_get_job (self->opener));
-  cls_second_run_end (cls_workbench_get_trial (self->workbench));
+  cls_second_run_end (cls_workbench_get_second_run (self->workbench));
   cls_runner_cancel (self->runner);
 }
 

@@ -18,12 +18,12 @@ struct _ClsWorkbench
 {
   AdwBin parent;
   ClsRunner *runner;
-  ClsSecondRun *trial;
+  ClsSecondRun *second_run;
   GActionMap *actions; /* the window's */
   gboolean is_arranged, has_findings;
 
   GtkPaned *columns, *rows, *bottom, *side;
-  GtkWidget *form_pane, *trial_bar, *local_view, *selection_panel, *launch_grid;
+  GtkWidget *form_pane, *second_run_bar, *local_view, *selection_panel, *launch_grid;
   ClsCaseList *case_list;
   ClsVerdictLine *verdict;
   GtkStack *pictures, *launch_stack;
@@ -32,7 +32,7 @@ struct _ClsWorkbench
   ClsSideBySide *side_by_side;
   ClsEditor *editor;
   ClsFindings *findings;
-  GtkLabel *status, *trial_summary;
+  GtkLabel *status, *second_run_summary;
   GtkButton *apply_button;
   GtkMenuButton *compare_button;
   GMenu *compare_menu;
@@ -42,20 +42,20 @@ struct _ClsWorkbench
 G_DEFINE_FINAL_TYPE (ClsWorkbench, cls_workbench, ADW_TYPE_BIN)
 
 static void
-on_trial_changed (ClsWorkbench *self)
+on_second_run_changed (ClsWorkbench *self)
 {
-  const ClsReport *tried = cls_second_run_get_report (self->trial);
-  g_autofree char *summary = tried != NULL ? cls_second_run_dup_summary (self->trial) : NULL;
+  const ClsReport *tried = cls_second_run_get_report (self->second_run);
+  g_autofree char *summary = tried != NULL ? cls_second_run_dup_summary (self->second_run) : NULL;
 
   cls_side_by_side_set_reports (
       self->side_by_side, tried != NULL ? cls_runner_get_report (self->runner) : NULL,
-      cls_second_run_get_base_title (self->trial), tried, cls_second_run_get_title (self->trial));
+      cls_second_run_get_base_title (self->second_run), tried, cls_second_run_get_title (self->second_run));
   gtk_stack_set_visible_child_name (self->pictures, tried != NULL ? "side-by-side" : "buffers");
-  cls_label_show (self->trial_summary, summary);
+  cls_label_show (self->second_run_summary, summary);
   gtk_button_set_label (self->apply_button,
-                        cls_second_run_is_fix (self->trial) ? _ ("Apply Fix") : _ ("Switch to It"));
-  cls_action_set_enabled (self->actions, "apply-trial", tried != NULL);
-  gtk_widget_set_visible (self->trial_bar, tried != NULL);
+                        cls_second_run_is_fix (self->second_run) ? _ ("Apply Fix") : _ ("Switch to It"));
+  cls_action_set_enabled (self->actions, "apply-second-run", tried != NULL);
+  gtk_widget_set_visible (self->second_run_bar, tried != NULL);
   if (tried != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->apply_button));
 }
@@ -96,7 +96,7 @@ on_runner_changed (ClsWorkbench *self)
 {
   const ClsReport *report = cls_runner_get_report (self->runner);
   gboolean has_findings = report != NULL && report->findings->len > 0;
-  gboolean can_compare = cls_second_run_can_start (self->trial);
+  gboolean can_compare = cls_second_run_can_start (self->second_run);
 
   cls_action_set_enabled (self->actions, "try-fix", can_compare);
   cls_action_set_enabled (self->actions, "compare-variant", can_compare);
@@ -109,9 +109,15 @@ on_runner_changed (ClsWorkbench *self)
 }
 
 static void
-on_local_memory_changed (ClsWorkbench *self)
+update_status (ClsWorkbench *self, ClsInspection *inspection)
 {
-  gboolean has_local_memory = cls_inspection_get_has_local_memory (cls_runner_get_inspection (self->runner));
+  gtk_label_set_text (self->status, cls_inspection_get_status (inspection));
+}
+
+static void
+update_local_page (ClsWorkbench *self, ClsInspection *inspection)
+{
+  gboolean has_local_memory = cls_inspection_has_local_memory (inspection);
 
   if (has_local_memory == gtk_stack_page_get_visible (self->local_page))
     return;
@@ -142,7 +148,7 @@ on_view_message (ClsWorkbench *self, const char *text)
 }
 
 static void
-on_trial_action (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+on_second_run_action (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   ClsWorkbench *self = user_data;
   const char *name = g_action_get_name (G_ACTION (action));
@@ -150,15 +156,15 @@ on_trial_action (GSimpleAction *action, GVariant *parameter, gpointer user_data)
   guint index = parameter != NULL ? g_variant_get_int32 (parameter) : 0;
 
   if (g_str_equal (name, "try-fix"))
-    cls_second_run_try_fix (self->trial, index);
+    cls_second_run_try_fix (self->second_run, index);
   else if (g_str_equal (name, "compare-variant"))
-    cls_second_run_try_variant (self->trial, index);
+    cls_second_run_try_variant (self->second_run, index);
   else if (g_str_equal (name, "compare-device") && devices != NULL && index < devices->len)
-    cls_second_run_try_device (self->trial, g_ptr_array_index (devices, index));
-  else if (g_str_equal (name, "apply-trial"))
-    cls_second_run_apply (self->trial);
+    cls_second_run_try_device (self->second_run, g_ptr_array_index (devices, index));
+  else if (g_str_equal (name, "apply-second-run"))
+    cls_second_run_apply (self->second_run);
   else
-    cls_second_run_end (self->trial);
+    cls_second_run_end (self->second_run);
 }
 
 static void
@@ -193,11 +199,11 @@ static void
 add_actions (ClsWorkbench *self)
 {
   static const GActionEntry entries[] = {
-    { .name = "try-fix", .activate = on_trial_action, .parameter_type = "i" },
-    { .name = "compare-variant", .activate = on_trial_action, .parameter_type = "i" },
-    { .name = "compare-device", .activate = on_trial_action, .parameter_type = "i" },
-    { .name = "apply-trial", .activate = on_trial_action },
-    { .name = "end-trial", .activate = on_trial_action },
+    { .name = "try-fix", .activate = on_second_run_action, .parameter_type = "i" },
+    { .name = "compare-variant", .activate = on_second_run_action, .parameter_type = "i" },
+    { .name = "compare-device", .activate = on_second_run_action, .parameter_type = "i" },
+    { .name = "apply-second-run", .activate = on_second_run_action },
+    { .name = "end-second-run", .activate = on_second_run_action },
     { .name = "find", .activate = on_find },
     { .name = "next-finding", .activate = on_step_finding },
     { .name = "previous-finding", .activate = on_step_finding },
@@ -207,7 +213,7 @@ add_actions (ClsWorkbench *self)
 
   g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
   g_action_map_add_action (self->actions, G_ACTION (show_form));
-  cls_action_set_enabled (self->actions, "apply-trial", FALSE);
+  cls_action_set_enabled (self->actions, "apply-second-run", FALSE);
 }
 
 void
@@ -218,7 +224,7 @@ cls_workbench_attach (ClsWorkbench *self, ClsRunner *runner, GActionMap *actions
                        self->selection_panel };
 
   self->runner = g_object_ref (runner);
-  self->trial = cls_second_run_new (runner);
+  self->second_run = cls_second_run_new (runner);
   self->actions = actions;
   add_actions (self);
 
@@ -231,13 +237,14 @@ cls_workbench_attach (ClsWorkbench *self, ClsRunner *runner, GActionMap *actions
   cls_verdict_line_attach (self->verdict, runner);
   cls_editor_attach (self->editor, runner);
   cls_findings_attach (self->findings, runner);
-  cls_workbench_watch_job (self, cls_second_run_get_job (self->trial));
+  cls_workbench_watch_job (self, cls_second_run_get_job (self->second_run));
   cls_workbench_watch_job (self, cls_runner_get_job (runner));
 
-  g_object_bind_property (inspection, "status", self->status, "label", G_BINDING_SYNC_CREATE);
-  g_signal_connect_object (inspection, "notify::has-local-memory", G_CALLBACK (on_local_memory_changed), self,
+  g_signal_connect_object (inspection, "status-changed", G_CALLBACK (update_status), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (inspection, "footprint-changed", G_CALLBACK (update_local_page), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->trial, "changed", G_CALLBACK (on_trial_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->second_run, "changed", G_CALLBACK (on_second_run_changed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (runner, "changed", G_CALLBACK (on_runner_changed), self, G_CONNECT_SWAPPED);
   on_runner_changed (self);
 }
@@ -249,9 +256,9 @@ cls_workbench_watch_job (ClsWorkbench *self, ClsJob *job)
 }
 
 ClsSecondRun *
-cls_workbench_get_trial (ClsWorkbench *self)
+cls_workbench_get_second_run (ClsWorkbench *self)
 {
-  return self->trial;
+  return self->second_run;
 }
 
 ClsBuffersView *
@@ -303,7 +310,7 @@ cls_workbench_dispose (GObject *object)
 {
   ClsWorkbench *self = CLS_WORKBENCH (object);
 
-  g_clear_object (&self->trial);
+  g_clear_object (&self->second_run);
   g_clear_object (&self->runner);
   gtk_widget_dispose_template (GTK_WIDGET (self), CLS_TYPE_WORKBENCH);
   G_OBJECT_CLASS (cls_workbench_parent_class)->dispose (object);
@@ -327,7 +334,7 @@ cls_workbench_class_init (ClsWorkbenchClass *klass)
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, bottom);
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, side);
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, form_pane);
-  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, trial_bar);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, second_run_bar);
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, local_view);
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, selection_panel);
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, launch_grid);
@@ -341,7 +348,7 @@ cls_workbench_class_init (ClsWorkbenchClass *klass)
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, editor);
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, findings);
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, status);
-  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, trial_summary);
+  gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, second_run_summary);
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, apply_button);
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, compare_button);
   gtk_widget_class_bind_template_child (widget_class, ClsWorkbench, compare_menu);

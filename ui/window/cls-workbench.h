@@ -10,12 +10,13 @@
 G_DECLARE_FINAL_TYPE (ClsWorkbench, cls_workbench, CLS, WORKBENCH, AdwBin)
 
 /* Adds its actions to @actions: try-fix, compare-variant, compare-device (each with an index),
- * apply-trial, end-trial, find, next-finding, previous-finding, show-form, step (s: an action of a view). */
+ * apply-second-run, end-second-run, find, next-finding, previous-finding, show-form, step (s: an action of a
+ * view). */
 void cls_workbench_attach (ClsWorkbench *self, ClsRunner *runner, GActionMap *actions);
 
 /* Shows the progress of one more job in the status bar. */
 void cls_workbench_watch_job (ClsWorkbench *self, ClsJob *job);
 
-ClsSecondRun *cls_workbench_get_trial (ClsWorkbench *self);
+ClsSecondRun *cls_workbench_get_second_run (ClsWorkbench *self);
 ClsBuffersView *cls_workbench_get_buffers_view (ClsWorkbench *self);
 void cls_workbench_focus_source (ClsWorkbench *self);

@@ -13,5 +13,5 @@ ui_layers += static_library('cls-window',
   'cls-verdict-line.c',
   'cls-window.c',
   'cls-workbench.c',
-  dependencies: window_dep,
+  dependencies: [window_dep, export_dep],
 )

@@ -1,6 +1,6 @@
 #include "cls-buffer-layer.h"
 
-#include "cls-faults.h"
+#include "cls-strays.h"
 #include "cls-writer-layer.h"
 
 #include <glib/gi18n.h>
@@ -361,7 +361,7 @@ cls_layer_new_for_buffer (const ClsLayerSource *source, guint index, ClsLayerKin
     set_states (layer, cls_buffer_get_size (buffer) / cls_type_get_size (buffer->type), layer->length,
                 CLS_STATE_ABSENT);
   if (!layer->is_total && source->report != NULL)
-    cls_faults_find_reach (source->report, &(ClsMemory){ .buffer = (int) index }, &layer->reach_low,
+    cls_strays_find_reach (source->report, &(ClsMemory){ .buffer = (int) index }, &layer->reach_low,
                            &layer->reach_high);
   return cls_layer_seal (layer);
 }

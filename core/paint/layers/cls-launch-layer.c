@@ -4,55 +4,6 @@
 
 #define MOST_WORK_ITEMS ((gsize) 1 << 26)
 
-static gsize
-get_offset (const ClsLaunch *launch, guint dimension)
-{
-  return dimension < launch->offset.dimensions ? launch->offset.size[dimension] : 0;
-}
-
-gsize
-cls_launch_number_work_item (const ClsLaunch *launch, const ClsWorkItem *work_item)
-{
-  gsize number = 0;
-
-  for (guint d = 3; d-- > 0;)
-    number = number * cls_range_get (&launch->global, d) + work_item->id[d] - get_offset (launch, d);
-  return number;
-}
-
-ClsWorkItem
-cls_launch_get_work_item (const ClsLaunch *launch, gsize number)
-{
-  ClsWorkItem work_item;
-
-  for (guint d = 0; d < 3; d++)
-    {
-      work_item.id[d] = get_offset (launch, d) + number % cls_range_get (&launch->global, d);
-      number /= cls_range_get (&launch->global, d);
-    }
-  return work_item;
-}
-
-gboolean
-cls_launch_has_work_item (const ClsLaunch *launch, const ClsWorkItem *work_item)
-{
-  for (guint d = 0; d < 3; d++)
-    if (work_item->id[d] - get_offset (launch, d) >= cls_range_get (&launch->global, d))
-      return FALSE;
-  return TRUE;
-}
-
-int
-cls_work_item_abbreviate (const ClsWorkItem *work_item, guint dimensions, char text[CLS_NUMBER_TEXT_SIZE])
-{
-  int length = 0;
-
-  for (guint d = 0; d < dimensions; d++)
-    length += g_snprintf (text + length, CLS_NUMBER_TEXT_SIZE - length, d > 0 ? ",%u" : "%u",
-                          (guint) work_item->id[d]);
-  return length;
-}
-
 /* The launch's sizes alone, with the group's size that it really had. */
 typedef ClsLaunch Sizes;
 
@@ -77,11 +28,7 @@ describe_work_item (const ClsLayer *layer, gsize index)
   if (sizes->local.dimensions == 0)
     return g_strdup_printf (_ ("Work-item (%s)"), texts[0]);
 
-  for (guint d = 0; d < 3; d++)
-    {
-      group.id[d] = (work_item.id[d] - get_offset (sizes, d)) / cls_range_get (&sizes->local, d);
-      local.id[d] = (work_item.id[d] - get_offset (sizes, d)) % cls_range_get (&sizes->local, d);
-    }
+  cls_launch_split_work_item (sizes, &sizes->local, &work_item, &group, &local);
   cls_work_item_abbreviate (&group, sizes->global.dimensions, texts[1]);
   cls_work_item_abbreviate (&local, sizes->global.dimensions, texts[2]);
   return g_strdup_printf (layer->states[index] & CLS_STATE_WRONG
@@ -111,7 +58,7 @@ static void
 blame (ClsLayer *layer, const ClsWorkItem *work_item)
 {
   if (cls_launch_has_work_item (layer->data, work_item))
-    layer->states[cls_launch_number_work_item (layer->data, work_item)] |= CLS_STATE_WRONG;
+    layer->states[cls_launch_get_index (layer->data, work_item)] |= CLS_STATE_WRONG;
 }
 
 static void

@@ -241,17 +241,6 @@ cls_layer_find_alarming (const ClsLayer *self, gint64 index, int direction, gint
 }
 
 char *
-cls_format_cell (const char *name, const ClsLayout *layout, gint64 index)
-{
-  gint64 row, column;
-
-  if (cls_layout_locate (layout, index, &row, &column) == CLS_PLACE_OUTSIDE || layout->stored_rows == 1
-      || layout->stored_columns == 1)
-    return g_strdup_printf ("%s[%" G_GINT64_FORMAT "]", name, index);
-  return g_strdup_printf ("%s[%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "]", name, row, column);
-}
-
-char *
 cls_format_shape (ClsType type, const ClsLayout *layout)
 {
   GString *text = g_string_new (NULL);
@@ -262,17 +251,6 @@ cls_format_shape (ClsType type, const ClsLayout *layout)
   if (layout->order == CLS_ORDER_COLUMN)
     g_string_append (text, _ (", column order"));
   return g_string_free (text, FALSE);
-}
-
-const char *
-cls_comparison_format_expected (const ClsComparison *comparison, ClsType type, gsize row, gsize column,
-                                char text[CLS_NUMBER_TEXT_SIZE])
-{
-  const ClsNumber expected = cls_matrix_get (comparison->expected, row, column);
-
-  return cls_type_format (
-      cls_type_holds (type, expected) ? type : cls_matrix_get_element_type (comparison->expected), expected,
-      text);
 }
 
 static void
@@ -293,7 +271,7 @@ char *
 cls_layer_describe (const ClsLayer *self, gint64 index)
 {
   g_autofree char *cell = self->is_total ? g_strdup_printf (_ ("The sum of %s"), self->name)
-                                         : cls_format_cell (self->name, &self->layout, index);
+                                         : cls_name_cell (self->name, &self->layout, index);
   char number[CLS_NUMBER_TEXT_SIZE];
   gint64 row, column;
   GString *text;

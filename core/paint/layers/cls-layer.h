@@ -4,7 +4,7 @@
  * painted on another. */
 #pragma once
 
-#include "cls-comparison.h"
+#include "cls-describe.h"
 #include "cls-scale.h"
 
 typedef enum
@@ -95,13 +95,6 @@ gboolean cls_layer_find_alarming (const ClsLayer *self, gint64 index, int direct
 
 /* "C[1, 0] = 3312, expected 4756", with every digit. @index may lie outside. */
 char *cls_layer_describe (const ClsLayer *self, gint64 index);
-
-/* "C[1, 0]"; "C[7]" in a vector, and for any index outside the buffer. */
-char *cls_format_cell (const char *name, const ClsLayout *layout, gint64 index);
-
-/* What a cell should hold, with no more digits than a buffer of @type has. Returns @text. */
-const char *cls_comparison_format_expected (const ClsComparison *comparison, ClsType type, gsize row,
-                                            gsize column, char text[CLS_NUMBER_TEXT_SIZE]);
 
 /* "3×3 int, stored 128×128, column order" */
 char *cls_format_shape (ClsType type, const ClsLayout *layout);

@@ -1,7 +1,5 @@
 #include "cls-local-layer.h"
 
-#include "cls-launch-layer.h"
-
 GArray *
 cls_local_find_arrays (const ClsRun *run, guint launch)
 {
@@ -56,7 +54,7 @@ cls_layer_new_for_local (const ClsReport *report, const ClsMemory *memory, const
           layer->states[access->index] = 0;
         }
     }
-  cls_faults_find_reach (report, memory, &layer->reach_low, &layer->reach_high);
+  cls_strays_find_reach (report, memory, &layer->reach_low, &layer->reach_high);
   return cls_layer_seal (layer);
 }
 

@@ -2,8 +2,8 @@
  * Phase 0 is all that happens before the first barrier, phase 1 what lies between it and the second. */
 #pragma once
 
-#include "cls-faults.h"
 #include "cls-layer.h"
+#include "cls-strays.h"
 
 /* The objects (of int) that are local arrays of the launch's kernel. Empty where it was not traced. */
 GArray *cls_local_find_arrays (const ClsRun *run, guint launch);

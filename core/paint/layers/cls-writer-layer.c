@@ -1,7 +1,5 @@
 #include "cls-writer-layer.h"
 
-#include "cls-launch-layer.h"
-
 #include <glib/gi18n.h>
 
 typedef struct
@@ -38,7 +36,7 @@ static char *
 describe_writer (const ClsLayer *layer, gsize index)
 {
   const Writers *writers = layer->data;
-  g_autofree char *cell = cls_format_cell (layer->name, &layer->layout, (gint64) index);
+  g_autofree char *cell = cls_name_cell (layer->name, &layer->layout, (gint64) index);
   g_autofree char *name = NULL;
   ClsWriter writer;
   ClsWorkItem id;
@@ -91,7 +89,7 @@ cls_layer_new_for_writers (const ClsRun *run, guint index, gboolean by_group, GE
 
       /* With these weights a group never shares its colour with one that it touches. */
       ((guint32 *) layer->elements)[element] =
-          by_group ? id.id[0] + 3 * id.id[1] + 2 * id.id[2] : cls_launch_number_work_item (launch, &id);
+          by_group ? id.id[0] + 3 * id.id[1] + 2 * id.id[2] : cls_launch_get_index (launch, &id);
     }
 
   layer->scale = by_group ? CLS_SCALE_CATEGORIES : CLS_SCALE_VALUES;

@@ -1,0 +1,68 @@
+/* The pipeline: a case on a device, and every question that can be asked about it. The window, the commands,
+ * capture and the library all ask here. An answer is worked out when it is first asked for, and then kept.
+ *
+ * Calls block. cls_session_check() comes first, from one thread at a time. Once it has succeeded, any
+ * thread may ask the other questions. To try a fix, make a session of the finding's mended case. */
+#pragma once
+
+#include "cls-formula.h"
+#include "cls-profile.h"
+
+typedef struct ClsSession ClsSession;
+
+/* Runs nothing yet. It references @kase, which must not change while the session is used. @options may be
+ * NULL; its progress is not used. */
+ClsSession *cls_session_new (ClsEngine *engine, const ClsCase *kase, const ClsRunOptions *options);
+ClsSession *cls_session_ref (ClsSession *self);
+void cls_session_unref (ClsSession *self);
+
+/* What a report should hold beyond its findings. Each part costs more runs. */
+typedef struct
+{
+  gboolean causes;       /* each finding's cause, and a fix that has been tried */
+  gboolean plain_run;    /* the untraced result, where it differs from the traced one */
+  gboolean performance;  /* notes on what would be slow on a GPU */
+  double search_seconds; /* the limit on the search for causes; 0 for the default */
+  ClsProgress progress;
+} ClsReportOptions;
+
+/* Runs the case unless that has been done, and adds the parts that the report still lacks. Parts added by
+ * earlier calls stay. The report is lent for the life of the session, and later calls do not change it.
+ * @options may be NULL. */
+const ClsReport *cls_session_check (ClsSession *self, const ClsReportOptions *options,
+                                    GCancellable *cancellable, GError **error);
+
+/* Whether asking for causes would start a search. A clean report needs none. */
+gboolean cls_session_needs_search (ClsSession *self);
+
+/* Each takes another pass on the device. The comments give the type of the answer. */
+typedef enum
+{
+  CLS_QUESTION_FORMULAS, /* GPtrArray of ClsFormula */
+  CLS_QUESTION_PROFILE,  /* ClsProfile, of a single launch */
+  CLS_QUESTION_COUNTS,   /* ClsCounts */
+  CLS_QUESTION_STRAYS,   /* GPtrArray of ClsMarks, one for each buffer; of every launch */
+  CLS_QUESTION_TIMING,   /* ClsRun: untraced, the fastest of the options' repeats; of every launch */
+  CLS_QUESTION_STEP,     /* ClsRun that stops after the launch */
+  CLS_QUESTION_TRACE,    /* ClsTrace: ask with cls_session_trace() */
+  CLS_N_QUESTIONS,
+} ClsQuestion;
+
+/* Returns a reference to the answer about @launch, which may be CLS_EVERY_LAUNCH. */
+gpointer cls_session_ask (ClsSession *self, ClsQuestion question, int launch, GCancellable *cancellable,
+                          GError **error);
+void cls_answer_unref (ClsQuestion question, gpointer answer);
+
+/* The answers about the first traced launch of each kernel, for a few kernels at most. */
+GPtrArray *cls_session_ask_each_kernel (ClsSession *self, ClsQuestion question, GCancellable *cancellable,
+                                        GError **error);
+
+/* The accesses of a work-item, of a group or to a cell. */
+ClsTrace *cls_session_trace (ClsSession *self, const ClsFocus *focus, GCancellable *cancellable,
+                             GError **error);
+
+/* The memory requests of the warp that @work_item belongs to. They are not kept. */
+ClsWarp *cls_session_trace_warp (ClsSession *self, guint launch, const ClsWorkItem *work_item,
+                                 GCancellable *cancellable, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsSession, cls_session_unref)

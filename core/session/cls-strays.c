@@ -1,0 +1,159 @@
+#include "cls-strays.h"
+
+#include "cls-arithmetic.h"
+
+#define MOST_ACCESSES 300000
+
+gboolean
+cls_memory_holds (const ClsMemory *self, const ClsAccess *access)
+{
+  return self->buffer >= 0 ? access->buffer == self->buffer
+                           : access->launch == self->launch && access->object == self->object;
+}
+
+ClsTouch
+cls_access_get_touch (const ClsAccess *access, gboolean is_faulty)
+{
+  return (access->is_write ? CLS_TOUCH_WRITE : CLS_TOUCH_READ) | (is_faulty ? CLS_TOUCH_FAULT : 0);
+}
+
+static gboolean
+blames_padding (const ClsFinding *finding)
+{
+  return finding->kind == CLS_KIND_PADDING_ACCESS && finding->severity == CLS_SEVERITY_ERROR
+         && finding->buffer >= 0;
+}
+
+gboolean
+cls_strays_exist (const ClsReport *report)
+{
+  for (guint i = 0; i < report->findings->len; i++)
+    if (cls_report_get_finding (report, i)->kind == CLS_KIND_OUT_OF_BOUNDS
+        || blames_padding (cls_report_get_finding (report, i)))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_padding_blamed (const ClsReport *report, int buffer)
+{
+  for (guint i = 0; i < report->findings->len; i++)
+    if (blames_padding (cls_report_get_finding (report, i))
+        && cls_report_get_finding (report, i)->buffer == buffer)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+cls_access_is_stray (const ClsAccess *access, const ClsReport *report)
+{
+  const ClsLayout *layout;
+  gint64 row, column;
+
+  if (access->is_outside || !is_padding_blamed (report, access->buffer))
+    return access->is_outside;
+  layout = &cls_case_get_buffer (report->run->kase, access->buffer)->layout;
+  return cls_layout_locate (layout, access->index, &row, &column) == CLS_PLACE_PADDING;
+}
+
+/* @access tells the offence's memory and direction. Its index is not set. */
+typedef void Visitor (const ClsOffence *offence, const ClsAccess *access, gint64 element_size,
+                      gpointer user_data);
+
+static void
+visit_strays (const ClsReport *report, Visitor *visit, gpointer user_data)
+{
+  const ClsRun *run = report->run;
+
+  for (guint launch = 0; launch < run->kase->launches->len; launch++)
+    for (guint i = 0; run->launches[launch].offences != NULL && i < run->launches[launch].offences->len; i++)
+      {
+        const ClsOffence *offence = &g_array_index (run->launches[launch].offences, ClsOffence, i);
+        ClsAccess access = { .launch = launch, .object = offence->object };
+        ClsLayout layout;
+
+        if (offence->object < 0
+            || (offence->kind != CLS_OFFENCE_OUT_OF_BOUNDS && offence->kind != CLS_OFFENCE_PADDING))
+          continue;
+        access.buffer = cls_run_find_buffer (run, launch, offence->object);
+        if (offence->kind == CLS_OFFENCE_PADDING && !is_padding_blamed (report, access.buffer))
+          continue;
+
+        access.is_write =
+            cls_program_get_site (run->launches[launch].program, offence->site)->kind != CLS_SITE_READ;
+        cls_run_describe_object (run, launch, offence->object, &access.type, &layout);
+        visit (offence, &access, (gint64) cls_type_get_size (access.type), user_data);
+      }
+}
+
+typedef struct
+{
+  const ClsMemory *memory;
+  gint64 low, high;
+} Reach;
+
+static void
+widen_reach (const ClsOffence *offence, const ClsAccess *access, gint64 element_size, gpointer user_data)
+{
+  Reach *reach = user_data;
+
+  if (!cls_memory_holds (reach->memory, access))
+    return;
+  reach->low = MIN (reach->low, cls_divide_down (offence->min_offset, element_size));
+  reach->high = MAX (reach->high, cls_divide_down (offence->max_offset, element_size));
+}
+
+void
+cls_strays_find_reach (const ClsReport *report, const ClsMemory *memory, gint64 *low, gint64 *high)
+{
+  Reach reach = { memory, *low, *high };
+
+  visit_strays (report, widen_reach, &reach);
+  *low = reach.low;
+  *high = reach.high;
+}
+
+static void
+mark (GPtrArray *marks, const ClsAccess *access, gint64 index)
+{
+  if (access->buffer >= 0)
+    cls_marks_add (marks->pdata[access->buffer], index, cls_access_get_touch (access, TRUE), 0);
+}
+
+static void
+mark_samples (const ClsOffence *offence, const ClsAccess *access, gint64 element_size, gpointer marks)
+{
+  mark (marks, access, cls_divide_down (offence->min_offset, element_size));
+  mark (marks, access, cls_divide_down (offence->max_offset, element_size));
+  for (guint i = 0; i < offence->samples->len; i++)
+    mark (marks, access,
+          cls_divide_down (g_array_index (offence->samples, ClsSample, i).offset, element_size));
+}
+
+GPtrArray *
+cls_strays_collect (const ClsReport *report, ClsEngine *engine, GCancellable *cancellable)
+{
+  const ClsFocus everything = { .kind = CLS_FOCUS_ALL, .launch = CLS_EVERY_LAUNCH, .limit = MOST_ACCESSES };
+  GPtrArray *marks = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_marks_unref);
+  g_autoptr (ClsTrace) trace = NULL;
+
+  for (guint buffer = 0; buffer < report->run->kase->buffers->len; buffer++)
+    g_ptr_array_add (marks, cls_marks_new ());
+  visit_strays (report, mark_samples, marks);
+
+  /* Should the replay fail, the samples still show where the trouble is. */
+  if (engine != NULL && cls_strays_exist (report) && cls_run_is_quick (report->run)
+      && cls_run_find_failure (report->run) < 0)
+    trace = cls_engine_trace (engine, report->run, &everything, cancellable, NULL);
+  for (guint i = 0; trace != NULL && i < trace->accesses->len; i++)
+    {
+      const ClsAccess *access = &g_array_index (trace->accesses, ClsAccess, i);
+
+      if (cls_access_is_stray (access, report))
+        mark (marks, access, access->index);
+    }
+
+  for (guint buffer = 0; buffer < marks->len; buffer++)
+    cls_marks_seal (marks->pdata[buffer]);
+  return marks;
+}

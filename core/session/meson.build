@@ -1,0 +1,12 @@
+# The search for causes is reached only through the session, so those who depend on it do not see core/cause.
+session_dep = declare_dependency(include_directories: '.', dependencies: [analysis_dep, performance_dep])
+core_layers += static_library('cls-session',
+  'cls-describe.c',
+  'cls-footprint-trace.c',
+  'cls-footprint.c',
+  'cls-marks.c',
+  'cls-session.c',
+  'cls-strays.c',
+  'cls-trace-report.c',
+  dependencies: [session_dep, cause_dep],
+)

@@ -1,0 +1,67 @@
+/* What the views show: a case or its checked run, the selection in it, and the selection's footprint.
+ * Whatever needs another pass on the device is asked of the session on a thread, when a view first wants it.
+ *
+ * Signals:
+ *   changed                    another case, report or launch step is shown
+ *   footprint-changed          the footprint or the lit lines are different
+ *   fetched                    counts, a profile, formulas or the stray accesses have arrived
+ *   failed (const char *text)  one of those, or a launch step, could not be had
+ *   status-changed
+ */
+#pragma once
+
+#include "cls-buffer-layer.h"
+#include "cls-selection.h"
+
+#define CLS_TYPE_INSPECTION (cls_inspection_get_type ())
+G_DECLARE_FINAL_TYPE (ClsInspection, cls_inspection, CLS, INSPECTION, GObject)
+
+ClsInspection *cls_inspection_new (void);
+ClsSelection *cls_inspection_get_selection (ClsInspection *self);
+
+/* Shows a copy of a case that has not run: its inputs alone. NULL shows nothing. */
+void cls_inspection_set_case (ClsInspection *self, const ClsCase *kase);
+
+/* Shows a report of @session. Another report of the same session, as when causes have been added, keeps all
+ * that was fetched. Zoom, layers and a selected cell or work-item outlive a new run where they still fit; a
+ * selected finding does not. */
+void cls_inspection_set_report (ClsInspection *self, ClsSession *session, const ClsReport *report);
+
+/* Stops all fetching, so that the engine is free for a run. */
+void cls_inspection_cancel (ClsInspection *self);
+
+/* These lend until the next signal. Each gives NULL where there is nothing yet. */
+const ClsCase *cls_inspection_get_case (ClsInspection *self);
+const ClsReport *cls_inspection_get_report (ClsInspection *self);
+ClsSession *cls_inspection_get_session (ClsInspection *self);
+const ClsFootprint *cls_inspection_get_footprint (ClsInspection *self);
+const ClsMarks *cls_inspection_get_strays (ClsInspection *self, guint buffer);
+ClsLayerSource cls_inspection_get_source (ClsInspection *self);
+
+/* A sentence on the selection, as plain text. */
+const char *cls_inspection_get_status (ClsInspection *self);
+
+/* An array of ClsLitLine: the footprint's lines, and the one that has been stepped to or pointed at. */
+const GArray *cls_inspection_get_lit_lines (ClsInspection *self);
+
+/* The launch on view: the one stepped to, else the selection's, else the first. */
+guint cls_inspection_get_launch (ClsInspection *self);
+
+/* Whether the launch on view has arrays in local memory. It can change with "footprint-changed". */
+gboolean cls_inspection_has_local_memory (ClsInspection *self);
+
+/* Adds to @source what the layer needs. FALSE where that must be fetched first, which this starts. */
+gboolean cls_inspection_provide (ClsInspection *self, guint buffer, ClsLayerKind kind,
+                                 ClsLayerSource *source);
+
+/* After that gave FALSE: whether the fetch is under way, rather than failed. */
+gboolean cls_inspection_is_fetching_layer (ClsInspection *self, ClsLayerKind kind);
+
+/* The stride that the kernel used in @buffer, where it is not the buffer's own; else 0. */
+gsize cls_inspection_get_wrong_stride (ClsInspection *self, guint buffer, const char **sentence);
+
+/* Makes a line the current one of those lit, and leaves the selection as it is. */
+void cls_inspection_point_at (ClsInspection *self, const ClsLocation *location);
+
+/* Traces the selection again with its cell's history, which is left out for a slow run until asked for. */
+void cls_inspection_fetch_history (ClsInspection *self);
