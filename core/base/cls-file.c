@@ -102,11 +102,19 @@ cls_file_read_text (const char *path, gsize limit, GError **error)
 {
   g_autoptr (GBytes) bytes = cls_file_read (path, limit, error);
   g_autofree char *name = g_filename_display_name (path);
-  char *text = NULL;
+  char *text = bytes != NULL ? cls_text_decode (bytes, error) : NULL;
 
-  if (bytes != NULL && (text = cls_text_decode (bytes, error)) == NULL)
+  if (bytes != NULL && text == NULL)
     g_prefix_error (error, "%s: ", name);
   return text;
+}
+
+gboolean
+cls_file_holds (const char *path, GBytes *bytes)
+{
+  g_autoptr (GBytes) there = cls_file_read (path, g_bytes_get_size (bytes), NULL);
+
+  return there != NULL && g_bytes_equal (there, bytes);
 }
 
 char *
@@ -122,13 +130,9 @@ cls_file_find_name (const char *folder, const char *stem, const char *ending, GB
     {
       g_autofree char *name = cls_file_number_name (stem, number, ending);
       g_autofree char *path = g_build_filename (folder, name, NULL);
-      g_autoptr (GBytes) there = NULL;
       GStatBuf status;
 
-      if (g_lstat (path, &status) != 0)
-        return g_steal_pointer (&name);
-      there = S_ISREG (status.st_mode) ? cls_file_read (path, g_bytes_get_size (bytes), NULL) : NULL;
-      if (there != NULL && g_bytes_equal (there, bytes))
+      if (g_lstat (path, &status) != 0 || (S_ISREG (status.st_mode) && cls_file_holds (path, bytes)))
         return g_steal_pointer (&name);
     }
 }

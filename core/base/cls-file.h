@@ -30,6 +30,9 @@ gboolean cls_file_write_text (const char *path, const char *text, GError **error
 /* Removes a file, or a folder with all that it holds. Symbolic links are not followed. */
 gboolean cls_remove_tree (const char *path, GError **error);
 
+/* Whether @path is a regular file with exactly these contents. */
+gboolean cls_file_holds (const char *path, GBytes *bytes);
+
 /* "name.npy" for @number 1, then "name-2.npy". */
 char *cls_file_number_name (const char *stem, guint number, const char *ending);
 

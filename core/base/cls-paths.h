@@ -1,5 +1,5 @@
-/* Finds the other parts of clscope from where the running program or library lies, so that the build
- * folder, any prefix and a moved installation all work. */
+/* Finds the other parts of clscope from where the core library lies, so that the build folder, any prefix and
+ * a moved installation all work. */
 #pragma once
 
 #include <glib.h>

@@ -62,8 +62,12 @@ cls_shared_bytes_new (const char *key, gsize size, ClsBytesFiller fill, gconstpo
   gpointer memory;
 
   g_mutex_lock (&share->filling);
-  if (share->memory == NULL && (share->memory = cls_allocate (size, 1, error)) != NULL)
-    fill (share->memory, user_data);
+  if (share->memory == NULL)
+    {
+      share->memory = cls_allocate (size, 1, error);
+      if (share->memory != NULL)
+        fill (share->memory, user_data);
+    }
   memory = share->memory;
   g_mutex_unlock (&share->filling);
 

@@ -1,4 +1,4 @@
-/* A launch's arguments, from text and back. */
+/* Parses and prints a launch's arguments. */
 #include "cls-case-syntax.h"
 
 #include "cls-limits.h"
@@ -88,7 +88,7 @@ parse_buffer (const char *name, const char *rest, const ClsCase *kase, ClsArgume
   return buffer >= 0 && parse_sub_buffer (rest, argument, error);
 }
 
-/* A word on its own is a buffer's name before it is anything else. */
+/* A single word is first tried as a buffer's name, because a buffer may be called "null" or "inf". */
 static gboolean
 parse_lone_word (const char *word, const ClsCase *kase, ClsArgument *argument, GError **error)
 {
@@ -114,14 +114,10 @@ static gboolean
 parse_argument (const char *text, const ClsCase *kase, ClsArgument *argument, GError **error)
 {
   const char *keywords[CLS_N_TYPES + 3] = { [CLS_N_TYPES] = "local", "bytes" };
-  ClsSlice after = cls_slice_of (text), first;
-  g_autofree char *word = NULL, *rest = NULL;
+  g_autofree char *rest = NULL, *word = cls_split_first_word (text, &rest);
   gboolean is_sub_buffer;
   int keyword;
 
-  cls_slice_take_word (&after, &first);
-  word = cls_slice_dup (first);
-  rest = cls_slice_dup (cls_slice_trim (after));
   if (*rest == '\0')
     return parse_lone_word (word, kase, argument, error);
 
@@ -172,7 +168,7 @@ cls_parse_arguments (const char *text, const ClsCase *kase, GError **error)
   return g_steal_pointer (&arguments);
 }
 
-/* The type in which a number that has none prints exactly. */
+/* The type in which to print an untyped number so that it loses nothing. */
 static ClsType
 get_type_for_number (ClsNumber value)
 {
@@ -198,7 +194,7 @@ append_argument (GString *text, const ClsArgument *argument, const ClsCase *kase
                               cls_type_format (argument->type, argument->value, number));
       break;
     case CLS_ARGUMENT_NUMBER:
-      /* A buffer may be named inf or nan. */
+      /* The sign keeps inf and nan from being read as the names of buffers. */
       if (!isfinite (argument->value) && !signbit (argument->value))
         g_string_append_c (text, '+');
       g_string_append (text,

@@ -1,4 +1,4 @@
-/* What a buffer holds and what is expected of it, from text and back. Both may be values or a file. */
+/* Parses and prints a buffer's data and its expectation. Both may be values or a file. */
 #include "cls-case-syntax.h"
 
 #include "cls-file.h"
@@ -97,20 +97,16 @@ read_matrix_for_type (const ClsCaseFiles *files, const char *values, const char 
   if (converted != NULL)
     return g_steal_pointer (&matrix);
 
-  /* Reading it in the type tells the line of the value that does not fit. */
+  /* Reading it again in that type gives an error with the line of the value that does not fit. */
   return read_matrix (files, values, path, &(ClsReadOptions){ .has_type = TRUE, .type = type }, error);
 }
 
-/* Returns the place of @text's first word among @words, and sets @rest to what follows it. */
+/* Returns the index of @text's first word among @words, and sets @rest to what follows it. */
 static int
 take_keyword (const char *text, const char *const *words, const char *noun, char **rest, GError **error)
 {
-  ClsSlice after = cls_slice_of (text), first;
-  g_autofree char *word = NULL;
+  g_autofree char *word = cls_split_first_word (text, rest);
 
-  cls_slice_take_word (&after, &first);
-  word = cls_slice_dup (first);
-  *rest = cls_slice_dup (cls_slice_trim (after));
   return cls_text_choose (word, words, noun, error);
 }
 
@@ -166,9 +162,8 @@ cls_parse_data (const char *text, const ClsCaseFiles *files, ClsBuffer *buffer, 
       g_autoptr (ClsMatrix) given = NULL;
 
       path = word == DATA_FILE ? cls_unquote_value (rest) : NULL;
-      if ((given = read_matrix_for_type (files != NULL ? files : &current_folder, rest, path, buffer->type,
-                                         error))
-          == NULL)
+      given = read_matrix_for_type (files != NULL ? files : &current_folder, rest, path, buffer->type, error);
+      if (given == NULL)
         return FALSE;
       if (changed.layout.rows == 0)
         take_shape (&changed.layout, cls_matrix_get_layout (given));
@@ -197,8 +192,8 @@ cls_parse_data (const char *text, const ClsCaseFiles *files, ClsBuffer *buffer, 
   return TRUE;
 }
 
-/* Values are read back as doubles, and then stored in @type. The fewest digits do only where that is the
- * matrix's own type. */
+/* Values are read back as doubles, and then stored in @type. The shortest text of a float is exact only for
+ * its own type, so for any other the double's digits are printed. */
 static char *
 matrix_to_string (const ClsMatrix *matrix, const char *path, ClsType type)
 {
@@ -277,8 +272,8 @@ cls_parse_expectation (const char *text, const ClsCase *kase, const ClsCaseFiles
 
   for (ClsExpectKind kind = 0; kind < CLS_EXPECT_MATRIX; kind++)
     words[kind] = cls_expect_kind_get_name (kind);
-  if ((word = take_keyword (text, words, "expectation", &rest, error)) < 0
-      || !cls_take_tolerance (rest, &changed.tolerance, error))
+  word = take_keyword (text, words, "expectation", &rest, error);
+  if (word < 0 || !cls_take_tolerance (rest, &changed.tolerance, error))
     return FALSE;
 
   changed.kind = (ClsExpectKind) MIN (word, CLS_EXPECT_MATRIX);

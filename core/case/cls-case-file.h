@@ -3,7 +3,7 @@
 
 #include "cls-case.h"
 
-/* The newest format. A case is written in the oldest that can say it. */
+/* The newest format. A case is written in the oldest format that can express it. */
 #define CLS_CASE_FORMAT 2
 
 /* Reads the case with the sources and matrices that it names. Errors start with "file:line: ". */
@@ -29,5 +29,5 @@ gboolean cls_case_save (const ClsCase *self, const char *path, GError **error);
 /* The same, with sources of its own, so that editing the copy leaves the original as it is. */
 gboolean cls_case_save_copy (const ClsCase *self, const char *path, GError **error);
 
-/* The same, but a file at @path is left alone too. Returns the path that was written in its stead. */
+/* The same, but a different file at @path is left alone too. Returns the path that was written instead. */
 char *cls_case_save_beside (const ClsCase *self, const char *path, GError **error);

@@ -10,10 +10,10 @@ typedef struct
 {
   ClsCase *kase;
   ClsCaseFiles files;
-  const ClsSection *section; /* being read */
-  guint line;                /* to blame for a failure */
-  GHashTable *sections;      /* "kind name" to the line where it stood */
-  GHashTable *sources;       /* path to place in the case */
+  const ClsKeyFileSection *section; /* being read */
+  guint line;                       /* the line that an error names */
+  GHashTable *sections;             /* "kind name" to the line where it stood */
+  GHashTable *sources;              /* path to index in the case */
 } Parser;
 
 static gboolean
@@ -33,7 +33,7 @@ check_keys (Parser *self, const char *const *keys, GError **error)
 
   for (guint i = 0; i < self->section->entries->len; i++)
     {
-      const ClsEntry *entry = self->section->entries->pdata[i];
+      const ClsKeyFileEntry *entry = self->section->entries->pdata[i];
       int key = cls_text_choose (entry->key, keys, "key", error);
 
       self->line = entry->line;
@@ -46,14 +46,14 @@ check_keys (Parser *self, const char *const *keys, GError **error)
   return TRUE;
 }
 
-/* The key's value, or NULL. What fails next is blamed on its line, or else on the section's. */
+/* The key's value, or NULL. The next error names the key's line, or the section's if the key is missing. */
 static const char *
 get (Parser *self, const char *key)
 {
   self->line = self->section->line;
   for (guint i = 0; i < self->section->entries->len; i++)
     {
-      const ClsEntry *entry = self->section->entries->pdata[i];
+      const ClsKeyFileEntry *entry = self->section->entries->pdata[i];
 
       if (g_ascii_strcasecmp (entry->key, key) == 0)
         {
@@ -94,18 +94,18 @@ read_header (Parser *self, GError **error)
 static gboolean
 read_layout (Parser *self, ClsLayout *layout, GError **error)
 {
-  const char *value;
+  const char *value = get (self, "order");
 
-  if ((value = get (self, "order")) != NULL && !cls_parse_order (value, &layout->order, error))
+  if (value != NULL && !cls_parse_order (value, &layout->order, error))
     return FALSE;
-  if ((value = get (self, "shape")) != NULL
-      && !cls_parse_shape (value, &layout->rows, &layout->columns, error))
+  value = get (self, "shape");
+  if (value != NULL && !cls_parse_shape (value, &layout->rows, &layout->columns, error))
     return FALSE;
 
   layout->stored_rows = layout->rows;
   layout->stored_columns = layout->columns;
-  if ((value = get (self, "stored")) != NULL
-      && !cls_parse_shape (value, &layout->stored_rows, &layout->stored_columns, error))
+  value = get (self, "stored");
+  if (value != NULL && !cls_parse_shape (value, &layout->stored_rows, &layout->stored_columns, error))
     return FALSE;
   return layout->rows == 0 || cls_layout_validate (layout, error);
 }
@@ -114,13 +114,14 @@ static gboolean
 read_captured_keys (Parser *self, ClsBuffer *buffer, GError **error)
 {
   static const char *const truths[] = { "false", "true", NULL };
-  const char *value;
+  const char *value = get (self, "inferred");
 
-  if ((value = get (self, "inferred")) != NULL
-      && (buffer->inferred = cls_text_choose (value, truths, "value", error)) < 0)
+  buffer->inferred = value != NULL ? cls_text_choose (value, truths, "value", error) : FALSE;
+  if (buffer->inferred < 0)
     return FALSE;
-  if ((value = get (self, "initialized")) != NULL
-      && (buffer->initialized = cls_parse_byte_ranges (value, error)) == NULL)
+  value = get (self, "initialized");
+  buffer->initialized = value != NULL ? cls_parse_byte_ranges (value, error) : NULL;
+  if (value != NULL && buffer->initialized == NULL)
     return FALSE;
   if ((value = get (self, "raw")) == NULL)
     return TRUE;
@@ -153,7 +154,8 @@ read_buffer (Parser *self, GError **error)
   if (!cls_parse_type (get (self, "type"), &buffer->type, error)
       || !read_layout (self, &buffer->layout, error))
     return FALSE;
-  if ((value = get (self, "access")) != NULL && !cls_parse_access (value, &buffer->access, error))
+  value = get (self, "access");
+  if (value != NULL && !cls_parse_access (value, &buffer->access, error))
     return FALSE;
   if ((value = get (self, "bytes")) != NULL)
     {
@@ -171,7 +173,7 @@ read_buffer (Parser *self, GError **error)
 }
 
 static gboolean
-add_source (Parser *self, const char *path, guint *place, GError **error)
+add_source (Parser *self, const char *path, guint *index, GError **error)
 {
   g_autofree char *text = NULL;
   g_autoptr (GBytes) bytes = NULL;
@@ -179,7 +181,7 @@ add_source (Parser *self, const char *path, guint *place, GError **error)
 
   if (g_hash_table_lookup_extended (self->sources, path, NULL, &known))
     {
-      *place = GPOINTER_TO_UINT (known);
+      *index = GPOINTER_TO_UINT (known);
       return TRUE;
     }
 
@@ -190,8 +192,8 @@ add_source (Parser *self, const char *path, guint *place, GError **error)
       g_prefix_error (error, "%s: ", path);
       return FALSE;
     }
-  *place = cls_case_add_source (self->kase, path, text);
-  g_hash_table_insert (self->sources, g_strdup (path), GUINT_TO_POINTER (*place));
+  *index = cls_case_add_source (self->kase, path, text);
+  g_hash_table_insert (self->sources, g_strdup (path), GUINT_TO_POINTER (*index));
   return TRUE;
 }
 
@@ -241,11 +243,11 @@ read_launch (Parser *self, GError **error)
 static gboolean
 read_extra_source (Parser *self, GError **error)
 {
-  guint place;
+  guint index;
 
   if (self->section->entries->len > 0 || *self->section->name == '\0')
     return cls_fail (error, CLS_ERROR_INVALID, "write [source PATH], with no keys");
-  return add_source (self, self->section->name, &place, error);
+  return add_source (self, self->section->name, &index, error);
 }
 
 static gboolean
@@ -255,7 +257,7 @@ read_expectations (Parser *self, GError **error)
 
   for (guint i = 0; i < self->section->entries->len; i++)
     {
-      const ClsEntry *entry = self->section->entries->pdata[i];
+      const ClsKeyFileEntry *entry = self->section->entries->pdata[i];
       int buffer = cls_case_require_buffer (self->kase, entry->key, error);
 
       self->line = entry->line;
@@ -281,7 +283,7 @@ static gboolean (*const section_readers[]) (Parser *, GError **) = { read_header
 static gboolean
 check_section (Parser *self, GError **error)
 {
-  const ClsSection *section = self->section;
+  const ClsKeyFileSection *section = self->section;
   int kind = cls_text_choose (section->kind, section_kinds, "section", error);
   g_autofree char *title = NULL;
   guint first_line;

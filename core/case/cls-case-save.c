@@ -25,33 +25,31 @@ typedef struct
 
 typedef enum
 {
-  SPOT_FREE,
-  SPOT_SAME,  /* holds what was to be written */
-  SPOT_TAKEN, /* holds something else */
-  SPOT_BARRED /* outside the folder, or reached through a link, or no regular file */
-} Spot;
+  PATH_FREE,
+  PATH_TAKEN,    /* by a regular file */
+  PATH_FORBIDDEN /* outside the folder, or reached through a link, or no regular file */
+} PathState;
 
-/* Any file that is there counts as taken. */
-static Spot
+static PathState
 inspect_path (const Target *target, const char *path)
 {
   const char *within = cls_path_get_within (path, target->folder);
   g_autofree char *walked = g_strdup (path);
   GStatBuf status;
 
-  /* A stranger's .bashrc or .git/config is no kernel. */
+  /* A case from a stranger must not create hidden files such as .bashrc or .git/config. */
   if (within == NULL || *within == '\0' || *within == '.')
-    return SPOT_BARRED;
+    return PATH_FORBIDDEN;
 
   for (char *slash = walked + (within - path); (slash = strchr (slash, '/')) != NULL; *slash++ = '/')
     {
       *slash = '\0';
       if (g_lstat (walked, &status) == 0 && !S_ISDIR (status.st_mode))
-        return SPOT_BARRED;
+        return PATH_FORBIDDEN;
     }
   if (g_lstat (path, &status) != 0)
-    return errno == ENOENT ? SPOT_FREE : SPOT_BARRED;
-  return S_ISREG (status.st_mode) ? SPOT_TAKEN : SPOT_BARRED;
+    return errno == ENOENT ? PATH_FREE : PATH_FORBIDDEN;
+  return S_ISREG (status.st_mode) ? PATH_TAKEN : PATH_FORBIDDEN;
 }
 
 static gboolean
@@ -84,13 +82,14 @@ place_sources (const Target *target, const ClsSourceTree *tree, const char *from
     {
       const char *within = cls_path_get_within (origin, from);
       g_autofree char *path = within != NULL ? g_build_filename (target->folder, to, within, NULL) : NULL;
-      Spot spot = path != NULL ? inspect_path (target, path) : SPOT_BARRED;
+      PathState state = path != NULL ? inspect_path (target, path) : PATH_FORBIDDEN;
 
-      if (spot == SPOT_TAKEN && target->is_copy && cls_file_is_same (path, origin))
-        spot = SPOT_BARRED;
-      if (spot == SPOT_TAKEN && holds_text (path, text))
+      if (state == PATH_TAKEN && target->is_copy && cls_file_is_same (path, origin))
+        state = PATH_FORBIDDEN;
+      if (state == PATH_TAKEN && holds_text (path, text))
         continue;
-      if (spot == SPOT_BARRED || (spot == SPOT_TAKEN && !g_hash_table_contains (target->own_sources, path)))
+      if (state == PATH_FORBIDDEN
+          || (state == PATH_TAKEN && !g_hash_table_contains (target->own_sources, path)))
         return cls_fail (error, CLS_ERROR_INVALID, "there is no place for %s beside the case",
                          (char *) origin);
       if (write && !(make_parent (path, error) && cls_file_write_text (path, text, error)))
@@ -114,7 +113,8 @@ sources_are_in_place (const Target *target, const ClsSourceTree *tree, const Cls
   return TRUE;
 }
 
-/* Sources keep their names if all of them can. Otherwise they move together, so that includes still meet. */
+/* Sources keep their names if all of them can. Otherwise they move into one subfolder, so that their includes
+ * still work. */
 static gboolean
 save_sources (const Target *target, ClsCase *kase, GError **error)
 {
@@ -140,15 +140,6 @@ save_sources (const Target *target, ClsCase *kase, GError **error)
   return place_sources (target, tree, from, to, TRUE, error);
 }
 
-static Spot
-inspect_for_bytes (const Target *target, const char *path, GBytes *bytes)
-{
-  Spot spot = inspect_path (target, path);
-  g_autoptr (GBytes) there = spot == SPOT_TAKEN ? cls_file_read (path, g_bytes_get_size (bytes), NULL) : NULL;
-
-  return there != NULL && g_bytes_equal (there, bytes) ? SPOT_SAME : spot;
-}
-
 /* Returns the name under which @bytes now lie in the target. */
 static char *
 store_bytes (const Target *target, const char *stem, const char *ending, GBytes *bytes, GError **error)
@@ -161,7 +152,8 @@ store_bytes (const Target *target, const char *stem, const char *ending, GBytes 
   return g_steal_pointer (&name);
 }
 
-/* Raw contents are named after themselves, so the cases in a folder share what they have in common. */
+/* Raw contents are named by their checksum, so the cases in a folder share the files that they have in
+ * common. */
 static gboolean
 save_raw (const Target *target, ClsBuffer *buffer, GError **error)
 {
@@ -171,7 +163,7 @@ save_raw (const Target *target, ClsBuffer *buffer, GError **error)
     {
       g_autofree char *path = g_canonicalize_filename (buffer->path, target->folder);
 
-      if (inspect_for_bytes (target, path, buffer->raw) == SPOT_SAME)
+      if (inspect_path (target, path) == PATH_TAKEN && cls_file_holds (path, buffer->raw))
         return TRUE;
     }
 
@@ -189,8 +181,10 @@ holds_matrix (const Target *target, const char *name, const ClsMatrix *matrix)
   g_autofree char *path = g_canonicalize_filename (name, target->folder);
   g_autoptr (ClsMatrix) there = NULL, folded = NULL;
 
-  if (g_path_is_absolute (name) || inspect_path (target, path) != SPOT_TAKEN
-      || (there = cls_matrix_load (path, NULL, NULL, NULL)) == NULL)
+  if (g_path_is_absolute (name) || inspect_path (target, path) != PATH_TAKEN)
+    return FALSE;
+  there = cls_matrix_load (path, NULL, NULL, NULL);
+  if (there == NULL)
     return FALSE;
   folded = cls_matrix_fold (there, layout->rows, layout->columns);
   return cls_matrix_equal (folded, matrix);
@@ -211,7 +205,8 @@ save_matrix (const Target *target, const ClsMatrix *matrix, const char *role, ch
   if (layout->rows * layout->columns <= MOST_INLINE_CELLS)
     return TRUE;
   bytes = cls_matrix_serialize (matrix, "npy", error);
-  return bytes != NULL && (*path = store_bytes (target, stem, ".npy", bytes, error)) != NULL;
+  *path = bytes != NULL ? store_bytes (target, stem, ".npy", bytes, error) : NULL;
+  return *path != NULL;
 }
 
 static gboolean
@@ -257,13 +252,13 @@ find_own_sources (const Target *target, const char *path)
   cls_key_file_parse (text != NULL ? text : "", &sections, &line, NULL);
   for (guint i = 0; i < sections->len; i++)
     {
-      const ClsSection *section = sections->pdata[i];
+      const ClsKeyFileSection *section = sections->pdata[i];
 
       if (g_ascii_strcasecmp (section->kind, "source") == 0)
         add_own_source (target, section->name);
       for (guint j = 0; j < section->entries->len; j++)
         {
-          const ClsEntry *entry = section->entries->pdata[j];
+          const ClsKeyFileEntry *entry = section->entries->pdata[j];
 
           if (g_ascii_strcasecmp (entry->key, "source") == 0)
             add_own_source (target, entry->value->str);
@@ -354,7 +349,7 @@ save_parts (const ClsCase *self, const char *path, Saving saving, GError **error
   return cls_case_to_text (saved);
 }
 
-/* A file that means the same already keeps its comments and its spelling. */
+/* A file that already describes the same case is not rewritten, so it keeps its comments and its spelling. */
 static gboolean
 save (const ClsCase *self, const char *path, Saving saving, GError **error)
 {

@@ -22,6 +22,16 @@ choose (const char *text, const char *const *words, const char *noun, GError **e
   return cls_text_choose (word, words, noun, error);
 }
 
+char *
+cls_split_first_word (const char *text, char **rest)
+{
+  ClsSlice after = cls_slice_of (text), first;
+
+  cls_slice_take_word (&after, &first);
+  *rest = cls_slice_dup (cls_slice_trim (after));
+  return cls_slice_dup (first);
+}
+
 gboolean
 cls_check_buffer_name (const char *name, GError **error)
 {

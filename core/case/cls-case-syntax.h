@@ -1,5 +1,5 @@
-/* The values of a case file, from text and back, for the file's reader and for forms alike. A parser that
- * fails changes nothing, and its message has no place in it. */
+/* Parsing and printing the values of a case file, for the file's reader and for the window's forms. A parser
+ * that fails changes nothing. Its message names no line; the caller adds that. */
 #pragma once
 
 #include "cls-case-file.h"
@@ -8,12 +8,15 @@
 typedef struct
 {
   const char *folder; /* what paths are relative to; NULL for the current folder */
-  ClsCaseFetch fetch; /* takes the disk's place, if set */
+  ClsCaseFetch fetch; /* if set, it is used instead of the disk */
   gpointer user_data;
   GString *remarks; /* gets a line for each matrix file with remarks, if set */
 } ClsCaseFiles;
 
 GBytes *cls_case_files_read (const ClsCaseFiles *self, const char *path, gsize limit, GError **error);
+
+/* Returns the first word of @text, and sets @rest to what follows it, trimmed. */
+char *cls_split_first_word (const char *text, char **rest);
 
 /* Whether @name can stand for a buffer in arguments and expectations. */
 gboolean cls_check_buffer_name (const char *name, GError **error);
@@ -52,13 +55,13 @@ gboolean cls_parse_tolerance (const char *text, ClsTolerance *tolerance, GError 
 gboolean cls_take_tolerance (char *text, ClsTolerance *tolerance, GError **error);
 char *cls_tolerance_to_string (const ClsTolerance *tolerance);
 
-/* "product A B", "file c.npy within 0.1%". Sets all of @expectation but its buffer, which the caller has set.
- */
+/* "product A B", "file c.npy within 0.1%". The caller sets the expectation's buffer, and this sets the
+ * rest. */
 gboolean cls_parse_expectation (const char *text, const ClsCase *kase, const ClsCaseFiles *files,
                                 ClsExpectation *expectation, GError **error);
 char *cls_expectation_to_string (const ClsExpectation *expectation, const ClsCase *kase);
 
-/* The place of the buffer @name, or -1 and an error that suggests the nearest name. */
+/* The index of the buffer @name, or -1 and an error that suggests the nearest name. */
 int cls_case_require_buffer (const ClsCase *kase, const char *name, GError **error);
 
 /* Any text, a path or a title, as a value: in quotes and with C's escapes where it could be misread. */

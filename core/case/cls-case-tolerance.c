@@ -1,4 +1,4 @@
-/* How far a result may be from its expectation, from text and back. */
+/* Parses and prints a tolerance: how far a result may be from its expectation. */
 #include "cls-case-syntax.h"
 
 #include "cls-text.h"
@@ -53,7 +53,8 @@ cls_parse_tolerance (const char *text, ClsTolerance *tolerance, GError **error)
   return TRUE;
 }
 
-/* A buffer may have that name, and a path that word, but neither before a number that ends the line. */
+/* "within" may also be a buffer's name or part of a path, so it counts only before a number that ends the
+ * line. */
 gboolean
 cls_take_tolerance (char *text, ClsTolerance *tolerance, GError **error)
 {

@@ -60,7 +60,8 @@ add_buffer (GString *text, const ClsBuffer *buffer)
     add_key (text, "initialized", cls_byte_ranges_to_string (buffer->initialized));
 }
 
-/* A file has each label once. @labels maps those taken to the last number tried after them. */
+/* Returns a label that is unique in the file. @labels maps each label in use to the last number appended to
+ * it. */
 static const char *
 take_label (GHashTable *labels, const ClsLaunch *launch)
 {

@@ -42,10 +42,10 @@ typedef struct
   gboolean
       was_rounded; /* @matrix is a built-in operation's operand, which lost digits on its way into @type */
 
-  /* What only a capture knows. */
+  /* Only a capture sets these. */
   GBytes *raw;         /* the allocation byte for byte, padding too; takes the place of @data */
   GArray *initialized; /* of ClsByteRange: the only bytes ever set; NULL where @data or @raw tells */
-  gboolean inferred;   /* the layout is a guess, on which no error may rest */
+  gboolean inferred;   /* the layout is a guess, so it is no ground for an error */
 } ClsBuffer;
 
 typedef struct
@@ -67,7 +67,7 @@ typedef enum
 typedef struct
 {
   ClsArgumentKind kind;
-  guint buffer;    /* BUFFER: its place in the case */
+  guint buffer;    /* BUFFER: its index in the case */
   gsize offset;    /* BUFFER: where a sub-buffer starts, in bytes */
   gsize size;      /* LOCAL: bytes. BUFFER: a sub-buffer's bytes, or 0 for the whole */
   ClsType type;    /* SCALAR */
@@ -85,7 +85,7 @@ typedef struct
 typedef struct
 {
   char *label;
-  guint source; /* its place in the case */
+  guint source; /* its index in the case */
   char *kernel;
   char *options; /* or NULL */
   ClsRange global, local, offset;
@@ -146,7 +146,7 @@ ClsCase *cls_case_copy (const ClsCase *self);
 ClsCase *cls_case_ref (const ClsCase *self);
 void cls_case_unref (ClsCase *self);
 
-/* These return the new part's place, or lend the part to be filled in. */
+/* These return the new part's index, or the part itself for the caller to fill in. */
 guint cls_case_add_buffer (ClsCase *self, const char *name, ClsType type, const ClsLayout *layout);
 guint cls_case_add_source (ClsCase *self, const char *path, const char *text);
 ClsLaunch *cls_case_add_launch (ClsCase *self, const char *label, guint source, const char *kernel);
@@ -157,15 +157,15 @@ ClsSource *cls_case_get_source (const ClsCase *self, guint index);
 ClsLaunch *cls_case_get_launch (const ClsCase *self, guint index);
 ClsExpectation *cls_case_get_expectation (const ClsCase *self, guint index);
 
-/* The place of the part with that name, or -1. */
+/* The index of the part with that name, or -1. */
 int cls_case_find_buffer (const ClsCase *self, const char *name);
 int cls_case_find_launch (const ClsCase *self, const char *label);
 
-/* The place of the source with that path, or of the expectation on that buffer; or -1. */
+/* The index of the source with that path, or of the expectation on that buffer; or -1. */
 int cls_case_find_source (const ClsCase *self, const char *path);
 int cls_case_find_expectation (const ClsCase *self, guint buffer);
 
-/* That of the expectation on @buffer; none is stated where there is no such expectation. */
+/* The tolerance of the expectation on @buffer. Without such an expectation, is_stated is FALSE. */
 ClsTolerance cls_case_get_tolerance (const ClsCase *self, guint buffer);
 
 /* As a case file spells it: "product", "row-sums". NULL for CLS_EXPECT_MATRIX. */
@@ -174,7 +174,7 @@ guint cls_expect_kind_get_n_operands (ClsExpectKind kind);
 gboolean cls_expect_kind_is_minimum (ClsExpectKind kind);
 gboolean cls_expect_kind_is_extreme (ClsExpectKind kind); /* a minimum or a maximum */
 
-/* Refuses what no run could make sense of, and anything past the stated limits. */
+/* These refuse a case, or a part of one, that cannot be run or that is past the stated limits. */
 gboolean cls_case_validate (const ClsCase *self, GError **error);
 gboolean cls_buffer_validate (const ClsBuffer *self, GError **error);
 gboolean cls_launch_validate (const ClsLaunch *self, const ClsCase *kase, GError **error);
@@ -190,8 +190,8 @@ void cls_buffer_take_matrix (ClsBuffer *self, ClsMatrix *matrix);
 /* The allocation's size in bytes. */
 gsize cls_buffer_get_size (const ClsBuffer *self);
 
-/* The contents that the host means, in the buffer's type and layout, whatever @bytes cuts off.
- * Cells never initialised read as zero. */
+/* The buffer's contents in its type and layout, even where @bytes makes the allocation too short for them.
+ * Cells that were never initialised read as zero. */
 ClsMatrix *cls_buffer_dup_matrix (const ClsBuffer *self, GError **error);
 
 /* The allocation before the first launch: cls_buffer_get_size() bytes. */

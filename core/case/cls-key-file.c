@@ -9,7 +9,7 @@
 static void
 free_entry (gpointer data)
 {
-  ClsEntry *entry = data;
+  ClsKeyFileEntry *entry = data;
 
   g_free (entry->key);
   g_string_free (entry->value, TRUE);
@@ -19,7 +19,7 @@ free_entry (gpointer data)
 static void
 free_section (gpointer data)
 {
-  ClsSection *section = data;
+  ClsKeyFileSection *section = data;
 
   g_free (section->kind);
   g_free (section->name);
@@ -40,8 +40,9 @@ starts_with_word (const char *text, const char *word)
   return g_ascii_strncasecmp (text, word, strlen (word)) == 0 && !g_ascii_isalnum (text[strlen (word)]);
 }
 
-/* Free text and paths may hold any sign, so there a comment takes a # with blanks on both sides. Among
- * values, a semicolon ends a row. @whole is the start of the value that @text belongs to. */
+/* Prose and paths may hold any character, so in them only a # with blanks on both sides starts a comment. In
+ * "values", a semicolon ends a row and starts no comment. @whole is the start of the value that @text belongs
+ * to. */
 static ClsSlice
 strip_comment (ClsSlice text, const char *key, const char *whole)
 {
@@ -72,7 +73,7 @@ add_section (GPtrArray *sections, ClsSlice text, guint line, GError **error)
 {
   ClsSlice inside = { text.start + 1, text.end - 1 }, kind;
   g_autofree char *name = NULL;
-  ClsSection *section;
+  ClsKeyFileSection *section;
 
   if (*inside.end != ']')
     return cls_fail (error, CLS_ERROR_INVALID, "a section's line must end with \"]\"");
@@ -83,16 +84,16 @@ add_section (GPtrArray *sections, ClsSlice text, guint line, GError **error)
 
   cls_slice_take_word (&inside, &kind);
   name = cls_slice_dup (cls_slice_trim (inside));
-  section = g_new (ClsSection, 1);
-  *section = (ClsSection){ line, cls_slice_dup (kind), cls_unquote_value (name),
-                           g_ptr_array_new_with_free_func (free_entry) };
+  section = g_new (ClsKeyFileSection, 1);
+  *section = (ClsKeyFileSection){ line, cls_slice_dup (kind), cls_unquote_value (name),
+                                  g_ptr_array_new_with_free_func (free_entry) };
   g_ptr_array_add (sections, section);
   return TRUE;
 }
 
 /* A note breaks its lines with \n even without quotes, as in any key file. */
 static void
-unquote (ClsEntry *entry)
+unquote (ClsKeyFileEntry *entry)
 {
   g_autofree char *plain = cls_unquote_value (entry->value->str);
 
@@ -103,16 +104,16 @@ unquote (ClsEntry *entry)
 }
 
 static gboolean
-add_entry (ClsSection *section, ClsSlice text, const char *equals, guint line, GError **error)
+add_entry (ClsKeyFileSection *section, ClsSlice text, const char *equals, guint line, GError **error)
 {
   ClsSlice value = cls_slice_trim ((ClsSlice){ equals + 1, text.end });
-  ClsEntry *entry;
+  ClsKeyFileEntry *entry;
 
   if (section->entries->len == CLS_MAX_BUFFERS)
     return cls_fail (error, CLS_ERROR_LIMIT, "the section has more keys than the limit of %d",
                      CLS_MAX_BUFFERS);
 
-  entry = g_new (ClsEntry, 1);
+  entry = g_new (ClsKeyFileEntry, 1);
   entry->line = line;
   entry->key = cls_slice_dup (cls_slice_trim ((ClsSlice){ text.start, equals }));
   value = strip_comment (value, entry->key, value.start);
@@ -122,9 +123,9 @@ add_entry (ClsSection *section, ClsSlice text, const char *equals, guint line, G
   return TRUE;
 }
 
-/* Only lists and notes run on, so that a mistyped key after any other is reported on its own line. */
+/* Only lists and notes continue on the next line, so that after any other key a mistyped line is reported. */
 static gboolean
-can_continue (const ClsEntry *entry)
+can_continue (const ClsKeyFileEntry *entry)
 {
   return starts_with_word (entry->value->str, "values") || g_str_has_suffix (entry->value->str, ",")
          || starts_with_word (entry->key, "note");
@@ -134,10 +135,10 @@ static gboolean
 parse_line (GPtrArray *sections, ClsSlice whole, guint line, GError **error)
 {
   ClsSlice text = cls_slice_trim (whole), code = strip_comment (text, "", "");
-  ClsSection *section = sections->len > 0 ? sections->pdata[sections->len - 1] : NULL;
-  ClsEntry *last = section != NULL && section->entries->len > 0
-                       ? section->entries->pdata[section->entries->len - 1]
-                       : NULL;
+  ClsKeyFileSection *section = sections->len > 0 ? sections->pdata[sections->len - 1] : NULL;
+  ClsKeyFileEntry *last = section != NULL && section->entries->len > 0
+                              ? section->entries->pdata[section->entries->len - 1]
+                              : NULL;
   const char *equals = memchr (code.start, '=', cls_slice_get_length (code));
   g_autofree char *quoted = NULL;
 

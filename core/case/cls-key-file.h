@@ -8,14 +8,14 @@ typedef struct
   guint line;
   char *key;
   GString *value; /* trimmed, without its quotes and comment; lines that continue it follow a \n */
-} ClsEntry;
+} ClsKeyFileEntry;
 
 typedef struct
 {
   guint line;
   char *kind, *name;  /* "[buffer A]"; the name may be empty */
-  GPtrArray *entries; /* of ClsEntry */
-} ClsSection;
+  GPtrArray *entries; /* of ClsKeyFileEntry */
+} ClsKeyFileSection;
 
-/* Gives an array of ClsSection. On failure it holds those read so far, and @line is the faulty one. */
+/* Gives an array of ClsKeyFileSection. On failure it holds those read so far, and @line is the faulty one. */
 gboolean cls_key_file_parse (const char *text, GPtrArray **sections, guint *line, GError **error);

@@ -68,7 +68,7 @@ cls_name_cell (const char *name, const ClsLayout *layout, gint64 index)
 {
   gint64 row, column;
 
-  if (cls_layout_locate (layout, index, &row, &column) == CLS_PLACE_OUTSIDE || layout->stored_rows == 1
+  if (cls_layout_locate (layout, index, &row, &column) == CLS_ZONE_OUTSIDE || layout->stored_rows == 1
       || layout->stored_columns == 1)
     return g_strdup_printf ("%s[%" G_GINT64_FORMAT "]", name, index);
   return g_strdup_printf ("%s[%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "]", name, row, column);

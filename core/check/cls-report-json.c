@@ -30,7 +30,7 @@ add_cell (JsonObject *json, const ClsReport *report, const ClsFinding *finding)
   if (report->run != NULL && finding->buffer >= 0
       && cls_layout_locate (&cls_case_get_buffer (report->run->kase, finding->buffer)->layout, finding->index,
                             &row, &column)
-             != CLS_PLACE_OUTSIDE)
+             != CLS_ZONE_OUTSIDE)
     {
       json_object_set_int_member (json, "row", row);
       json_object_set_int_member (json, "column", column);

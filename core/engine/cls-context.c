@@ -42,7 +42,7 @@ cls_context_begin (ClsContext *self, GCancellable *cancellable)
   if (self->worker == NULL)
     return;
 
-  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, cancellable);
+  cls_worker_set_timeout (self->worker, CLS_DRIVER_SECONDS, cancellable);
   while (self->builds->len > MAX_BUILDS)
     {
       cls_worker_post (self->worker, CLS_REQUEST_FORGET_PROGRAM,
@@ -60,7 +60,7 @@ cls_context_end (ClsContext *self)
   self->cancellable = NULL;
   if (self->worker == NULL)
     return;
-  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, NULL);
+  cls_worker_set_timeout (self->worker, CLS_DRIVER_SECONDS, NULL);
   cls_worker_post (self->worker, CLS_REQUEST_RELEASE_BUFFERS, NULL);
   g_free (cls_worker_take_output (self->worker));
 }
@@ -79,10 +79,10 @@ ensure_worker (ClsContext *self, GError **error)
   self->worker = cls_worker_new (self->device->kind == CLS_DEVICE_CPU, error);
   if (self->worker == NULL)
     return NULL;
-  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
+  cls_worker_set_timeout (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
   opened = cls_worker_call (self->worker, CLS_REQUEST_OPEN_DEVICE,
                             g_variant_new ("(ssub)", self->device->platform, self->device->name,
-                                           self->device->n_namesakes_before, self->specializes),
+                                           self->device->n_duplicates_before, self->specializes),
                             error);
   if (opened == NULL)
     g_clear_pointer (&self->worker, cls_worker_free);
@@ -155,9 +155,9 @@ cls_context_collect (ClsContext *self, double timeout, GError **error)
 {
   GVariant *seconds;
 
-  cls_worker_set_patience (self->worker, timeout, self->cancellable);
+  cls_worker_set_timeout (self->worker, timeout, self->cancellable);
   seconds = cls_worker_receive (self->worker, error);
-  cls_worker_set_patience (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
+  cls_worker_set_timeout (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
   return seconds;
 }
 

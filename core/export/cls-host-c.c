@@ -45,9 +45,9 @@ append_opening (GString *out, const ClsHostPlan *plan)
   g_autofree char *file = g_shell_quote (plan->file_name);
 
   g_string_append (out, "/* ");
-  cls_host_append_remark (out, plan->kase->title != NULL ? plan->kase->title : plan->stem);
+  cls_host_append_comment (out, plan->kase->title != NULL ? plan->kase->title : plan->stem);
   g_string_append (out, "\n *\n * Build and run it with: cc ");
-  cls_host_append_remark (out, file);
+  cls_host_append_comment (out, file);
   g_string_append (out, " -lOpenCL && ./a.out [PART OF A DEVICE'S NAME] */\n");
   cls_host_append_part (out, TEMPLATE, "includes");
 
@@ -63,7 +63,7 @@ static void
 append_source (GString *out, const ClsHostProgram *program, guint number)
 {
   g_string_append (out, "\n/* ");
-  cls_host_append_remark (out, program->path);
+  cls_host_append_comment (out, program->path);
   g_string_append_printf (out, " */\nstatic const char source_%u[] =", number);
   cls_host_append_text (out, program->text);
   g_string_append (out, ";\n");
@@ -95,7 +95,7 @@ has_sub_buffer (const ClsCase *kase)
   return FALSE;
 }
 
-/* Only the helpers that are called, so that the program compiles without a warning. */
+/* Appends only the helper functions that are called, so that the program compiles without a warning. */
 static void
 append_helpers (GString *out, const ClsHostPlan *plan)
 {
@@ -128,7 +128,7 @@ append_creation (GString *out, const ClsHostBuffer *buffer)
   static const char *const creators[] = {
     [CLS_HOST_DATA_UNSET] = "create_buffer",
     [CLS_HOST_DATA_ZEROS] = "create_zeros",
-    [CLS_HOST_DATA_SPELT] = "create_buffer",
+    [CLS_HOST_DATA_INLINE] = "create_buffer",
     [CLS_HOST_DATA_FILE] = "load_buffer",
   };
 
@@ -137,7 +137,7 @@ append_creation (GString *out, const ClsHostBuffer *buffer)
   append_size (out, buffer);
   if (buffer->data == CLS_HOST_DATA_UNSET)
     g_string_append (out, ", NULL");
-  else if (buffer->data == CLS_HOST_DATA_SPELT)
+  else if (buffer->data == CLS_HOST_DATA_INLINE)
     g_string_append_printf (out, ", data_%s", buffer->id);
   else if (buffer->data == CLS_HOST_DATA_FILE)
     cls_host_append_string (g_string_append (out, ", "), buffer->file);
@@ -201,7 +201,7 @@ append_launch (GString *out, const ClsHostPlan *plan, guint index)
   const guint dimensions = launch->global.dimensions;
   g_autoptr (GString) releases = g_string_new ("    CHECK(clReleaseKernel(kernel));\n");
 
-  cls_host_append_remark (g_string_append (out, "\n    /* "), launch->label);
+  cls_host_append_comment (g_string_append (out, "\n    /* "), launch->label);
   g_string_append_printf (out, " */\n    kernel = create_kernel(program_%d, ",
                           cls_host_plan_find_program (plan, launch) + 1);
   cls_host_append_string (out, launch->kernel);
@@ -310,7 +310,7 @@ cls_host_write_c (const ClsHostPlan *plan)
   for (guint i = 0; i < plan->programs->len; i++)
     append_source (out, cls_host_plan_get_program (plan, i), i + 1);
   for (guint i = 0; i < plan->buffers->len; i++)
-    if (cls_host_plan_get_buffer (plan, i)->data == CLS_HOST_DATA_SPELT)
+    if (cls_host_plan_get_buffer (plan, i)->data == CLS_HOST_DATA_INLINE)
       append_data (out, cls_host_plan_get_buffer (plan, i));
   append_helpers (out, plan);
   append_main (out, plan);

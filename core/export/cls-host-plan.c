@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-/* More numbers than this would bury the program that they are part of. */
-#define MAX_SPELT_CELLS 4096
+/* With more numbers than this in it, the program would be hard to read. */
+#define MAX_INLINE_CELLS 4096
 
 const ClsHostBuffer *
 cls_host_plan_get_buffer (const ClsHostPlan *self, guint index)
@@ -70,9 +70,9 @@ cls_host_buffer_get_flag (const ClsHostBuffer *self)
 }
 
 const void *
-cls_host_buffer_get_cell (const ClsHostBuffer *self, gsize line, gsize place)
+cls_host_buffer_get_cell (const ClsHostBuffer *self, gsize line, gsize position)
 {
-  return self->cells + (line * self->line_length + place) * cls_type_get_size (self->buffer->type);
+  return self->cells + (line * self->line_length + position) * cls_type_get_size (self->buffer->type);
 }
 
 char *
@@ -98,31 +98,31 @@ measure_cells (ClsHostBuffer *self)
   const ClsLayout *layout = &self->buffer->layout;
 
   for (gsize line = 0; line < self->n_lines; line++)
-    for (gsize place = 0; place < self->line_length; place++)
+    for (gsize position = 0; position < self->line_length; position++)
       {
-        const void *cell = cls_host_buffer_get_cell (self, line, place);
+        const void *cell = cls_host_buffer_get_cell (self, line, position);
 
         if (memcmp (cell, zeros, cls_type_get_size (type)) == 0)
           continue;
         self->used_lines = line + 1;
-        self->used_length = MAX (self->used_length, place + 1);
+        self->used_length = MAX (self->used_length, position + 1);
 
         /* No literal keeps a NaN's bits, and in a captured buffer they may be a struct's integer. */
-        if (self->used_lines * self->used_length > MAX_SPELT_CELLS || isnan (cls_type_load (type, cell)))
+        if (self->used_lines * self->used_length > MAX_INLINE_CELLS || isnan (cls_type_load (type, cell)))
           return CLS_HOST_DATA_FILE;
       }
   if (self->used_lines == 0)
     return CLS_HOST_DATA_ZEROS;
 
   /* A small matrix reads better whole, with the zeros at its edge. */
-  if (layout->rows * layout->columns <= MAX_SPELT_CELLS)
+  if (layout->rows * layout->columns <= MAX_INLINE_CELLS)
     {
       self->used_lines =
           MAX (self->used_lines, layout->order == CLS_ORDER_ROW ? layout->rows : layout->columns);
       self->used_length =
           MAX (self->used_length, layout->order == CLS_ORDER_ROW ? layout->columns : layout->rows);
     }
-  return CLS_HOST_DATA_SPELT;
+  return CLS_HOST_DATA_INLINE;
 }
 
 static gboolean
@@ -162,7 +162,7 @@ make_id (const char *name, GHashTable *taken)
   return g_string_free (id, FALSE);
 }
 
-/* What is expected or, in a case that expects nothing, all that a kernel may have written. */
+/* A buffer is printed if it has an expectation. In a case with none, every writable buffer is. */
 static gboolean
 is_result (const ClsCase *kase, guint buffer)
 {
@@ -206,9 +206,9 @@ plan_buffers (ClsHostPlan *self, const char *path, GError **error)
 /* Only the source can tell the type of a bare number, and reading it takes a device: @engine is made
  * when the first is met. */
 static gboolean
-type_number (const ClsCase *kase, const ClsLaunch *launch, guint place, ClsEngine **engine, GError **error)
+type_number (const ClsCase *kase, const ClsLaunch *launch, guint position, ClsEngine **engine, GError **error)
 {
-  ClsArgument *argument = &g_array_index (launch->arguments, ClsArgument, place);
+  ClsArgument *argument = &g_array_index (launch->arguments, ClsArgument, position);
   const ClsDevice *device = cls_device_choose (NULL, error);
   g_autoptr (ClsProgram) program = NULL;
   const ClsParameter *parameter = NULL;
@@ -223,15 +223,15 @@ type_number (const ClsCase *kase, const ClsLaunch *launch, guint place, ClsEngin
     return FALSE;
 
   kernel = cls_program_find_kernel (program, launch->kernel);
-  if (kernel != NULL && place < kernel->parameters->len)
-    parameter = &g_array_index (kernel->parameters, ClsParameter, place);
+  if (kernel != NULL && position < kernel->parameters->len)
+    parameter = &g_array_index (kernel->parameters, ClsParameter, position);
   if (parameter == NULL || parameter->kind != CLS_PARAMETER_VALUE || !parameter->type.is_numeric
       || parameter->type.lanes != 1)
     return cls_fail (
         error, CLS_ERROR_INVALID,
         "launch %s: the kernel gives no type for argument %u. Check the case, or write the type, "
         "as in \"int 3\"",
-        launch->label, place + 1);
+        launch->label, position + 1);
 
   argument->kind = CLS_ARGUMENT_SCALAR;
   argument->type = parameter->type.element;

@@ -7,8 +7,8 @@ typedef enum
 {
   CLS_HOST_DATA_UNSET,
   CLS_HOST_DATA_ZEROS,
-  CLS_HOST_DATA_SPELT, /* as numbers in the program */
-  CLS_HOST_DATA_FILE,  /* as bytes in a file beside it */
+  CLS_HOST_DATA_INLINE, /* as numbers in the program */
+  CLS_HOST_DATA_FILE,   /* as bytes in a file beside it */
 } ClsHostData;
 
 /* An allocation, seen as lines of cells: a line is a stored row, or in column order a stored column. */
@@ -18,9 +18,9 @@ typedef struct
   char *id; /* its name, fit to end an identifier, and unique */
   gsize size;
   gsize n_lines, line_length;    /* enough to hold both the layout and the allocation */
-  gsize used_lines, used_length; /* SPELT: all cells beyond are zero */
+  gsize used_lines, used_length; /* INLINE: all cells beyond are zero */
   ClsHostData data;
-  guint8 *cells; /* SPELT, FILE: all the lines */
+  guint8 *cells; /* INLINE, FILE: all the lines */
   char *file;    /* where FILE goes */
   gboolean is_printed;
 } ClsHostBuffer;
@@ -36,7 +36,7 @@ typedef struct
 typedef struct
 {
   ClsCase *kase;   /* a copy, in which every number has a type */
-  char *file_name; /* of the program, and without its ending: */
+  char *file_name; /* of the program */
   char *stem;
   GArray *buffers;  /* of ClsHostBuffer, as in the case */
   GArray *programs; /* of ClsHostProgram */
@@ -49,13 +49,13 @@ const ClsHostBuffer *cls_host_plan_get_buffer (const ClsHostPlan *self, guint in
 const ClsHostProgram *cls_host_plan_get_program (const ClsHostPlan *self, guint index);
 gboolean cls_host_plan_has_data (const ClsHostPlan *self, ClsHostData data);
 
-/* The place of the program that @launch runs, or -1. */
+/* The index of the program that @launch runs, or -1. */
 int cls_host_plan_find_program (const ClsHostPlan *self, const ClsLaunch *launch);
 
 gsize cls_host_plan_get_sub_buffer_size (const ClsHostPlan *self, const ClsArgument *argument);
 
 const char *cls_host_buffer_get_flag (const ClsHostBuffer *self); /* "READ_ONLY" */
-const void *cls_host_buffer_get_cell (const ClsHostBuffer *self, gsize line, gsize place);
+const void *cls_host_buffer_get_cell (const ClsHostBuffer *self, gsize line, gsize position);
 
 /* "A: 3x3, stored as 128x128" */
 char *cls_host_buffer_describe (const ClsHostBuffer *self);

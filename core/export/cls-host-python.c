@@ -45,8 +45,8 @@ append_opening (GString *out, const ClsHostPlan *plan)
 
   /* The title stays off the first two lines, where Python would obey a "coding:" in it. */
   g_string_append (out, "#!/usr/bin/env python3\n#\n# ");
-  cls_host_append_remark (out, plan->kase->title != NULL ? plan->kase->title : plan->stem);
-  cls_host_append_remark (g_string_append (out, "\n#\n# Run it with: python3 "), file);
+  cls_host_append_comment (out, plan->kase->title != NULL ? plan->kase->title : plan->stem);
+  cls_host_append_comment (g_string_append (out, "\n#\n# Run it with: python3 "), file);
   g_string_append (out, " [PART OF A DEVICE'S NAME]\n");
   cls_host_append_part (out, TEMPLATE, "imports");
 }
@@ -54,7 +54,7 @@ append_opening (GString *out, const ClsHostPlan *plan)
 static void
 append_source (GString *out, const ClsHostProgram *program, guint number)
 {
-  cls_host_append_remark (g_string_append (out, "\n# "), program->path);
+  cls_host_append_comment (g_string_append (out, "\n# "), program->path);
   g_string_append_printf (out, "\nSOURCE_%u = ", number);
   if (strstr (program->text, "\"\"\"") == NULL && g_str_has_suffix (program->text, "\n"))
     g_string_append_printf (out, "r\"\"\"%s\"\"\"\n", program->text);
@@ -91,7 +91,7 @@ append_creation (GString *out, const ClsHostBuffer *buffer)
       append_shape_and_type (g_string_append (out, ", np.zeros("), buffer);
       g_string_append_c (out, ')');
       break;
-    case CLS_HOST_DATA_SPELT:
+    case CLS_HOST_DATA_INLINE:
       g_string_append_printf (out, ", data_%s", buffer->id);
       break;
     case CLS_HOST_DATA_FILE:
@@ -157,7 +157,7 @@ append_launch (GString *out, const ClsHostPlan *plan, const ClsLaunch *launch)
 {
   const guint dimensions = launch->global.dimensions;
 
-  cls_host_append_remark (g_string_append (out, "\n# "), launch->label);
+  cls_host_append_comment (g_string_append (out, "\n# "), launch->label);
   g_string_append_printf (out, "\nkernel = cl.Kernel(program_%d, ",
                           cls_host_plan_find_program (plan, launch) + 1);
   cls_host_append_string (out, launch->kernel);
@@ -210,7 +210,7 @@ cls_host_write_python (const ClsHostPlan *plan)
   for (guint i = 0; i < plan->programs->len; i++)
     append_source (out, cls_host_plan_get_program (plan, i), i + 1);
   for (guint i = 0; i < plan->buffers->len; i++)
-    if (cls_host_plan_get_buffer (plan, i)->data == CLS_HOST_DATA_SPELT)
+    if (cls_host_plan_get_buffer (plan, i)->data == CLS_HOST_DATA_INLINE)
       append_data (out, cls_host_plan_get_buffer (plan, i));
   cls_host_append_part (out, TEMPLATE, "set-up");
   if (cls_host_plan_has_data (plan, CLS_HOST_DATA_FILE))

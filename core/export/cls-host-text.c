@@ -57,7 +57,7 @@ cls_host_append_text (GString *out, const char *text)
 }
 
 void
-cls_host_append_remark (GString *out, const char *text)
+cls_host_append_comment (GString *out, const char *text)
 {
   for (const char *c = text; *c != '\0'; c++)
     {
@@ -84,13 +84,13 @@ cls_host_append_lines (GString *out, const ClsHostBuffer *buffer, const char *br
       gsize margin = out->len;
 
       g_string_append_printf (out, "    %c", brackets[0]);
-      for (gsize place = 0; place < buffer->used_length; place++)
+      for (gsize position = 0; position < buffer->used_length; position++)
         {
           if (out->len - margin > WRAP_COLUMN)
             margin = g_string_append (out, ",\n     ")->len - 5;
-          else if (place > 0)
+          else if (position > 0)
             g_string_append (out, ", ");
-          write_cell (out, buffer->buffer->type, cls_host_buffer_get_cell (buffer, line, place));
+          write_cell (out, buffer->buffer->type, cls_host_buffer_get_cell (buffer, line, position));
         }
       g_string_append_printf (out, "%c,\n", brackets[1]);
     }

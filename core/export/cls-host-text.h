@@ -16,7 +16,7 @@ void cls_host_append_string (GString *out, const char *text);
 void cls_host_append_text (GString *out, const char *text);
 
 /* Appends a user's @text so that it cannot end a comment of either language. */
-void cls_host_append_remark (GString *out, const char *text);
+void cls_host_append_comment (GString *out, const char *text);
 
 /* Appends "16, 16": @range's sizes in @dimensions, with @missing for those that it lacks. */
 void cls_host_append_sizes (GString *out, const ClsRange *range, guint dimensions, gsize missing);

@@ -67,7 +67,7 @@ cls_case_or_lesson_load (const char *name, GError **error)
   if (lesson != NULL && !g_file_test (name, G_FILE_TEST_EXISTS))
     return cls_lesson_load (lesson, side, error);
 
-  /* Whoever copied a lesson out and edited it must not get the original unawares. */
+  /* The folder may be the user's edited copy of the lesson, so loading the original would mislead. */
   if (lesson != NULL && g_file_test (name, G_FILE_TEST_IS_DIR))
     {
       cls_fail (error, CLS_ERROR_INVALID,

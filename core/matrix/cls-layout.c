@@ -89,7 +89,7 @@ cls_layout_get_index (const ClsLayout *layout, gsize row, gsize column)
   return row * cls_layout_get_row_step (layout) + column * cls_layout_get_column_step (layout);
 }
 
-ClsPlace
+ClsZone
 cls_layout_locate (const ClsLayout *layout, gint64 index, gint64 *row, gint64 *column)
 {
   gboolean by_rows = layout->order == CLS_ORDER_ROW;
@@ -105,7 +105,7 @@ cls_layout_locate (const ClsLayout *layout, gint64 index, gint64 *row, gint64 *c
   *column = by_rows ? along : line;
 
   if (index < 0 || (gsize) index >= cls_layout_get_length (layout))
-    return CLS_PLACE_OUTSIDE;
-  return (gsize) *row < layout->rows && (gsize) *column < layout->columns ? CLS_PLACE_LOGICAL
-                                                                          : CLS_PLACE_PADDING;
+    return CLS_ZONE_OUTSIDE;
+  return (gsize) *row < layout->rows && (gsize) *column < layout->columns ? CLS_ZONE_LOGICAL
+                                                                          : CLS_ZONE_PADDING;
 }

@@ -38,10 +38,10 @@ gsize cls_layout_get_index (const ClsLayout *layout, gsize row, gsize column);
 
 typedef enum
 {
-  CLS_PLACE_LOGICAL,
-  CLS_PLACE_PADDING,
-  CLS_PLACE_OUTSIDE,
-} ClsPlace;
+  CLS_ZONE_LOGICAL,
+  CLS_ZONE_PADDING,
+  CLS_ZONE_OUTSIDE,
+} ClsZone;
 
-/* Outside the buffer, @row and @column continue its pattern: that is where a ghost cell lands. */
-ClsPlace cls_layout_locate (const ClsLayout *layout, gint64 index, gint64 *row, gint64 *column);
+/* For an index outside the buffer, @row and @column are where it would lie if the buffer went on. */
+ClsZone cls_layout_locate (const ClsLayout *layout, gint64 index, gint64 *row, gint64 *column);

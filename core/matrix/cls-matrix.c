@@ -14,7 +14,7 @@ struct ClsMatrix
   GBytes *bytes;
 };
 
-/* Up to TILE cells in a line, on their way from one matrix to another. Steps count elements. */
+/* A run of up to TILE cells to be copied from one matrix to another. Steps count elements. */
 typedef struct
 {
   ClsType from_type, to_type;
@@ -78,7 +78,7 @@ copy_strip (const Strip *strip)
     copy_elements (strip, size);
 }
 
-/* Returns how many cells the new type held. */
+/* Returns how many cells were converted before one did not fit the new type. */
 static gsize
 convert_strip_exactly (const Strip *strip)
 {

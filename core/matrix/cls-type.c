@@ -1,14 +1,12 @@
 #include "cls-type.h"
 
+#include <CL/cl_half.h>
 #include <float.h>
 #include <math.h>
 
 G_STATIC_ASSERT (LDBL_MANT_DIG >= 64);
 
 #define HALF_MAX 65504
-#define HALF_SIGN 0x8000
-#define HALF_INFINITY 0x7c00
-#define HALF_NAN 0x7e00
 
 static const struct
 {
@@ -45,41 +43,14 @@ static const struct
   CASE (CLS_TYPE_DOUBLE, double, AS_IS, AS_IS)
 
 #define AS_IS(type, Cell, value) (value)
-#define FROM_HALF(type, Cell, value) half_to_double (value)
-#define TO_HALF(type, Cell, value) half_from_double ((double) (value))
+#define FROM_HALF(type, Cell, value) cl_half_to_float (value)
+#define TO_HALF(type, Cell, value) cl_half_from_double ((double) (value), CL_HALF_RTE)
 #define SATURATE(type, Cell, value)                                                                          \
   ((value) >= (typeof (value)) types[type].highest ? (Cell) types[type].highest                              \
    : (value) > (typeof (value)) types[type].lowest ? (Cell) ROUND (value)                                    \
    : isnan (value)                                 ? (Cell) 0                                                \
                                                    : (Cell) types[type].lowest)
 #define ROUND(value) _Generic((value), double : rint, default : rintl) (value)
-
-static double
-half_to_double (guint16 bits)
-{
-  int exponent = (bits & HALF_INFINITY) >> 10, fraction = bits & 0x3ff;
-  double magnitude = exponent == 0    ? fraction * 0x1p-24
-                     : exponent == 31 ? (fraction == 0 ? INFINITY : NAN)
-                                      : (fraction + 1024) * 0x1p-25 * (1 << exponent);
-
-  return bits & HALF_SIGN ? -magnitude : magnitude;
-}
-
-static guint16
-half_from_double (double value)
-{
-  int sign = signbit (value) ? HALF_SIGN : 0, exponent;
-  double magnitude = fabs (value);
-
-  if (isnan (value))
-    return sign | HALF_NAN;
-  if (magnitude >= 0x1p16)
-    return sign | HALF_INFINITY;
-
-  /* A fraction that rounds up to 2048 carries into the exponent, and from the last one into infinity. */
-  exponent = magnitude < 0x1p-14 ? -14 : ilogb (magnitude);
-  return sign | (((exponent + 14) << 10) + (int) rint (ldexp (magnitude, 10 - exponent)));
-}
 
 const char *
 cls_type_get_name (ClsType type)

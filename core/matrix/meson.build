@@ -39,5 +39,5 @@ core_layers += static_library('cls-matrix',
   'format/cls-table-plan.c',
   format_sources,
   include_directories: 'format',
-  dependencies: [matrix_dep, archive_dep],
+  dependencies: [matrix_dep, archive_dep, opencl_dep.partial_dependency(compile_args: true)],
 )

@@ -2,6 +2,8 @@
 #include "cls-bench.h"
 #include "cls-json.h"
 
+#include <glib/gi18n.h>
+
 static const ClsBenchResult *
 get_result (const ClsBench *self, guint index)
 {
@@ -142,13 +144,13 @@ cls_bench_to_json (const ClsBench *self)
 ClsChart *
 cls_bench_to_chart (const ClsBench *self)
 {
-  g_autofree char *title = g_strdup_printf ("%s in %s on %s", self->operation->title,
+  g_autofree char *title = g_strdup_printf (_ ("%s in %s on %s"), _ (self->operation->title),
                                             cls_type_get_name (self->type), self->device->name);
-  ClsChart *chart = cls_chart_new (title, "Size", self->unit);
+  ClsChart *chart = cls_chart_new (title, _ ("Side of the matrix"), self->unit);
 
   for (guint i = 0; i < self->results->len; i++)
     if (get_result (self, i)->is_verified)
-      cls_chart_add_point (chart, get_result (self, i)->title, get_result (self, i)->size,
+      cls_chart_add_point (chart, _ (get_result (self, i)->title), get_result (self, i)->size,
                            get_result (self, i)->rate);
   return chart;
 }

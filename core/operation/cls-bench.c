@@ -10,9 +10,9 @@
 #define REPEAT_TIME 0.15
 #define DEADLINE 13
 
-#define MIN_PATIENCE 1
-#define SIZE_PATIENCE 60
-#define FULL_PATIENCE 3600
+#define MIN_TIMEOUT 1
+#define SIZE_TIMEOUT 60
+#define FULL_TIMEOUT 3600
 
 /* Each repeat sends the data again, at about this many bytes a second. */
 #define TRANSFER_RATE 8e9
@@ -20,13 +20,13 @@
 
 #define FIRST_PROBE 128
 
-/* The last time taken by a variant or a peer, from which the next is foreseen. */
+/* The last time taken by a variant or a peer, from which the time at the next size is predicted. */
 typedef struct
 {
   gsize size;
   double seconds;
   gboolean has_failed;
-} Pace;
+} Timing;
 
 typedef struct
 {
@@ -35,23 +35,23 @@ typedef struct
   GCancellable *cancellable;
   ClsBench *bench;
   GTimer *timer;
-  Pace *variant_paces, peer_paces[CLS_N_PEERS];
+  Timing *variant_timings, peer_timings[CLS_N_PEERS];
   guint n_steps, step;
-} Session;
+} Benchmark;
 
 static double
-foresee (const Session *self, const Pace *pace, gsize size)
+predict (const Benchmark *self, const Timing *timing, gsize size)
 {
   const ClsOperationKind operation = self->options->operation;
   const ClsType type = self->options->type;
 
-  return pace->size == 0 ? 0
-                         : pace->seconds * cls_workload_count_work (operation, type, size)
-                               / cls_workload_count_work (operation, type, pace->size);
+  return timing->size == 0 ? 0
+                           : timing->seconds * cls_workload_count_work (operation, type, size)
+                                 / cls_workload_count_work (operation, type, timing->size);
 }
 
 static void
-start_step (Session *self, const char *title, gsize size)
+start_step (Benchmark *self, const char *title, gsize size)
 {
   g_autofree char *step = g_strdup_printf ("%s, %zux%zu", title, size, size);
 
@@ -59,7 +59,7 @@ start_step (Session *self, const char *title, gsize size)
 }
 
 static void
-skip (Session *self, const char *name, const char *title, gsize size, const char *reason)
+skip (Benchmark *self, const char *name, const char *title, gsize size, const char *reason)
 {
   const ClsBenchSkip entry = { name, title, size, g_strdup (reason) };
 
@@ -67,7 +67,7 @@ skip (Session *self, const char *name, const char *title, gsize size, const char
 }
 
 static gboolean
-skip_if_slow (Session *self, const char *name, const char *title, gsize size, double seconds)
+skip_if_slow (Benchmark *self, const char *name, const char *title, gsize size, double seconds)
 {
   g_autofree char *reason = NULL;
 
@@ -79,18 +79,20 @@ skip_if_slow (Session *self, const char *name, const char *title, gsize size, do
   return TRUE;
 }
 
-/* Times @variant on smaller matrices, until it is plain whether it can manage @size. */
+/* Times @variant on smaller matrices, until its time at @size can be predicted. */
 static gboolean
-probe (Session *self, const ClsVariant *variant, Pace *pace, gsize size, GError **error)
+probe (Benchmark *self, const ClsVariant *variant, Timing *timing, gsize size, GError **error)
 {
-  for (gsize trial = MAX (FIRST_PROBE, 2 * pace->size); 2 * trial <= size; trial *= 2)
+  for (gsize trial = MAX (FIRST_PROBE, 2 * timing->size); 2 * trial <= size; trial *= 2)
     {
       g_autoptr (ClsWorkload) workload = NULL;
       g_autoptr (ClsMatrix) result = NULL;
 
-      /* Small runs are mostly overhead, and foretell nothing. */
-      if (pace->size > 0
-          && (foresee (self, pace, size) < SLOWEST_RUN / 8 || foresee (self, pace, trial) > SLOWEST_RUN / 4))
+      /* Stop once it is clearly fast or clearly slow. Small runs are mostly overhead, which overstates the
+       * prediction. */
+      if (timing->size > 0
+          && (predict (self, timing, size) < SLOWEST_RUN / 8
+              || predict (self, timing, trial) > SLOWEST_RUN / 4))
         break;
 
       workload =
@@ -98,28 +100,29 @@ probe (Session *self, const ClsVariant *variant, Pace *pace, gsize size, GError 
       if (workload == NULL)
         return FALSE;
       workload->request.variant = variant;
-      result = cls_workload_run (workload, self->engine, 2, &pace->seconds, self->cancellable, error);
+      result = cls_workload_run (workload, self->engine, 2, &timing->seconds, self->cancellable, error);
       if (result == NULL)
         return FALSE;
-      pace->size = trial;
+      timing->size = trial;
     }
   return TRUE;
 }
 
 static gboolean
-record (Session *self, ClsWorkload *workload, const ClsMatrix *matrix, ClsBenchResult *result, Pace *pace,
-        GError **error)
+record (Benchmark *self, ClsWorkload *workload, const ClsMatrix *matrix, ClsBenchResult *result,
+        Timing *timing, GError **error)
 {
   if (!cls_workload_judge (workload, matrix, result, error))
     return FALSE;
 
   g_array_append_val (self->bench->results, *result);
-  *pace = (Pace){ .size = result->size, .seconds = result->seconds };
+  *timing = (Timing){ .size = result->size, .seconds = result->seconds };
   return TRUE;
 }
 
 static gboolean
-time_variant (Session *self, ClsWorkload *workload, const ClsVariant *variant, Pace *pace, GError **error)
+time_variant (Benchmark *self, ClsWorkload *workload, const ClsVariant *variant, Timing *timing,
+              GError **error)
 {
   const gboolean is_required = self->options->variant != NULL
                                || variant == cls_operation_find_variant (self->bench->operation, NULL, NULL);
@@ -127,22 +130,22 @@ time_variant (Session *self, ClsWorkload *workload, const ClsVariant *variant, P
   ClsBenchResult result = { .name = variant->name, .title = variant->title };
   g_autoptr (ClsMatrix) matrix = NULL;
 
-  if (!probe (self, variant, pace, workload->size, error))
+  if (!probe (self, variant, timing, workload->size, error))
     return FALSE;
 
-  const double foreseen = foresee (self, pace, workload->size);
-  const double repeats = CLAMP (REPEAT_TIME / (foreseen + transfer), is_required ? 5 : 2, MAX_REPEATS);
+  const double predicted = predict (self, timing, workload->size);
+  const double repeats = CLAMP (REPEAT_TIME / (predicted + transfer), is_required ? 5 : 2, MAX_REPEATS);
 
-  if (!is_required && skip_if_slow (self, variant->name, variant->title, workload->size, foreseen))
+  if (!is_required && skip_if_slow (self, variant->name, variant->title, workload->size, predicted))
     return TRUE;
 
   workload->request.variant = variant;
   matrix = cls_workload_run (workload, self->engine, repeats, &result.seconds, self->cancellable, error);
-  return matrix != NULL && record (self, workload, matrix, &result, pace, error);
+  return matrix != NULL && record (self, workload, matrix, &result, timing, error);
 }
 
 static gboolean
-time_variants (Session *self, ClsWorkload *workload, GError **error)
+time_variants (Benchmark *self, ClsWorkload *workload, GError **error)
 {
   const ClsOperation *operation = self->bench->operation;
 
@@ -153,7 +156,7 @@ time_variants (Session *self, ClsWorkload *workload, GError **error)
 
       start_step (self, variant->title, workload->size);
       if ((self->options->variant != NULL && variant != self->options->variant)
-          || time_variant (self, workload, variant, &self->variant_paces[i], &failure))
+          || time_variant (self, workload, variant, &self->variant_timings[i], &failure))
         continue;
 
       /* One variant may ask too much of a device that the others can use. */
@@ -168,53 +171,53 @@ time_variants (Session *self, ClsWorkload *workload, GError **error)
   return TRUE;
 }
 
-/* In seconds. Only the default ladder has a deadline, and only CLBlast could overrun it. */
+/* In seconds. Only a run of the default sizes has a deadline, and only CLBlast could overrun it. */
 static guint
-get_patience (const Session *self, guint peer)
+get_timeout (const Benchmark *self, guint peer)
 {
   const gboolean has_deadline = self->options->n_sizes == 0 && peer == CLS_PEER_CLBLAST;
 
   if (self->options->is_patient)
-    return FULL_PATIENCE;
-  return has_deadline ? MAX (DEADLINE - g_timer_elapsed (self->timer, NULL), MIN_PATIENCE) : SIZE_PATIENCE;
+    return FULL_TIMEOUT;
+  return has_deadline ? MAX (DEADLINE - g_timer_elapsed (self->timer, NULL), MIN_TIMEOUT) : SIZE_TIMEOUT;
 }
 
 static gboolean
-time_peer (Session *self, ClsWorkload *workload, guint index, GError **error)
+time_peer (Benchmark *self, ClsWorkload *workload, guint index, GError **error)
 {
   const ClsPeer *peer = cls_peer_get (index);
   ClsBenchResult result = { .name = peer->name, .title = peer->title, .is_peer = TRUE };
-  Pace *pace = &self->peer_paces[index];
+  Timing *timing = &self->peer_timings[index];
   g_autoptr (ClsMatrix) matrix = NULL;
   g_autoptr (GError) failure = NULL;
   g_autofree char *description = NULL;
 
   start_step (self, peer->title, workload->size);
-  if (pace->has_failed)
+  if (timing->has_failed)
     {
-      if (pace->size > 0)
+      if (timing->size > 0)
         skip (self, peer->name, peer->title, workload->size, "was not tried after failing at another size");
       return TRUE;
     }
 
-  matrix = cls_peer_run (peer, workload, self->bench->device, get_patience (self, index), &result.seconds,
+  matrix = cls_peer_run (peer, workload, self->bench->device, get_timeout (self, index), &result.seconds,
                          &description, self->cancellable, &failure);
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
   if (matrix == NULL)
     {
-      pace->has_failed = TRUE;
-      skip (self, peer->name, peer->title, pace->size > 0 ? workload->size : 0, failure->message);
+      timing->has_failed = TRUE;
+      skip (self, peer->name, peer->title, timing->size > 0 ? workload->size : 0, failure->message);
       return TRUE;
     }
 
   if (self->bench->host == NULL && *description != '\0')
     self->bench->host = g_steal_pointer (&description);
-  return record (self, workload, matrix, &result, pace, error);
+  return record (self, workload, matrix, &result, timing, error);
 }
 
 static gboolean
-has_peer (const Session *self, guint index)
+has_peer (const Benchmark *self, guint index)
 {
   return (cls_peer_get (index)->operations & 1 << self->options->operation) != 0
          && cls_type_is_float (self->options->type);
@@ -228,10 +231,10 @@ compare_sizes (gconstpointer a, gconstpointer b)
   return (first->size > second->size) - (first->size < second->size);
 }
 
-/* CLBlast goes last, since its first build alone can take all the time there is; and it starts with the
- * largest size, which tells the most. */
+/* CLBlast goes last, since its first build alone can use up the time. It starts with the largest size, which
+ * is the most informative. */
 static gboolean
-time_sizes (Session *self, const gsize *sizes, guint n_sizes, GError **error)
+time_sizes (Benchmark *self, const gsize *sizes, guint n_sizes, GError **error)
 {
   g_autoptr (GPtrArray) waiting = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_workload_free);
 
@@ -283,25 +286,25 @@ cls_bench_run (ClsEngine *engine, const ClsBenchOptions *options, GCancellable *
 {
   g_autoptr (ClsBench) bench = bench_new (options, cls_engine_get_device (engine));
   g_autoptr (GTimer) timer = g_timer_new ();
-  g_autofree Pace *paces = g_new0 (Pace, bench->operation->n_variants);
+  g_autofree Timing *timings = g_new0 (Timing, bench->operation->n_variants);
   const gsize largest = cls_workload_choose_size (options->operation, bench->device);
-  const gsize ladder[] = { largest / 8, largest / 4, largest / 2, largest };
-  const gsize *sizes = options->n_sizes > 0 ? options->sizes : ladder;
-  const guint n_sizes = options->n_sizes > 0 ? options->n_sizes : G_N_ELEMENTS (ladder);
-  Session session = {
+  const gsize default_sizes[] = { largest / 8, largest / 4, largest / 2, largest };
+  const gsize *sizes = options->n_sizes > 0 ? options->sizes : default_sizes;
+  const guint n_sizes = options->n_sizes > 0 ? options->n_sizes : G_N_ELEMENTS (default_sizes);
+  Benchmark benchmark = {
     .options = options,
     .engine = engine,
     .cancellable = cancellable,
     .bench = bench,
     .timer = timer,
-    .variant_paces = paces,
+    .variant_timings = timings,
   };
 
-  session.n_steps = n_sizes
-                    * (bench->operation->n_variants + has_peer (&session, CLS_PEER_OPENBLAS)
-                       + has_peer (&session, CLS_PEER_CLBLAST));
+  benchmark.n_steps = n_sizes
+                      * (bench->operation->n_variants + has_peer (&benchmark, CLS_PEER_OPENBLAS)
+                         + has_peer (&benchmark, CLS_PEER_CLBLAST));
   if (!cls_operation_check_type (bench->operation, options->type, bench->device, error)
-      || !time_sizes (&session, sizes, n_sizes, error))
+      || !time_sizes (&benchmark, sizes, n_sizes, error))
     return NULL;
   return g_steal_pointer (&bench);
 }

@@ -9,7 +9,7 @@ typedef struct
 {
   ClsOperationKind operation;
   ClsType type;
-  const gsize *sizes; /* the sides of square matrices; with none, a ladder that suits the device */
+  const gsize *sizes; /* the sides of square matrices; with none, four sizes that suit the device */
   guint n_sizes;
   const ClsVariant *variant; /* this one alone, however slow; NULL for all */
   gboolean is_patient;       /* skips nothing for being slow */

@@ -1,57 +1,64 @@
 #include "cls-plan.h"
 
+#include <glib/gi18n.h>
+
 #define FLOATS (1 << CLS_TYPE_FLOAT | 1 << CLS_TYPE_DOUBLE)
 #define FLOATS_AND_INT (FLOATS | 1 << CLS_TYPE_INT)
 #define VARIANTS(table) table, G_N_ELEMENTS (table)
 
 static const ClsVariant products[] = {
-  { "naive", "Naive", "One work-item for each cell, with neighbours on neighbouring rows.",
+  { "naive", N_ ("Naive"), N_ ("One work-item for each cell, with neighbours on neighbouring rows."),
     cls_plan_multiply_naive },
-  { "coalesced", "Coalesced", "The ids exchanged, so that neighbours read memory side by side.",
+  { "coalesced", N_ ("Coalesced"), N_ ("The ids exchanged, so that neighbours read memory side by side."),
     cls_plan_multiply_coalesced },
-  { "tiled", "Tiled", "Each group shares tiles of both factors in local memory.", cls_plan_multiply_tiled },
-  { "tuned", "Tuned", "Packed panels, vectors, and a block of the result in registers.",
+  { "tiled", N_ ("Tiled"), N_ ("Each group shares tiles of both factors in local memory."),
+    cls_plan_multiply_tiled },
+  { "tuned", N_ ("Tuned"), N_ ("Packed panels, vectors, and a block of the result in registers."),
     cls_plan_multiply_tuned },
 };
 
 static const ClsVariant inverses[] = {
-  { "gauss-jordan", "Gauss-Jordan", "Elimination with partial pivoting, one column at a time.",
+  { "gauss-jordan", N_ ("Gauss-Jordan"), N_ ("Elimination with partial pivoting, one column at a time."),
     cls_plan_invert_gauss_jordan },
-  { "blocked-lu", "Blocked LU", "LU with partial pivoting, in panels, so that most of the work is a product.",
+  { "blocked-lu", N_ ("Blocked LU"),
+    N_ ("LU with partial pivoting, in panels, so that most of the work is a product."),
     cls_plan_invert_blocked_lu },
 };
 
 static const ClsVariant reductions[] = {
-  { "serial", "Serial", "One work-item goes through all terms of a result.", cls_plan_reduce_serial },
-  { "interleaved", "Interleaved tree", "A tree in local memory that joins neighbours first.",
+  { "serial", N_ ("Serial"), N_ ("One work-item goes through all terms of a result."),
+    cls_plan_reduce_serial },
+  { "interleaved", N_ ("Interleaved tree"), N_ ("A tree in local memory that joins neighbours first."),
     cls_plan_reduce_interleaved },
-  { "sequential", "Sequential tree", "A tree in local memory that folds its upper half onto its lower.",
-    cls_plan_reduce_sequential },
-  { "two-stage", "Two-stage", "Vectors give a partial result for each part; a second launch joins those.",
+  { "sequential", N_ ("Sequential tree"),
+    N_ ("A tree in local memory that folds its upper half onto its lower."), cls_plan_reduce_sequential },
+  { "two-stage", N_ ("Two-stage"),
+    N_ ("Vectors give a partial result for each part; a second launch joins those."),
     cls_plan_reduce_two_stage },
-  { "atomic", "Atomic", "Each group merges its value into the result by compare-and-swap.",
+  { "atomic", N_ ("Atomic"), N_ ("Each group merges its value into the result by compare-and-swap."),
     cls_plan_reduce_atomic },
-  { "compensated", "Compensated", "Keeps what each addition rounds away, and adds it back at the end.",
-    cls_plan_reduce_compensated },
+  { "compensated", N_ ("Compensated"),
+    N_ ("Keeps what each addition rounds away, and adds it back at the end."), cls_plan_reduce_compensated },
 };
 
 static const ClsVariant sums[] = {
-  { "naive", "Naive", "One work-item for each cell.", cls_plan_add },
+  { "naive", N_ ("Naive"), N_ ("One work-item for each cell."), cls_plan_add },
 };
 
 static const ClsVariant transposes[] = {
-  { "naive", "Naive", "One work-item for each cell, with neighbours writing a row apart.",
+  { "naive", N_ ("Naive"), N_ ("One work-item for each cell, with neighbours writing a row apart."),
     cls_plan_transpose_naive },
-  { "tiled", "Tiled", "Turns tiles in local memory, so that reads and writes both lie side by side.",
+  { "tiled", N_ ("Tiled"),
+    N_ ("Turns tiles in local memory, so that reads and writes both lie side by side."),
     cls_plan_transpose_tiled },
 };
 
 static const ClsOperation operations[CLS_N_OPERATIONS] = {
-  { CLS_OPERATION_MULTIPLY, "multiply", "Multiply", 2, FLOATS_AND_INT, VARIANTS (products), 3 },
-  { CLS_OPERATION_INVERT, "invert", "Invert", 1, FLOATS, VARIANTS (inverses), 1 },
-  { CLS_OPERATION_REDUCE, "reduce", "Reduce", 1, FLOATS_AND_INT, VARIANTS (reductions), 3 },
-  { CLS_OPERATION_ADD, "add", "Add", 2, FLOATS_AND_INT, VARIANTS (sums), 0 },
-  { CLS_OPERATION_TRANSPOSE, "transpose", "Transpose", 1, FLOATS_AND_INT, VARIANTS (transposes), 1 },
+  { CLS_OPERATION_MULTIPLY, "multiply", N_ ("Multiply"), 2, FLOATS_AND_INT, VARIANTS (products), 3 },
+  { CLS_OPERATION_INVERT, "invert", N_ ("Invert"), 1, FLOATS, VARIANTS (inverses), 1 },
+  { CLS_OPERATION_REDUCE, "reduce", N_ ("Reduce"), 1, FLOATS_AND_INT, VARIANTS (reductions), 3 },
+  { CLS_OPERATION_ADD, "add", N_ ("Add"), 2, FLOATS_AND_INT, VARIANTS (sums), 0 },
+  { CLS_OPERATION_TRANSPOSE, "transpose", N_ ("Transpose"), 1, FLOATS_AND_INT, VARIANTS (transposes), 1 },
 };
 
 const ClsOperation *

@@ -1,4 +1,5 @@
-/* The built-in operations and their variants, as tables that last for the life of the program. */
+/* The built-in operations and their variants, as tables that last for the life of the program. Titles and
+ * descriptions are in English; pass them to _() to show them. */
 #pragma once
 
 #include "cls-case.h"

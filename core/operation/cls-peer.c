@@ -2,13 +2,14 @@
 
 #include "cls-paths.h"
 
+#include <glib/gi18n.h>
 #include <signal.h>
 
 static const ClsPeer peers[CLS_N_PEERS] = {
-  { "openblas", "OpenBLAS",
+  { "openblas", N_ ("OpenBLAS"),
     1 << CLS_OPERATION_MULTIPLY | 1 << CLS_OPERATION_INVERT | 1 << CLS_OPERATION_REDUCE
         | 1 << CLS_OPERATION_TRANSPOSE },
-  { "clblast", "CLBlast", 1 << CLS_OPERATION_MULTIPLY },
+  { "clblast", N_ ("CLBlast"), 1 << CLS_OPERATION_MULTIPLY },
 };
 
 const ClsPeer *
@@ -18,19 +19,19 @@ cls_peer_get (guint index)
 }
 
 static GSubprocess *
-spawn (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint patience,
+spawn (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint timeout,
        GError **error)
 {
-  static const char *const restraints[] = { "OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS",
-                                            "OPENBLAS_CORETYPE" };
+  static const char *const variables[] = { "OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS",
+                                           "OPENBLAS_CORETYPE" };
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
       G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
   g_autofree char *program = cls_paths_find_peer ();
   g_autofree char *size = g_strdup_printf ("%zu", workload->size);
-  g_autofree char *seconds = g_strdup_printf ("%u", patience);
+  g_autofree char *seconds = g_strdup_printf ("%u", timeout);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (restraints); i++)
-    g_subprocess_launcher_unsetenv (launcher, restraints[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (variables); i++)
+    g_subprocess_launcher_unsetenv (launcher, variables[i]);
   return g_subprocess_launcher_spawn (
       launcher, error, program, self->name, cls_operation_get (workload->request.operation)->name,
       cls_type_get_name (workload->request.type), size, device->name, seconds, NULL);
@@ -63,7 +64,7 @@ dup_text (GBytes *bytes, gsize offset)
 }
 
 static gboolean
-check_exit (GSubprocess *process, GBytes *complaint, guint patience, GError **error)
+check_exit (GSubprocess *process, GBytes *complaint, guint timeout, GError **error)
 {
   g_autofree char *text = dup_text (complaint, 0);
 
@@ -73,7 +74,7 @@ check_exit (GSubprocess *process, GBytes *complaint, guint patience, GError **er
     return cls_fail (
         error, CLS_ERROR_TIMEOUT,
         "was stopped after %u s. A first run also builds its kernels; a run at a chosen size waits longer",
-        patience);
+        timeout);
   return cls_fail (error, CLS_ERROR_UNSUPPORTED, "%s", *text != '\0' ? text : "crashed");
 }
 
@@ -99,10 +100,10 @@ read_answer (GBytes *answer, const ClsWorkload *workload, double *seconds, char 
 }
 
 ClsMatrix *
-cls_peer_run (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint patience,
+cls_peer_run (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint timeout,
               double *seconds, char **description, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GSubprocess) process = spawn (self, workload, device, patience, error);
+  g_autoptr (GSubprocess) process = spawn (self, workload, device, timeout, error);
   g_autoptr (GBytes) operands = join_operands (workload);
   g_autoptr (GBytes) answer = NULL;
   g_autoptr (GBytes) complaint = NULL;
@@ -114,7 +115,7 @@ cls_peer_run (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice 
       g_subprocess_force_exit (process);
       return NULL;
     }
-  return check_exit (process, complaint, patience, error)
+  return check_exit (process, complaint, timeout, error)
              ? read_answer (answer, workload, seconds, description, error)
              : NULL;
 }

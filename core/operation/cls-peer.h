@@ -19,8 +19,8 @@ enum
 
 const ClsPeer *cls_peer_get (guint index);
 
-/* Returns the result, and gives the best time and the library's account of itself. Fails with
- * CLS_ERROR_TIMEOUT after @patience seconds, and with the reason where the library is missing. */
+/* Returns the result, and gives the best time and the library's description of itself. Fails with
+ * CLS_ERROR_TIMEOUT after @timeout seconds. Where the library is missing, the error says so. */
 ClsMatrix *cls_peer_run (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device,
-                         guint patience, double *seconds, char **description, GCancellable *cancellable,
+                         guint timeout, double *seconds, char **description, GCancellable *cancellable,
                          GError **error);

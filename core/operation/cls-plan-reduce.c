@@ -48,7 +48,8 @@ join_lines (Terms terms)
   return (Terms){ terms.buffer, 1, count, 0, terms.count, terms.line_step };
 }
 
-/* Makes lines of the first terms of all lines, of the second ones, and so on. */
+/* Transposes the terms: the first terms of all lines become one line, the second terms the next, and so
+ * on. */
 static Terms
 cross_lines (Terms terms)
 {
@@ -251,7 +252,7 @@ cls_plan_reduce_two_stage (ClsPlan *self)
   const gsize share = choose_share (self, &terms);
   const gsize n_parts = cls_divide_up (terms.count, share);
 
-  /* Partial results lie side by side where the work-items that write them do. */
+  /* Neighbouring work-items write neighbouring partial results. */
   const gboolean is_along = goes_along (&terms);
   const Target partials = is_along ? add_partials (self, 1, terms.lines, n_parts)
                                    : (Target){ add_partials (self, 1, n_parts, terms.lines).buffer, 1 };

@@ -1,4 +1,4 @@
-/* A case in the making. A variant's whole host side is one function that adds launches to it. */
+/* Builds the case of a built-in operation. Each variant has one function, which adds its launches. */
 #pragma once
 
 #include "cls-arithmetic.h"
@@ -21,17 +21,16 @@ struct ClsPlan
 #define CLS_RANGE_1D(x) ((ClsRange){ 1, { (x) } })
 #define CLS_RANGE_2D(x, y) ((ClsRange){ 2, { (x), (y) } })
 
-/* @wanted, a power of two, halved until @device takes it as a group's size. */
+/* Halves @wanted, a power of two, until @device accepts it as a group's size. */
 guint cls_plan_limit_group (const ClsDevice *device, guint wanted);
 
 /* The side of a square group: 16 where @device allows. */
 guint cls_plan_choose_group_side (const ClsDevice *device);
 
-/* A group of as many work-items, but flat, for kernels that stream along rows. */
+/* A group as large as the square one, but wide and short, for kernels that stream along rows. */
 ClsRange cls_plan_choose_flat_group (const ClsDevice *device);
 
-/* Takes the kernels from @path under kernels/. Included files are pasted in, so that the case stands alone.
- */
+/* Takes the kernels from @path under kernels/. Included files are pasted in, so the case stands alone. */
 void cls_plan_use_source (ClsPlan *self, const char *path);
 void cls_plan_define (ClsPlan *self, const char *name, guint value);
 void cls_plan_define_block (ClsPlan *self); /* the tuning's vector, block and depth */

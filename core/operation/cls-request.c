@@ -89,7 +89,8 @@ check_shapes (const ClsRequest *self, GError **error)
   return TRUE;
 }
 
-/* Whole numbers are meant to the last digit, and past double there is no wider type to ask for. */
+/* Refuses integers that double would round. Every digit of an integer matters, and there is no wider type to
+ * suggest. */
 static gboolean
 check_digits (const ClsBuffer *buffer, const ClsMatrix *given, GError **error)
 {

@@ -1,5 +1,6 @@
-/* A climb from the shipped sizes: change one size by a step, keep the change if it is faster, and go round
- * until nothing helps or the time is up. Every trial costs a build, so there are few of them to spend. */
+/* Hill climbing from the shipped sizes: change one size by a step, keep the change if it is faster, and
+ * repeat until nothing helps or the time is up. Every trial costs a build, so only a few fit in the
+ * budget. */
 #include "cls-tuner.h"
 
 #include "cls-workload.h"
@@ -42,7 +43,7 @@ is_over (const Search *self)
          || g_cancellable_is_cancelled (self->cancellable);
 }
 
-/* Sizes that the device refuses, or gets wrong, simply lose. */
+/* Returns whether @tuning is the new best. One that the device refuses, or computes wrongly, is not. */
 static gboolean
 try_tuning (Search *self, const ClsTuning *tuning)
 {
@@ -64,12 +65,12 @@ try_tuning (Search *self, const ClsTuning *tuning)
   if (rate < CLEAR_GAIN * result->best_rate)
     return FALSE;
 
-  /* The holder gets a second chance, in case it was timed while the machine was busy. */
-  const double holder_rate = measure (self, &result->best, NULL);
+  /* The best so far is timed again, in case the machine was busy the first time. */
+  const double retimed_rate = measure (self, &result->best, NULL);
 
   if (result->best_rate == result->shipped_rate)
-    result->shipped_rate = MAX (result->shipped_rate, holder_rate);
-  result->best_rate = MAX (result->best_rate, holder_rate);
+    result->shipped_rate = MAX (result->shipped_rate, retimed_rate);
+  result->best_rate = MAX (result->best_rate, retimed_rate);
   if (rate < CLEAR_GAIN * result->best_rate)
     return FALSE;
 

@@ -1,4 +1,4 @@
-/* An operation on generated square matrices, on which one contender after another is timed and verified. */
+/* An operation on generated square matrices, on which each variant and peer is timed and verified. */
 #pragma once
 
 #include "cls-bench.h"
@@ -13,11 +13,12 @@ typedef struct
   ClsReference *reference; /* made when first needed */
 } ClsWorkload;
 
-/* Operations, or else bytes, for matrices of @size x @size. */
+/* The arithmetic operations of a product or an inverse, or the bytes that any other operation moves, for
+ * matrices of @size x @size. */
 double cls_workload_count_work (ClsOperationKind operation, ClsType type, gsize size);
 const char *cls_workload_get_unit (ClsOperationKind operation);
 
-/* A size that keeps @device busy, and the host not too long. */
+/* A size large enough to keep @device busy, and small enough for the host to verify quickly. */
 gsize cls_workload_choose_size (ClsOperationKind operation, const ClsDevice *device);
 
 ClsWorkload *cls_workload_new (ClsOperationKind operation, ClsType type, gsize size, const ClsDevice *device,

@@ -1,8 +1,9 @@
 /* How one cell looks. Heatmaps, the flat strip and the key all draw cells through this, so that a pattern
- * means the same everywhere. No state is told by colour alone. */
+ * means the same everywhere. No state is shown by colour alone. A ghost is a cell outside the buffer, drawn
+ * where an out-of-bounds access landed. */
 #pragma once
 
-#include "cls-layer.h"
+#include "cls-heatmap-layer.h"
 #include "cls-marks.h"
 
 /* A cell under this many pixels has no room for outlines, and is tinted instead. */

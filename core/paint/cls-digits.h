@@ -1,11 +1,11 @@
-/* Numbers by the thousand, for cells and rulers. Pango would take longer than a frame to lay them out, so
- * their glyphs are gathered here and shown in one call. */
+/* Draws the thousands of numbers in cells and rulers. Pango would take longer than a frame to lay them out,
+ * so their glyphs are gathered here and shown in one call. */
 #pragma once
 
 #include "cls-canvas.h"
 #include "cls-type.h"
 
-/* Writes @value in at most @room characters, dropping digits as it must. FALSE where even one is too many. */
+/* Writes @value in at most @room characters, dropping digits as needed. FALSE if not even one fits. */
 gboolean cls_number_abbreviate (ClsNumber value, int room, char text[CLS_NUMBER_TEXT_SIZE]);
 
 /* The least of 1, 2, 5, 10, 20… times a power of ten that is not under @least. */

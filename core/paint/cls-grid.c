@@ -33,7 +33,7 @@ choose_width (gint64 rows, gint64 columns)
   return width;
 }
 
-/* Ghosts are followed as far again as the buffer is long, and a few lines at least. */
+/* Ghosts are shown up to one buffer's length past either end, and for at least a few lines. */
 static void
 find_reach (const ClsLayer *layer, gint64 stride, gint64 *low, gint64 *high)
 {

@@ -1,11 +1,10 @@
-/* Where a buffer's elements stand in a picture.
- *
- * A matrix stands in its own rows and columns, with spare lines at either end for ghost cells. Rows too
- * long to read are folded onto several lines of the picture. A buffer may also be wrapped at a stride
- * other than its own, which shows it as a mistaken kernel sees it. */
+/* Where a buffer's elements are drawn. A matrix keeps its own rows and columns, with spare lines at either
+ * end for ghosts: cells outside the buffer that an access reached. Rows too long to read are folded onto
+ * several lines. A buffer may also be wrapped at another stride, which shows it as a mistaken kernel sees
+ * it. */
 #pragma once
 
-#include "cls-layer.h"
+#include "cls-heatmap-layer.h"
 
 /* A place in the picture, in cells from its top left corner. */
 typedef struct
@@ -16,7 +15,7 @@ typedef struct
 typedef struct
 {
   gint64 width, height;
-  ClsSpot home_end; /* up to here lies the part worth seeing first, without vast padding */
+  ClsSpot home_end; /* the end of the part that is shown at first, which leaves out vast padding */
 
   gboolean is_flat;    /* one row, whose columns are indexes */
   gboolean by_columns; /* neighbours in memory stand under each other */

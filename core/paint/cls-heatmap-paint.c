@@ -319,7 +319,7 @@ paint_overview (const ClsTile *tile, cairo_t *cr)
   cls_canvas_stroke (cr, theme->foreground, 1);
 }
 
-/* Ghosts too far away for the grid are told in words. */
+/* Ghosts too far away for the grid are described in a note. */
 static void
 paint_far_ghost (const ClsTile *tile, cairo_t *cr)
 {

@@ -10,7 +10,7 @@
 #define UP_CLOSE 48.0
 #define SMALLEST_SNAPPED 6.0
 
-/* However far out the zoom, a side keeps this many pixels, so that 10,000 by 3 is more than a hair. */
+/* At any zoom a side keeps this many pixels, so that a matrix of 10,000 by 3 stays visible. */
 #define THINNEST_SIDE (2.0 * CLS_LEVEL_MIN_SIDE)
 #define WIDEST_STRETCH 16.0
 #define THIN_ASPECT 4
@@ -123,7 +123,7 @@ cls_heatmap_hit (const ClsHeatmap *self, double x, double y, gint64 *index)
   if (!cls_box_contains (&place.visible, x, y))
     return FALSE;
 
-  /* Nobody can point at a cell smaller than the pointer's tip, so a lone alarming one draws it. */
+  /* A cell this small cannot be pointed at exactly, so the pointer snaps to an alarming cell near it. */
   if (MAX (place.cell_width, place.cell_height) < 3 && layer->n_alarming <= CLS_MAX_BEACONS)
     for (gsize i = 0; i < layer->n_alarming; i++)
       {

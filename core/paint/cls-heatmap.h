@@ -5,7 +5,7 @@
 #include "cls-marks.h"
 #include "cls-mosaic.h"
 
-/* Zeroed, it is at home: it fits what is worth seeing first, whatever the size of the picture. */
+/* If zeroed, the view fits the grid up to its home_end, whatever the size of the picture. */
 typedef struct
 {
   double zoom;               /* pixels for each cell */

@@ -24,5 +24,5 @@ typedef struct
 
 void cls_key_add (ClsKey *self, const ClsHeatmap *heatmap);
 
-/* A sample of each with its meaning, on as many lines as @box has room for. */
+/* Paints a sample of each pattern with its meaning, on as many lines as @box has room for. */
 void cls_key_paint (const ClsKey *self, cairo_t *cr, const ClsTheme *theme, ClsBox box);

@@ -1,6 +1,7 @@
-/* A layer on a grid, with ever coarser copies for zooming out. Where cells merge the worst wins: a wrong
- * cell over a right one, NaN over a number, the extreme over the ordinary. So a frame costs what its
- * pixels cost, and one bad cell among millions is never averaged away. Unchanging once built. */
+/* A layer on a grid, with ever coarser copies for zooming out, like a mipmap. Where cells merge, the worst is
+ * kept: a wrong cell over a right one, NaN over a number, an extreme value over an ordinary one. So a frame's
+ * cost follows its pixels, and one bad cell among millions is never averaged away. It never changes once
+ * built. */
 #pragma once
 
 #include "cls-grid.h"
@@ -14,7 +15,7 @@ typedef struct
   guint8 *states;
 } ClsLevel;
 
-/* No side is halved that is this short already. */
+/* A side that is this short already is not halved. */
 #define CLS_LEVEL_MIN_SIDE 48
 
 typedef struct

@@ -31,7 +31,8 @@ static const Stop stops[2][N_RAMPS][3] = {
   },
 };
 
-/* An odd number of them, so that launches whose width is a power of two do not come out in stripes. */
+/* There is an odd number of colours, so that a launch whose width is a power of two does not come out in
+ * stripes. */
 static const ClsColour categories[2][7] = {
   { 0x9fd8c8, 0xc9b3e6, 0xe8e3a0, 0x5fb0a5, 0xd9d7d4, 0x9b85c9, 0xb4d88f },
   { 0x2f7d70, 0x6b559a, 0x807a3a, 0x1f4f55, 0x5e5c64, 0x453768, 0x4f7a3c },

@@ -7,7 +7,7 @@
 typedef enum
 {
   CLS_SCALE_VALUES,     /* diverging where the range spans zero, else sequential */
-  CLS_SCALE_ERROR,      /* from nothing to alarm */
+  CLS_SCALE_ERROR,      /* from a quiet tone at zero to a warning colour */
   CLS_SCALE_WASTE,      /* the same for ratios, of which 1 is the best */
   CLS_SCALE_CATEGORIES, /* whole numbers, of which neighbours differ */
   CLS_SCALE_CHECKER,    /* 0 and 1, as two quiet tones */

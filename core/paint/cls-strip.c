@@ -88,7 +88,7 @@ paint_cells (const ClsStrip *self, cairo_t *cr)
       const ClsLook look = cls_palette_get_look (
           &palette, exists ? (double) cls_layer_get_number (layer, index) : 0, state, touch);
 
-      /* Of elements that share a pixel, a touched or wrong one keeps it. */
+      /* Where elements share a pixel, a touched or wrong one is not painted over. */
       if (get_cell_box (self, index).x == kept_x)
         continue;
       if (touch != 0 || state & CLS_STATES_ALARMING)

@@ -14,7 +14,7 @@ typedef struct
   double pitch;        /* pixels for each */
 } ClsStrip;
 
-/* Shows all that matters where that fits, and else the stretch around @centre. */
+/* Shows all the elements in use if they fit, and otherwise those around @centre. */
 ClsStrip cls_strip_make (const ClsHeatmap *heatmap, ClsBox box, gint64 centre);
 
 gboolean cls_strip_hit (const ClsStrip *self, double x, gint64 *index);

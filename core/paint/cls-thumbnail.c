@@ -4,7 +4,7 @@
 #include "cls-heatmap.h"
 #include "cls-strays.h"
 
-/* Ghosts say more than the wrong result that comes of them. */
+/* Prefers a buffer with out-of-bounds accesses, which explain more than the wrong result that they cause. */
 static guint
 choose_buffer (const ClsLayerSource *source)
 {

@@ -103,7 +103,7 @@ compute_floats (ClsReference *self, ClsPrecision precision, GError **error)
   return TRUE;
 }
 
-/* The references work in doubles or wider, with scratch copies that they take for granted. */
+/* Computing a reference aborts if its scratch memory cannot be allocated, so this checks for room first. */
 static gboolean
 check_memory (const ClsRecipe *recipe, GError **error)
 {

@@ -1,4 +1,4 @@
-/* A buffer's contents held against an expectation's reference result. */
+/* Compares a buffer's contents with an expectation's reference result. */
 #pragma once
 
 #include "cls-case.h"
@@ -7,7 +7,7 @@ typedef enum
 {
   CLS_CELL_EXACT,     /* the true value, or the nearest to it that the buffer's float type has */
   CLS_CELL_ROUNDED,   /* differs, by rounding or within the stated tolerance */
-  CLS_CELL_UNDECIDED, /* by as much as rounding could explain, and a mistake could too */
+  CLS_CELL_UNDECIDED, /* differs by an amount that rounding or a mistake could explain */
   CLS_CELL_WRONG,
 } ClsCellVerdict;
 
@@ -47,7 +47,7 @@ void cls_comparison_recount (ClsComparison *self);
 /* The error of the worst cell, over the largest expected magnitude. */
 double cls_comparison_get_relative_error (const ClsComparison *self);
 
-/* The slow half of a comparison, for whoever holds many results against one expectation. */
+/* The reference result alone, which is the slow part. Use it to compare many results with one expectation. */
 typedef struct ClsReference ClsReference;
 
 ClsReference *cls_reference_new (const ClsCase *kase, const ClsExpectation *expectation, GError **error);

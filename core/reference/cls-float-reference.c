@@ -8,8 +8,8 @@
 #include <float.h>
 #include <math.h>
 
-/* A bound that admits every order of additions, or any elimination, can be as wide as the result. Whatever it
- * allows, an error of this share of a cell's scale leaves no two digits right. */
+/* A bound that allows every order of additions, or any elimination, can be as large as the result. So it
+ * cannot excuse an error above this share of a cell's scale, which leaves fewer than two digits right. */
 #define USELESS_SHARE 0.01
 #define USELESS_SHARE_IN_HALF 0.05
 
@@ -276,7 +276,7 @@ bound_sum (const ClsFloatReference *self, gsize cell, double error, gssize *budg
   const double worst = cls_sum_get_worst_error (&total, self->precision);
   const double random = cls_sum_get_random_error (&total, self->precision);
 
-  /* In double the reference rounds as much as the kernel, and the wide bound is sharp enough. */
+  /* In double the reference rounds as much as the kernel does, and the worst-case bound is tight enough. */
   if (self->precision.roundoff < DBL_EPSILON || !(error <= worst && random < worst))
     return worst;
   if (error <= random)
@@ -298,8 +298,8 @@ get_useless_share (const ClsFloatReference *self)
                                                                                : USELESS_SHARE;
 }
 
-/* Terms of both signs add up to about the root of their number times their size, however near zero one sum
- * is. */
+/* A sum of terms of both signs may be near zero by chance. Its scale is taken as the terms' size times the
+ * square root of their number. */
 static ClsCellVerdict
 judge_sum (const ClsFloatReference *self, gsize cell, double error, gssize *budget)
 {
@@ -319,7 +319,7 @@ judge_sum (const ClsFloatReference *self, gsize cell, double error, gssize *budg
              : CLS_CELL_UNDECIDED;
 }
 
-/* Of a matrix so badly conditioned, a right elimination may be as far off as a wrong one. */
+/* For a badly conditioned matrix, a correct elimination may be as far off as a wrong one. */
 static ClsCellVerdict
 judge_inverse (const ClsFloatReference *self, gsize cell, double error)
 {

@@ -7,7 +7,7 @@
 
 typedef __int128 Wide;
 
-/* Counting row by row. */
+/* @cell counts row by row. */
 static ClsNumber
 get_cell (const ClsMatrix *matrix, gsize cell)
 {
@@ -22,7 +22,7 @@ count_cells (const ClsMatrix *matrix)
   return cls_matrix_get_layout (matrix)->rows * cls_matrix_get_layout (matrix)->columns;
 }
 
-/* The way through 64 bits is many times faster than the direct conversion. */
+/* Converting through a 64-bit integer is many times faster than the direct conversion. */
 static Wide
 widen (ClsNumber value)
 {

@@ -71,7 +71,7 @@ turn (ClsMatrix **matrix)
   *matrix = cls_matrix_new (cls_matrix_get_element_type (old), &turned, cls_matrix_get_bytes (old));
 }
 
-/* Turns factors that are vectors, if that is what makes their product fit @result. */
+/* Transposes factors that are vectors, if that makes their product fit @result. */
 static void
 orient_factors (ClsRecipe *self, Shape result)
 {

@@ -18,7 +18,7 @@ typedef enum
 typedef struct
 {
   ClsRecipeKind kind;
-  ClsMatrix *operands[2]; /* turned as the recipe needs them; the second may be NULL */
+  ClsMatrix *operands[2]; /* transposed where needed; the second may be NULL */
   const char *name;       /* the first operand's; lent by the case */
   gsize rows, columns;    /* of the result, in the expected buffer's shape */
 

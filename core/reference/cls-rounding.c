@@ -105,7 +105,7 @@ cls_sum_get_random_error (const ClsSum *self, ClsPrecision precision)
   return precision.roundoff * (additions + conversions) + precision.tiny * self->n_terms;
 }
 
-/* How far the errors wander when the terms of one @sign are rounded to multiples of @last_place. */
+/* How far the rounding errors add up, when the terms of one @sign are rounded to multiples of @last_place. */
 static double
 measure_wander (const double *terms, gsize n_terms, double sign, double last_place)
 {

@@ -27,7 +27,7 @@ survives_print (double value, char style, int precision)
          || g_ascii_strtod (g_ascii_formatd (text, sizeof text, format, value), NULL) == value;
 }
 
-/* The least precision with which all @values do, or -1. */
+/* The least precision with which all @values survive printing, or -1. */
 static int
 find_precision (const double *values, gsize n_values, char style)
 {
@@ -61,7 +61,7 @@ get_last_digit (const ClsStatedValues *self, double expected)
   return MAX (by_decimals, by_digits) / 2;
 }
 
-/* What cancellation leaves of numbers about as large as @scale. */
+/* The rounding error that is left when numbers about as large as @scale cancel. */
 static double
 get_noise (const ClsStatedValues *self, double scale)
 {
@@ -79,8 +79,8 @@ cls_stated_values_init (ClsStatedValues *self, const double *values, gsize n_val
     .are_whole = are_multiples (values, n_values, 1),
   };
 
-  /* People type and print results with a few digits. Whole numbers, halves, tenths and the like are taken to
-   * be meant. */
+  /* Results are often typed or printed with only a few digits. Whole numbers, halves, tenths and the like are
+   * taken to be exact. */
   if (!are_multiples (values, n_values, 1.0 / 256))
     {
       self->n_decimals = MAX (0, find_precision (values, n_values, 'f'));
@@ -99,7 +99,7 @@ cls_stated_values_judge (const ClsStatedValues *self, double expected, double er
 {
   const double last_digit = get_last_digit (self, expected);
 
-  /* Rounding does not lead from one whole number to another, where the type has many values between them. */
+  /* If the type has many values between two whole numbers, rounding cannot turn one into the other. */
   if (self->are_whole && error == floor (error)
       && error > 2 * FEW_ROUNDINGS * self->roundoff * fabs (expected))
     return CLS_CELL_WRONG;
@@ -128,7 +128,7 @@ cls_stated_values_note_noise (const ClsStatedValues *self, double expected, doub
     *side = MAX (*side, error);
 }
 
-/* What is left of large terms has lost its low bits: it is a multiple of their last one. */
+/* The result of a cancellation has no low bits: it is a multiple of the large terms' last place. */
 static gboolean
 is_remainder (const ClsStatedValues *self, double actual, double error, double largest_input)
 {
@@ -136,7 +136,8 @@ is_remainder (const ClsStatedValues *self, double actual, double error, double l
          && fmod (actual, ldexp (1, ilogb (error / FEW_ROUNDINGS))) == 0;
 }
 
-/* Where even the largest value is small beside the error, only the inputs' own rounding is a sure excuse. */
+/* Where even the largest expected value is small beside the error, only rounding of the inputs can explain it
+ * for certain. */
 static ClsCellVerdict
 reconsider_all_small (const ClsStatedValues *self, double expected, double actual,
                       const ClsSensitivity *sensitivity)
@@ -163,7 +164,7 @@ cls_stated_values_reconsider (const ClsStatedValues *self, double expected, doub
   if (error > self->share * self->largest)
     return reconsider_all_small (self, expected, actual, sensitivity);
 
-  /* Inputs that were as near to the given ones as a cell need be to its value could have given it. */
+  /* Changing the inputs by no more than the tolerance moved the cell this far, so the error is acceptable. */
   if (error <= sensitivity->movement)
     return CLS_CELL_ROUNDED;
 

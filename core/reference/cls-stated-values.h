@@ -1,13 +1,14 @@
-/* Judges a float against a value that the case states. Nothing is known of how that was computed, and a cell
- * near zero may be what is left of large terms. So a cell that is not near its own value, and yet near enough
- * for the largest, is in doubt until the kernel has shown how much that cell depends on its inputs. */
+/* Judges a float against a value that the case states. Nothing is known of how that value was computed, and a
+ * cell near zero may be the result of cancellation. So a cell whose error is large for its own value, but
+ * small for the largest value, is undecided. A run on slightly changed inputs then shows how sensitive that
+ * cell is. */
 #pragma once
 
 #include "cls-comparison.h"
 
 typedef struct
 {
-  double share;    /* of its own magnitude, by which a cell may be off */
+  double share;    /* the share of its own magnitude by which a cell may be off */
   double roundoff; /* of the buffer's type */
   double largest;  /* finite expected magnitude */
   double typical;  /* the median of those that are more than noise */
@@ -15,7 +16,7 @@ typedef struct
   int n_decimals, n_digits; /* the most that any value was written with; 0 where they were not rounded so */
 } ClsStatedValues;
 
-/* What is known of the kernel, for a cell in doubt. */
+/* What a run on changed inputs showed, for an undecided cell. */
 typedef struct
 {
   double largest_input;
@@ -34,10 +35,10 @@ ClsCellVerdict cls_stated_values_judge (const ClsStatedValues *self, double expe
 /* Whether @error could be what is left of inputs that cancel, even where all expected values are small. */
 gboolean cls_stated_values_may_cancel (const ClsStatedValues *self, double error, double largest_input);
 
-/* Adds what this cell in doubt shows of the kernel's noise. */
+/* Adds this undecided cell's error to what is known of the kernel's noise. */
 void cls_stated_values_note_noise (const ClsStatedValues *self, double expected, double actual,
                                    ClsSensitivity *sensitivity);
 
-/* For a cell in doubt. It may stay so. */
+/* Judges an undecided cell again. It may stay undecided. */
 ClsCellVerdict cls_stated_values_reconsider (const ClsStatedValues *self, double expected, double actual,
                                              const ClsSensitivity *sensitivity);

@@ -37,7 +37,7 @@ add_device (GPtrArray *devices, ClsDevice *device)
       const ClsDevice *earlier = devices->pdata[i];
 
       if (g_str_equal (earlier->platform, device->platform) && g_str_equal (earlier->name, device->name))
-        device->n_namesakes_before++;
+        device->n_duplicates_before++;
     }
   g_ptr_array_add (devices, device);
 }
@@ -51,17 +51,17 @@ list_devices (GError **error)
 
   if (worker == NULL)
     return NULL;
-  cls_worker_set_patience (worker, LISTING_SECONDS, NULL);
+  cls_worker_set_timeout (worker, LISTING_SECONDS, NULL);
   list = cls_worker_call (worker, CLS_REQUEST_LIST_DEVICES, NULL, error);
   if (list == NULL)
     return NULL;
   if (g_variant_n_children (list) == 0)
     {
-      g_autoptr (GVariant) survey = cls_worker_call (worker, CLS_REQUEST_SURVEY_LOADER, NULL, NULL);
+      g_autoptr (GVariant) diagnosis = cls_worker_call (worker, CLS_REQUEST_DIAGNOSE_LOADER, NULL, NULL);
 
       cls_fail (error, CLS_ERROR_NO_DEVICE, "there is no OpenCL device.\n%s",
-                survey != NULL ? g_variant_get_string (survey, NULL)
-                               : "A driver crashes or hangs when it is loaded");
+                diagnosis != NULL ? g_variant_get_string (diagnosis, NULL)
+                                  : "A driver crashes or hangs when it is loaded");
       return NULL;
     }
 
@@ -103,7 +103,7 @@ choose_default (const GPtrArray *devices)
   return devices->pdata[0];
 }
 
-/* People also know a device by its maker, or by its platform, as with "pocl". */
+/* A device's own name comes first, and then its vendor or platform, such as "pocl". */
 static const ClsDevice *
 choose_by_name (const GPtrArray *devices, const char *wanted)
 {

@@ -13,7 +13,7 @@ typedef enum
 typedef struct
 {
   guint index;
-  guint n_namesakes_before; /* devices of the same platform and name */
+  guint n_duplicates_before; /* devices of the same platform and name */
   ClsDeviceKind kind;
   char *name, *vendor, *platform, *version, *language_version, *driver_version, *extensions;
   guint compute_units, address_bits;
@@ -22,7 +22,7 @@ typedef struct
   gsize global_memory, max_allocation, local_memory, constant_memory;
   gsize max_parameter_size; /* of all of a kernel's arguments */
   gboolean has_doubles, has_images, has_uneven_groups;
-  char *exposure; /* where kernels are native code that cannot be confined: what they could do, as a clause */
+  char *exposure; /* on a CPU that cannot be confined, a clause on what kernels could do; else NULL */
 } ClsDevice;
 
 /* Lends every device, for the life of the program. With none, the error says how to get one. */

@@ -1,7 +1,6 @@
-/* What the engine and its worker say to each other: a small remote OpenCL.
- *
- * A message is a ClsMessageHeader and a serialised GVariant, on a socket. Bulk data goes through shared
- * memory. Requests that have no reply may fail all the same; the next reply tells the first such failure. */
+/* The protocol between the engine and its worker: a small remote OpenCL. A message is a ClsWireHeader and a
+ * serialised GVariant, on a socket. Bulk data goes through shared memory. A request that has no reply may
+ * still fail, and the next reply reports the first such failure. */
 #pragma once
 
 #include <glib.h>
@@ -13,7 +12,7 @@
 typedef enum
 {
   CLS_REQUEST_LIST_DEVICES,
-  CLS_REQUEST_SURVEY_LOADER,
+  CLS_REQUEST_DIAGNOSE_LOADER,
   CLS_REQUEST_OPEN_DEVICE,
   CLS_REQUEST_BUILD,
   CLS_REQUEST_FORGET_PROGRAM,
@@ -32,7 +31,7 @@ typedef struct
 {
   guint32 request;
   guint32 size;
-} ClsMessageHeader;
+} ClsWireHeader;
 
 typedef enum
 {
@@ -61,8 +60,8 @@ static const struct
   const char *type;
   gboolean has_reply;
 } cls_requests[CLS_N_REQUESTS] = {
-  [CLS_REQUEST_LIST_DEVICES] = { "()", TRUE },  /* gives an array of devices */
-  [CLS_REQUEST_SURVEY_LOADER] = { "()", TRUE }, /* gives text: why there are none */
+  [CLS_REQUEST_LIST_DEVICES] = { "()", TRUE },    /* gives an array of devices */
+  [CLS_REQUEST_DIAGNOSE_LOADER] = { "()", TRUE }, /* gives text: why there are none */
   /* Its platform and name; how many of that name come before it; whether to tune builds to sizes. */
   [CLS_REQUEST_OPEN_DEVICE] = { "(ssub)", TRUE },
   [CLS_REQUEST_BUILD] = { "(uayay)", TRUE }, /* program, source, options; gives success and the log */

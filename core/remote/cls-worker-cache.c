@@ -11,7 +11,7 @@ make_writable (const char *folder)
   return g_mkdir_with_parents (folder, 0700) == 0 && g_access (folder, W_OK | X_OK) == 0;
 }
 
-/* Anyone may have taken a name among the temporary files first. */
+/* Another user may have made a folder of this name in /tmp first, so its owner and mode are checked. */
 static gboolean
 make_private (const char *folder)
 {

@@ -22,7 +22,7 @@ struct ClsWorker
   int output; /* the worker's standard output */
   guint8 *shared;
 
-  double patience;
+  double timeout;
   GCancellable *cancellable;
   GError *death;
   ClsDriverFailure failure;
@@ -30,7 +30,8 @@ struct ClsWorker
 
 static ClsWorker *spare;
 
-/* A file in memory of a fixed size, so that an endless printf fills nothing and our mapping stays whole. */
+/* A file in memory whose size is sealed. So an endless printf cannot fill the memory, and a kernel cannot
+ * shrink the file under our mapping. */
 static int
 new_memory_file (const char *name, gsize size)
 {
@@ -77,7 +78,7 @@ cls_worker_new (gboolean is_confined, GError **error)
     return g_steal_pointer (&self);
 
   self = g_new (ClsWorker, 1);
-  *self = (ClsWorker){ .socket = -1, .output = -1, .shared = MAP_FAILED, .patience = -1 };
+  *self = (ClsWorker){ .socket = -1, .output = -1, .shared = MAP_FAILED, .timeout = -1 };
   launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
   program = cls_paths_find_worker ();
   cache = cls_worker_cache_prepare (launcher, is_confined, error);
@@ -115,9 +116,9 @@ cls_worker_set_aside (ClsWorker *self)
 }
 
 void
-cls_worker_set_patience (ClsWorker *self, double seconds, GCancellable *cancellable)
+cls_worker_set_timeout (ClsWorker *self, double seconds, GCancellable *cancellable)
 {
-  self->patience = seconds;
+  self->timeout = seconds;
   g_set_object (&self->cancellable, cancellable);
 }
 
@@ -142,7 +143,7 @@ cls_worker_get_failure (const ClsWorker *self)
 }
 
 static void
-mourn (ClsWorker *self)
+record_exit (ClsWorker *self)
 {
   g_subprocess_wait (self->process, NULL, NULL);
   if (g_subprocess_get_if_signaled (self->process))
@@ -199,11 +200,10 @@ cls_worker_await (ClsWorker *self, double seconds)
 static void
 wait_for_socket (ClsWorker *self, GIOCondition condition, gint64 start)
 {
-  const double left = self->patience < 0 ? G_MAXDOUBLE : self->patience - get_seconds_since (start);
+  const double left = self->timeout < 0 ? G_MAXDOUBLE : self->timeout - get_seconds_since (start);
 
   if (left <= 0)
-    cls_fail (&self->death, CLS_ERROR_TIMEOUT, "the OpenCL driver gave no answer within %g s",
-              self->patience);
+    cls_fail (&self->death, CLS_ERROR_TIMEOUT, "the OpenCL driver gave no answer within %g s", self->timeout);
   else
     {
       poll_socket (self, condition, left);
@@ -231,7 +231,7 @@ transfer (ClsWorker *self, GIOCondition direction, void *data, gsize size)
       else if (done < 0 && (errno == EAGAIN || errno == EINTR))
         wait_for_socket (self, direction, start);
       else
-        mourn (self);
+        record_exit (self);
     }
   return self->death == NULL;
 }
@@ -240,7 +240,7 @@ void
 cls_worker_post (ClsWorker *self, ClsWorkerRequest request, GVariant *body)
 {
   g_autoptr (GVariant) message = g_variant_ref_sink (body != NULL ? body : g_variant_new ("()"));
-  ClsMessageHeader header = { request, g_variant_get_size (message) };
+  ClsWireHeader header = { request, g_variant_get_size (message) };
 
   g_return_if_fail (g_variant_is_of_type (message, G_VARIANT_TYPE (cls_requests[request].type)));
 
@@ -261,7 +261,7 @@ static GVariant *
 receive (ClsWorker *self)
 {
   g_autofree void *body = NULL;
-  ClsMessageHeader header;
+  ClsWireHeader header;
 
   if (!transfer (self, G_IO_IN, &header, sizeof header))
     return NULL;

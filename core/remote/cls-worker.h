@@ -20,28 +20,29 @@ typedef struct
 ClsWorker *cls_worker_new (gboolean is_confined, GError **error);
 void cls_worker_free (ClsWorker *self);
 
-/* Takes over a worker that is not confined and has opened no device, to spare the next caller a driver's
- * start. */
+/* Keeps a worker for the next cls_worker_new(), which then need not wait for a driver to load. The worker
+ * must not be confined, and must have opened no device. */
 void cls_worker_set_aside (ClsWorker *self);
 
-/* What ends a wait. @seconds holds for each request, and is negative for ever. */
-void cls_worker_set_patience (ClsWorker *self, double seconds, GCancellable *cancellable);
+/* Each request fails after @seconds, or when @cancellable is cancelled. Negative @seconds mean no limit. */
+void cls_worker_set_timeout (ClsWorker *self, double seconds, GCancellable *cancellable);
 gboolean cls_worker_is_alive (const ClsWorker *self);
 void cls_worker_stop (ClsWorker *self);
 
 /* Sends a request that has no reply, taking a floating @body. A failure shows at the next call. */
 void cls_worker_post (ClsWorker *self, ClsWorkerRequest request, GVariant *body);
 
-/* Waits up to @seconds for the reply to what was posted last, and harms nothing if none comes. Returns
+/* Waits up to @seconds for the reply to what was posted last. The worker lives on if none comes. Returns
  * whether cls_worker_receive() would return at once. */
 gboolean cls_worker_await (ClsWorker *self, double seconds);
 
-/* Takes the CPU away from a worker, and gives it back. */
+/* These suspend and continue the process. */
 void cls_worker_pause (ClsWorker *self);
 void cls_worker_resume (ClsWorker *self);
 
-/* Both return a request's result, the second of one that was posted. After CLS_ERROR_DRIVER,
- * cls_worker_get_failure() tells more. A driver that runs out of memory gives CLS_ERROR_LIMIT. */
+/* The first returns the result of the request that was posted last. The second posts a request and returns
+ * its result. After CLS_ERROR_DRIVER, cls_worker_get_failure() tells more. A driver that runs out of memory
+ * gives CLS_ERROR_LIMIT. */
 GVariant *cls_worker_receive (ClsWorker *self, GError **error);
 GVariant *cls_worker_call (ClsWorker *self, ClsWorkerRequest request, GVariant *body, GError **error);
 const ClsDriverFailure *cls_worker_get_failure (const ClsWorker *self);

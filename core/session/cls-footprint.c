@@ -34,7 +34,7 @@ describe_contents (const ClsFootprint *self, const ClsRun *run, const char *cell
   char number[CLS_NUMBER_TEXT_SIZE];
   GString *text = g_string_new (cell);
   gint64 row, column;
-  const ClsPlace place = cls_layout_locate (&buffer->layout, self->index, &row, &column);
+  const ClsZone place = cls_layout_locate (&buffer->layout, self->index, &row, &column);
 
   if (run->is_traced && !cls_run_is_initialized (run, self->buffer, self->index))
     g_string_append (text, _ (" was never written"));
@@ -44,7 +44,7 @@ describe_contents (const ClsFootprint *self, const ClsRun *run, const char *cell
                                              cls_matrix_get (run->buffers[self->buffer].after, row, column),
                                              number));
 
-  if (place == CLS_PLACE_PADDING)
+  if (place == CLS_ZONE_PADDING)
     g_string_append (text, _ (", in the padding"));
   else if (comparison != NULL && !comparison->is_total
            && comparison->verdicts[row * comparison->columns + column] == CLS_CELL_WRONG)

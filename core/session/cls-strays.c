@@ -53,7 +53,7 @@ cls_access_is_stray (const ClsAccess *access, const ClsReport *report)
   if (access->is_outside || !is_padding_blamed (report, access->buffer))
     return access->is_outside;
   layout = &cls_case_get_buffer (report->run->kase, access->buffer)->layout;
-  return cls_layout_locate (layout, access->index, &row, &column) == CLS_PLACE_PADDING;
+  return cls_layout_locate (layout, access->index, &row, &column) == CLS_ZONE_PADDING;
 }
 
 /* @access tells the offence's memory and direction. Its index is not set. */

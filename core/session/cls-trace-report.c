@@ -82,7 +82,7 @@ append_access (GString *out, const ClsRun *run, const ClsAccess *access)
   const gboolean is_padding = access->buffer >= 0
                               && cls_layout_locate (&cls_case_get_buffer (run->kase, access->buffer)->layout,
                                                     access->index, &row, &column)
-                                     == CLS_PLACE_PADDING;
+                                     == CLS_ZONE_PADDING;
 
   g_string_append_printf (out, "%s:%d: work-item %s %s %s", location->file, location->line, who,
                           access->is_write ? "wrote" : "read ", cell);

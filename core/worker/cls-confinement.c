@@ -50,7 +50,7 @@ static const int refused_calls[] = {
 };
 /* clang-format on */
 
-/* The first two type into the terminal that standard error is. */
+/* TIOCSTI and TIOCLINUX could type commands into the terminal behind standard error. */
 static const unsigned long refused_ioctls[] = { TIOCSTI, TIOCLINUX, FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR };
 
 static long
@@ -59,7 +59,7 @@ get_landlock_version (void)
   return syscall (SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
 }
 
-/* Where filters exist, a null one is a bad address. */
+/* A kernel that supports filters answers a null filter with EFAULT. */
 static gboolean
 has_seccomp (void)
 {

@@ -7,7 +7,7 @@
 #define MAX_PLATFORMS 32
 #define MAX_DEVICES 128
 
-/* We build against OpenCL 1.2. */
+/* The headers are set to OpenCL 1.2, which lacks this query. */
 #define DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT 0x1065
 
 static guint
@@ -76,7 +76,7 @@ query_ulong (cl_device_id device, cl_device_info what)
   return value;
 }
 
-/* OpenCL 2 requires them, and OpenCL 3 has a query. */
+/* OpenCL 2 requires non-uniform work-groups, and OpenCL 3 has a query for them. */
 static gboolean
 has_uneven_groups (cl_device_id device)
 {
@@ -126,9 +126,9 @@ cls_server_list_devices (G_GNUC_UNUSED ClsServer *self, G_GNUC_UNUSED GVariant *
   return g_variant_builder_end (&list);
 }
 
-/* A confined worker sees no GPU, so a device's place in the list would not find it. */
+/* A confined worker sees no GPU, so a device's index differs from one worker to another. */
 static cl_device_id
-find_by_name (const char *platform, const char *name, guint n_namesakes_before)
+find_by_name (const char *platform, const char *name, guint n_duplicates_before)
 {
   cl_device_id devices[MAX_DEVICES];
   guint n_devices = find_devices (devices);
@@ -139,7 +139,7 @@ find_by_name (const char *platform, const char *name, guint n_namesakes_before)
       g_autoptr (GVariant) own_name = query_text (devices[i], CL_DEVICE_NAME);
 
       if (g_str_equal (g_variant_get_string (own_platform, NULL), platform)
-          && g_str_equal (g_variant_get_string (own_name, NULL), name) && n_namesakes_before-- == 0)
+          && g_str_equal (g_variant_get_string (own_name, NULL), name) && n_duplicates_before-- == 0)
         return devices[i];
     }
   return NULL;
@@ -149,14 +149,14 @@ GVariant *
 cls_server_open_device (ClsServer *self, GVariant *request)
 {
   const char *platform, *name;
-  guint n_namesakes_before;
+  guint n_duplicates_before;
   gboolean specializes;
   cl_int status;
 
-  g_variant_get (request, "(&s&sub)", &platform, &name, &n_namesakes_before, &specializes);
+  g_variant_get (request, "(&s&sub)", &platform, &name, &n_duplicates_before, &specializes);
   /* PoCL compiles a kernel anew for each group size unless told not to, and asks only once. */
   g_setenv ("POCL_WORK_GROUP_SPECIALIZATION", specializes ? "1" : "0", TRUE);
-  self->device = find_by_name (platform, name, n_namesakes_before);
+  self->device = find_by_name (platform, name, n_duplicates_before);
   if (self->device == NULL)
     {
       cls_server_check (self, "clGetDeviceIDs", CL_DEVICE_NOT_FOUND);

@@ -1,16 +1,16 @@
 #include "cls-server.h"
 
-#include "cls-loader-survey.h"
-
+#include "cls-loader-diagnosis.h"
 #include "cls-protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <gio/gunixoutputstream.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 gboolean
@@ -31,7 +31,7 @@ cls_server_get_buffer (const ClsServer *self, guint buffer)
   return g_hash_table_lookup (self->buffers, GUINT_TO_POINTER (buffer));
 }
 
-/* Compilers count their errors on standard error, besides the log that we pass on. */
+/* Compilers print a count of their errors on standard error. The build log already says all. */
 static cl_int
 build_quietly (const ClsServer *self, cl_program program, const char *options)
 {
@@ -166,14 +166,14 @@ read_shared (ClsServer *self, GVariant *request)
 }
 
 static GVariant *
-survey_loader (G_GNUC_UNUSED ClsServer *self, G_GNUC_UNUSED GVariant *request)
+diagnose_loader (G_GNUC_UNUSED ClsServer *self, G_GNUC_UNUSED GVariant *request)
 {
-  return g_variant_new_take_string (cls_loader_survey ());
+  return g_variant_new_take_string (cls_loader_diagnosis ());
 }
 
 static ClsHandler *const handlers[CLS_N_REQUESTS] = {
   [CLS_REQUEST_LIST_DEVICES] = cls_server_list_devices,
-  [CLS_REQUEST_SURVEY_LOADER] = survey_loader,
+  [CLS_REQUEST_DIAGNOSE_LOADER] = diagnose_loader,
   [CLS_REQUEST_OPEN_DEVICE] = cls_server_open_device,
   [CLS_REQUEST_BUILD] = build,
   [CLS_REQUEST_FORGET_PROGRAM] = forget_program,
@@ -188,57 +188,47 @@ static ClsHandler *const handlers[CLS_N_REQUESTS] = {
 };
 
 static gboolean
-transfer (void *data, gsize size, gboolean sending)
+receive (GInputStream *in, void *data, gsize size)
 {
-  for (char *next = data; size > 0;)
-    {
-      gssize done = sending ? send (CLS_WORKER_SOCKET_FD, next, size, MSG_NOSIGNAL)
-                            : recv (CLS_WORKER_SOCKET_FD, next, size, 0);
+  gsize n_read = 0;
 
-      if (done < 0 && errno == EINTR)
-        continue;
-      if (done <= 0)
-        return FALSE;
-      next += done;
-      size -= done;
-    }
-  return TRUE;
+  return size == 0 || (g_input_stream_read_all (in, data, size, &n_read, NULL, NULL) && n_read == size);
 }
 
 static gboolean
-reply (ClsServer *self, GVariant *result)
+reply (ClsServer *self, GOutputStream *out, GVariant *result)
 {
   g_autoptr (GVariant) message = g_variant_ref_sink (
       g_variant_new (CLS_WIRE_REPLY, self->status, self->status != CL_SUCCESS ? self->failed_call : "",
                      self->failed_launch, result != NULL ? result : g_variant_new ("()")));
-  ClsMessageHeader header = { 0, g_variant_get_size (message) };
+  ClsWireHeader header = { 0, g_variant_get_size (message) };
 
   /* What a kernel printed must be there when its launch is reported. */
   fflush (stdout);
   self->status = CL_SUCCESS;
-  return transfer (&header, sizeof header, TRUE)
-         && transfer ((void *) g_variant_get_data (message), header.size, TRUE);
+  return g_output_stream_write_all (out, &header, sizeof header, NULL, NULL, NULL)
+         && g_output_stream_write_all (out, g_variant_get_data (message), header.size, NULL, NULL, NULL);
 }
 
 static gboolean
-serve_one (ClsServer *self)
+serve_one (ClsServer *self, GInputStream *in, GOutputStream *out)
 {
   g_autoptr (GVariant) request = NULL;
   GVariant *result = NULL;
-  ClsMessageHeader header;
+  ClsWireHeader header;
   void *body;
 
-  if (!transfer (&header, sizeof header, FALSE) || header.request >= CLS_N_REQUESTS)
+  if (!receive (in, &header, sizeof header) || header.request >= CLS_N_REQUESTS)
     return FALSE;
   body = g_malloc (header.size);
   request = g_variant_ref_sink (g_variant_new_from_data (G_VARIANT_TYPE (cls_requests[header.request].type),
                                                          body, header.size, TRUE, g_free, body));
-  if (!transfer (body, header.size, FALSE))
+  if (!receive (in, body, header.size))
     return FALSE;
 
   if (self->status == CL_SUCCESS || header.request == CLS_REQUEST_FINISH)
     result = handlers[header.request](self, request);
-  return !cls_requests[header.request].has_reply || reply (self, result);
+  return !cls_requests[header.request].has_reply || reply (self, out, result);
 }
 
 /* The main thread may be stuck in a kernel when the parent goes. A parent-death signal would not do:
@@ -275,6 +265,8 @@ int
 cls_server_run (void)
 {
   const struct rlimit no_core = { 0, 0 };
+  g_autoptr (GInputStream) in = g_unix_input_stream_new (CLS_WORKER_SOCKET_FD, FALSE);
+  g_autoptr (GOutputStream) out = g_unix_output_stream_new (CLS_WORKER_SOCKET_FD, FALSE);
   ClsServer self = { 0 };
 
   self.shared =
@@ -282,7 +274,7 @@ cls_server_run (void)
   if (self.shared == MAP_FAILED)
     return 2;
 
-  /* A crashing kernel is an everyday finding here. */
+  /* Kernels often crash here, and a core dump of each would fill the disk. */
   setrlimit (RLIMIT_CORE, &no_core);
   fcntl (CLS_WORKER_SOCKET_FD, F_SETFD, FD_CLOEXEC);
   g_thread_unref (g_thread_new ("parent-watch", exit_with_parent, NULL));
@@ -291,7 +283,7 @@ cls_server_run (void)
   self.kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, release_kernel);
   self.buffers = g_hash_table_new_full (NULL, NULL, NULL, release_buffer);
   self.events = g_array_new (FALSE, FALSE, sizeof (cl_event));
-  while (serve_one (&self))
+  while (serve_one (&self, in, out))
     continue;
 
   /* Drivers' exit handlers may wait for a kernel that never ends. */

@@ -16,7 +16,7 @@ typedef struct
   GHashTable *buffers;  /* number to cl_mem */
   GArray *events;       /* of cl_event: the launches since the last FINISH */
 
-  /* The first failure since the last reply. Until that is told, requests do nothing. */
+  /* The first failure since the last reply. Until a reply has reported it, requests do nothing. */
   cl_int status;
   const char *failed_call;
   guint failed_launch;

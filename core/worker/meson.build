@@ -2,7 +2,7 @@
 worker_dep = declare_dependency(
   sources: files(
     'cls-confinement.c',
-    'cls-loader-survey.c',
+    'cls-loader-diagnosis.c',
     'cls-server-devices.c',
     'cls-server-launch.c',
     'cls-server.c',

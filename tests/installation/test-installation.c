@@ -1,6 +1,9 @@
 /* An installation that was moved after `meson install`: its parts find each other, and each file passes
  * its validator. */
+#include "cls-buffer-layer.h"
 #include "cls-config.h"
+#include "cls-lesson.h"
+#include "cls-peer.h"
 #include "cls-test-installation.h"
 
 #define SHARE "\"$PREFIX\"/share"
@@ -80,6 +83,50 @@ test_translated_files_are_listed (void)
                      "<(grep -rlE '\\b(N?C?_|ngettext) \\(|translatable=' app core ui | sort)");
 }
 
+static void
+assert_extracted (const char *template, const char *text)
+{
+  g_autofree char *entry = g_strdup_printf ("\nmsgid \"%s\"\n", text);
+
+  if (strstr (template, entry) == NULL)
+    g_test_fail_printf ("\"%s\" is not in the template; mark it with N_()", text);
+}
+
+/* These are translated where they are shown, so xgettext finds them only if their table marks them. */
+static void
+test_tables_are_extracted (void)
+{
+  int status;
+  g_autofree char *template = test_shell_run (
+      g_test_get_dir (G_TEST_DIST),
+      "cd .. && xgettext --from-code=UTF-8 --no-wrap -kN_ -o - $(grep '\\.c$' po/POTFILES)", &status);
+
+  g_assert_cmpint (status, ==, 0);
+  for (ClsOperationKind kind = 0; kind < CLS_N_OPERATIONS; kind++)
+    {
+      const ClsOperation *operation = cls_operation_get (kind);
+
+      assert_extracted (template, operation->title);
+      for (guint i = 0; i < operation->n_variants; i++)
+        {
+          assert_extracted (template, operation->variants[i].title);
+          assert_extracted (template, operation->variants[i].description);
+        }
+    }
+  for (guint i = 0; i < CLS_N_PEERS; i++)
+    assert_extracted (template, cls_peer_get (i)->title);
+  for (ClsLayerKind kind = 0; kind < CLS_N_LAYERS; kind++)
+    assert_extracted (template, cls_layer_kind_get_title (kind));
+  for (guint i = 0; i < cls_lessons_count (); i++)
+    {
+      const ClsLesson *lesson = cls_lessons_get (i);
+      const char *texts[] = { lesson->topic, lesson->title, lesson->summary, lesson->broken, lesson->mended };
+
+      for (gsize t = 0; t < G_N_ELEMENTS (texts); t++)
+        assert_extracted (template, texts[t]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -90,5 +137,6 @@ main (int argc, char **argv)
   for (gsize i = 0; i < G_N_ELEMENTS (checks); i++)
     g_test_add_data_func (checks[i].path, &checks[i], test_check);
   g_test_add_func ("/translations/every-file-is-listed", test_translated_files_are_listed);
+  g_test_add_func ("/translations/every-table-is-extracted", test_tables_are_extracted);
   return g_test_run ();
 }

@@ -68,13 +68,13 @@ test_locate (void)
   const ClsLayout layout = { 2, 3, 4, 5, CLS_ORDER_COLUMN };
   gint64 row, column;
 
-  g_assert_cmpint (cls_layout_locate (&layout, 9, &row, &column), ==, CLS_PLACE_LOGICAL);
+  g_assert_cmpint (cls_layout_locate (&layout, 9, &row, &column), ==, CLS_ZONE_LOGICAL);
   g_assert_true (row == 1 && column == 2);
   g_assert_cmpuint (cls_layout_get_index (&layout, 1, 2), ==, 9);
-  g_assert_cmpint (cls_layout_locate (&layout, 2, &row, &column), ==, CLS_PLACE_PADDING);
-  g_assert_cmpint (cls_layout_locate (&layout, 20, &row, &column), ==, CLS_PLACE_OUTSIDE);
+  g_assert_cmpint (cls_layout_locate (&layout, 2, &row, &column), ==, CLS_ZONE_PADDING);
+  g_assert_cmpint (cls_layout_locate (&layout, 20, &row, &column), ==, CLS_ZONE_OUTSIDE);
   g_assert_true (row == 0 && column == 5);
-  g_assert_cmpint (cls_layout_locate (&layout, -1, &row, &column), ==, CLS_PLACE_OUTSIDE);
+  g_assert_cmpint (cls_layout_locate (&layout, -1, &row, &column), ==, CLS_ZONE_OUTSIDE);
   g_assert_true (row == 3 && column == -1);
 }
 

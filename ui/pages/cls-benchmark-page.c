@@ -61,22 +61,6 @@ timing_free (gpointer data)
   g_free (timing);
 }
 
-static ClsChart *
-make_chart (const ClsBench *bench)
-{
-  g_autofree char *title = g_strdup_printf (_ ("%s in %s on %s"), _ (bench->operation->title),
-                                            cls_type_get_name (bench->type), bench->device->name);
-  ClsChart *chart = cls_chart_new (title, _ ("Side of the matrix"), bench->unit);
-
-  for (guint i = 0; i < bench->results->len; i++)
-    {
-      const ClsBenchResult *result = &g_array_index (bench->results, ClsBenchResult, i);
-
-      cls_chart_add_point (chart, _ (result->title), result->size, result->rate);
-    }
-  return chart;
-}
-
 static void
 add_row (GtkGrid *table, int row, const char *classes, const char *const cells[5])
 {
@@ -163,7 +147,7 @@ on_timed (gpointer owner, gpointer data, const GError *error)
   g_clear_pointer (&self->chart, cls_chart_free);
   g_clear_pointer (&self->bench, cls_bench_free);
   self->bench = g_steal_pointer (&((Timing *) data)->bench);
-  self->chart = make_chart (self->bench);
+  self->chart = cls_bench_to_chart (self->bench);
   show_table (self);
   gtk_widget_queue_draw (GTK_WIDGET (self->chart_area));
   gtk_stack_set_visible_child_name (self->stack, "results");

@@ -259,7 +259,7 @@ get_editable (ClsBufferPane *self, GError **error)
   gint64 row, column;
 
   if (heatmap == NULL || buffer == NULL || !heatmap->has_cursor
-      || cls_layout_locate (&buffer->layout, heatmap->cursor, &row, &column) != CLS_PLACE_LOGICAL)
+      || cls_layout_locate (&buffer->layout, heatmap->cursor, &row, &column) != CLS_ZONE_LOGICAL)
     cls_fail (error, CLS_ERROR_INVALID, _ ("Select a cell of the matrix itself to edit it"));
   else if (buffer->data == CLS_DATA_NONE && buffer->raw == NULL)
     cls_fail (error, CLS_ERROR_INVALID, _ ("%s is given no data, so there is nothing to edit"), buffer->name);

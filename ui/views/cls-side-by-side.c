@@ -30,7 +30,7 @@ find_twin (ClsHeatmapView *view, gint64 index, ClsHeatmapView *other, gint64 *tw
   gint64 row, column;
 
   if (from == NULL || to == NULL
-      || cls_layout_locate (&from->layout, index, &row, &column) == CLS_PLACE_OUTSIDE
+      || cls_layout_locate (&from->layout, index, &row, &column) == CLS_ZONE_OUTSIDE
       || (gsize) row >= to->layout.stored_rows || (gsize) column >= to->layout.stored_columns)
     return FALSE;
   *twin = (gint64) cls_layout_get_index (&to->layout, row, column);

@@ -33,10 +33,10 @@ cls_cells_declare_type (ClsCells *self, ClsType type)
 }
 
 static void
-tally (ClsCells *self, ClsTally *tally)
+count_occurrence (ClsCells *self, ClsOccurrences *occurrences)
 {
-  if (tally->count++ == 0)
-    tally->place = cls_reader_dup_place (self->reader);
+  if (occurrences->count++ == 0)
+    occurrences->place = cls_reader_dup_place (self->reader);
 }
 
 static gboolean
@@ -53,7 +53,7 @@ reserve (ClsCells *self, gsize count, GError **error)
   return TRUE;
 }
 
-/* In place, which works because the new type is never the larger. */
+/* Converts in place, which works because the new type is never larger than the old. */
 static void
 change_type (ClsCells *self, ClsType type)
 {
@@ -101,7 +101,7 @@ store_checked (ClsCells *self, const ClsNumeral *numeral, GError **error)
                               cls_type_get_name (self->type));
     }
   if (value != 0 && fabsl (value) < 1e-7 && cls_type_round (self->type, value) == 0)
-    tally (self, &self->vanished);
+    count_occurrence (self, &self->vanished);
   cls_type_store (self->type, value, self->elements + self->count++ * cls_type_get_size (self->type));
   return TRUE;
 }
@@ -123,10 +123,10 @@ cls_cells_add (ClsCells *self, const ClsNumeral *numeral, GError **error)
     return cls_reader_fail (self->reader, error, "the number is too large for any type");
 
   if (numeral->kind == CLS_NUMERAL_MISSING)
-    tally (self, &self->missing);
+    count_occurrence (self, &self->missing);
   if (numeral->kind == CLS_NUMERAL_INTEGER && numeral->magnitude > (self->is_fixed ? 2048 : (guint64) 1 << 53)
       && is_rounded_integer (self, numeral))
-    tally (self, &self->long_integers);
+    count_occurrence (self, &self->long_integers);
   if (!self->is_fixed && self->type != CLS_TYPE_DOUBLE)
     widen_type (self, numeral);
 
@@ -200,11 +200,12 @@ cls_cells_change_width (ClsCells *self, gsize rows, gsize columns, gsize new_col
 }
 
 static void
-remark_on_tally (const ClsCells *self, const ClsTally *tally, const char *noun, const char *fate)
+remark_on (const ClsCells *self, const ClsOccurrences *occurrences, const char *noun, const char *fate)
 {
-  if (tally->count > 0)
-    cls_reader_remark (self->reader, "%zu %s%s %s (%s%s)", tally->count, noun, cls_plural (tally->count),
-                       fate, tally->count > 1 ? "first at " : "", tally->place);
+  if (occurrences->count > 0)
+    cls_reader_remark (self->reader, "%zu %s%s %s (%s%s)", occurrences->count, noun,
+                       cls_plural (occurrences->count), fate, occurrences->count > 1 ? "first at " : "",
+                       occurrences->place);
 }
 
 ClsMatrix *
@@ -222,10 +223,10 @@ cls_cells_finish (ClsCells *self, gsize rows, gsize columns, ClsOrder order, GEr
 
   if (!self->is_fixed && self->type == CLS_TYPE_LONG && !self->exceeds_int)
     change_type (self, CLS_TYPE_INT);
-  remark_on_tally (self, &self->missing, "missing value", "read as NaN");
-  remark_on_tally (self, &self->vanished, "value", "too small for the type became 0");
+  remark_on (self, &self->missing, "missing value", "read as NaN");
+  remark_on (self, &self->vanished, "value", "too small for the type became 0");
   if (cls_type_is_float (self->type))
-    remark_on_tally (self, &self->long_integers, "integer", "too long for the type rounded");
+    remark_on (self, &self->long_integers, "integer", "too long for the type rounded");
 
   as_read.order = order;
   matrix = cls_matrix_new_take (

@@ -4,12 +4,12 @@
 
 #include "cls-reader.h"
 
-/* Something that happened to some cells, and where it first did. */
+/* How many cells something happened to, and where the first of them was. */
 typedef struct
 {
   gsize count;
   char *place;
-} ClsTally;
+} ClsOccurrences;
 
 typedef struct
 {
@@ -19,13 +19,13 @@ typedef struct
   char *elements;
   gsize count, capacity;
   gboolean has_negative, exceeds_int;
-  ClsTally missing, vanished, long_integers;
+  ClsOccurrences missing, vanished, long_integers;
 } ClsCells;
 
 void cls_cells_init (ClsCells *self, ClsReader *reader);
 void cls_cells_clear (ClsCells *self);
 
-/* Sets the type that the file declares, before the first cell. The options come first. */
+/* Sets the type that the file declares, unless the options name one. Call it before the first cell. */
 void cls_cells_declare_type (ClsCells *self, ClsType type);
 
 gboolean cls_cells_add (ClsCells *self, const ClsNumeral *numeral, GError **error);

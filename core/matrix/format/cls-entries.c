@@ -143,12 +143,10 @@ static ClsMatrix *
 make_dense (const ClsEntries *self, const ClsMatrix *values, ClsType type, GError **error)
 {
   gsize length = cls_layout_get_length (&self->layout);
-  g_autofree char *elements = NULL;
-  g_autofree guint8 *filled = NULL;
+  g_autofree char *elements = cls_allocate (length, cls_type_get_size (type), error);
+  g_autofree guint8 *filled = elements != NULL ? cls_allocate (length / 8 + 1, 1, error) : NULL;
 
-  if ((elements = cls_allocate (length, cls_type_get_size (type), error)) == NULL
-      || (filled = cls_allocate (length / 8 + 1, 1, error)) == NULL
-      || !scatter (self, values, &(Dense){ type, elements, filled, 0 }, error))
+  if (filled == NULL || !scatter (self, values, &(Dense){ type, elements, filled, 0 }, error))
     return NULL;
   return cls_matrix_new_take (type, &self->layout, g_steal_pointer (&elements));
 }
@@ -159,8 +157,9 @@ cls_entries_finish (ClsEntries *self, GError **error)
   g_autoptr (ClsMatrix) values = NULL;
   ClsMatrix *matrix;
 
-  if (self->cells.count > 0
-      && (values = cls_cells_finish (&self->cells, 1, self->cells.count, CLS_ORDER_ROW, error)) == NULL)
+  if (self->cells.count > 0)
+    values = cls_cells_finish (&self->cells, 1, self->cells.count, CLS_ORDER_ROW, error);
+  if (self->cells.count > 0 && values == NULL)
     return NULL;
   if (self->cells.is_fixed || self->cells.type != CLS_TYPE_INT)
     return make_dense (self, values, self->cells.type, error);

@@ -1,5 +1,5 @@
-/* A matrix given entry by entry, as Matrix Market and Octave do. Nothing large is allocated before all
- * the entries have been read, so a header's claim alone costs nothing. */
+/* A sparse matrix given entry by entry, as in Matrix Market and Octave files. The dense matrix is allocated
+ * only after all entries have been read, so a short file that claims a huge shape costs no memory. */
 #pragma once
 
 #include "cls-cells.h"

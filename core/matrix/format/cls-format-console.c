@@ -41,11 +41,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Print, clear_print)
 static gsize
 count_characters (const char *start, const char *end)
 {
-  gsize count = 0;
-
-  for (; start < end; start++)
-    count += (*start & 0xc0) != 0x80;
-  return count;
+  return g_utf8_strlen (start, end - start);
 }
 
 static gsize

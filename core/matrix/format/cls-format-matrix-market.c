@@ -21,21 +21,18 @@ is_matrix_market (ClsReader *reader)
   return FALSE;
 }
 
-/* A word that is left out at the end is the first of @words. */
-static int
-take_choice (ClsReader *reader, ClsSlice *banner, const char *const *words, const char *noun, GError **error)
+/* Sets @chosen to the index in @words of the banner's next word, or to 0 if the banner has ended. */
+static gboolean
+take_choice (ClsReader *reader, ClsSlice *banner, const char *const *words, const char *noun, int *chosen,
+             GError **error)
 {
   g_autoptr (GError) unknown = NULL;
   g_autofree char *text = NULL;
   ClsSlice word;
-  int chosen;
 
-  if (!cls_slice_take_word (banner, &word))
-    return 0;
-  text = cls_slice_dup (word);
-  if ((chosen = cls_text_choose (text, words, noun, &unknown)) < 0)
-    cls_reader_fail (reader, error, "%s", unknown->message);
-  return chosen;
+  text = cls_slice_take_word (banner, &word) ? cls_slice_dup (word) : g_strdup (words[0]);
+  *chosen = cls_text_choose (text, words, noun, &unknown);
+  return *chosen >= 0 || cls_reader_fail (reader, error, "%s", unknown->message);
 }
 
 static gboolean
@@ -52,10 +49,10 @@ read_banner (ClsReader *reader, Header *header, ClsEntries *entries, GError **er
   while (cls_reader_next_line (reader, &line) && !cls_slice_match (line, banner_pattern, &mark, 1))
     ;
   line.start = cls_slice_is_empty (mark) ? line.end : mark.end;
-  if ((object = take_choice (reader, &line, objects, "object", error)) < 0
-      || (format = take_choice (reader, &line, formats, "format", error)) < 0
-      || (field = take_choice (reader, &line, fields, "field", error)) < 0
-      || (symmetry = take_choice (reader, &line, symmetries, "symmetry", error)) < 0)
+  if (!take_choice (reader, &line, objects, "object", &object, error)
+      || !take_choice (reader, &line, formats, "format", &format, error)
+      || !take_choice (reader, &line, fields, "field", &field, error)
+      || !take_choice (reader, &line, symmetries, "symmetry", &symmetry, error))
     return FALSE;
   if (g_str_equal (fields[field], "complex"))
     return cls_reader_fail (reader, error, "the matrix holds complex values; only real matrices are read");
@@ -169,10 +166,14 @@ read_body (ClsReader *reader, const Header *header, ClsEntries *entries, GError 
   ClsSlice line;
 
   while (cls_reader_next_line (reader, &line))
-    if (!cls_line_is_comment (line)
-        && !(header->is_coordinate ? read_entry (reader, header, entries, line, error)
-                                   : read_array_line (reader, header, entries, line, &row, &column, error)))
-      return FALSE;
+    {
+      if (cls_line_is_comment (line))
+        continue;
+      if (header->is_coordinate && !read_entry (reader, header, entries, line, error))
+        return FALSE;
+      if (!header->is_coordinate && !read_array_line (reader, header, entries, line, &row, &column, error))
+        return FALSE;
+    }
 
   return entries->cells.count == header->count
          || cls_fail (error, CLS_ERROR_INVALID,

@@ -45,11 +45,12 @@ ClsMatrix *
 cls_read_dump (ClsReader *reader, const ClsDump *dump, GError **error)
 {
   const ClsLayout *layout = &dump->layout;
-  gsize count = cls_layout_get_length (layout), element_size = cls_type_get_size (dump->type), size;
+  gsize count = cls_layout_get_length (layout), element_size = cls_type_get_size (dump->type), size = 0;
   g_autofree char *elements = NULL;
 
-  if (!cls_layout_validate (layout, error)
-      || (elements = read_bytes (reader->input, count * element_size, &size, error)) == NULL)
+  if (cls_layout_validate (layout, error))
+    elements = read_bytes (reader->input, count * element_size, &size, error);
+  if (elements == NULL)
     return NULL;
   if (size < count * element_size)
     {

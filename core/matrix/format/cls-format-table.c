@@ -16,7 +16,7 @@ typedef struct
   gsize n_spacers;    /* those that were left out */
   gsize widest;       /* the columns that hold anything; the cells may have more */
 
-  /* Text after the data is a note if it is the end of the file, and otherwise this error. */
+  /* Text after the data is skipped as a note if no data follows it. Otherwise this is the error. */
   gsize n_notes;
   GError *note_error;
 } Table;
@@ -45,18 +45,6 @@ refuse_ragged (Table *self, gsize count, GError **error)
                               : "");
 }
 
-static gboolean
-names_total (ClsSlice label)
-{
-  static const char *const names[] = { "total", "totals", "grand total", "sum" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    if (cls_slice_get_length (label) == strlen (names[i])
-        && g_ascii_strncasecmp (label.start, names[i], strlen (names[i])) == 0)
-      return TRUE;
-  return FALSE;
-}
-
 /* Returns FALSE at the end of the line, else gives the first field of data. */
 static gboolean
 skip_labels (Table *self, ClsFields *fields, ClsField *field, gboolean *has_label)
@@ -71,7 +59,7 @@ skip_labels (Table *self, ClsFields *fields, ClsField *field, gboolean *has_labe
       if (!is_label || (field->kind != CLS_FIELD_EMPTY && reader->column <= self->plan.n_empty))
         return TRUE;
       *has_label |= field->kind != CLS_FIELD_EMPTY;
-      if (names_total (field->text))
+      if (cls_slice_match (field->text, "(?i)(totals?|grand total|sum)$", NULL, 0))
         self->total_line = reader->line;
     }
   return FALSE;
@@ -330,7 +318,8 @@ is_bare_literal (Table *self)
   return found;
 }
 
-/* With no clean row to go by, the one with the most numbers shows best what is in the way. */
+/* No row is clean. The row with the most numbers is the likeliest to be data, so the error names what is
+ * wrong in it. */
 static void
 refuse_unclean (Table *self, GError **error)
 {

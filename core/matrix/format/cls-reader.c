@@ -1,6 +1,6 @@
 #include "cls-reader.h"
 
-/* Patterns only ever decide on the start of a line. */
+/* No pattern needs to see more of a line than this. */
 #define LONGEST_MATCH 4096
 #define MOST_LISTED_ARRAYS 12
 
@@ -139,7 +139,7 @@ cls_line_is_comment (ClsSlice line)
   if (cls_slice_is_empty (line))
     return TRUE;
 
-  /* A spreadsheet's errors start like comments, but their row is data. */
+  /* A spreadsheet's errors, such as #DIV/0!, start like comments, but their row is data. */
   if (*line.start == '#')
     return cls_slice_has_prefix (line, "# ")
            || !cls_slice_match (

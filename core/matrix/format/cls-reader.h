@@ -15,7 +15,7 @@ typedef struct
   gboolean counts_rows; /* the text has no lines of its own, so @line is a row */
 } ClsReader;
 
-/* Reads a line, and makes it the place. */
+/* Reads a line. Errors then name that line. */
 gboolean cls_reader_next_line (ClsReader *self, ClsSlice *line);
 
 /* "line 3, column 2". */

@@ -133,7 +133,8 @@ summarize (ClsSurvey *self, ClsSlice line, gsize line_number)
   return row;
 }
 
-/* Rows without text weigh a little more, since "Run 12" is clean too. Of equals, the first wins. */
+/* The most common size among clean rows. Rows without text weigh a little more, since a title such as "Run
+ * 12" is clean too. The first size wins a tie. */
 static gsize
 find_common_size (const ClsSurvey *self)
 {
@@ -187,7 +188,7 @@ survey_rows (ClsSurvey *self, ClsReader *reader, ClsTableDialect dialect)
       self->n_numbers += row->n_numbers;
       self->n_regular += cls_survey_is_regular (self, row);
 
-      /* A title may end in a number, and then proves nothing. */
+      /* The first row may be a title that ends in a number, so it is no evidence if it has text. */
       if (cls_survey_is_regular (self, row) && (i > 0 || row->n_texts == 0 || self->rows->len == 1))
         {
           self->n_proofs++;
@@ -210,7 +211,7 @@ count_text_columns (const ClsSurvey *self, gsize *width)
       const ClsRowSummary *row = cls_survey_get_row (self, i);
       gboolean overhangs = row->extent > *width && row->n_texts > 0;
 
-      /* Among blanks, only rows that are all alike show columns. */
+      /* Where blanks separate, a column of text is believed only if every row has it. */
       if (row->number_extent > 0
           && (row->hides_numbers
               || (self->dialect.separator == ' ' && (!overhangs || row->number_extent != *width))))
@@ -237,7 +238,8 @@ survey_dialect (ClsSurvey *self, ClsReader *reader, ClsTableDialect dialect)
   self->could_be_decimals = FALSE;
 }
 
-/* Positive where @a explains the text better. With no clean row, the one that gives the best error does. */
+/* Positive where @a explains the text better than @b. If neither has a clean row, the one that finds more
+ * numbers wins, because it gives the more useful error. */
 static int
 compare (const ClsSurvey *a, const ClsSurvey *b)
 {
@@ -248,7 +250,7 @@ compare (const ClsSurvey *a, const ClsSurvey *b)
   if (a->n_texts != b->n_texts)
     return a->n_texts < b->n_texts ? 1 : -1;
 
-  /* Where all rows are labelled, the first was no title. */
+  /* If all rows have labels, the first row is data and not a title, so it counts. */
   return a->n_texts > 0 ? (a->n_regular > b->n_regular) - (a->n_regular < b->n_regular) : 0;
 }
 
@@ -261,7 +263,8 @@ swap (ClsSurvey *a, ClsSurvey *b)
   *b = kept;
 }
 
-/* Surveys with the better decimal mark. Returns whether the other does as well, with other values. */
+/* Tries both decimal marks, and keeps the better survey. Returns TRUE if the other mark fits equally well but
+ * gives other values. */
 static gboolean
 survey_separator (ClsSurvey *self, ClsReader *reader, char separator)
 {

@@ -1,4 +1,4 @@
-/* A first look at delimited text: which dialect it is in, and what its first rows are made of. */
+/* Sniffs delimited text: which dialect it is in, and what its first rows are made of. */
 #pragma once
 
 #include "cls-fields.h"
@@ -10,7 +10,8 @@ typedef struct
 {
   gsize line;
   gsize n_fields;
-  gsize size;          /* what must agree between rows: the fields, less the words of a label among blanks */
+  gsize size; /* what must agree between rows: the number of fields, not counting a label's words where blanks
+                 separate */
   gsize extent;        /* the fields up to the last that is not empty */
   gsize number_extent; /* the fields up to the last number; NA is none */
   gsize n_numbers, n_texts, n_quoted;
@@ -23,7 +24,7 @@ typedef struct
   gboolean is_clean;       /* it has numbers, and no text after the first of them */
   gboolean counts_up;      /* from the second field on, each is an integer one above the last */
   gsize n_repeated_names;  /* texts that are the same as the one before, as in the upper of two header rows */
-  gboolean repeats_second; /* a later number is the second field's again, as in the lower */
+  gboolean repeats_second; /* a later number equals the second field, as in the lower of two header rows */
   gboolean hides_numbers;  /* its text is numbers in a form that is not read: 12%, 1+2i */
   double first, second;    /* those fields' values, or NaN */
 } ClsRowSummary;
@@ -34,10 +35,10 @@ typedef struct
   GArray *rows; /* of ClsRowSummary, for rows that hold anything */
   gsize size;   /* the most common among clean rows */
 
-  gsize n_regular;                    /* clean rows of that size */
-  gsize n_proofs, n_texts;            /* those of them that speak for the dialect, and their texts */
-  gsize n_numbers;                    /* in all rows */
-  gsize n_fractions;                  /* numbers with a decimal mark */
+  gsize n_regular;         /* clean rows of that size */
+  gsize n_proofs, n_texts; /* how many of those are evidence for the dialect, and their text fields */
+  gsize n_numbers;         /* in all rows */
+  gsize n_fractions;       /* numbers with a decimal mark */
   gsize grouped_line, grouped_column; /* the first number with grouped thousands, or 0 */
   gsize n_text_columns;               /* past the dialect's width */
   gboolean has_labels;                /* the user says that the first column is no data */
@@ -51,7 +52,8 @@ void cls_survey_clear (ClsSurvey *self);
 ClsRowSummary *cls_survey_get_row (const ClsSurvey *self, guint index);
 gboolean cls_survey_is_regular (const ClsSurvey *self, const ClsRowSummary *row);
 
-/* Text that must not pass for a title or a label, since values would be lost with it. */
+/* Whether the text stands for a number that is not read, such as 12%. Skipping it as a title or a label would
+ * lose values. */
 gboolean cls_field_hides_numbers (const ClsField *field);
 
 /* Whether @line is blank, a comment or a ruled line. */

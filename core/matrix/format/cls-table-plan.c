@@ -160,8 +160,8 @@ is_size_line (const ClsSurvey *survey, const ClsRowSummary *row, const Body *bel
          && (row->extent == 2 ? row->second : row->first) == (double) below->extent;
 }
 
-/* R and pandas may give the index no cell in the header. A title can have as many words by chance, so
- * among blanks it takes more to be believed. */
+/* R and pandas may give the index no cell in the header. Where blanks separate, a title can have that many
+ * words by chance, so more evidence is needed. */
 static gboolean
 is_header_without_index (const ClsSurvey *survey, const ClsRowSummary *heading, const Body *body)
 {
@@ -221,8 +221,8 @@ plan_columns (ClsTablePlan *plan, const ClsSurvey *survey, guint start, ClsChoic
   plan->columns = MAX (body.extent, plan->n_skipped + 1) - plan->n_skipped;
 }
 
-/* The rows below row @index. Where that has an empty corner, so may further rows of a header, which are
- * passed over. */
+/* Measures the rows below row @index. If that row starts with an empty cell, the following rows that do too
+ * may be more of the header, and are skipped. */
 static Body
 measure_below (const ClsSurvey *survey, guint index)
 {
@@ -234,8 +234,8 @@ measure_below (const ClsSurvey *survey, guint index)
   return measure_body (survey, start < survey->rows->len ? start : index + 1);
 }
 
-/* Whether row @index goes on with the header above it. Then it has no cell in the index that all rows below
- * have, or it tells apart, by integers, the columns of fractions that share a name. */
+/* Whether row @index continues the header above it. Either it has no cell in the index column, which all rows
+ * below have, or it holds integers that tell apart columns of fractions with the same name. */
 static gboolean
 is_subheader (const ClsSurvey *survey, guint index)
 {
@@ -289,7 +289,7 @@ plan_rows (ClsTablePlan *plan, const ClsSurvey *survey, ClsChoice header)
       return start + 1;
     }
 
-  /* Where the next row goes on counting, this is iota. */
+  /* A first row of 0, 1, 2 may be a header, unless the next row goes on counting. */
   if (plan->has_header)
     plan->first_is_doubtful = plan->n_subheaders == 0
                               && cls_survey_get_row (survey, start - 1)->n_repeated_names > 0

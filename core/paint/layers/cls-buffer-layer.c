@@ -22,7 +22,7 @@ get_run (const ClsLayerSource *source)
   return source->step != NULL ? source->step : source->report != NULL ? source->report->run : NULL;
 }
 
-/* What a whole run should give says nothing of a step on the way. */
+/* The expectation is for the end of the run, so a run that was stopped early has no comparison. */
 static const ClsComparison *
 get_comparison (const ClsLayerSource *source, guint buffer)
 {
@@ -117,7 +117,7 @@ build_values (const ClsLayerSource *source, guint buffer, GError **error)
         layer->states[index] |= CLS_STATE_FRESH;
   hold_against (layer, get_comparison (source, buffer));
 
-  /* What the host left in a cell matters less than that the kernel never came to it. */
+  /* A cell that the kernel never wrote is marked as such, rather than shown with the host's old value. */
   if (run->is_traced && !run->buffers[buffer].is_opaque && layer->comparison != NULL
       && layer->comparison->n_wrong > 0)
     for (gsize index = 0; index < layer->length; index++)

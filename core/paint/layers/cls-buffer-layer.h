@@ -1,7 +1,7 @@
 /* The layers that a case and its run offer for each buffer. */
 #pragma once
 
-#include "cls-layer.h"
+#include "cls-heatmap-layer.h"
 #include "cls-report.h"
 
 typedef enum

@@ -1,7 +1,7 @@
 /* A launch as a matrix of work-items: dimension 0 runs across, 1 down, and the planes of 2 are stacked. */
 #pragma once
 
-#include "cls-layer.h"
+#include "cls-heatmap-layer.h"
 #include "cls-report.h"
 
 /* A sealed layer of the launch at @index, chequered by group. Work-items that wrote a wrong cell or are named

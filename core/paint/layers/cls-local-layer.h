@@ -2,7 +2,7 @@
  * Phase 0 is all that happens before the first barrier, phase 1 what lies between it and the second. */
 #pragma once
 
-#include "cls-layer.h"
+#include "cls-heatmap-layer.h"
 #include "cls-strays.h"
 
 /* The objects (of int) that are local arrays of the launch's kernel. Empty where it was not traced. */

@@ -1,7 +1,7 @@
 /* Who wrote each cell of a buffer last. */
 #pragma once
 
-#include "cls-layer.h"
+#include "cls-heatmap-layer.h"
 #include "cls-run.h"
 
 /* A layer of work-items or of their groups, labelled with their ids, and not yet sealed. */

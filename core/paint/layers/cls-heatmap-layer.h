@@ -1,7 +1,6 @@
-/* One thing to know about every element of a buffer: its value, its error, how often it was read.
- *
- * A layer is filled in, sealed, and from then on never changes, so that it can be built on one thread and
- * painted on another. */
+/* A heatmap's layer: one number for each element of a buffer, such as its value, its error, or how often it
+ * was read. A layer is filled in and then sealed. After that it never changes, so it can be built on one
+ * thread and painted on another. */
 #pragma once
 
 #include "cls-describe.h"
@@ -18,7 +17,7 @@ typedef enum
   CLS_STATE_ABSENT = 1 << 6, /* outside the allocation */
 } ClsCellState;
 
-/* The states that are hunted down, and never lost by zooming out. */
+/* The states that the user can jump between, and that zooming out never hides. */
 #define CLS_STATES_ALARMING (CLS_STATE_NAN | CLS_STATE_INFINITE | CLS_STATE_WRONG)
 
 #define CLS_HISTOGRAM_BINS 48
@@ -44,7 +43,7 @@ struct ClsLayer
   const void *elements;
 
   /* To be filled in before sealing, as far as they apply. */
-  guint8 *states; /* ClsCellState flags for each element. Padding, NaN and infinity are found unaided */
+  guint8 *states; /* ClsCellState flags for each element, apart from padding, NaN and infinity */
   ClsScaleKind scale;
   gboolean starts_at_zero;         /* the range takes in zero, as it should for counts and errors */
   const char *quantity;            /* "reads"; NULL where the numbers are the buffer's own */
@@ -60,7 +59,7 @@ struct ClsLayer
 
   /* Found by sealing. Only logical cells with finite values count. */
   ClsInterval range;
-  double centre; /* what is ordinary: of merged cells, the furthest from it wins */
+  double centre; /* the typical value: of merged cells, the one furthest from it is kept */
   gsize histogram[CLS_HISTOGRAM_BINS];
   guint8 states_present;
   gsize n_wrong, n_alarming;

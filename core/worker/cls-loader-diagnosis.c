@@ -1,4 +1,4 @@
-#include "cls-loader-survey.h"
+#include "cls-loader-diagnosis.h"
 
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -38,7 +38,7 @@ read_word (const char *folder, const char *name)
 }
 
 static void
-survey_loader (GString *out)
+diagnose_loader (GString *out)
 {
   static const char *const variables[] = { "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH", "OCL_ICD_FILENAMES" };
   Dl_info info = { 0 };
@@ -57,7 +57,7 @@ survey_loader (GString *out)
 
 /* A driver stays loaded: many cannot be unloaded safely. */
 static void
-survey_library (GString *out, const char *library)
+diagnose_library (GString *out, const char *library)
 {
   void *driver = dlopen (library, RTLD_LAZY | RTLD_LOCAL);
   FindExtension *find;
@@ -88,7 +88,7 @@ survey_library (GString *out, const char *library)
 }
 
 static void
-survey_file (GString *out, const char *folder, const char *name)
+diagnose_file (GString *out, const char *folder, const char *name)
 {
   g_autofree char *library = read_word (folder, name);
 
@@ -96,11 +96,11 @@ survey_file (GString *out, const char *folder, const char *name)
   if (library == NULL || *library == '\0')
     g_string_append (out, library == NULL ? "cannot be read\n" : "is empty; it should name a library\n");
   else
-    survey_library (out, library);
+    diagnose_library (out, library);
 }
 
 static void
-survey_folder (GString *out, const char *folder)
+diagnose_folder (GString *out, const char *folder)
 {
   g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
   gboolean has_files = FALSE;
@@ -110,7 +110,7 @@ survey_folder (GString *out, const char *folder)
   while (listing != NULL && (name = g_dir_read_name (listing)) != NULL)
     if (g_str_has_suffix (name, ".icd"))
       {
-        survey_file (out, folder, name);
+        diagnose_file (out, folder, name);
         has_files = TRUE;
       }
   if (!has_files)
@@ -119,7 +119,7 @@ survey_folder (GString *out, const char *folder)
 
 /* OCL_ICD_VENDORS may name a folder, one driver file or a library. */
 static void
-survey_drivers (GString *out)
+diagnose_drivers (GString *out)
 {
   const char *chosen = get_setting ("OCL_ICD_VENDORS");
   const char *folder = get_setting ("OPENCL_VENDOR_PATH");
@@ -130,14 +130,15 @@ survey_drivers (GString *out)
     folder = STANDARD_FOLDER;
 
   if (chosen != NULL && g_str_has_suffix (chosen, ".icd"))
-    survey_file (g_string_append (out, "Driver file:\n"), strchr (chosen, '/') != NULL ? "" : folder, chosen);
+    diagnose_file (g_string_append (out, "Driver file:\n"), strchr (chosen, '/') != NULL ? "" : folder,
+                   chosen);
   else if (chosen != NULL && strstr (chosen, ".so") != NULL && !g_file_test (chosen, G_FILE_TEST_IS_DIR))
-    survey_library (g_string_append (out, "Driver:\n  "), chosen);
+    diagnose_library (g_string_append (out, "Driver:\n  "), chosen);
   else
-    survey_folder (out, chosen != NULL ? chosen : folder);
+    diagnose_folder (out, chosen != NULL ? chosen : folder);
 
   for (char **library = libraries; *library != NULL; library++)
-    survey_library (g_string_append (out, "  OCL_ICD_FILENAMES: "), *library);
+    diagnose_library (g_string_append (out, "  OCL_ICD_FILENAMES: "), *library);
 }
 
 static gboolean
@@ -176,12 +177,12 @@ advise (GString *out)
 }
 
 char *
-cls_loader_survey (void)
+cls_loader_diagnosis (void)
 {
   g_autoptr (GString) out = g_string_new (NULL);
 
-  survey_loader (out);
-  survey_drivers (out);
+  diagnose_loader (out);
+  diagnose_drivers (out);
   advise (out);
   return g_utf8_make_valid (out->str, -1);
 }

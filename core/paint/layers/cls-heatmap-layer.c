@@ -1,4 +1,4 @@
-#include "cls-layer.h"
+#include "cls-heatmap-layer.h"
 
 #include "cls-memory.h"
 
@@ -211,7 +211,8 @@ cls_layer_get_expected (const ClsLayer *self, gint64 index, ClsNumber *expected)
 {
   gint64 row, column;
 
-  if (self->comparison == NULL || cls_layout_locate (&self->layout, index, &row, &column) != CLS_PLACE_LOGICAL
+  if (self->comparison == NULL
+      || cls_layout_locate (&self->layout, index, &row, &column) != CLS_ZONE_LOGICAL
       || !(self->states[index] & CLS_STATE_WRONG))
     return FALSE;
 

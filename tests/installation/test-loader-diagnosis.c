@@ -47,8 +47,8 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/loader-survey/names-the-loader-and-a-package", test_names_loader_and_package);
-  g_test_add_func ("/loader-survey/tells-each-driver-file-apart", test_tells_each_file_apart);
-  g_test_add_func ("/loader-survey/sees-a-driver-without-devices", test_driver_without_devices);
+  g_test_add_func ("/loader-diagnosis/names-the-loader-and-a-package", test_names_loader_and_package);
+  g_test_add_func ("/loader-diagnosis/tells-each-driver-file-apart", test_tells_each_file_apart);
+  g_test_add_func ("/loader-diagnosis/sees-a-driver-without-devices", test_driver_without_devices);
   return g_test_run ();
 }

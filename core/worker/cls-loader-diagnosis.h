@@ -5,4 +5,4 @@
 #include <glib.h>
 
 /* Several lines: the loader, each driver file and what became of it, and what to install. */
-char *cls_loader_survey (void);
+char *cls_loader_diagnosis (void);
