@@ -107,7 +107,7 @@ run_and_save (const ClsInvocation *invocation, const Picture *picture, const Cls
     return FALSE;
   if (cls_run_find_failure (source.report->run) >= 0)
     return cls_fail (error, CLS_ERROR_INVALID, "the case did not run to its end: %s",
-                     cls_report_get_finding (source.report, 0)->message);
+                     cls_message_get_text (cls_report_get_finding (source.report, 0)->message));
   source.report = cls_session_check (session, &parts, NULL, error);
   if (source.report == NULL || !cls_layer_source_offers (&source, picture->buffer, picture->kind, error))
     return FALSE;

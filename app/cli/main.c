@@ -2,6 +2,7 @@
 #include "cls-command.h"
 #include "cls-config.h"
 #include "cls-file.h"
+#include "cls-message.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -82,6 +83,8 @@ main (int argc, char **argv)
   setlocale (LC_CTYPE, "");
   if (!g_get_charset (NULL))
     g_setenv ("CHARSET", "UTF-8", FALSE);
+  setlocale (LC_MESSAGES, "");
+  cls_bind_translations ();
 
   if (argc < 2)
     {

@@ -1,6 +1,7 @@
 #include "cls-message.h"
 
 #include "cls-config.h"
+#include "cls-paths.h"
 
 #include <stdint.h>
 
@@ -22,9 +23,8 @@ typedef struct
   union
   {
     char *text;
-    intmax_t integer;
+    intmax_t integer; /* or a line */
     double real;
-    int line;
     ClsMessage *message;
   };
 } Argument;
@@ -34,6 +34,7 @@ struct ClsMessage
   const char *id, *plural_id;
   guint64 count;
   GArray *arguments; /* of Argument */
+  char *words;       /* once they have been asked for */
 };
 
 /* One conversion of a format, such as %2$-8zu. */
@@ -98,7 +99,7 @@ read_argument (const Conversion *conversion, va_list *values)
   Argument number = { .type = is_real ? ARGUMENT_REAL : ARGUMENT_INTEGER };
 
   if (*conversion->flags == 'd')
-    return (Argument){ .type = ARGUMENT_LINE, .line = va_arg (*values, int) };
+    number.type = ARGUMENT_LINE;
   if (conversion->letter == 'p')
     return (Argument){ .type = ARGUMENT_MESSAGE, .message = va_arg (*values, ClsMessage *) };
   if (conversion->letter == 's' || conversion->letter == 'c')
@@ -130,7 +131,7 @@ new_without_arguments (const char *id, const char *plural_id, guint64 count)
 {
   ClsMessage *self = g_atomic_rc_box_new (ClsMessage);
 
-  *self = (ClsMessage){ id, plural_id, count, g_array_new (FALSE, FALSE, sizeof (Argument)) };
+  *self = (ClsMessage){ id, plural_id, count, g_array_new (FALSE, FALSE, sizeof (Argument)), NULL };
   g_array_set_clear_func (self->arguments, argument_clear);
   return self;
 }
@@ -172,6 +173,12 @@ cls_message_new (const char *id, ...)
 }
 
 ClsMessage *
+cls_message_new_static (const char *id)
+{
+  return new_without_arguments (id, NULL, 0);
+}
+
+ClsMessage *
 cls_message_new_plural (const char *id, const char *plural_id, guint64 count, ...)
 {
   ClsMessage *self = new_without_arguments (id, plural_id, count);
@@ -192,7 +199,10 @@ cls_message_ref (ClsMessage *self)
 static void
 message_clear (gpointer data)
 {
-  g_array_unref (((ClsMessage *) data)->arguments);
+  ClsMessage *self = data;
+
+  g_array_unref (self->arguments);
+  g_free (self->words);
 }
 
 void
@@ -224,7 +234,7 @@ cls_message_map_lines (const ClsMessage *self, ClsLineMap map, gpointer data)
       if (argument.type == ARGUMENT_TEXT)
         argument.text = g_strdup (argument.text);
       else if (argument.type == ARGUMENT_LINE)
-        argument.line = map (argument.line, data);
+        argument.integer = map ((int) argument.integer, data);
       else if (argument.type == ARGUMENT_MESSAGE)
         argument.message = cls_message_map_lines (argument.message, map, data);
       g_array_append_val (copy->arguments, argument);
@@ -232,27 +242,48 @@ cls_message_map_lines (const ClsMessage *self, ClsLineMap map, gpointer data)
   return copy;
 }
 
-static void append_message (GString *words, const ClsMessage *self);
+static gboolean
+argument_equal (const Argument *a, const Argument *b)
+{
+  if (a->type == ARGUMENT_TEXT)
+    return g_strcmp0 (a->text, b->text) == 0;
+  if (a->type == ARGUMENT_MESSAGE)
+    return cls_message_equal (a->message, b->message);
+  return a->type == ARGUMENT_REAL ? a->real == b->real : a->integer == b->integer;
+}
+
+gboolean
+cls_message_equal (const ClsMessage *self, const ClsMessage *other)
+{
+  if (self == NULL || other == NULL)
+    return self == other;
+
+  gboolean is_equal = g_str_equal (self->id, other->id);
+
+  for (guint i = 0; is_equal && i < self->arguments->len; i++)
+    is_equal = argument_equal (&g_array_index (self->arguments, Argument, i),
+                               &g_array_index (other->arguments, Argument, i));
+  return is_equal;
+}
 
 static void
 append_argument (GString *words, const Argument *argument)
 {
   if (argument->type == ARGUMENT_TEXT && argument->text != NULL)
     g_string_append (words, argument->text);
-  else if (argument->type == ARGUMENT_INTEGER)
+  else if (argument->type == ARGUMENT_INTEGER || argument->type == ARGUMENT_LINE)
     g_string_append_printf (words, argument->format, argument->integer);
   else if (argument->type == ARGUMENT_REAL)
     g_string_append_printf (words, argument->format, argument->real);
-  else if (argument->type == ARGUMENT_LINE)
-    g_string_append_printf (words, "%d", argument->line);
   else if (argument->type == ARGUMENT_MESSAGE && argument->message != NULL)
-    append_message (words, argument->message);
+    g_string_append (words, cls_message_get_text (argument->message));
 }
 
 /* The translation says only where each argument goes, so a faulty one cannot misread them. */
-static void
-append_message (GString *words, const ClsMessage *self)
+static char *
+translate (const ClsMessage *self)
 {
+  GString *words = g_string_new (NULL);
   const char *format = self->plural_id != NULL
                            ? dngettext (GETTEXT_PACKAGE, self->id, self->plural_id, self->count)
                            : dgettext (GETTEXT_PACKAGE, self->id);
@@ -271,16 +302,34 @@ append_message (GString *words, const ClsMessage *self)
         append_argument (words, &g_array_index (self->arguments, Argument, position - 1));
     }
   g_string_append (words, format);
+  return g_string_free (words, FALSE);
+}
+
+const char *
+cls_message_get_text (const ClsMessage *self)
+{
+  if (self == NULL)
+    return NULL;
+
+  char **words = &((ClsMessage *) self)->words;
+
+  if (g_once_init_enter (words))
+    g_once_init_leave (words, translate (self));
+  return *words;
 }
 
 char *
 cls_message_format (const ClsMessage *self)
 {
-  if (self == NULL)
-    return NULL;
+  return g_strdup (cls_message_get_text (self));
+}
 
-  GString *words = g_string_new (NULL);
+void
+cls_bind_translations (void)
+{
+  g_autofree char *folder = cls_paths_find_locale_folder ();
 
-  append_message (words, self);
-  return g_string_free (words, FALSE);
+  bindtextdomain (GETTEXT_PACKAGE, folder);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
 }

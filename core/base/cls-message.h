@@ -18,6 +18,9 @@ typedef struct ClsMessage ClsMessage;
 ClsMessage *cls_message_new (const char *id, ...) G_GNUC_PRINTF (1, 2);
 ClsMessage *cls_message_new_valist (const char *id, va_list arguments) G_GNUC_PRINTF (1, 0);
 
+/* For an id without arguments that comes from a table, where the compiler cannot check it. */
+ClsMessage *cls_message_new_static (const char *id);
+
 /* As ngettext() does, @count only chooses the form: pass it again if it is to be shown. Both forms have the
  * same conversions. They need no N_(). */
 ClsMessage *cls_message_new_plural (const char *id, const char *plural_id, guint64 count, ...)
@@ -35,7 +38,16 @@ typedef int (*ClsLineMap) (int line, gpointer data);
 /* A copy in which each line, those of inner messages too, has gone through @map. NULL for NULL. */
 ClsMessage *cls_message_map_lines (const ClsMessage *self, ClsLineMap map, gpointer data);
 
-/* The message in words. NULL for NULL. */
+/* Whether the ids and all the arguments are the same. Either may be NULL. */
+gboolean cls_message_equal (const ClsMessage *self, const ClsMessage *other);
+
+/* Lends the message in words, for as long as it lives. NULL for NULL. */
+const char *cls_message_get_text (const ClsMessage *self);
+
+/* The same, as a copy. */
 char *cls_message_format (const ClsMessage *self);
+
+/* Makes gettext find clscope's translations. A program calls it once, after setlocale(). */
+void cls_bind_translations (void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsMessage, cls_message_unref)

@@ -86,15 +86,11 @@ report_progress (const ClsReview *review, const ClsRecordedLaunch *launch)
   if (review->options->progress.report == NULL || launch->kernel == NULL)
     return;
 
-  g_autofree char *step =
-      g_strdup_printf ("Checking %s, launch %" G_GUINT64_FORMAT " of %u", launch->kernel->name,
-                       launch->number, review->recording->launches->len);
+  g_autofree char *step = g_strdup_printf (_ ("Checking %s, launch %ju of %u"), launch->kernel->name,
+                                           launch->number, review->recording->launches->len);
   cls_progress_report (&review->options->progress, (double) review->position / review->recording->events->len,
                        step);
 }
-
-static void warn (ClsReview *review, ClsKind kind, const char *fix, const char *format, ...)
-    G_GNUC_PRINTF (4, 5);
 
 static void
 note_unseen_commands (ClsReview *review, const ClsEvent *event)
@@ -106,8 +102,11 @@ note_unseen_commands (ClsReview *review, const ClsEvent *event)
       if (earlier->kind == CLS_EVENT_BUFFER)
         note_unknown_write (review, earlier->buffer, 0, earlier->buffer->size);
     }
-  warn (review, CLS_KIND_UNTRACED, NULL,
-        "What %s ran was not checked: commands of that kind are not captured.", event->function);
+  cls_review_add_gap (
+      review,
+      cls_message_new (N_ ("What %s ran was not checked: commands of that kind are not captured."),
+                       event->function),
+      NULL);
 }
 
 static void
@@ -168,20 +167,6 @@ get_event (const ClsReview *review)
   return &g_array_index (review->recording->events, ClsEvent, review->position);
 }
 
-static void
-warn (ClsReview *review, ClsKind kind, const char *fix, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_autofree char *message = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-
-  ClsFinding *finding = cls_finding_new (kind, CLS_SEVERITY_WARNING, "%s", message);
-  finding->fix = g_strdup (fix);
-  cls_review_add_finding (review, finding, -1, NULL);
-}
-
 static gboolean
 kept_any (const ClsRecording *recording)
 {
@@ -212,38 +197,57 @@ report_gaps (ClsReview *review)
 {
   const guint n_launches = review->recording->launches->len;
   const int stopped = g_key_file_get_integer (review->summary, "program", "stopped", NULL);
-  const int signal_number = g_key_file_get_integer (review->summary, "program", "signal", NULL);
   g_autofree char *budget = g_format_size_full (
       g_key_file_get_uint64 (review->summary, "program", "budget", NULL), G_FORMAT_SIZE_IEC_UNITS);
   g_autofree char *kernels = list_kernels (review->recording);
 
   if (stopped == EDQUOT)
-    warn (review, CLS_KIND_UNTRACED, "Raise --budget, or narrow the capture with --kernel or --launches.",
-          "Recording stopped at its disk budget of %s, after %u launches. The program ran on unchecked.",
-          budget, n_launches);
+    cls_review_add_gap (
+        review,
+        cls_message_new (N_ ("Recording stopped at its disk budget of %s, after %u launches. The program ran "
+                             "on unchecked."),
+                         budget, n_launches),
+        cls_message_new (N_ ("Raise --budget, or narrow the capture with --kernel or --launches.")));
   else if (stopped != 0)
-    warn (review, CLS_KIND_UNTRACED, NULL,
-          "Recording stopped after %u launches: %s. The program ran on unchecked.", n_launches,
-          g_strerror (stopped));
+    cls_review_add_gap (
+        review,
+        cls_message_new (N_ ("Recording stopped after %u launches: %s. The program ran on unchecked."),
+                         n_launches, g_strerror (stopped)),
+        NULL);
   else if (n_launches == 0)
-    warn (review, CLS_KIND_UNTRACED, NULL, "The program used OpenCL, but launched no kernel. %s",
-          review->capture->ending);
+    cls_review_add_gap (
+        review,
+        cls_message_new (N_ ("The program used OpenCL, but launched no kernel. %s"), review->capture->ending),
+        NULL);
   else if (!kept_any (review->recording) && kernels[0] != '\0')
-    warn (review, CLS_KIND_UNTRACED, NULL,
-          "None of the program's %u launches matches --kernel and --launches. It launched %s.", n_launches,
-          kernels);
+    cls_review_add_gap (
+        review,
+        cls_message_new (
+            N_ ("None of the program's %u launches matches --kernel and --launches. It launched %s."),
+            n_launches, kernels),
+        NULL);
+}
 
-  if (signal_number != 0 && signal_number != SIGINT && signal_number != SIGTERM && signal_number != SIGPIPE)
-    warn (review, CLS_KIND_CRASH, NULL, "%s All that it did until then was checked.",
-          review->capture->ending);
+static void
+report_crash (ClsReview *review)
+{
+  const int signal_number = g_key_file_get_integer (review->summary, "program", "signal", NULL);
+  ClsFinding *finding;
+
+  if (signal_number == 0 || signal_number == SIGINT || signal_number == SIGTERM || signal_number == SIGPIPE)
+    return;
+  finding = cls_finding_new (CLS_KIND_CRASH, N_ ("%s All that it did until then was checked."),
+                             review->capture->ending);
+  cls_finding_add_evidence (finding, CLS_EVIDENCE_HOST_CRASHED);
+  cls_review_add_finding (review, finding, -1, NULL);
 }
 
 gboolean
 cls_capture_options_validate (const ClsCaptureOptions *options, GError **error)
 {
-  g_autoptr (ClsWishes) wishes = cls_wishes_new (options, error);
+  g_autoptr (ClsAnnotations) annotations = cls_annotations_new (options, error);
 
-  return wishes != NULL;
+  return annotations != NULL;
 }
 
 ClsCapture *
@@ -253,12 +257,13 @@ cls_capture_check (ClsEngine *engine, const char *folder, const ClsCaptureOption
   static const ClsCaptureOptions defaults;
   g_autoptr (ClsReview) review =
       cls_review_new (engine, folder, options != NULL ? options : &defaults, cancellable, error);
-  g_autoptr (ClsWishes) wishes = review != NULL ? cls_wishes_new (review->options, error) : NULL;
+  g_autoptr (ClsAnnotations) annotations =
+      review != NULL ? cls_annotations_new (review->options, error) : NULL;
 
-  if (wishes == NULL || !cls_wishes_bind (wishes, review, error))
+  if (annotations == NULL || !cls_annotations_bind (annotations, review, error))
     return NULL;
 
-  g_autoptr (ClsLaunchList) launches = cls_launch_list_new (review, wishes);
+  g_autoptr (ClsLaunchList) launches = cls_launch_list_new (review, annotations);
   const guint n_events = review->recording->events->len;
 
   cls_capture_folder_tidy (folder);
@@ -280,7 +285,8 @@ cls_capture_check (ClsEngine *engine, const char *folder, const ClsCaptureOption
       && !g_key_file_has_key (review->summary, "program", "signal", NULL))
     cls_check_results_were_read (review);
   report_gaps (review);
-  cls_wishes_report_unmet (wishes, review);
+  report_crash (review);
+  cls_annotations_report_unmet (annotations, review);
   cls_launch_list_report_omissions (launches);
   return cls_review_finish (review, error);
 }

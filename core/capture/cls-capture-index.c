@@ -141,11 +141,11 @@ list_launch (GString *text, const ClsCapturedLaunch *launch, guint place)
 
   g_string_append_printf (text, "  %-9s  %s", verdict_names[launch->verdict], file);
   if (launch->global.dimensions > 0)
-    g_string_append_printf (text, ", global %s", global);
+    g_string_append_printf (text, _ (", global %s"), global);
   if (launch->count > 1)
-    g_string_append_printf (text, ", %" G_GUINT64_FORMAT " times", launch->count);
+    g_string_append_printf (text, _ (", %ju times"), launch->count);
   else if (launch->number != place + 1)
-    g_string_append_printf (text, ", launch %" G_GUINT64_FORMAT, launch->number);
+    g_string_append_printf (text, _ (", launch %ju"), launch->number);
   g_string_append_c (text, '\n');
 }
 
@@ -156,141 +156,81 @@ cls_capture_list_launches (const ClsCapture *self)
   GString *text = g_string_new (NULL);
   guint n_hidden = 0;
 
-  g_string_printf (text, "%s It made %" G_GUINT64_FORMAT " %s, captured in %s\n", self->ending,
-                   self->n_launches, self->n_launches == 1 ? "launch" : "launches", folder);
+  g_string_printf (text,
+                   ngettext ("%s It made %ju launch, captured in %s\n",
+                             "%s It made %ju launches, captured in %s\n", self->n_launches),
+                   self->ending, self->n_launches, folder);
   for (guint i = 0; i < self->launches->len; i++)
     if (i < MAX_LISTED || cls_capture_get_launch (self, i)->verdict != CLS_MARK_PASS)
       list_launch (text, cls_capture_get_launch (self, i), i);
     else
       n_hidden++;
   if (n_hidden > 0)
-    g_string_append_printf (text, "  and %u more that pass\n", n_hidden);
+    g_string_append_printf (text, _ ("  and %u more that pass\n"), n_hidden);
   return g_string_free (text, FALSE);
 }
 
-/* Reading forgives a member that is missing or of another type. */
+/* Reading forgives a member that is missing or of another type, as g_variant_lookup() does. */
 
-static JsonNode *
-find_member (JsonNode *object, const char *name)
+static char *
+dup_text (GVariant *json, const char *name, const char *otherwise)
 {
-  return object != NULL && JSON_NODE_HOLDS_OBJECT (object)
-             ? json_object_get_member (json_node_get_object (object), name)
-             : NULL;
-}
-
-static gboolean
-holds (JsonNode *node, GType type)
-{
-  return node != NULL && JSON_NODE_HOLDS_VALUE (node) && json_node_get_value_type (node) == type;
-}
-
-static const char *
-read_string (JsonNode *object, const char *name, const char *otherwise)
-{
-  JsonNode *node = find_member (object, name);
-
-  return holds (node, G_TYPE_STRING) ? json_node_get_string (node) : otherwise;
-}
-
-static gint64
-read_integer (JsonNode *object, const char *name)
-{
-  JsonNode *node = find_member (object, name);
-
-  return holds (node, G_TYPE_INT64) ? json_node_get_int (node) : 0;
-}
-
-static gboolean
-read_flag (JsonNode *object, const char *name)
-{
-  JsonNode *node = find_member (object, name);
-
-  return holds (node, G_TYPE_BOOLEAN) && json_node_get_boolean (node);
-}
-
-/* NULL past the end. */
-static JsonNode *
-read_element (JsonNode *object, const char *name, guint index)
-{
-  JsonNode *node = find_member (object, name);
-  JsonArray *array = node != NULL && JSON_NODE_HOLDS_ARRAY (node) ? json_node_get_array (node) : NULL;
-
-  return array != NULL && index < json_array_get_length (array) ? json_array_get_element (array, index)
-                                                                : NULL;
-}
-
-/* Returns how many there were. */
-static guint
-read_sizes (JsonNode *object, const char *name, gsize sizes[3])
-{
-  guint i = 0;
-
-  for (; i < 3 && holds (read_element (object, name, i), G_TYPE_INT64); i++)
-    sizes[i] = json_node_get_int (read_element (object, name, i));
-  return i;
+  g_variant_lookup (json, name, "&s", &otherwise);
+  return g_strdup (otherwise);
 }
 
 static ClsCapturedLaunch *
-read_launch (const ClsCapture *self, JsonNode *object)
+read_launch (const ClsCapture *self, GVariant *json)
 {
   ClsCapturedLaunch *launch = g_new0 (ClsCapturedLaunch, 1);
-  const char *file = read_string (object, "case", NULL);
+  g_autofree char *file = dup_text (json, "case", NULL), *verdict = dup_text (json, "verdict", "");
 
-  launch->label = g_strdup (read_string (object, "label", ""));
-  launch->kernel = g_strdup (read_string (object, "kernel", ""));
+  launch->label = dup_text (json, "label", "");
+  launch->kernel = dup_text (json, "kernel", "");
   launch->case_path = file != NULL ? g_build_filename (self->folder, file, NULL) : NULL;
-  launch->global.dimensions = read_sizes (object, "global", launch->global.size);
-  launch->local.dimensions = read_sizes (object, "local", launch->local.size);
-  launch->number = read_integer (object, "number");
-  launch->count = read_integer (object, "count");
-  launch->n_checked = read_integer (object, "checked");
-  while (launch->verdict < CLS_MARK_UNCHECKED
-         && !g_str_equal (verdict_names[launch->verdict], read_string (object, "verdict", "")))
+  launch->global.dimensions = cls_json_read_triple (json, "global", launch->global.size);
+  launch->local.dimensions = cls_json_read_triple (json, "local", launch->local.size);
+  g_variant_lookup (json, "number", "x", &launch->number);
+  g_variant_lookup (json, "count", "x", &launch->count);
+  g_variant_lookup (json, "checked", "x", &launch->n_checked);
+  while (launch->verdict < CLS_MARK_UNCHECKED && !g_str_equal (verdict_names[launch->verdict], verdict))
     launch->verdict++;
   return launch;
 }
 
-static void
-read_names (JsonNode *object, ClsFinding *finding)
-{
-  for (ClsKind kind = 0; kind < CLS_N_KINDS; kind++)
-    if (g_str_equal (cls_kind_get_name (kind), read_string (object, "kind", "")))
-      finding->kind = kind;
-  for (ClsSeverity severity = 0; severity <= CLS_SEVERITY_NOTE; severity++)
-    if (g_str_equal (cls_severity_get_name (severity), read_string (object, "severity", "")))
-      finding->severity = severity;
-  for (ClsCause cause = CLS_CAUSE_NONE + 1; cause < CLS_N_CAUSES; cause++)
-    if (g_str_equal (cls_cause_get_name (cause), read_string (object, "cause", "")))
-      finding->cause = cause;
-}
-
 static ClsFinding *
-read_finding (const ClsCapture *self, JsonNode *object)
+read_finding (const ClsCapture *self, GVariant *json)
 {
-  ClsFinding *finding =
-      cls_finding_new (CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING, "%s", read_string (object, "message", ""));
-
-  read_names (object, finding);
-  finding->count = read_integer (object, "count");
-  finding->launch_label = g_strdup (read_string (object, "launch", NULL));
-  finding->buffer_name = g_strdup (read_string (object, "buffer", NULL));
-  finding->has_index = find_member (object, "index") != NULL;
-  finding->index = read_integer (object, "index");
-  finding->file = g_strdup (read_string (object, "file", NULL));
-  finding->line = (int) read_integer (object, "line");
-  finding->other_file = g_strdup (read_string (object, "other_file", NULL));
-  finding->other_line = (int) read_integer (object, "other_line");
-  finding->has_other_work_item = read_sizes (object, "other_work_item", finding->other_work_item.id) > 0;
-  finding->has_work_item = read_sizes (object, "work_item", finding->work_item.id) > 0;
-  finding->fix = g_strdup (read_string (object, "fix", NULL));
-  finding->fix_tried = read_flag (object, "fix_tried");
-  finding->follows = read_flag (object, "follows");
-  finding->diff = g_strdup (read_string (object, "diff", NULL));
+  ClsFinding *finding = cls_finding_new_from_json (json);
 
   for (guint i = 0; i < self->launches->len; i++)
     if (g_strcmp0 (cls_capture_get_launch (self, i)->label, finding->launch_label) == 0)
       finding->launch = (int) i;
   return finding;
+}
+
+static ClsCapture *
+read_capture (const char *folder, GVariant *root, GVariant *program)
+{
+  ClsCapture *self = cls_capture_new (folder, NULL);
+  g_autoptr (GPtrArray) launches = cls_json_list_elements (root, "launches", G_VARIANT_TYPE_VARDICT);
+  g_autoptr (GPtrArray) findings = cls_json_list_elements (root, "findings", G_VARIANT_TYPE_VARDICT);
+  g_autofree char *result = dup_text (root, "result", "");
+
+  self->command = dup_text (program, "command", "");
+  self->ending = dup_text (program, "ending", "");
+  self->device = dup_text (program, "device", NULL);
+  g_variant_lookup (program, "launches", "x", &self->n_launches);
+  self->report->has_program_failed = cls_recorded_program_has_failed (folder);
+  if (g_str_equal (result, cls_result_get_name (CLS_RESULT_RIGHT)))
+    self->report->gathered_result = CLS_RESULT_RIGHT;
+  if (g_str_equal (result, cls_result_get_name (CLS_RESULT_WRONG)))
+    self->report->gathered_result = CLS_RESULT_WRONG;
+  for (guint i = 0; i < launches->len; i++)
+    g_ptr_array_add (self->launches, read_launch (self, launches->pdata[i]));
+  for (guint i = 0; i < findings->len; i++)
+    g_ptr_array_add (self->report->findings, read_finding (self, findings->pdata[i]));
+  return self;
 }
 
 static char *
@@ -316,30 +256,24 @@ cls_capture_load (const char *path, GError **error)
   g_autofree char *folder = find_folder (path),
                   *index = g_build_filename (folder, CLS_CAPTURE_INDEX_NAME, NULL);
   g_autoptr (JsonParser) parser = json_parser_new_immutable ();
-  JsonNode *root, *program, *element;
+  g_autoptr (GVariant) root = NULL, program = NULL;
+  JsonNode *node;
+  gint64 format = 0;
 
   if (!json_parser_load_from_file (parser, index, error))
     return NULL;
-  root = json_parser_get_root (parser);
-  if ((program = find_member (root, "program")) == NULL || read_integer (root, "format") != 1)
+  node = json_parser_get_root (parser);
+  if (node != NULL && JSON_NODE_HOLDS_OBJECT (node))
+    root = json_gvariant_deserialize (node, NULL, NULL);
+  if (root != NULL)
     {
-      cls_fail (error, CLS_ERROR_INVALID, "%s is no capture's index, or is from a newer clscope", index);
-      return NULL;
+      g_variant_ref_sink (root);
+      g_variant_lookup (root, "format", "x", &format);
+      program = g_variant_lookup_value (root, "program", G_VARIANT_TYPE_VARDICT);
     }
+  if (program != NULL && format == 1)
+    return read_capture (folder, root, program);
 
-  ClsCapture *self = cls_capture_new (folder, NULL);
-  self->command = g_strdup (read_string (program, "command", ""));
-  self->ending = g_strdup (read_string (program, "ending", ""));
-  self->device = g_strdup (read_string (program, "device", NULL));
-  self->n_launches = read_integer (program, "launches");
-  self->report->has_program_failed = cls_recorded_program_has_failed (folder);
-  for (ClsResult result = CLS_RESULT_WRONG; result != CLS_RESULT_NOT_COMPARED; result--)
-    if (result != CLS_RESULT_UNDECIDED
-        && g_str_equal (cls_result_get_name (result), read_string (root, "result", "")))
-      self->report->gathered_result = result;
-  for (guint i = 0; (element = read_element (root, "launches", i)) != NULL; i++)
-    g_ptr_array_add (self->launches, read_launch (self, element));
-  for (guint i = 0; (element = read_element (root, "findings", i)) != NULL; i++)
-    g_ptr_array_add (self->report->findings, read_finding (self, element));
-  return self;
+  cls_fail (error, CLS_ERROR_INVALID, "%s is no capture's index, or is from a newer clscope", index);
+  return NULL;
 }

@@ -1,18 +1,12 @@
 #include "cls-host-mistakes.h"
 
 #include "cls-api-errors.h"
+#include "cls-unwritten.h"
 
 #include <CL/cl.h>
 
 #define MAX_LOG_BYTES 4000
-
-static void
-set_cause (ClsFinding *finding, ClsCause cause, char *fix)
-{
-  finding->cause = cause;
-  g_free (finding->fix);
-  finding->fix = fix;
-}
+#define MAX_LISTED_KERNELS 12
 
 static char *
 guess_kernel_name (const char *source)
@@ -31,19 +25,35 @@ reproduce_build_failure (ClsReview *review, const ClsPreparedBuild *build, int *
   g_autofree char *label = cls_review_dup_label (review, name);
   g_autoptr (ClsCase) kase = cls_case_copy (build->kase);
   ClsLaunch *launch = cls_case_add_launch (kase, label, 0, name);
-  g_autoptr (ClsReport) report = NULL, explained = NULL;
+  g_autoptr (ClsSession) session = NULL;
+  const ClsReport *explained;
 
   kase->title = g_strdup ("A build that failed in a captured program");
   launch->options = build->options[0] != '\0' ? g_strdup (build->options) : NULL;
   launch->global = (ClsRange){ 1, { 1 } };
-  if ((*entry = cls_review_add_entry (review, name, NULL, kase, error)) < 0
-      || (report = cls_check (review->engine, kase, NULL, review->cancellable, error)) == NULL
-      || (explained = cls_review_explain (review, report, error)) == NULL)
+  *entry = cls_review_add_entry (review, name, NULL, kase, error);
+  session = cls_session_new (review->engine, kase, NULL);
+  explained = *entry >= 0 ? cls_review_explain (review, session, error) : NULL;
+  if (explained == NULL)
     return NULL;
 
   if (explained->findings->len > 0 && cls_report_get_finding (explained, 0)->kind == CLS_KIND_BUILD_ERROR)
     return cls_finding_copy (cls_report_get_finding (explained, 0));
-  return cls_finding_new (CLS_KIND_BUILD_ERROR, CLS_SEVERITY_ERROR, "The source does not compile.");
+  return cls_finding_new (CLS_KIND_BUILD_ERROR, N_ ("The source does not compile."));
+}
+
+static ClsMessage *
+quote_log (const ClsReview *review, const ClsEvent *event)
+{
+  g_autofree char *log =
+      event->log != NULL ? cls_recording_read_text (review->recording, event->log, NULL) : NULL;
+
+  if (log == NULL || *g_strstrip (log) == '\0')
+    return NULL;
+
+  g_autofree char *start = g_utf8_make_valid (log, (gssize) MIN (strlen (log), MAX_LOG_BYTES));
+
+  return cls_message_new (N_ ("\nThe driver's log:\n%s"), start);
 }
 
 gboolean
@@ -53,25 +63,21 @@ cls_report_build_failure (ClsReview *review, const ClsEvent *event, GError **err
       event->status == CL_BUILD_PROGRAM_FAILURE || event->status == CL_COMPILE_PROGRAM_FAILURE;
   const ClsPreparedBuild *build =
       is_source && event->build != NULL ? cls_review_prepare (review, event->build) : NULL;
-  g_autofree char *log =
-      event->log != NULL ? cls_recording_read_text (review->recording, event->log, NULL) : NULL;
-  g_autoptr (ClsFinding) call = cls_api_error_new (event->function, event->status, NULL);
+  g_autoptr (ClsMessage) call = cls_api_error_describe (event->function, event->status, NULL);
   ClsFinding *finding;
   int entry = -1;
 
-  if (build == NULL || build->program == NULL || build->program->errors->len == 0)
-    finding =
-        cls_finding_new (is_source ? CLS_KIND_BUILD_ERROR : CLS_KIND_API_ERROR, CLS_SEVERITY_ERROR, "%s", "");
-  else if ((finding = reproduce_build_failure (review, build, &entry, error)) == NULL)
-    return FALSE;
-
-  g_autoptr (GString) message = g_string_new (call->message);
-  if (finding->message[0] != '\0')
-    g_string_append_printf (message, " %s", finding->message);
-  if (log != NULL && *g_strstrip (log) != '\0')
-    g_string_append_printf (message, "\nThe driver's log:\n%.*s", MAX_LOG_BYTES, log);
-  g_free (finding->message);
-  finding->message = g_utf8_make_valid (message->str, -1);
+  if (build != NULL && build->program != NULL && build->program->errors->len > 0)
+    {
+      finding = reproduce_build_failure (review, build, &entry, error);
+      if (finding == NULL)
+        return FALSE;
+      finding->message =
+          cls_message_new ("%p %p%p", cls_message_ref (call), finding->message, quote_log (review, event));
+    }
+  else
+    finding = cls_finding_new (is_source ? CLS_KIND_BUILD_ERROR : CLS_KIND_API_ERROR, "%p%p",
+                               cls_message_ref (call), quote_log (review, event));
   cls_review_add_finding (review, finding, entry, build != NULL ? event->build : NULL);
   return TRUE;
 }
@@ -88,57 +94,61 @@ describe_kernel_failure (ClsReview *review, const ClsEvent *event)
 {
   const ClsRecordedBuild *build = event->kernel->build;
   const ClsProgram *program = build != NULL ? cls_review_prepare (review, build)->program : NULL;
-  g_autoptr (GString) reason = g_string_new (NULL);
+  g_autoptr (GString) names = g_string_new (NULL);
 
-  if (event->status != CL_INVALID_KERNEL_NAME)
-    return cls_api_error_new (event->function, event->status, NULL);
-
-  g_string_printf (reason, "the source has no kernel \"%s\"", event->kernel->name);
-  for (guint i = 0; program != NULL && i < MIN (program->kernels->len, 12); i++)
-    g_string_append_printf (reason, "%s%s", i > 0 ? ", " : ". It has ",
+  for (guint i = 0; program != NULL && i < MIN (program->kernels->len, MAX_LISTED_KERNELS); i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
                             g_array_index (program->kernels, ClsKernel, i).name);
 
-  ClsFinding *finding = cls_api_error_new (event->function, event->status, reason->str);
-  finding->kind = CLS_KIND_UNKNOWN_KERNEL;
-  finding->fix = g_strdup ("Give clCreateKernel the name that follows \"__kernel void\", letter for letter.");
+  ClsMessage *reason =
+      cls_message_new (N_ ("the source has no kernel \"%s\"%p"), event->kernel->name,
+                       names->len > 0 ? cls_message_new (N_ (". It has %s"), names->str) : NULL);
+  ClsFinding *finding = cls_finding_new (CLS_KIND_UNKNOWN_KERNEL, "%p",
+                                         cls_api_error_describe (event->function, event->status, reason));
+
+  finding->fix = cls_message_new (
+      N_ ("Give clCreateKernel the name that follows \"__kernel void\", letter for letter."));
   return finding;
 }
 
-/* Returns the reason, or NULL where the status says it all. */
-static char *
-judge_argument (const ClsRecordedArgument *argument, const ClsParameter *parameter, ClsCause *cause,
-                char **fix)
+/* What is wrong with an argument. Zeroed: nothing that can be told. */
+typedef struct
 {
-  if (argument->passing == CLS_PASSED_HANDLE)
-    {
-      *fix = g_strdup ("Pass the address of the cl_mem, with sizeof (cl_mem).");
-      return g_strdup ("was given a cl_mem itself, not its address");
-    }
-  if (parameter->kind == CLS_PARAMETER_POINTER && parameter->space == CLS_SPACE_LOCAL)
-    {
-      *fix = g_strdup ("Pass the number of bytes that each group needs, and NULL.");
-      return g_strdup_printf ("is local memory, and was given %s",
-                              argument->size == 0 ? "no bytes" : "a value");
-    }
-  if (parameter->kind == CLS_PARAMETER_POINTER)
-    {
-      *fix = g_strdup (
-          "Pass sizeof (cl_mem) and the address of a cl_mem; the data's size belongs in clCreateBuffer.");
-      return g_strdup_printf ("is a buffer, and was given %zu bytes that are no cl_mem", argument->size);
-    }
-  if (parameter->kind != CLS_PARAMETER_VALUE || argument->size == parameter->type.size)
-    return NULL;
-  if (argument->buffer != NULL)
-    {
-      *fix = g_strdup ("Set the arguments in the order of the kernel's parameters, counting from 0.");
-      return g_strdup_printf ("is %s, and was given a buffer", parameter->type.spelling);
-    }
+  ClsMessage *predicate; /* follows "argument 1 of scale, out," */
+  const char *fix;       /* a message id, which may take the parameter's type */
+  ClsCause cause;
+} Objection;
 
-  *cause = argument->passing == CLS_PASSED_BYTES ? CLS_CAUSE_TYPE_MISMATCH : CLS_CAUSE_NONE;
-  *fix =
-      g_strdup_printf ("Pass a variable of the host's type for %s, and its size.", parameter->type.spelling);
-  return g_strdup_printf ("is %s, of %zu bytes, and was given %zu", parameter->type.spelling,
-                          parameter->type.size, argument->size);
+static Objection
+object_to_refused (const ClsRecordedArgument *argument, const ClsParameter *parameter)
+{
+  const ClsValueType *type = &parameter->type;
+
+  if (argument->passing == CLS_PASSED_HANDLE)
+    return (Objection){ .predicate = cls_message_new (N_ ("was given a cl_mem itself, not its address")),
+                        .fix = N_ ("Pass the address of the cl_mem, with sizeof (cl_mem).") };
+  if (parameter->kind == CLS_PARAMETER_POINTER && parameter->space == CLS_SPACE_LOCAL)
+    return (Objection){ .predicate = cls_message_new (argument->size == 0
+                                                          ? N_ ("is local memory, and was given no bytes")
+                                                          : N_ ("is local memory, and was given a value")),
+                        .fix = N_ ("Pass the number of bytes that each group needs, and NULL.") };
+  if (parameter->kind == CLS_PARAMETER_POINTER)
+    return (Objection){
+      .predicate =
+          cls_message_new (N_ ("is a buffer, and was given %zu bytes that are no cl_mem"), argument->size),
+      .fix = N_ (
+          "Pass sizeof (cl_mem) and the address of a cl_mem; the data's size belongs in clCreateBuffer.")
+    };
+  if (parameter->kind != CLS_PARAMETER_VALUE || argument->size == type->size)
+    return (Objection){ 0 };
+  if (argument->buffer != NULL)
+    return (Objection){ .predicate = cls_message_new (N_ ("is %s, and was given a buffer"), type->spelling),
+                        .fix = N_ (
+                            "Set the arguments in the order of the kernel's parameters, counting from 0.") };
+  return (Objection){ cls_message_new (N_ ("is %s, of %zu bytes, and was given %zu"), type->spelling,
+                                       type->size, argument->size),
+                      N_ ("Pass a variable of the host's type for %s, and its size."),
+                      argument->passing == CLS_PASSED_BYTES ? CLS_CAUSE_TYPE_MISMATCH : CLS_CAUSE_NONE };
 }
 
 static ClsFinding *
@@ -148,38 +158,34 @@ describe_argument_failure (ClsReview *review, const ClsEvent *event)
   const ClsParameter *parameter = kernel != NULL && event->index < kernel->parameters->len
                                       ? &g_array_index (kernel->parameters, ClsParameter, event->index)
                                       : NULL;
-  g_autofree char *verdict = NULL, *reason = NULL;
-  ClsCause cause = CLS_CAUSE_NONE;
-  char *fix = NULL;
-
-  if (event->kernel == NULL || event->status == CL_INVALID_KERNEL)
-    return cls_api_error_new (event->function, event->status, NULL);
+  const Objection objection =
+      parameter != NULL ? object_to_refused (&event->argument, parameter) : (Objection){ 0 };
+  ClsMessage *reason = NULL;
 
   if (event->index >= event->kernel->arguments->len)
-    reason = g_strdup_printf ("there is no argument %u, since %s has %u parameters, counted from 0",
+    reason = cls_message_new (N_ ("there is no argument %u, since %s has %u parameters, counted from 0"),
                               event->index, event->kernel->name, event->kernel->arguments->len);
-  else if (parameter != NULL
-           && (verdict = judge_argument (&event->argument, parameter, &cause, &fix)) != NULL)
-    reason =
-        g_strdup_printf ("argument %u of %s, %s, %s", event->index, kernel->name, parameter->name, verdict);
+  else if (objection.predicate != NULL)
+    reason = cls_message_new (N_ ("argument %u of %s, %s, %p"), event->index, kernel->name, parameter->name,
+                              objection.predicate);
 
-  ClsFinding *finding = cls_api_error_new (event->function, event->status, reason);
-  finding->kind = CLS_KIND_ARGUMENT_MISMATCH;
-  set_cause (finding, cause, fix);
+  ClsFinding *finding = cls_finding_new (CLS_KIND_ARGUMENT_MISMATCH, "%p",
+                                         cls_api_error_describe (event->function, event->status, reason));
+
+  finding->cause = objection.cause;
+  finding->fix = objection.fix != NULL ? cls_message_new (objection.fix, parameter->type.spelling) : NULL;
   if (parameter != NULL)
-    {
-      finding->buffer_name = g_strdup (parameter->name);
-      cls_review_place (review, finding, event->kernel, &parameter->location);
-    }
+    cls_review_place (review, finding, event->kernel, parameter);
   return finding;
 }
 
-static char *
-describe_handle_sized_fix (const char *name)
+/* Takes @name. */
+static ClsMessage *
+describe_handle_sized_fix (ClsMessage *name)
 {
-  return g_strdup_printf (
-      "Create %s with the size of its data. It has %zu bytes, which is sizeof (cl_mem): the "
-      "size of the handle, or of a pointer.",
+  return cls_message_new (
+      N_ ("Create %p with the size of its data. It has %zu bytes, which is sizeof (cl_mem): the "
+          "size of the handle, or of a pointer."),
       name, sizeof (cl_mem));
 }
 
@@ -198,68 +204,67 @@ describe_transfer_failure (ClsReview *review, const ClsEvent *event)
     return cls_api_error_new (event->function, event->status, NULL);
 
   const ClsBufferState *state = cls_review_get_state (review, region->buffer);
-  const char *name = cls_review_name_buffer (review, region->buffer);
   const gsize end = cls_region_get_end (region);
-  g_autofree char *offset =
-      region->offset > 0 ? g_strdup_printf (" from byte %zu on", region->offset) : g_strdup ("");
-  g_autofree char *reason = g_strdup_printf (
-      "it %s %zu bytes%s, but %s has only %zu, so nothing was transferred",
-      region == &event->from ? "reads" : "writes", end - region->offset, offset, name, region->buffer->size);
-  ClsFinding *finding = cls_api_error_new (event->function, event->status, reason);
+  ClsFinding *finding = cls_api_error_new (
+      event->function, event->status,
+      cls_message_new (region == &event->from
+                           ? N_ ("it reads %zu bytes%p, but %p has only %zu, so nothing was transferred")
+                           : N_ ("it writes %zu bytes%p, but %p has only %zu, so nothing was transferred"),
+                       end - region->offset,
+                       region->offset > 0 ? cls_message_new (N_ (" from byte %zu on"), region->offset) : NULL,
+                       cls_review_name_buffer (review, region->buffer), region->buffer->size));
 
   finding->buffer_name = g_strdup (state->name);
   /* A buffer that is large enough for the kernels puts the blame on the transfer. */
   if (state->was_traced && !state->was_overrun)
-    finding->fix = g_strdup_printf ("Transfer no more than the buffer's %zu bytes.", region->buffer->size);
-  else if (region->buffer->size == sizeof (cl_mem))
-    set_cause (finding, CLS_CAUSE_BUFFER_TOO_SMALL,
-               describe_handle_sized_fix (state->name != NULL ? name : "the buffer"));
+    {
+      finding->fix =
+          cls_message_new (N_ ("Transfer no more than the buffer's %zu bytes."), region->buffer->size);
+      return finding;
+    }
+  finding->cause = CLS_CAUSE_BUFFER_TOO_SMALL;
+  if (region->buffer->size == sizeof (cl_mem))
+    finding->fix = describe_handle_sized_fix (state->name != NULL ? cls_message_new ("%s", state->name)
+                                                                  : cls_message_new (N_ ("the buffer")));
   else
-    set_cause (
-        finding, CLS_CAUSE_BUFFER_TOO_SMALL,
-        g_strdup_printf ("Create the buffer with %zu bytes: its size counts bytes, not elements.", end));
+    finding->fix =
+        cls_message_new (N_ ("Create the buffer with %zu bytes: its size counts bytes, not elements."), end);
   return finding;
 }
 
 static ClsFinding *
 describe_buffer_failure (const ClsEvent *event)
 {
-  g_autofree char *reason = NULL;
-
-  if (event->status == CL_INVALID_BUFFER_SIZE)
-    reason =
-        g_strdup_printf ("%zu bytes is %s", event->buffer->size,
-                         event->buffer->size == 0 ? "too few" : "more than the device can allocate at once");
-  return cls_api_error_new (event->function, event->status, reason);
+  return cls_api_error_new (
+      event->function, event->status,
+      cls_message_new (event->buffer->size == 0
+                           ? N_ ("%zu bytes is too few")
+                           : N_ ("%zu bytes is more than the device can allocate at once"),
+                       event->buffer->size));
 }
 
 void
 cls_report_failure (ClsReview *review, const ClsEvent *event)
 {
-  const ClsRecordedBuild *build = NULL;
+  const gboolean has_kernel = event->kind == CLS_EVENT_ARGUMENT_FAILURE && event->kernel != NULL
+                              && event->status != CL_INVALID_KERNEL;
   ClsFinding *finding;
 
   if (is_pyopencl_probe (event))
     return;
   if (review->is_probe[review->position])
     finding = cls_api_probe_new (event->function, event->status);
-  else if (event->kind == CLS_EVENT_KERNEL_FAILURE)
+  else if (event->kind == CLS_EVENT_KERNEL_FAILURE && event->status == CL_INVALID_KERNEL_NAME)
     finding = describe_kernel_failure (review, event);
-  else if (event->kind == CLS_EVENT_ARGUMENT_FAILURE)
-    {
-      finding = describe_argument_failure (review, event);
-      build = event->kernel != NULL ? event->kernel->build : NULL;
-    }
+  else if (has_kernel)
+    finding = describe_argument_failure (review, event);
   else if (event->kind == CLS_EVENT_TRANSFER)
     finding = describe_transfer_failure (review, event);
-  else if (event->kind == CLS_EVENT_BUFFER)
+  else if (event->kind == CLS_EVENT_BUFFER && event->status == CL_INVALID_BUFFER_SIZE)
     finding = describe_buffer_failure (event);
   else
     finding = cls_api_error_new (event->function, event->status, NULL);
-
-  if (g_str_has_prefix (event->function, "clRelease")) /* it cannot have changed a result */
-    finding->severity = CLS_SEVERITY_WARNING;
-  cls_review_add_finding (review, finding, -1, build);
+  cls_review_add_finding (review, finding, -1, has_kernel ? event->kernel->build : NULL);
 }
 
 static gboolean
@@ -270,22 +275,22 @@ is_released (const ClsRecordedArgument *argument, const ClsKernel *kernel, guint
          && argument->buffer->root == argument->buffer;
 }
 
-/* What is wrong with an argument that no failed call has told of, or NULL. */
-static const char *
-find_unsoundness (const ClsRecordedArgument *argument, const ClsKernel *kernel, guint index, const char **fix)
+/* What is wrong with an argument that no failed call has told of. */
+static Objection
+object_to_accepted (const ClsRecordedArgument *argument, const ClsKernel *kernel, guint index)
 {
   if (argument->passing == CLS_PASSED_NOTHING)
-    {
-      *fix = "Call clSetKernelArg for every parameter before the launch.";
-      return "was never set";
-    }
+    return (Objection){ .predicate = cls_message_new (N_ ("was never set")),
+                        .fix = N_ ("Call clSetKernelArg for every parameter before the launch.") };
   if (argument->passing == CLS_PASSED_HANDLE && argument->status == 0)
-    {
-      *fix = "Pass the address of the cl_mem.";
-      return "was given a cl_mem itself, not its address";
-    }
-  *fix = "Keep the buffer until the kernel is enqueued: setting an argument does not hold it.";
-  return is_released (argument, kernel, index) ? "is a buffer that was released before the launch" : NULL;
+    return (Objection){ .predicate = cls_message_new (N_ ("was given a cl_mem itself, not its address")),
+                        .fix = N_ ("Pass the address of the cl_mem.") };
+  if (is_released (argument, kernel, index))
+    return (Objection){
+      .predicate = cls_message_new (N_ ("is a buffer that was released before the launch")),
+      .fix = N_ ("Keep the buffer until the kernel is enqueued: setting an argument does not hold it.")
+    };
+  return (Objection){ 0 };
 }
 
 gboolean
@@ -294,9 +299,9 @@ cls_launch_has_sound_arguments (const ClsRecordedLaunch *launch, const ClsKernel
   for (guint i = 0; i < launch->arguments->len; i++)
     {
       const ClsRecordedArgument *argument = cls_recorded_launch_get_argument (launch, i);
-      const char *fix;
+      g_autoptr (ClsMessage) predicate = object_to_accepted (argument, kernel, i).predicate;
 
-      if (argument->status != 0 || find_unsoundness (argument, kernel, i, &fix) != NULL)
+      if (argument->status != 0 || predicate != NULL)
         return FALSE;
     }
   return TRUE;
@@ -309,108 +314,96 @@ cls_report_arguments (ClsReview *review, const ClsRecordedLaunch *launch, int en
 
   for (guint i = 0; kernel != NULL && i < launch->arguments->len; i++)
     {
-      const ClsRecordedArgument *argument = cls_recorded_launch_get_argument (launch, i);
       const ClsParameter *parameter = &g_array_index (kernel->parameters, ClsParameter, i);
-      const char *fix, *fault = find_unsoundness (argument, kernel, i, &fix);
+      const Objection objection =
+          object_to_accepted (cls_recorded_launch_get_argument (launch, i), kernel, i);
 
-      if (fault == NULL)
+      if (objection.predicate == NULL)
         continue;
 
-      ClsFinding *finding =
-          cls_finding_new (CLS_KIND_ARGUMENT_MISMATCH, CLS_SEVERITY_ERROR, "Argument %u of %s, %s, %s.", i,
-                           kernel->name, parameter->name, fault);
-      finding->fix = g_strdup (fix);
-      finding->buffer_name = g_strdup (parameter->name);
-      cls_review_place (review, finding, launch->kernel, &parameter->location);
+      ClsFinding *finding = cls_finding_new (CLS_KIND_ARGUMENT_MISMATCH, N_ ("Argument %u of %s, %s, %p."), i,
+                                             kernel->name, parameter->name, objection.predicate);
+
+      finding->fix = cls_message_new_static (objection.fix);
+      cls_review_place (review, finding, launch->kernel, parameter);
       cls_review_add_finding (review, finding, entry, launch->kernel->build);
     }
 }
 
-static gsize
-count_written (const ClsRun *run, guint buffer, gsize length)
-{
-  gsize n_written = 0;
-
-  for (gsize i = 0; i < length; i++)
-    n_written += cls_run_get_writer (run, buffer, i, NULL);
-  return n_written;
-}
-
 /* A kernel that loops over its data from its id on is right as a task too, and then fills its buffers. */
-static void
-check_task (const ClsLaunchCase *launch, ClsReport *report)
+void
+cls_report_task (ClsReview *review, const ClsLaunchCase *launch, const ClsRun *run, int entry)
 {
+  if (!launch->launch->is_task || launch->kernel->dimensions_used == 0)
+    return;
   for (guint i = 0; i < launch->extents->len; i++)
     {
       const ClsBuffer *buffer = cls_case_get_buffer (launch->kase, i);
       const gsize length = buffer->layout.rows * buffer->layout.columns;
-      const gsize n_written = count_written (report->run, i, cls_layout_get_length (&buffer->layout));
+      const gsize n_unwritten = cls_count_unwritten (run, i, NULL).count;
 
-      if (n_written == 0 || n_written >= length)
+      if (n_unwritten == 0 || n_unwritten == length)
         continue;
 
       ClsFinding *finding = cls_finding_new (
-          CLS_KIND_UNWRITTEN_OUTPUT, CLS_SEVERITY_ERROR,
-          "clEnqueueTask runs a single work-item, but %s asks for its id to find its share of the work. "
-          "It wrote %zu of the %zu elements of %s.",
-          launch->kernel->name, n_written, length, buffer->name);
-      set_cause (
-          finding,
-          launch->kernel->dimensions_used > 1 ? CLS_CAUSE_LAUNCH_DIMENSIONS : CLS_CAUSE_LAUNCH_TOO_SMALL,
-          g_strdup ("Launch it with clEnqueueNDRangeKernel, with a global size that covers the data."));
-      finding->buffer = (int) i;
+          CLS_KIND_UNWRITTEN_OUTPUT,
+          N_ ("clEnqueueTask runs a single work-item, but %s asks for its id to find its share of the work. "
+              "It wrote %zu of the %zu elements of %s."),
+          launch->kernel->name, length - n_unwritten, length, buffer->name);
+
+      finding->cause =
+          launch->kernel->dimensions_used > 1 ? CLS_CAUSE_LAUNCH_DIMENSIONS : CLS_CAUSE_LAUNCH_TOO_SMALL;
+      finding->fix = cls_message_new (
+          N_ ("Launch it with clEnqueueNDRangeKernel, with a global size that covers the data."));
       finding->buffer_name = g_strdup (buffer->name);
-      finding->count = length - n_written;
-      cls_finding_place (finding, report->run, 0, &launch->kernel->location);
-      g_ptr_array_insert (report->findings, 0, finding);
+      finding->count = n_unwritten;
+      cls_finding_place (finding, run, 0, &launch->kernel->location);
+      cls_review_add_finding (review, finding, entry, launch->launch->kernel->build);
       return;
     }
 }
 
-/* The host's calls say more than an experiment on the case can. */
 static void
-blame_host (ClsFinding *finding, ClsCause cause, char *fix)
+mistake_clear (gpointer data)
 {
-  set_cause (finding, cause, fix);
-  finding->fix_tried = FALSE;
-  g_clear_pointer (&finding->diff, g_free);
+  cls_message_unref (((ClsHostMistake *) data)->fix);
 }
 
-static void
-judge_overrun (ClsFinding *finding, const ClsRecordedBuffer *buffer, const ClsBufferState *state)
+GArray *
+cls_list_host_mistakes (const ClsReview *review, const ClsLaunchCase *launch)
 {
-  /* Two floats are eight bytes too: it takes a refused transfer, or a reach far past the end. */
-  const gboolean reaches_far =
-      finding->offence != NULL && finding->offence->max_offset >= 3 * (gint64) buffer->size;
+  GArray *mistakes = g_array_new (FALSE, FALSE, sizeof (ClsHostMistake));
 
-  if (buffer->size != sizeof (cl_mem))
-    return;
-  if (finding->cause == CLS_CAUSE_BUFFER_TOO_SMALL)
-    set_cause (finding, finding->cause, describe_handle_sized_fix (finding->buffer_name));
-  else if (state->wanted > buffer->size || (reaches_far && finding->cause == CLS_CAUSE_NONE))
-    blame_host (finding, CLS_CAUSE_BUFFER_TOO_SMALL, describe_handle_sized_fix (finding->buffer_name));
-}
-
-void
-cls_add_launch_mistakes (ClsReview *review, const ClsLaunchCase *launch, ClsReport *report)
-{
-  for (guint i = 0; i < report->findings->len; i++)
+  g_array_set_clear_func (mistakes, mistake_clear);
+  for (guint i = 0; i < launch->extents->len; i++)
     {
-      ClsFinding *finding = cls_report_get_finding (report, i);
+      const ClsRecordedBuffer *buffer = cls_launch_case_get_extent (launch, i)->buffer;
+      const ClsBufferState *state = cls_review_get_state (review, buffer);
+      const char *name = cls_case_get_buffer (launch->kase, i)->name;
 
-      if (finding->buffer < 0 || (guint) finding->buffer >= launch->extents->len)
-        continue;
+      /* Two floats are eight bytes too, so it takes a refused transfer, or a reach far past the end. */
+      if (buffer->size == sizeof (cl_mem))
+        {
+          const ClsHostMistake handle_sized = { .kind = CLS_KIND_OUT_OF_BOUNDS,
+                                                .buffer = (int) i,
+                                                .cause = CLS_CAUSE_BUFFER_TOO_SMALL,
+                                                .fix =
+                                                    describe_handle_sized_fix (cls_message_new ("%s", name)),
+                                                .is_certain = state->wanted > buffer->size,
+                                                .telling_offset = 3 * sizeof (cl_mem) };
 
-      const ClsRecordedBuffer *buffer = cls_launch_case_get_extent (launch, finding->buffer)->buffer;
-      ClsBufferState *state = cls_review_get_state (review, buffer);
+          g_array_append_val (mistakes, handle_sized);
+        }
+      if (state->has_refused_write)
+        {
+          const ClsHostMistake unfilled = { .kind = CLS_KIND_UNINITIALIZED_READ,
+                                            .buffer = (int) i,
+                                            .fix = cls_message_new (
+                                                N_ ("Mend the failed call that was to fill %s."), name),
+                                            .is_certain = TRUE };
 
-      state->was_overrun |= finding->kind == CLS_KIND_OUT_OF_BOUNDS;
-      if (finding->kind == CLS_KIND_OUT_OF_BOUNDS)
-        judge_overrun (finding, buffer, state);
-      else if (finding->kind == CLS_KIND_UNINITIALIZED_READ && state->has_refused_write)
-        blame_host (finding, CLS_CAUSE_NONE,
-                    g_strdup_printf ("Mend the failed call that was to fill %s.", finding->buffer_name));
+          g_array_append_val (mistakes, unfilled);
+        }
     }
-  if (launch->launch->is_task && launch->kernel->dimensions_used != 0 && report->run->launches[0].is_traced)
-    check_task (launch, report);
+  return mistakes;
 }

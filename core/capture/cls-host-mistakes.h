@@ -15,5 +15,8 @@ gboolean cls_launch_has_sound_arguments (const ClsRecordedLaunch *launch, const 
 /* Arguments that were never set, or whose buffers are gone. */
 void cls_report_arguments (ClsReview *review, const ClsRecordedLaunch *launch, int entry);
 
-/* Adds to @report, which is the caller's own, what only the host's calls show of the launch behind it. */
-void cls_add_launch_mistakes (ClsReview *review, const ClsLaunchCase *launch, ClsReport *report);
+/* A launch by clEnqueueTask of a kernel that was written for many work-items. @run is its replay. */
+void cls_report_task (ClsReview *review, const ClsLaunchCase *launch, const ClsRun *run, int entry);
+
+/* The ClsHostMistake that could explain what the check of @launch finds. */
+GArray *cls_list_host_mistakes (const ClsReview *review, const ClsLaunchCase *launch);

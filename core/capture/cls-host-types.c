@@ -19,14 +19,6 @@ measure_dense_reads (const ClsCounts *counts, guint buffer)
   return past;
 }
 
-static gboolean
-ensure_counts (ClsReview *review, const ClsRun *run, ClsCounts **counts)
-{
-  if (*counts == NULL)
-    *counts = cls_engine_count (review->engine, run, 0, review->cancellable, NULL);
-  return *counts != NULL;
-}
-
 static const ClsOffence *
 find_offence (const ClsRun *run, ClsOffenceKind kind, guint buffer)
 {
@@ -117,7 +109,7 @@ suggest_type (const ClsBuffer *buffer)
 
 /* Whether the kernel takes as many elements of its own type as the buffer holds of @type. */
 static gboolean
-reads_as_many (ClsReview *review, const ClsRun *run, guint index, ClsType type, ClsCounts **counts)
+reads_as_many (ClsReview *review, ClsSession *session, const ClsRun *run, guint index, ClsType type)
 {
   const ClsBuffer *buffer = cls_case_get_buffer (run->kase, index);
   const gsize length = cls_buffer_get_size (buffer) / cls_type_get_size (type);
@@ -125,14 +117,16 @@ reads_as_many (ClsReview *review, const ClsRun *run, guint index, ClsType type, 
 
   if (cls_type_get_size (type) < cls_type_get_size (buffer->type))
     return overrun != NULL && (gsize) overrun->max_offset / cls_type_get_size (buffer->type) == length - 1;
-  return overrun == NULL && ensure_counts (review, run, counts)
-         && measure_dense_reads (*counts, index) == length;
+
+  g_autoptr (ClsCounts) counts =
+      overrun == NULL ? cls_session_ask (session, CLS_QUESTION_COUNTS, 0, review->cancellable, NULL) : NULL;
+
+  return counts != NULL && measure_dense_reads (counts, index) == length;
 }
 
 gboolean
 cls_infer_host_types (ClsReview *review, ClsLaunchCase *launch, const ClsRun *run)
 {
-  g_autoptr (ClsCounts) counts = NULL;
   g_autoptr (GPtrArray) changed = g_ptr_array_new ();
 
   for (guint i = 0; run->launches[0].is_traced && i < launch->extents->len; i++)
@@ -148,7 +142,7 @@ cls_infer_host_types (ClsReview *review, ClsLaunchCase *launch, const ClsRun *ru
       const ClsType type = suggest_type (buffer);
       const gsize size = cls_buffer_get_size (buffer);
 
-      if (type == buffer->type || !reads_as_many (review, run, i, type, &counts))
+      if (type == buffer->type || !reads_as_many (review, launch->session, run, i, type))
         continue;
       buffer->type = type;
       buffer->layout = cls_layout_dense (1, size / cls_type_get_size (type));

@@ -1,6 +1,5 @@
 #include "cls-inference.h"
 
-#include "cls-formula.h"
 #include "cls-limits.h"
 
 #define MAX_NUMBERS 48
@@ -162,9 +161,22 @@ find_side (const Evidence *evidence, gsize least, gsize most)
   return side;
 }
 
-/* Padding shows as data that keeps to a corner, whose width or area the program names. */
+/* Whether the program names the width of a row in vectors, or in pixels of several channels. */
 static gboolean
-infer_padding (const Evidence *evidence, ClsLayout *layout)
+names_width_in_vectors (const Evidence *evidence, gsize width)
+{
+  static const gsize lanes[] = { 2, 3, 4, 8, 16 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lanes); i++)
+    if (width % lanes[i] == 0 && find_number (evidence->sizes, width / lanes[i]) >= 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* Padding shows as data that keeps to a corner, whose width or area the program names. In a result that may
+ * also be work left undone, so only where the data @is_input may the width be named in vectors. */
+static gboolean
+infer_padding (const Evidence *evidence, gboolean is_input, ClsLayout *layout)
 {
   Corner corner = { 0 };
 
@@ -181,10 +193,12 @@ infer_padding (const Evidence *evidence, ClsLayout *layout)
   const gsize area = corner.rows * corner.columns;
   /* A kernel that goes cell by cell is told only how many there are. */
   const gboolean is_counted = corner.columns > 1 && find_number (evidence->sizes, area) >= 0;
-  const gsize columns = is_counted ? corner.columns : find_side (evidence, corner.columns, corner.width - 1);
+  gsize columns = is_counted ? corner.columns : find_side (evidence, corner.columns, corner.width - 1);
   const gsize rows = is_counted ? corner.rows : find_side (evidence, corner.rows, stored_rows);
   const gboolean is_full = 2 * corner.n_cells >= area;
 
+  if (columns == 0 && is_input && names_width_in_vectors (evidence, corner.columns))
+    columns = corner.columns;
   if (columns == 0 || (!is_full && (rows != corner.rows || columns != corner.columns)))
     return FALSE;
   /* A named height that is only the stored one says less than the data does. */
@@ -344,11 +358,11 @@ infer_layout (Evidence *evidence, const ClsBuffer *buffer, GBytes *after, ClsLay
   evidence->data = get_whole (buffer->raw, evidence);
   if (holds_data (evidence))
     {
-      infer_padding (evidence, layout);
+      infer_padding (evidence, TRUE, layout);
       return TRUE;
     }
   evidence->data = get_whole (after, evidence);
-  return infer_padding (evidence, layout);
+  return infer_padding (evidence, FALSE, layout);
 }
 
 static gboolean
@@ -369,7 +383,8 @@ cls_infer_layouts (ClsReview *review, ClsLaunchCase *launch, const ClsRun *run)
   const guint n_buffers = launch->extents->len;
   const ClsLaunch *only = cls_case_get_launch (launch->kase, 0);
   g_autoptr (GPtrArray) formulas =
-      run != NULL ? cls_formulas_fit (review->engine, run, 0, review->cancellable, NULL) : NULL;
+      run != NULL ? cls_session_ask (launch->session, CLS_QUESTION_FORMULAS, 0, review->cancellable, NULL)
+                  : NULL;
   g_autofree ClsLayout *layouts = g_new (ClsLayout, n_buffers);
   g_autofree gboolean *has_data = g_new (gboolean, n_buffers);
   guint n_arguments;

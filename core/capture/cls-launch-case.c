@@ -37,46 +37,50 @@ is_null (const ClsRecordedArgument *argument)
              && strspn (argument->hexadecimal, "0") == 2 * argument->size);
 }
 
-static char *
+static ClsMessage *
 find_argument_obstacle (const ClsRecordedArgument *argument, const ClsParameter *parameter)
 {
-  if (parameter->kind == CLS_PARAMETER_IMAGE || parameter->kind == CLS_PARAMETER_SAMPLER)
-    return g_strdup_printf ("%s is %s, and images are not captured", parameter->name,
-                            parameter->kind == CLS_PARAMETER_IMAGE ? "an image" : "a sampler for images");
+  if (parameter->kind == CLS_PARAMETER_IMAGE)
+    return cls_message_new (N_ ("%s is an image, and images are not captured"), parameter->name);
+  if (parameter->kind == CLS_PARAMETER_SAMPLER)
+    return cls_message_new (N_ ("%s is a sampler for images, and images are not captured"), parameter->name);
   if (argument->passing == CLS_PASSED_SVM)
-    return g_strdup_printf ("%s points into shared virtual memory, which is not captured", parameter->name);
+    return cls_message_new (N_ ("%s points into shared virtual memory, which is not captured"),
+                            parameter->name);
   if (argument->status == 0 && argument->passing == CLS_PASSED_BYTES && takes_buffer (parameter)
       && argument->buffer == NULL && !is_null (argument))
-    return g_strdup_printf ("%s is no buffer that clCreateBuffer or clCreateSubBuffer made", parameter->name);
+    return cls_message_new (N_ ("%s is no buffer that clCreateBuffer or clCreateSubBuffer made"),
+                            parameter->name);
   return NULL;
 }
 
-char *
+ClsMessage *
 cls_launch_find_obstacle (ClsReview *review, const ClsRecordedLaunch *launch)
 {
   const ClsKernel *kernel = cls_review_find_kernel (review, launch->kernel);
-  char *obstacle = NULL;
+  ClsMessage *obstacle = NULL;
 
   if (launch->kernel->build == NULL)
-    return g_strdup ("its program was not built from source");
+    return cls_message_new (N_ ("its program was not built from source"));
   if (kernel == NULL)
     {
       const ClsPreparedBuild *build = cls_review_prepare (review, launch->kernel->build);
 
       if (build->program == NULL)
-        return g_strdup (build->failure);
+        return cls_message_ref (build->failure);
       if (build->program->errors->len == 0)
-        return g_strdup ("its source, as read here, has no such kernel");
-      return g_strdup_printf ("its source built for the program, but not here: %s",
+        return cls_message_new (N_ ("its source, as read here, has no such kernel"));
+      return cls_message_new (N_ ("its source built for the program, but not here: %s"),
                               g_array_index (build->program->errors, ClsDiagnostic, 0).message);
     }
   if (launch->global.dimensions == 0)
-    return g_strdup ("it has no global size");
+    return cls_message_new (N_ ("it has no global size"));
   if (launch->kernel->is_indirect)
-    return g_strdup ("it follows pointers into shared virtual memory, which is not captured");
+    return cls_message_new (N_ ("it follows pointers into shared virtual memory, which is not captured"));
   for (guint i = 0; launch->status == 0 && i < launch->arguments->len; i++)
     if (cls_recorded_launch_get_argument (launch, i)->passing == CLS_PASSED_NOTHING)
-      return g_strdup_printf ("%s was set by a call that is not captured", get_parameter (kernel, i)->name);
+      return cls_message_new (N_ ("%s was set by a call that is not captured"),
+                              get_parameter (kernel, i)->name);
 
   for (guint i = 0; obstacle == NULL && i < launch->arguments->len; i++)
     obstacle =
@@ -401,6 +405,7 @@ cls_launch_case_new (ClsReview *review, const ClsRecordedLaunch *launch, GError 
 void
 cls_launch_case_free (ClsLaunchCase *self)
 {
+  g_clear_pointer (&self->session, cls_session_unref);
   cls_case_unref (self->kase);
   g_array_unref (self->extents);
   g_free (self);

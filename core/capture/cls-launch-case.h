@@ -9,7 +9,6 @@ typedef struct
   const ClsRecordedBuffer *buffer; /* the first that was passed */
   const ClsParameter *parameter;   /* which took it */
   gsize start, end;                /* in @buffer's root */
-
 } ClsExtent;
 
 typedef struct
@@ -17,11 +16,12 @@ typedef struct
   const ClsRecordedLaunch *launch;
   const ClsKernel *kernel;
   ClsCase *kase;
-  GArray *extents; /* of ClsExtent, for the case's first buffers */
+  GArray *extents;     /* of ClsExtent, for the case's first buffers */
+  ClsSession *session; /* of its latest check, or NULL */
 } ClsLaunchCase;
 
 /* Why no case can be made of @launch, as a clause; or NULL. */
-char *cls_launch_find_obstacle (ClsReview *review, const ClsRecordedLaunch *launch);
+ClsMessage *cls_launch_find_obstacle (ClsReview *review, const ClsRecordedLaunch *launch);
 
 /* Notes the contents that were recorded with @launch, its buffers' names, and its use of them. */
 void cls_launch_note_buffers (ClsReview *review, const ClsRecordedLaunch *launch);

@@ -1,24 +1,38 @@
 #include "cls-launch-check.h"
 
-#include "cls-detector.h"
 #include "cls-host-mistakes.h"
 #include "cls-host-types.h"
 #include "cls-inference.h"
 
+/* Checks a copy of @kase, since the caller goes on to correct it, in a new session. */
 static ClsReport *
-check_case (ClsReview *review, const ClsCase *kase, GError **error)
+check_case (ClsReview *review, const ClsLaunchCase *launch, const ClsCase *kase, ClsSession **session,
+            GError **error)
 {
-  const ClsRunOptions options = { .timeout = review->options->timeout };
+  g_autoptr (ClsCase) copy = cls_case_copy (kase);
+  g_autoptr (GArray) mistakes = cls_list_host_mistakes (review, launch);
+  const ClsHostFacts host = {
+    .made_launch = launch->launch->status == 0,
+    .used_other_device =
+        g_strcmp0 (review->capture->device, cls_engine_get_device (review->engine)->name) != 0,
+    .has_ended = g_key_file_has_key (review->summary, "program", "status", NULL),
+    .mistakes = mistakes,
+  };
+  const ClsReport *report;
 
-  return cls_check (review->engine, kase, &options, review->cancellable, error);
+  g_clear_pointer (session, cls_session_unref);
+  *session = cls_session_new (review->engine, copy, &(ClsRunOptions){ .timeout = review->options->timeout });
+  report = cls_session_check (*session, &(ClsReportOptions){ .host = host }, review->cancellable, error);
+  return report != NULL ? cls_report_ref (report) : NULL;
 }
 
 ClsReport *
-cls_launch_check_quickly (ClsReview *review, ClsWishes *wishes, ClsLaunchCase *launch, GError **error)
+cls_launch_check_quickly (ClsReview *review, ClsAnnotations *annotations, ClsLaunchCase *launch,
+                          GError **error)
 {
-  cls_wishes_apply_layouts (wishes, launch);
+  cls_annotations_apply_layouts (annotations, launch);
   cls_infer_layouts (review, launch, NULL);
-  return check_case (review, launch->kase, error);
+  return check_case (review, launch, launch->kase, &launch->session, error);
 }
 
 static gboolean
@@ -75,18 +89,20 @@ reorder (const ClsCase *original, ClsOrder order, gboolean *is_said)
   return has_changed ? g_steal_pointer (&kase) : NULL;
 }
 
-/* Where one kernel is launched on several sets of buffers, the user may mean those of its last launch. */
+/* Takes @kase, which may be NULL. If it has no errors, it becomes the launch's case and its report is
+ * returned. */
 static ClsReport *
-try_own_operands (ClsReview *review, ClsLaunchCase *launch)
+try_case (ClsReview *review, ClsLaunchCase *launch, ClsCase *kase)
 {
-  g_autoptr (ClsCase) kase = cls_wishes_use_own_operands (launch);
-  g_autoptr (ClsReport) report = kase != NULL ? check_case (review, kase, NULL) : NULL;
+  g_autoptr (ClsCase) tried = kase;
+  g_autoptr (ClsSession) session = NULL;
+  g_autoptr (ClsReport) report = tried != NULL ? check_case (review, launch, tried, &session, NULL) : NULL;
 
   if (report == NULL || cls_report_count (report, CLS_SEVERITY_ERROR) > 0)
     return NULL;
   cls_case_unref (launch->kase);
-  launch->kase = g_steal_pointer (&kase);
-  return cls_report_copy (report);
+  launch->kase = g_steal_pointer (&tried);
+  return g_steal_pointer (&report);
 }
 
 /* Memory does not say which order the host means, so a result that is right in the other one is no error. */
@@ -95,115 +111,53 @@ try_other_order (ClsReview *review, ClsLaunchCase *launch)
 {
   const ClsOrder order = find_other_order (launch->kase);
   gboolean is_said = FALSE;
-  g_autoptr (ClsCase) kase = reorder (launch->kase, order, &is_said);
-  g_autoptr (ClsReport) report = kase != NULL ? check_case (review, kase, NULL) : NULL;
+  g_autoptr (ClsReport) report = try_case (review, launch, reorder (launch->kase, order, &is_said));
 
-  if (report == NULL || cls_report_count (report, CLS_SEVERITY_ERROR) > 0)
-    return NULL;
+  if (report == NULL || is_said)
+    return g_steal_pointer (&report);
 
   ClsReport *noted = cls_report_copy (report);
-  if (!is_said)
-    {
-      ClsFinding *finding =
-          cls_finding_new (CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
-                           "The result is as expected only if the host keeps its matrices %s, which "
-                           "cannot be told from memory.",
-                           order == CLS_ORDER_ROW ? "row by row" : "column by column");
+  ClsFinding *finding = cls_finding_new (
+      CLS_KIND_UNTRACED,
+      N_ ("The result is as expected only if the host keeps its matrices %p, which cannot be told from "
+          "memory."),
+      cls_message_new (order == CLS_ORDER_ROW ? N_ ("row by row") : N_ ("column by column")));
 
-      finding->fix = g_strdup ("Say which order the host uses, with --layout.");
-      g_ptr_array_add (noted->findings, finding);
-      noted->gathered_result = CLS_RESULT_UNDECIDED;
-    }
-  cls_case_unref (launch->kase);
-  launch->kase = g_steal_pointer (&kase);
+  finding->fix = cls_message_new (N_ ("Say which order the host uses, with --layout."));
+  g_ptr_array_add (noted->findings, finding);
+  noted->gathered_result = CLS_RESULT_UNDECIDED;
   return noted;
 }
 
 ClsReport *
-cls_launch_check_fully (ClsReview *review, ClsWishes *wishes, ClsLaunchCase *launch, const ClsReport *first,
-                        GError **error)
+cls_launch_check_fully (ClsReview *review, ClsAnnotations *annotations, ClsLaunchCase *launch,
+                        const ClsReport *first, GError **error)
 {
   const gboolean is_traced = first->run->launches[0].is_traced && cls_run_find_failure (first->run) < 0;
   const gboolean has_new_types = is_traced && cls_infer_host_types (review, launch, first->run);
   const gboolean has_new_layouts =
       is_traced && !has_new_types && cls_infer_layouts (review, launch, first->run);
-  g_autoptr (ClsReport) report = NULL, explained = NULL;
-  ClsReport *own;
+  g_autoptr (ClsReport) report = NULL;
+  ClsReport *other = NULL;
 
-  if (!cls_wishes_apply_expectations (wishes, review, launch, error))
+  if (!cls_annotations_apply_expectations (annotations, review, launch, error))
     return NULL;
   if (has_new_types || has_new_layouts || launch->kase->expectations->len > 0)
-    report = check_case (review, launch->kase, error);
+    report = check_case (review, launch, launch->kase, &launch->session, error);
   else
     report = cls_report_ref (first);
   if (report == NULL)
     return NULL;
 
-  if (cls_report_is_wrong (report)
-      && ((own = try_own_operands (review, launch)) != NULL
-          || (own = try_other_order (review, launch)) != NULL))
-    return own;
-  if ((explained = cls_review_explain (review, report, error)) == NULL)
-    return NULL;
+  /* Where one kernel is launched on several sets of buffers, the user may mean those of its last launch. */
+  if (cls_report_is_wrong (report))
+    other = try_case (review, launch, cls_annotations_use_own_operands (launch));
+  if (cls_report_is_wrong (report) && other == NULL)
+    other = try_other_order (review, launch);
+  if (other != NULL)
+    return other;
 
-  own = cls_report_copy (explained);
-  cls_add_launch_mistakes (review, launch, own);
-  return own;
-}
+  const ClsReport *explained = cls_review_explain (review, launch->session, error);
 
-static void
-demote (ClsFinding *finding, const char *preface)
-{
-  g_autofree char *message = finding->message;
-
-  finding->kind = CLS_KIND_UNTRACED;
-  finding->severity = CLS_SEVERITY_WARNING;
-  finding->message = g_strconcat (preface, message, NULL);
-  finding->cause = CLS_CAUSE_NONE;
-  finding->fix_tried = FALSE;
-  g_clear_pointer (&finding->fix, g_free);
-  g_clear_pointer (&finding->diff, g_free);
-}
-
-/* Whether the replay was refused for a reason that cannot have held for the program, which made the launch.
- */
-static gboolean
-is_refusal_of_replay (const ClsReview *review, const ClsReport *report, const ClsFinding *finding)
-{
-  const ClsLaunchRun *replay = &report->run->launches[0];
-
-  if (finding->kind == CLS_KIND_INVALID_LAUNCH)
-    return g_strcmp0 (review->capture->device, report->device->name) != 0;
-  if (finding->kind == CLS_KIND_ARGUMENT_MISMATCH)
-    return replay->status == CLS_LAUNCH_BAD_ARGUMENTS && replay->mismatches->len == 0;
-  return finding->kind == CLS_KIND_BUILD_ERROR;
-}
-
-/* Libraries read and clear their own padding, and a result half computed looks padded. */
-static gboolean
-rests_on_guess (const ClsLaunchCase *launch, const ClsFinding *finding)
-{
-  return finding->kind == CLS_KIND_PADDING_ACCESS && finding->severity == CLS_SEVERITY_NOTE
-         && !finding->follows && finding->buffer >= 0
-         && cls_case_get_buffer (launch->kase, finding->buffer)->inferred;
-}
-
-ClsReport *
-cls_launch_temper (ClsReview *review, const ClsLaunchCase *launch, const ClsReport *report)
-{
-  const gboolean has_ended = g_key_file_has_key (review->summary, "program", "status", NULL);
-  ClsReport *tempered = cls_report_copy (report);
-
-  for (guint i = tempered->findings->len; i-- > 0;)
-    {
-      ClsFinding *finding = cls_report_get_finding (tempered, i);
-
-      if (rests_on_guess (launch, finding))
-        g_ptr_array_remove_index (tempered->findings, i);
-      else if (launch->launch->status == 0 && is_refusal_of_replay (review, report, finding))
-        demote (finding, "The program made this launch, but it cannot be replayed on this device: ");
-      else if (finding->kind == CLS_KIND_TIMEOUT && has_ended)
-        demote (finding, "The program ended by itself, but this launch takes longer than --timeout allows: ");
-    }
-  return tempered;
+  return explained != NULL ? cls_report_ref (explained) : NULL;
 }

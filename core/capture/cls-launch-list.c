@@ -28,7 +28,7 @@ typedef struct
 struct ClsLaunchList
 {
   ClsReview *review;
-  ClsWishes *wishes;
+  ClsAnnotations *annotations;
   GHashTable *series_by_name;
   GPtrArray *series;
   GHashTable *entries_by_form, *checked_data; /* both to an entry's place */
@@ -52,7 +52,7 @@ ensure_series (ClsLaunchList *self, const ClsRecordedKernel *kernel)
 }
 
 ClsLaunchList *
-cls_launch_list_new (ClsReview *review, ClsWishes *wishes)
+cls_launch_list_new (ClsReview *review, ClsAnnotations *annotations)
 {
   const double seconds =
       review->options->seconds > 0 ? review->options->seconds : CLS_DEFAULT_CAPTURE_SECONDS;
@@ -60,7 +60,7 @@ cls_launch_list_new (ClsReview *review, ClsWishes *wishes)
 
   *self = (ClsLaunchList){
     .review = review,
-    .wishes = wishes,
+    .annotations = annotations,
     .deadline = g_get_monotonic_time () + (gint64) MIN (seconds * G_USEC_PER_SEC, (double) G_MAXINT64 / 2),
     .series_by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .series = g_ptr_array_new_with_free_func (g_free),
@@ -168,11 +168,14 @@ count_launch (ClsLaunchList *self, const ClsEvent *event, int entry, gboolean wa
                             entry, NULL);
 }
 
+/* Takes @obstacle. */
 static gboolean
-add_untraced (ClsLaunchList *self, Series *series, const ClsEvent *event, const char *obstacle,
+add_untraced (ClsLaunchList *self, Series *series, const ClsEvent *event, ClsMessage *obstacle,
               GError **error)
 {
   const ClsRecordedLaunch *launch = event->launch;
+  g_autoptr (ClsFinding) finding =
+      cls_finding_new (CLS_KIND_UNTRACED, N_ ("%s was not checked: %p."), launch->kernel->name, obstacle);
 
   if (series->entry < 0 || cls_review_get_entry (self->review, series->entry)->case_path != NULL)
     {
@@ -184,10 +187,7 @@ add_untraced (ClsLaunchList *self, Series *series, const ClsEvent *event, const 
   if (launch->status != 0)
     return TRUE;
 
-  cls_review_add_finding (self->review,
-                          cls_finding_new (CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING, "%s was not checked: %s.",
-                                           launch->kernel->name, obstacle),
-                          series->entry, NULL);
+  cls_review_add_finding (self->review, g_steal_pointer (&finding), series->entry, NULL);
   cls_launch_assume_writes (self->review, launch);
   return TRUE;
 }
@@ -218,7 +218,8 @@ choose_entry (const ClsLaunchList *self, const Series *series, const ClsRecorded
 {
   int entry = find_entry (self->entries_by_form, form);
 
-  if (cls_wishes_concern (self->wishes, launch) || (entry < 0 && series->n_entries < MAX_ENTRIES_PER_KERNEL))
+  if (cls_annotations_concern (self->annotations, launch)
+      || (entry < 0 && series->n_entries < MAX_ENTRIES_PER_KERNEL))
     return -1;
   entry = entry >= 0 ? entry : series->entry;
   for (guint i = report->findings->len; i-- > 0;)
@@ -232,36 +233,59 @@ choose_entry (const ClsLaunchList *self, const Series *series, const ClsRecorded
   return entry;
 }
 
+/* Libraries read and clear their own padding, and a result half computed looks padded. So a mere note on
+ * padding that is only inferred is left out. */
+static gboolean
+rests_on_guess (const ClsLaunchCase *launch, const ClsFinding *finding)
+{
+  return finding->kind == CLS_KIND_PADDING_ACCESS && finding->severity == CLS_SEVERITY_NOTE
+         && !finding->follows && finding->buffer >= 0
+         && cls_case_get_buffer (launch->kase, finding->buffer)->inferred;
+}
+
+static void
+gather_findings (ClsReview *review, const ClsLaunchCase *launch, const ClsReport *report, int entry)
+{
+  ClsReport *gathered = review->capture->report;
+
+  for (guint i = 0; i < report->findings->len; i++)
+    {
+      const ClsFinding *finding = cls_report_get_finding (report, i);
+
+      if (finding->kind == CLS_KIND_OUT_OF_BOUNDS && (guint) finding->buffer < launch->extents->len)
+        cls_review_get_state (review, cls_launch_case_get_extent (launch, finding->buffer)->buffer)
+            ->was_overrun = TRUE;
+      if (!rests_on_guess (launch, finding))
+        cls_review_add_finding (review, cls_finding_copy (finding), entry, launch->launch->kernel->build);
+    }
+  gathered->gathered_result = MAX (gathered->gathered_result, cls_report_get_result (report));
+}
+
 static gboolean
 trace_launch (ClsLaunchList *self, Series *series, const ClsEvent *event, ClsLaunchCase *launch,
               const char *form, const char *data, GError **error)
 {
   g_autoptr (GError) failure = NULL;
-  g_autoptr (ClsReport) first = cls_launch_check_quickly (self->review, self->wishes, launch, &failure);
+  g_autoptr (ClsReport) report = cls_launch_check_quickly (self->review, self->annotations, launch, &failure);
 
   if (g_cancellable_set_error_if_cancelled (self->review->cancellable, error))
     return FALSE;
-  if (first == NULL)
-    return add_untraced (self, series, event, failure->message, error);
+  if (report == NULL)
+    return add_untraced (self, series, event, cls_message_new ("%s", failure->message), error);
 
-  g_autoptr (ClsReport) report = cls_launch_temper (self->review, launch, first);
   int entry = choose_entry (self, series, event->launch, form, report);
 
   if (entry < 0)
     {
-      g_autoptr (ClsReport) full = cls_launch_check_fully (self->review, self->wishes, launch, first, error);
+      g_autoptr (ClsReport) first = g_steal_pointer (&report);
 
-      if (full == NULL || (entry = add_entry (self, series, event->launch, launch->kase, error)) < 0)
+      report = cls_launch_check_fully (self->review, self->annotations, launch, first, error);
+      entry = report != NULL ? add_entry (self, series, event->launch, launch->kase, error) : -1;
+      if (entry < 0)
         return FALSE;
-      cls_report_unref (report);
-      report = cls_launch_temper (self->review, launch, full);
+      cls_report_task (self->review, launch, report->run, entry);
     }
-
-  for (guint i = 0; i < report->findings->len; i++)
-    cls_review_add_finding (self->review, cls_finding_copy (cls_report_get_finding (report, i)), entry,
-                            event->launch->kernel->build);
-  self->review->capture->report->gathered_result =
-      MAX (self->review->capture->report->gathered_result, cls_report_get_result (report));
+  gather_findings (self->review, launch, report, entry);
   series->n_checked++;
   note_entry (self->entries_by_form, form, entry);
   count_launch (self, event, entry, TRUE);
@@ -286,7 +310,7 @@ check_launch (ClsLaunchList *self, Series *series, const ClsEvent *event, const 
   g_autoptr (ClsLaunchCase) launch = cls_launch_case_new (self->review, event->launch, &failure);
 
   if (launch == NULL)
-    return add_untraced (self, series, event, failure->message, error);
+    return add_untraced (self, series, event, cls_message_new ("%s", failure->message), error);
   if (!cls_launch_has_sound_arguments (event->launch, launch->kernel))
     return add_unsound (self, series, event, launch, form, error);
   return trace_launch (self, series, event, launch, form, data, error);
@@ -316,7 +340,7 @@ static gboolean
 has_time_for (const ClsLaunchList *self, const Series *series, const ClsRecordedLaunch *launch)
 {
   return g_get_monotonic_time () < self->deadline || series->n_checked < N_ALWAYS_CHECKED
-         || cls_wishes_concern (self->wishes, launch);
+         || cls_annotations_concern (self->annotations, launch);
 }
 
 gboolean
@@ -342,14 +366,14 @@ cls_launch_list_add (ClsLaunchList *self, const ClsEvent *event, GError **error)
     return TRUE;
 
   Series *series = ensure_series (self, launch->kernel);
-  g_autofree char *obstacle = cls_launch_find_obstacle (self->review, launch);
+  ClsMessage *obstacle = cls_launch_find_obstacle (self->review, launch);
 
   if (obstacle != NULL)
     return add_untraced (self, series, event, obstacle, error);
 
   g_autofree char *form = describe_form (series, launch), *data = describe_data (self->review, form, launch);
   const int same_data =
-      cls_wishes_concern (self->wishes, launch) ? -1 : find_entry (self->checked_data, data);
+      cls_annotations_concern (self->annotations, launch) ? -1 : find_entry (self->checked_data, data);
   const gboolean needs_contents =
       launch->status == 0
       && cls_launch_has_sound_arguments (launch, cls_review_find_kernel (self->review, launch->kernel));
@@ -364,20 +388,17 @@ cls_launch_list_add (ClsLaunchList *self, const ClsEvent *event, GError **error)
   return TRUE;
 }
 
+/* @why and @fix are message ids. The second takes the number of the first launch that was left out. */
 static void
-report_omission (ClsReview *review, const Series *series, Omission omission, const char *why,
-                 const char *remedy)
+report_omission (ClsReview *review, const Series *series, Omission omission, const char *why, const char *fix)
 {
-  ClsFinding *finding;
-
-  if (omission.count == 0)
-    return;
-  finding =
-      cls_finding_new (CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
-                       "%" G_GUINT64_FORMAT " of the launches of %s %s not checked: %s.", omission.count,
-                       series->last->kernel->name, omission.count == 1 ? "was" : "were", why);
-  finding->fix = g_strdup_printf ("%s with --launches %" G_GUINT64_FORMAT "-.", remedy, omission.first);
-  cls_review_add_finding (review, finding, -1, NULL);
+  if (omission.count > 0)
+    cls_review_add_gap (review,
+                        cls_message_new_plural ("%ju of the launches of %s was not checked: %p.",
+                                                "%ju of the launches of %s were not checked: %p.",
+                                                omission.count, omission.count, series->last->kernel->name,
+                                                cls_message_new_static (why)),
+                        cls_message_new (fix, omission.first));
 }
 
 void
@@ -387,10 +408,10 @@ cls_launch_list_report_omissions (const ClsLaunchList *self)
     {
       const Series *series = self->series->pdata[i];
 
-      report_omission (self->review, series, series->late, "the time for the check ran out",
-                       "Raise --time-budget, or capture the rest");
+      report_omission (self->review, series, series->late, N_ ("the time for the check ran out"),
+                       N_ ("Raise --time-budget, or capture the rest with --launches %ju-."));
       report_omission (self->review, series, series->unknown,
-                       "what their buffers held was not recorded, and could not be replayed",
-                       "Capture again");
+                       N_ ("what their buffers held was not recorded, and could not be replayed"),
+                       N_ ("Capture again with --launches %ju-."));
     }
 }

@@ -1,11 +1,11 @@
 /* Decides, launch by launch, what is traced and what is folded into an earlier entry of the list. */
 #pragma once
 
-#include "cls-capture-wishes.h"
+#include "cls-annotations.h"
 
 typedef struct ClsLaunchList ClsLaunchList;
 
-ClsLaunchList *cls_launch_list_new (ClsReview *review, ClsWishes *wishes);
+ClsLaunchList *cls_launch_list_new (ClsReview *review, ClsAnnotations *annotations);
 void cls_launch_list_free (ClsLaunchList *self);
 
 /* Takes the launches in the program's order. */

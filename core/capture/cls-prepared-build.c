@@ -68,7 +68,7 @@ lay_out_includes (ClsPreparedBuild *self, const ClsRecording *recording, const C
 
       if (g_hash_table_contains (hashes, path)
           && !g_str_equal (g_hash_table_lookup (hashes, path), include->hash))
-        return cls_fail (error, CLS_ERROR_UNSUPPORTED, "its source includes two different files named %s",
+        return cls_fail (error, CLS_ERROR_UNSUPPORTED, _ ("its source includes two different files named %s"),
                          name);
       g_hash_table_insert (hashes, g_strdup (path), (gpointer) include->hash);
       if (text == NULL || !write_source (path, text, error))
@@ -231,9 +231,9 @@ read_linked (const ClsPreparedBuild *self, ClsEngine *engine, const ClsRecording
     return g_steal_pointer (&program);
 
   cls_fail (error, CLS_ERROR_UNSUPPORTED,
-            "its program is linked from %u sources, which cannot be traced as one: %s", build->units->len,
+            _ ("its program is linked from %u sources, which cannot be traced as one: %s"), build->units->len,
             program->errors->len > 0 ? g_array_index (program->errors, ClsDiagnostic, 0).message
-                                     : "the macros of one would change another");
+                                     : _ ("the macros of one would change another"));
   return NULL;
 }
 
@@ -248,12 +248,12 @@ cls_prepared_build_new (ClsEngine *engine, const ClsRecording *recording, GKeyFi
   self->origins = cls_origins_load (summary, build);
   self->includes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   if (build->links_binary)
-    cls_fail (&error, CLS_ERROR_UNSUPPORTED,
-              "its program is linked with a binary, and tracing needs every source");
+    self->failure =
+        cls_message_new (N_ ("its program is linked with a binary, and tracing needs every source"));
   else if (build->units->len == 0)
-    cls_fail (&error, CLS_ERROR_UNSUPPORTED,
-              "its program came as a binary, and tracing needs the source. If the program keeps a cache of "
-              "binaries, empty it or switch it off");
+    self->failure = cls_message_new (
+        N_ ("its program came as a binary, and tracing needs the source. If the program keeps a cache of "
+            "binaries, empty it or switch it off"));
   else if (lay_out (self, recording, summary, build, &error))
     self->program = build->units->len > 1
                         ? read_linked (self, engine, recording, build, cancellable, &error)
@@ -261,7 +261,7 @@ cls_prepared_build_new (ClsEngine *engine, const ClsRecording *recording, GKeyFi
 
   cls_capture_folder_claim (recording->folder, self->folder, NULL);
   if (error != NULL)
-    self->failure = g_strdup (error->message);
+    self->failure = cls_message_new ("%s", error->message);
   return self;
 }
 
@@ -274,98 +274,32 @@ cls_prepared_build_free (ClsPreparedBuild *self)
   g_clear_pointer (&self->program, cls_program_unref);
   g_free (self->folder);
   g_free (self->options);
-  g_free (self->failure);
+  cls_message_unref (self->failure);
   g_array_unref (self->origins);
   g_hash_table_unref (self->includes);
   g_free (self);
 }
 
-static gboolean
-is_source (const ClsPreparedBuild *self, const char *file)
+static ClsLocation
+find_original (ClsLocation location, gpointer data)
 {
-  return g_strcmp0 (file, cls_case_get_source (self->kase, 0)->path) == 0;
-}
+  const ClsPreparedBuild *self = data;
+  const char *own;
 
-static void
-relocate_place (const ClsPreparedBuild *self, char **file, int *line)
-{
-  g_autofree char *path = *file != NULL ? g_canonicalize_filename (*file, self->kase->folder) : NULL;
-  const char *own = NULL;
-
-  if (path != NULL)
-    own = is_source (self, *file) ? cls_origins_map (self->origins, line)
-                                  : g_hash_table_lookup (self->includes, path);
-  if (own != NULL)
+  if (location.file == NULL || g_str_equal (location.file, cls_case_get_source (self->kase, 0)->path))
+    own = cls_origins_map (self->origins, &location.line);
+  else
     {
-      g_free (*file);
-      *file = g_strdup (own);
+      g_autofree char *path = g_canonicalize_filename (location.file, self->kase->folder);
+
+      own = g_hash_table_lookup (self->includes, path);
     }
-}
-
-static gboolean
-relocate_mention (const GMatchInfo *match, GString *result, gpointer origins)
-{
-  g_autofree char *word = g_match_info_fetch (match, 1), *number = g_match_info_fetch (match, 2);
-  int line = (int) g_ascii_strtoll (number, NULL, 10);
-
-  cls_origins_map (origins, &line);
-  g_string_append_printf (result, "%s%d", word, line);
-  return FALSE;
-}
-
-static void
-relocate_sentence (const ClsPreparedBuild *self, char **sentence)
-{
-  g_autoptr (GRegex) regex = g_regex_new ("\\b([Ll]ine )(\\d{1,9})\\b", G_REGEX_RAW, 0, NULL);
-  g_autofree char *old = *sentence;
-
-  if (old != NULL)
-    *sentence = g_regex_replace_eval (regex, old, -1, 0, 0, relocate_mention, self->origins, NULL);
-}
-
-static gboolean
-relocate_hunk (const GMatchInfo *match, GString *result, gpointer origins)
-{
-  g_auto (GStrv) parts = g_match_info_fetch_all (match);
-  const int old_line = (int) g_ascii_strtoll (parts[1], NULL, 10),
-            new_line = (int) g_ascii_strtoll (parts[3], NULL, 10);
-  int line = old_line;
-
-  cls_origins_map (origins, &line);
-  g_string_append_printf (result, "@@ -%d%s +%d", line, parts[2], new_line + line - old_line);
-  return FALSE;
-}
-
-/* Only a source that is all from one file has a place there for every hunk. */
-static void
-relocate_diff (const ClsPreparedBuild *self, char **diff)
-{
-  const char *path = cls_case_get_source (self->kase, 0)->path;
-
-  if (*diff == NULL || self->origins->len != 1 || strstr (*diff, path) == NULL
-      || strstr (*diff, "--- case") != NULL)
-    return;
-
-  g_autoptr (GRegex) regex =
-      g_regex_new ("^@@ -(\\d{1,9})(\\S*) \\+(\\d{1,9})", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-  g_autoptr (GString) text = g_string_new (*diff);
-
-  g_string_replace (text, path, g_array_index (self->origins, ClsLineOrigin, 0).file, 2);
-  g_free (*diff);
-  *diff = g_regex_replace_eval (regex, text->str, -1, 0, 0, relocate_hunk, self->origins, NULL);
+  return (ClsLocation){ own != NULL ? own : location.file, location.line };
 }
 
 void
 cls_prepared_build_relocate (const ClsPreparedBuild *self, ClsFinding *finding)
 {
-  if (self->kase == NULL)
-    return;
-  if (finding->file == NULL || is_source (self, finding->file))
-    {
-      relocate_sentence (self, &finding->message);
-      relocate_sentence (self, &finding->fix);
-    }
-  relocate_diff (self, &finding->diff);
-  relocate_place (self, &finding->file, &finding->line);
-  relocate_place (self, &finding->other_file, &finding->other_line);
+  if (self->kase != NULL)
+    cls_finding_move (finding, find_original, (gpointer) self);
 }

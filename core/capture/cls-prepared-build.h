@@ -10,7 +10,7 @@ typedef struct
   char *folder;         /* of its copies, relative to the capture's */
   char *options;        /* with the includes' new folder in place of the old ones */
   ClsProgram *program;  /* or NULL, and then: */
-  char *failure;        /* a clause */
+  ClsMessage *failure;  /* a clause */
   GArray *origins;      /* of ClsLineOrigin */
   GHashTable *includes; /* the absolute path of each copy, to the user's own */
 } ClsPreparedBuild;
@@ -19,5 +19,5 @@ ClsPreparedBuild *cls_prepared_build_new (ClsEngine *engine, const ClsRecording 
                                           const ClsRecordedBuild *build, GCancellable *cancellable);
 void cls_prepared_build_free (ClsPreparedBuild *self);
 
-/* Moves @finding's places, and the lines that its sentences name, to the user's own files. */
+/* Moves @finding's places, and the lines that its messages name, to the user's own files. */
 void cls_prepared_build_relocate (const ClsPreparedBuild *self, ClsFinding *finding);

@@ -4,31 +4,99 @@
 
 #include <CL/cl.h>
 
-/* How many of the bytes that @region reads, padding aside, are missing from @set. */
-static gsize
-count_missing (const ClsReview *review, const ClsRegion *region, const GArray *set)
+/* What programs call the distance from one row to the next, where that is not the rows' width. */
+#define PITCH_NAMES "pitch|stride|step|\\bld_?[a-z]\\b|_ld\\b"
+
+/* Where a buffer's data lies: in the first @width bytes of every @pitch, up to @end. The rest is padding. */
+typedef struct
 {
-  const ClsBufferState *state = cls_review_get_state (review, region->buffer);
-  ClsRegion cells = *region;
+  gsize width, pitch, end;
+} Rows;
+
+/* Whether all that was ever set in @buffer is rows of one width, at multiples of one pitch. */
+static gboolean
+measure_set_rows (const ClsReview *review, const ClsRecordedBuffer *buffer, Rows *rows)
+{
+  g_autoptr (GArray) set = cls_byte_set_slice (cls_review_get_state (review, buffer->root)->initialized,
+                                               buffer->offset, buffer->offset + buffer->size);
+  const ClsByteRange *ranges = (const ClsByteRange *) set->data;
+
+  if (set->len < 2)
+    return FALSE;
+  *rows = (Rows){ ranges[0].end, ranges[1].start, buffer->size };
+  for (guint i = 0; i < set->len; i++)
+    if (ranges[i].start % rows->pitch != 0 || ranges[i].end - ranges[i].start != rows->width)
+      return FALSE;
+  return TRUE;
+}
+
+/* A launch that is too narrow leaves the end of each row unwritten too. So the program has to show that it
+ * tells width from pitch: it passes the width, or its source speaks of a pitch. */
+static gboolean
+means_padding (ClsReview *review, const ClsBufferState *state, const Rows *rows)
+{
+  const ClsCase *kase = cls_review_prepare (review, state->writer->kernel->build)->kase;
+
+  if (rows->width <= state->parameter->type.size)
+    return FALSE;
+  for (guint i = 0; i < state->numbers->len; i++)
+    if (g_array_index (state->numbers, gsize, i) * state->parameter->type.size == rows->width)
+      return TRUE;
+  return g_regex_match_simple (PITCH_NAMES, cls_case_get_source (kase, 0)->text,
+                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static Rows
+find_rows (ClsReview *review, const ClsRecordedBuffer *buffer)
+{
+  const ClsBufferState *state = cls_review_get_state (review, buffer);
+  const ClsLayout *layout = &state->layout;
+  Rows rows;
+
+  if (state->was_traced && cls_layout_is_padded (layout))
+    {
+      const gboolean by_rows = layout->order == CLS_ORDER_ROW;
+
+      rows.width = (by_rows ? layout->columns : layout->rows) * cls_type_get_size (state->type);
+      rows.pitch = (by_rows ? layout->stored_columns : layout->stored_rows) * cls_type_get_size (state->type);
+      rows.end = (by_rows ? layout->rows : layout->columns) * rows.pitch;
+      return rows;
+    }
+  if (state->writer != NULL && measure_set_rows (review, buffer, &rows)
+      && means_padding (review, state, &rows))
+    return rows;
+  return (Rows){ buffer->size, MAX (buffer->size, 1), buffer->size };
+}
+
+/* How many of the buffer's bytes from @start to @end, padding aside, are missing from @set. */
+static gsize
+count_missing_in_run (const ClsRecordedBuffer *buffer, const Rows *rows, gsize start, gsize end,
+                      const GArray *set)
+{
   gsize n_missing = 0;
 
-  if (state->was_traced && cls_layout_is_padded (&state->layout) && region->rows == 1
-      && region->width == region->buffer->size)
+  for (gsize row = start - start % rows->pitch; row < MIN (end, rows->end); row += rows->pitch)
     {
-      const gboolean by_rows = state->layout.order == CLS_ORDER_ROW;
+      const gsize from = buffer->offset + MAX (start, row),
+                  to = buffer->offset + MIN (end, row + rows->width);
 
-      cells.rows = by_rows ? state->layout.rows : state->layout.columns;
-      cells.width = (by_rows ? state->layout.columns : state->layout.rows) * cls_type_get_size (state->type);
-      cells.pitch = (by_rows ? state->layout.stored_columns : state->layout.stored_rows)
-                    * cls_type_get_size (state->type);
+      if (from < to)
+        n_missing += to - from - cls_byte_set_count (set, from, to);
     }
-  for (gsize slice = 0; slice < cells.slices; slice++)
-    for (gsize row = 0; row < cells.rows; row++)
-      {
-        const gsize start =
-            cells.buffer->offset + cells.offset + slice * cells.slice_pitch + row * cells.pitch;
+  return n_missing;
+}
 
-        n_missing += cells.width - cls_byte_set_count (set, start, start + cells.width);
+static gsize
+count_missing (const ClsRegion *region, const Rows *rows, const GArray *set)
+{
+  gsize n_missing = 0;
+
+  for (gsize slice = 0; slice < region->slices; slice++)
+    for (gsize row = 0; row < region->rows; row++)
+      {
+        const gsize start = region->offset + slice * region->slice_pitch + row * region->pitch;
+
+        n_missing += count_missing_in_run (region->buffer, rows, start, start + region->width, set);
       }
   return n_missing;
 }
@@ -47,49 +115,56 @@ describe_partial_result (ClsReview *review, const ClsEvent *event, gsize n_unset
   const ClsKernel *kernel = cls_review_find_kernel (review, state->writer->kernel);
   const guint launched = state->writer->global.dimensions, asked = g_bit_storage (kernel->dimensions_used);
   const gsize element_size = MAX (1, cls_type_get_size (state->type));
+  ClsFinding *finding = NULL;
 
-  /* A kernel for any number of dimensions joins its ids by the launch's sizes, and one may leave cells as the
-   * host set them. So it takes more than the id that it asks for: a launch with that dimension that did
-   * better, or cells left unset by a kernel that cannot be of that kind. */
+  /* That the kernel asks for an id which the launch lacks is not enough: it may be written for any number of
+   * dimensions. So either a launch with that dimension did better, or cells are unset and the kernel never
+   * asks for the launch's sizes, as such a one would. */
   if (asked > launched
       && (cls_review_has_cause (review, state->writer_entry, CLS_CAUSE_LAUNCH_DIMENSIONS)
           || (n_unset > 0 && !kernel->asks_launch_size)))
     {
-      ClsFinding *finding = cls_finding_new (
-          CLS_KIND_UNWRITTEN_OUTPUT,
-          n_unset > 0 || state->is_only_written ? CLS_SEVERITY_ERROR : CLS_SEVERITY_WARNING,
-          "%s reads back %s, but no kernel wrote %zu of its elements. %s asks for its id in dimension %u, "
-          "which is always 0 in a %u-D launch.",
-          event->function, state->name, n_unwritten / element_size, kernel->name, asked - 1, launched);
-
+      finding = cls_finding_new (CLS_KIND_UNWRITTEN_OUTPUT,
+                                 N_ ("%s reads back %s, but no kernel wrote %zu of its elements. %s asks for "
+                                     "its id in dimension %u, "
+                                     "which is always 0 in a %u-D launch."),
+                                 event->function, state->name, n_unwritten / element_size, kernel->name,
+                                 asked - 1, launched);
+      if (n_unset == 0 && !state->is_only_written)
+        cls_finding_add_evidence (finding, CLS_EVIDENCE_MAY_BE_UNUSED);
       finding->cause = CLS_CAUSE_LAUNCH_DIMENSIONS;
-      finding->fix =
-          g_strdup_printf ("Launch %s with %u dimensions, and a global size for each.", kernel->name, asked);
-      return finding;
+      finding->fix = cls_message_new (N_ ("Launch %s with %u dimensions, and a global size for each."),
+                                      kernel->name, asked);
     }
-  if (n_unset < element_size)
-    return NULL;
-  /* A kernel that counts its results fills only so much of the room for them. */
-  return cls_finding_new (
-      CLS_KIND_UNWRITTEN_OUTPUT, kernel->has_atomics ? CLS_SEVERITY_NOTE : CLS_SEVERITY_WARNING,
-      "%s reads back %s, but %zu of those elements were never written by a kernel or the host. "
-      "They hold whatever was in the device's memory.",
-      event->function, state->name, n_unset / element_size);
+  else if (n_unset >= element_size)
+    {
+      finding = cls_finding_new (
+          CLS_KIND_UNWRITTEN_OUTPUT,
+          N_ ("%s reads back %s, but %zu of those elements were never written by a kernel or the host. "
+              "They hold whatever was in the device's memory."),
+          event->function, state->name, n_unset / element_size);
+
+      /* A kernel that counts its results with atomics fills only part of the room for them. */
+      cls_finding_add_evidence (finding, kernel->has_atomics ? CLS_EVIDENCE_PART_MAY_SUFFICE
+                                                             : CLS_EVIDENCE_MAY_BE_UNUSED);
+    }
+  return finding;
 }
 
+/* @more is the id of the sentence's end. */
 static ClsFinding *
-describe_missing_result (const ClsReview *review, const ClsEvent *event, ClsSeverity severity,
-                         const char *more)
+describe_missing_result (const ClsReview *review, const ClsEvent *event, const char *more)
 {
   const ClsRegion *region = &event->from;
-  ClsFinding *finding = cls_finding_new (CLS_KIND_UNWRITTEN_OUTPUT, severity,
-                                         "%s reads back %zu bytes of %s that no kernel wrote%s.",
-                                         event->function, region->width * region->rows * region->slices,
-                                         cls_review_name_buffer (review, region->buffer), more);
+  ClsFinding *finding = cls_finding_new (
+      CLS_KIND_UNWRITTEN_OUTPUT, N_ ("%s reads back %zu bytes of %p that no kernel wrote%p."),
+      event->function, region->width * region->rows * region->slices,
+      cls_review_name_buffer (review, region->buffer), cls_message_new_static (more));
 
-  finding->fix = g_strdup (cls_review_get_state (review, region->buffer)->writer != NULL
-                               ? "See that the kernel's conditions let it reach its store."
-                               : "Read the buffer that the kernel writes, after a launch that succeeded.");
+  finding->fix =
+      cls_message_new (cls_review_get_state (review, region->buffer)->writer != NULL
+                           ? N_ ("See that the kernel's conditions let it reach its store.")
+                           : N_ ("Read the buffer that the kernel writes, after a launch that succeeded."));
   return finding;
 }
 
@@ -98,12 +173,13 @@ add_finding (ClsReview *review, ClsFinding *finding, const ClsBufferState *state
 {
   finding->buffer_name = g_strdup (state->name);
   if (state->writer != NULL)
-    cls_review_place (review, finding, state->writer->kernel, &state->parameter->location);
+    cls_review_place (review, finding, state->writer->kernel, state->parameter);
   cls_review_add_finding (review, finding, state->writer_entry,
                           state->writer != NULL ? state->writer->kernel->build : NULL);
 }
 
-/* Where the launch is known to be wrong, it is no news that its result is, unless that shows why. */
+/* A launch that has an error already needs no second finding on its result, unless that one names the cause.
+ */
 static gboolean
 is_news (const ClsReview *review, const ClsFinding *finding, const ClsBufferState *state)
 {
@@ -129,7 +205,8 @@ cls_check_read_back (ClsReview *review, const ClsEvent *event)
   const ClsBufferState *root = cls_review_get_state (review, region->buffer->root);
   const gsize start = region->buffer->offset + region->offset,
               end = region->buffer->offset + cls_region_get_end (region);
-  const gsize n_unwritten = count_missing (review, region, root->computed);
+  const Rows rows = find_rows (review, region->buffer);
+  const gsize n_unwritten = count_missing (region, &rows, root->computed);
   g_autoptr (ClsFinding) finding = NULL;
 
   review->has_read_result |= cls_byte_set_count (root->computed, start, end) > 0;
@@ -137,11 +214,11 @@ cls_check_read_back (ClsReview *review, const ClsEvent *event)
     return;
 
   if (cls_byte_set_count (root->initialized, start, end) == 0)
-    finding = describe_missing_result (review, event, CLS_SEVERITY_ERROR, ", nor the host");
+    finding = describe_missing_result (review, event, N_ (", nor the host"));
   else if (state->writer == NULL)
-    review->vain_read = event;
+    review->input_read = event;
   else if (!has_holes (state->parameter))
-    finding = describe_partial_result (review, event, count_missing (review, region, root->initialized),
+    finding = describe_partial_result (review, event, count_missing (region, &rows, root->initialized),
                                        n_unwritten);
 
   if (finding != NULL && is_news (review, finding, state))
@@ -151,8 +228,9 @@ cls_check_read_back (ClsReview *review, const ClsEvent *event)
 void
 cls_check_results_were_read (ClsReview *review)
 {
-  const ClsEvent *event = review->vain_read;
+  const ClsEvent *event = review->input_read;
   gboolean has_results = FALSE;
+  ClsFinding *finding = NULL;
 
   if (event == NULL || review->has_read_result)
     return;
@@ -160,13 +238,14 @@ cls_check_results_were_read (ClsReview *review)
     has_results |= review->states[i].computed->len > 0;
 
   if (has_results)
-    add_finding (review,
-                 describe_missing_result (review, event, CLS_SEVERITY_WARNING,
-                                          ", and the program never reads what they did write"),
-                 cls_review_get_state (review, event->from.buffer));
+    {
+      finding =
+          describe_missing_result (review, event, N_ (", and the program never reads what they did write"));
+      cls_finding_add_evidence (finding, CLS_EVIDENCE_MAY_BE_UNUSED);
+    }
   else if (review->recording->kernels->len > 0 && review->recording->launches->len == 0)
-    add_finding (review,
-                 describe_missing_result (review, event, CLS_SEVERITY_ERROR,
-                                          ": the program makes a kernel, and never launches it"),
-                 cls_review_get_state (review, event->from.buffer));
+    finding =
+        describe_missing_result (review, event, N_ (": the program makes a kernel, and never launches it"));
+  if (finding != NULL)
+    add_finding (review, finding, cls_review_get_state (review, event->from.buffer));
 }

@@ -144,8 +144,8 @@ on_tick (gpointer user_data)
   ClsRecordingState state;
 
   read_state (watch->state_path, &state);
-  g_autofree char *step = g_strdup_printf ("Recording: %" G_GUINT64_FORMAT " %s", (guint64) state.n_launches,
-                                           state.n_launches == 1 ? "launch" : "launches");
+  g_autofree char *step = g_strdup_printf (
+      ngettext ("Recording: %ju launch", "Recording: %ju launches", state.n_launches), state.n_launches);
   cls_progress_report (&watch->options->progress, -1, step);
 
   if (!g_cancellable_is_cancelled (watch->cancellable) && !g_cancellable_is_cancelled (watch->options->stop))
@@ -200,11 +200,11 @@ cls_recorded_program_describe_ending (GKeyFile *summary)
   const int signal_number = g_key_file_get_integer (summary, "program", "signal", NULL);
 
   if (signal_number != 0)
-    return g_strdup_printf ("The program was ended by signal %d (%s).", signal_number,
+    return g_strdup_printf (_ ("The program was ended by signal %d (%s)."), signal_number,
                             g_strsignal (signal_number));
   if (!g_key_file_has_key (summary, "program", "status", NULL))
-    return g_strdup ("The program's end was not recorded.");
-  return g_strdup_printf ("The program exited with status %d.",
+    return g_strdup (_ ("The program's end was not recorded."));
+  return g_strdup_printf (_ ("The program exited with status %d."),
                           g_key_file_get_integer (summary, "program", "status", NULL));
 }
 

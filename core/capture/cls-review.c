@@ -3,17 +3,19 @@
 #include "cls-byte-set.h"
 #include "cls-capture-folder.h"
 #include "cls-case-file.h"
-#include "cls-explain.h"
 #include "cls-file.h"
 #include "cls-probing.h"
 
 /* A program's first mistakes matter most, and the later ones often follow from them. */
 #define EXPLAINING_SECONDS 90.0
+#define EXPLAINING_SECONDS_PER_LAUNCH 40.0
 
 typedef struct
 {
   ClsFinding *finding;
-  guint position, sequence;
+  guint position;
+  const ClsRecordedBuild *build; /* or NULL */
+  const char *kernel;            /* or NULL */
 } PlacedFinding;
 
 static void
@@ -83,7 +85,6 @@ cls_review_new (ClsEngine *engine, const char *folder, const ClsCaptureOptions *
     .builds = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_prepared_build_free),
     .labels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .findings = g_array_new (FALSE, FALSE, sizeof (PlacedFinding)),
-    .finding_keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
   };
   g_ptr_array_set_size (self->builds, (int) self->recording->builds->len);
   self->is_probe = cls_find_probes (self->recording);
@@ -117,7 +118,6 @@ cls_review_free (ClsReview *self)
   g_free (self->states);
   g_free (self->is_probe);
   g_array_unref (self->findings);
-  g_hash_table_unref (self->finding_keys);
   g_hash_table_unref (self->labels);
   g_ptr_array_unref (self->builds);
   g_clear_pointer (&self->capture, cls_capture_unref);
@@ -132,10 +132,12 @@ cls_review_get_state (const ClsReview *self, const ClsRecordedBuffer *buffer)
   return &self->states[buffer->id];
 }
 
-const char *
+ClsMessage *
 cls_review_name_buffer (const ClsReview *self, const ClsRecordedBuffer *buffer)
 {
-  return self->states[buffer->id].name != NULL ? self->states[buffer->id].name : "a buffer";
+  const char *name = self->states[buffer->id].name;
+
+  return name != NULL ? cls_message_new ("%s", name) : cls_message_new (N_ ("a buffer"));
 }
 
 void
@@ -163,14 +165,13 @@ cls_review_note_use (ClsReview *self, const ClsRecordedBuffer *buffer, gboolean 
   ClsBufferState *state = cls_review_get_state (self, buffer);
 
   if (state->is_unordered && (may_write || state->was_last_written))
-    cls_review_add_finding (
+    cls_review_add_gap (
         self,
-        cls_finding_new (
-            CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
-            "Commands on two queues, or on a queue that is out of order, use %s, and one may "
-            "write it. No event or wait was seen between them, and whether they clash was not checked.",
+        cls_message_new (
+            N_ ("Commands on two queues, or on a queue that is out of order, use %p, and one may "
+                "write it. No event or wait was seen between them, and whether they clash was not checked."),
             cls_review_name_buffer (self, buffer)),
-        -1, NULL);
+        NULL);
   state->is_unordered = FALSE;
   state->was_last_written = may_write;
 }
@@ -274,49 +275,52 @@ cls_review_get_entry (const ClsReview *self, int entry)
   return self->capture->launches->pdata[entry];
 }
 
-ClsReport *
-cls_review_explain (ClsReview *self, const ClsReport *report, GError **error)
+const ClsReport *
+cls_review_explain (ClsReview *self, ClsSession *session, GError **error)
 {
-  const ClsExplainOptions options = {
-    .seconds = MIN (CLS_DEFAULT_EXPLAIN_SECONDS, EXPLAINING_SECONDS - self->explaining_seconds),
-  };
+  const double seconds = MIN (EXPLAINING_SECONDS_PER_LAUNCH, EXPLAINING_SECONDS - self->explaining_seconds);
+  const ClsReportOptions options = { .causes = seconds > 0, .search_seconds = seconds };
   g_autoptr (GTimer) timer = g_timer_new ();
+  const ClsReport *explained = cls_session_check (session, &options, self->cancellable, error);
 
-  if (options.seconds <= 0 || !cls_report_needs_explaining (report))
-    return cls_report_ref (report);
-
-  ClsReport *explained = cls_explain (self->engine, report, &options, self->cancellable, error);
   self->explaining_seconds += g_timer_elapsed (timer, NULL);
   return explained;
 }
 
 void
 cls_review_place (ClsReview *self, ClsFinding *finding, const ClsRecordedKernel *kernel,
-                  const ClsLocation *location)
+                  const ClsParameter *parameter)
 {
-  finding->file = g_strdup (location->file);
-  finding->line = location->line;
-  finding->source_line = cls_program_dup_line (cls_review_prepare (self, kernel->build)->program, location);
+  cls_finding_locate (finding, cls_review_prepare (self, kernel->build)->program, &parameter->location);
+  if (finding->buffer_name == NULL)
+    finding->buffer_name = g_strdup (parameter->name);
 }
 
-/* Findings in a kernel are alike by their place, and those of the host by their words. */
-static char *
-make_key (const ClsFinding *finding, const char *kernel, const ClsRecordedBuild *build)
+/* Findings in a kernel are alike by their place, and those of the host by their messages. */
+static ClsFinding *
+find_like (const ClsReview *self, const ClsFinding *finding, const char *kernel,
+           const ClsRecordedBuild *build)
 {
   const gboolean has_place = finding->line > 0 || finding->buffer_name != NULL;
+  const gboolean goes_by_place = has_place && finding->kind != CLS_KIND_API_ERROR;
 
-  return g_strdup_printf ("%d %d %d %s %s %s:%d %s", finding->kind, finding->severity,
-                          build != NULL ? (int) build->id : -1, kernel != NULL ? kernel : "",
-                          finding->buffer_name != NULL ? finding->buffer_name : "",
-                          finding->file != NULL ? finding->file : "", finding->line,
-                          has_place && finding->kind != CLS_KIND_API_ERROR ? "" : finding->message);
+  for (guint i = 0; i < self->findings->len; i++)
+    {
+      const PlacedFinding *earlier = &g_array_index (self->findings, PlacedFinding, i);
+
+      if (earlier->build == build && g_strcmp0 (earlier->kernel, kernel) == 0
+          && earlier->finding->severity == finding->severity
+          && cls_finding_is_at_same_place (earlier->finding, finding)
+          && (goes_by_place || cls_message_equal (earlier->finding->message, finding->message)))
+        return earlier->finding;
+    }
+  return NULL;
 }
 
 int
 cls_review_find_like (const ClsReview *self, const ClsFinding *finding, const ClsRecordedKernel *kernel)
 {
-  g_autofree char *key = make_key (finding, kernel->name, kernel->build);
-  const ClsFinding *earlier = g_hash_table_lookup (self->finding_keys, key);
+  const ClsFinding *earlier = find_like (self, finding, kernel->name, kernel->build);
 
   return earlier != NULL ? earlier->launch : -1;
 }
@@ -336,9 +340,8 @@ void
 cls_review_add_finding (ClsReview *self, ClsFinding *finding, int entry, const ClsRecordedBuild *build)
 {
   ClsCapturedLaunch *launch = entry >= 0 ? cls_review_get_entry (self, entry) : NULL;
-  g_autofree char *key = make_key (finding, launch != NULL ? launch->kernel : NULL, build);
-  ClsFinding *earlier = g_hash_table_lookup (self->finding_keys, key);
-  const PlacedFinding placed = { finding, self->position, self->findings->len };
+  const PlacedFinding placed = { finding, self->position, build, launch != NULL ? launch->kernel : NULL };
+  ClsFinding *earlier = find_like (self, finding, placed.kernel, build);
 
   if (launch != NULL)
     judge_entry (launch, finding);
@@ -355,11 +358,16 @@ cls_review_add_finding (ClsReview *self, ClsFinding *finding, int entry, const C
   finding->launch = entry;
   g_free (finding->launch_label);
   finding->launch_label = launch != NULL ? g_strdup (launch->label) : NULL;
-  if (build != NULL)
-    cls_prepared_build_relocate (cls_review_prepare (self, build), finding);
-
-  g_hash_table_insert (self->finding_keys, g_steal_pointer (&key), finding);
   g_array_append_val (self->findings, placed);
+}
+
+void
+cls_review_add_gap (ClsReview *self, ClsMessage *message, ClsMessage *fix)
+{
+  ClsFinding *finding = cls_finding_new (CLS_KIND_UNTRACED, "%p", message);
+
+  finding->fix = fix;
+  cls_review_add_finding (self, finding, -1, NULL);
 }
 
 gboolean
@@ -376,7 +384,7 @@ cls_review_has_cause (const ClsReview *self, int entry, ClsCause cause)
   return FALSE;
 }
 
-/* A program's first error is the likeliest cause of the others. */
+/* A program's first error is the likeliest cause of the others. GLib's sort keeps equals in their order. */
 static int
 compare_findings (gconstpointer left, gconstpointer right)
 {
@@ -384,9 +392,7 @@ compare_findings (gconstpointer left, gconstpointer right)
 
   if (a->finding->severity != b->finding->severity)
     return a->finding->severity < b->finding->severity ? -1 : 1;
-  if (a->position != b->position)
-    return a->position < b->position ? -1 : 1;
-  return a->sequence < b->sequence ? -1 : 1;
+  return (int) a->position - (int) b->position;
 }
 
 ClsCapture *
@@ -398,6 +404,8 @@ cls_review_finish (ClsReview *self, GError **error)
       const PlacedFinding *placed = &g_array_index (self->findings, PlacedFinding, i);
 
       placed->finding->follows &= i > 0 && placed[-1].position == placed->position;
+      if (placed->build != NULL)
+        cls_prepared_build_relocate (cls_review_prepare (self, placed->build), placed->finding);
       g_ptr_array_add (self->capture->report->findings, placed->finding);
     }
   g_array_set_size (self->findings, 0);

@@ -5,6 +5,7 @@
 #include "cls-capture.h"
 #include "cls-contents.h"
 #include "cls-prepared-build.h"
+#include "cls-session.h"
 
 typedef struct
 {
@@ -56,12 +57,11 @@ typedef struct
   GPtrArray *builds;  /* of ClsPreparedBuild or NULL, by id */
   ClsBufferState *states; /* by id */
   GHashTable *labels;     /* kernel name to how many entries it has */
-  GArray *findings;       /* with their positions */
-  GHashTable *finding_keys;
+  GArray *findings;       /* with their positions and builds */
   double explaining_seconds;
 
-  gboolean has_read_result;  /* the host has read back something that a kernel wrote */
-  const ClsEvent *vain_read; /* the last read of a buffer that no launch could write, or NULL */
+  gboolean has_read_result;   /* the host has read back something that a kernel wrote */
+  const ClsEvent *input_read; /* the last read of a buffer that no launch could write, or NULL */
 } ClsReview;
 
 ClsReview *cls_review_new (ClsEngine *engine, const char *folder, const ClsCaptureOptions *options,
@@ -71,7 +71,7 @@ void cls_review_free (ClsReview *self);
 ClsBufferState *cls_review_get_state (const ClsReview *self, const ClsRecordedBuffer *buffer);
 
 /* "A", or "a buffer" for one that no kernel took. */
-const char *cls_review_name_buffer (const ClsReview *self, const ClsRecordedBuffer *buffer);
+ClsMessage *cls_review_name_buffer (const ClsReview *self, const ClsRecordedBuffer *buffer);
 
 /* Notes that bytes of @buffer were set. */
 void cls_review_mark (ClsReview *self, const ClsRecordedBuffer *buffer, gsize start, gsize end,
@@ -99,16 +99,19 @@ int cls_review_add_entry (ClsReview *self, const char *kernel, const ClsRecorded
                           const ClsCase *kase, GError **error);
 ClsCapturedLaunch *cls_review_get_entry (const ClsReview *self, int entry);
 
-/* Gives causes to @report's findings, for as long as the review's time for that lasts. */
-ClsReport *cls_review_explain (ClsReview *self, const ClsReport *report, GError **error);
+/* Lends the report of @sessionwith causes for as long as the time for those lasts. */
+const ClsReport *cls_review_explain (ClsReview *self, ClsSession *session, GError **error);
 
-/* Sets the file, line and source line from @location, which lies in @kernel's source. */
+/* Places @finding at @parameter of @kernel, and names its buffer after that unless it has a name. */
 void cls_review_place (ClsReview *self, ClsFinding *finding, const ClsRecordedKernel *kernel,
-                       const ClsLocation *location);
+                       const ClsParameter *parameter);
 
-/* Takes @finding, which belongs to @entry (or -1) and lies in @build (or NULL). It is moved to the user's own
- * files, or counted with an earlier one like it. */
+/* Takes @finding, which belongs to @entry (or -1) and lies in @build (or NULL). One that is like an earlier
+ * one is only counted. */
 void cls_review_add_finding (ClsReview *self, ClsFinding *finding, int entry, const ClsRecordedBuild *build);
+
+/* Adds an `untraced` finding about the program as a whole. It takes both messages; @fix may be NULL. */
+void cls_review_add_gap (ClsReview *self, ClsMessage *message, ClsMessage *fix);
 
 /* The entry of an earlier finding like @finding in @kernel, or -1. */
 int cls_review_find_like (const ClsReview *self, const ClsFinding *finding, const ClsRecordedKernel *kernel);
@@ -116,7 +119,7 @@ int cls_review_find_like (const ClsReview *self, const ClsFinding *finding, cons
 /* Whether a finding of @entry has @cause, or with CLS_N_CAUSES any. */
 gboolean cls_review_has_cause (const ClsReview *self, int entry, ClsCause cause);
 
-/* Puts the findings in order, stores the capture and hands it over. */
+/* Puts the findings in order, moves them to the user's own files, stores the capture and hands it over. */
 ClsCapture *cls_review_finish (ClsReview *self, GError **error);
 
 /* An empty capture, and its storing; see cls-capture-index.c. */

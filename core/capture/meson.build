@@ -1,9 +1,9 @@
-capture_dep = declare_dependency(include_directories: ['.', 'recording'], dependencies: [session_dep, cause_dep])
+capture_dep = declare_dependency(include_directories: ['.', 'recording'], dependencies: session_dep)
 core_layers += static_library('cls-capture',
   'cls-capture-check.c',
   'cls-capture-folder.c',
   'cls-capture-index.c',
-  'cls-capture-wishes.c',
+  'cls-annotations.c',
   'cls-host-mistakes.c',
   'cls-host-types.c',
   'cls-inference.c',

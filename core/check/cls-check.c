@@ -6,10 +6,19 @@
 /* An untraced run of a broken kernel may hang; a sound one is faster than its traced run. */
 #define PLAIN_RUN_SECONDS 2
 
-static ClsDetector *const detectors[] = {
-  cls_detect_failed_launches, cls_detect_offences, cls_detect_wrong_results,
-  cls_detect_mismatches,      cls_detect_gaps,
-};
+#define NAME_DETECTOR(name) cls_detect_##name,
+static void (*const detectors[]) (ClsReport *report) = { CLS_DETECTORS (NAME_DETECTOR) };
+
+ClsFinding *
+cls_report_add (ClsReport *report, guint launch, const ClsLocation *location, ClsFinding *finding)
+{
+  const ClsLaunch *given = cls_case_get_launch (report->run->kase, launch);
+  const ClsLocation whole_file = { cls_case_get_source (report->run->kase, given->source)->path, 0 };
+
+  cls_finding_place (finding, report->run, launch, location != NULL ? location : &whole_file);
+  g_ptr_array_add (report->findings, finding);
+  return finding;
+}
 
 static gboolean
 compare (ClsReport *report, ClsEngine *engine, ClsReferences *references, GCancellable *cancellable,
@@ -33,9 +42,9 @@ compare (ClsReport *report, ClsEngine *engine, ClsReferences *references, GCance
   return ready != NULL && !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
-/* Whether the verdict hangs on reads that raced or found no value. */
+/* Whether the verdict depends on reads that raced or found no value. */
 static gboolean
-hangs_on_reads (const ClsReport *report)
+depends_on_reads (const ClsReport *report)
 {
   const ClsRun *run = report->run;
   gboolean has_doubtful_read = FALSE;
@@ -73,32 +82,33 @@ compare_findings (gconstpointer a, gconstpointer b)
   return first->kind == CLS_KIND_BUILD_ERROR ? 0 : first->line - second->line;
 }
 
-/* Keeps one finding for each kind, buffer and line. Without a line, only its words tell one from another. */
+static gboolean
+is_repeat (gconstpointer a, gconstpointer b)
+{
+  const ClsFinding *first = a, *second = b;
+
+  return cls_finding_is_at_same_place (first, second)
+         && (first->line > 0 || cls_message_equal (first->message, second->message));
+}
+
+/* Keeps one finding for each kind, buffer and line. Without a line, its message tells one from another. */
 static void
 merge (ClsReport *report)
 {
-  g_autoptr (GHashTable) kept = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   gsize n_found;
   g_autofree ClsFinding **found = (ClsFinding **) g_ptr_array_steal (report->findings, &n_found);
 
   for (gsize i = 0; i < n_found; i++)
     {
       g_autoptr (ClsFinding) finding = found[i];
-      g_autofree char *key = g_strdup_printf ("%d %d %s\n%s\n%s", finding->kind, finding->line,
-                                              finding->file != NULL ? finding->file : "",
-                                              finding->buffer_name != NULL ? finding->buffer_name : "",
-                                              finding->line == 0 ? finding->message : "");
-      ClsFinding *earlier = g_hash_table_lookup (kept, key);
+      guint earlier;
 
       if (cls_finding_is_silenced (finding, report->run))
         continue;
-      if (earlier != NULL)
-        earlier->count += finding->count;
+      if (g_ptr_array_find_with_equal_func (report->findings, finding, is_repeat, &earlier))
+        cls_report_get_finding (report, earlier)->count += finding->count;
       else
-        {
-          g_hash_table_insert (kept, g_steal_pointer (&key), finding);
-          g_ptr_array_add (report->findings, g_steal_pointer (&finding));
-        }
+        g_ptr_array_add (report->findings, g_steal_pointer (&finding));
     }
 }
 
@@ -106,8 +116,19 @@ ClsReport *
 cls_check (ClsEngine *engine, const ClsCase *kase, const ClsRunOptions *options, GCancellable *cancellable,
            GError **error)
 {
+  return cls_check_captured (engine, kase, &(ClsHostFacts){ 0 }, options, cancellable, error);
+}
+
+ClsReport *
+cls_check_captured (ClsEngine *engine, const ClsCase *kase, const ClsHostFacts *host,
+                    const ClsRunOptions *options, GCancellable *cancellable, GError **error)
+{
   g_autoptr (ClsReport) report = cls_report_new (cls_engine_get_device (engine));
   g_autoptr (ClsReferences) references = NULL;
+
+  report->host = *host;
+  if (host->mistakes != NULL)
+    g_array_ref (host->mistakes);
 
   if (!cls_case_validate (kase, error))
     return NULL;
@@ -115,13 +136,14 @@ cls_check (ClsEngine *engine, const ClsCase *kase, const ClsRunOptions *options,
   report->run = cls_engine_run (engine, kase, options, cancellable, error);
   if (report->run == NULL || !compare (report, engine, references, cancellable, error))
     return NULL;
-  if ((options == NULL || !options->hasty) && hangs_on_reads (report)
+  if ((options == NULL || !options->hasty) && depends_on_reads (report)
       && !cls_engine_weigh_reads (engine, report->run, cancellable, error))
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (detectors); i++)
     detectors[i](report);
   g_ptr_array_sort (report->findings, compare_findings);
   merge (report);
+  cls_report_blame_host (report, FALSE);
   return g_steal_pointer (&report);
 }
 

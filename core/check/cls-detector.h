@@ -1,20 +1,18 @@
-/* A detector reads a report's run and comparisons, and adds findings. They are rows of a table in
- * cls-check.c, which afterwards merges, silences and sorts what they found. */
+/* A detector reads a report's run, its comparisons and what the host did, and adds findings. Each is a file
+ * in detectors/ and a name in meson.build. Afterwards cls_check() sorts, silences and merges what they found.
+ */
 #pragma once
 
+#include "cls-detector-list.h"
 #include "cls-report.h"
 
-typedef void ClsDetector (ClsReport *report);
+#define CLS_DECLARE_DETECTOR(name) void cls_detect_##name (ClsReport *report);
+CLS_DETECTORS (CLS_DECLARE_DETECTOR)
 
-ClsDetector cls_detect_failed_launches;
-ClsDetector cls_detect_offences;
-ClsDetector cls_detect_wrong_results;
-ClsDetector cls_detect_mismatches; /* asks whether the ones above found an error */
-ClsDetector cls_detect_gaps;
+/* Takes @finding, places it in @launch and lends it back. Without a @location it is about the whole source.
+ */
+ClsFinding *cls_report_add (ClsReport *report, guint launch, const ClsLocation *location,
+                            ClsFinding *finding);
 
-/* Whether there are expectations and all are met; whether any is known not to be. */
-gboolean cls_report_is_right (const ClsReport *report);
-gboolean cls_report_is_wrong (const ClsReport *report);
-
-/* Whether a comment on or above @finding's line, or its other line, says that it is meant. */
+/* Whether a comment on or above @finding's line, or the other line of its race, says that it is meant. */
 gboolean cls_finding_is_silenced (const ClsFinding *finding, const ClsRun *run);

@@ -1,66 +1,221 @@
 #include "cls-finding.h"
 
+static void
+related_clear (gpointer data)
+{
+  ClsRelated *related = data;
+
+  g_free (related->file);
+  g_free (related->source_line);
+  cls_message_unref (related->message);
+}
+
+static ClsRelated *
+get_related (const ClsFinding *self, guint index)
+{
+  return &g_array_index (self->related, ClsRelated, index);
+}
+
 ClsFinding *
-cls_finding_new (ClsKind kind, ClsSeverity severity, const char *format, ...)
+cls_finding_new (ClsKind kind, const char *id, ...)
 {
   ClsFinding *self = g_new (ClsFinding, 1);
   va_list arguments;
 
-  *self = (ClsFinding){ .kind = kind, .severity = severity, .launch = -1, .buffer = -1, .object = -1 };
-  va_start (arguments, format);
-  self->message = g_strdup_vprintf (format, arguments);
+  *self = (ClsFinding){ .kind = kind, .launch = -1, .buffer = -1, .object = -1 };
+  self->severity = cls_judge_severity (kind, 0);
+  self->related = g_array_new (FALSE, FALSE, sizeof (ClsRelated));
+  g_array_set_clear_func (self->related, related_clear);
+  va_start (arguments, id);
+  self->message = cls_message_new_valist (id, arguments);
   va_end (arguments);
   return self;
 }
-
-#define EACH_STRING(finding)                                                                                 \
-  {                                                                                                          \
-    &(finding)->message, &(finding)->launch_label, &(finding)->buffer_name, &(finding)->file,                \
-        &(finding)->source_line, &(finding)->other_file, &(finding)->other_source_line, &(finding)->fix,     \
-        &(finding)->diff                                                                                     \
-  }
 
 ClsFinding *
 cls_finding_copy (const ClsFinding *self)
 {
   ClsFinding *copy = g_memdup2 (self, sizeof *self);
-  char **strings[] = EACH_STRING (copy);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (strings); i++)
-    *strings[i] = g_strdup (*strings[i]);
-  if (copy->mended != NULL)
-    cls_case_ref (copy->mended);
+  copy->message = cls_message_ref (self->message);
+  copy->launch_label = g_strdup (self->launch_label);
+  copy->buffer_name = g_strdup (self->buffer_name);
+  copy->file = g_strdup (self->file);
+  copy->source_line = g_strdup (self->source_line);
+  copy->fix = cls_message_ref (self->fix);
+  copy->mended = self->mended != NULL ? cls_case_ref (self->mended) : NULL;
+  copy->patch = self->patch != NULL ? g_array_ref (self->patch) : NULL;
+
+  copy->related = g_array_copy (self->related);
+  g_array_set_clear_func (copy->related, related_clear);
+  for (guint i = 0; i < copy->related->len; i++)
+    {
+      ClsRelated *related = get_related (copy, i);
+
+      related->file = g_strdup (related->file);
+      related->source_line = g_strdup (related->source_line);
+      cls_message_ref (related->message);
+    }
   return copy;
 }
 
 void
 cls_finding_free (ClsFinding *self)
 {
-  char **strings[] = EACH_STRING (self);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (strings); i++)
-    g_free (*strings[i]);
+  cls_message_unref (self->message);
+  g_free (self->launch_label);
+  g_free (self->buffer_name);
+  g_free (self->file);
+  g_free (self->source_line);
+  g_array_unref (self->related);
+  cls_message_unref (self->fix);
   g_clear_pointer (&self->mended, cls_case_unref);
+  g_clear_pointer (&self->patch, g_array_unref);
   g_free (self);
+}
+
+void
+cls_finding_add_evidence (ClsFinding *self, ClsEvidence evidence)
+{
+  self->evidence |= evidence;
+  self->severity = cls_judge_severity (self->kind, self->evidence);
+}
+
+static gboolean
+is_at (const char *file, int line, const ClsLocation *location)
+{
+  return line == location->line && g_strcmp0 (file, location->file) == 0;
+}
+
+gboolean
+cls_finding_is_at_same_place (const ClsFinding *self, const ClsFinding *other)
+{
+  return self->kind == other->kind
+         && is_at (self->file, self->line, &(ClsLocation){ other->file, other->line })
+         && g_strcmp0 (self->buffer_name, other->buffer_name) == 0;
+}
+
+/* @location may lend *@file itself. */
+static void
+set_place (char **file, int *line, ClsLocation location)
+{
+  g_autofree char *old = *file;
+
+  *file = g_strdup (location.file);
+  *line = location.line;
+}
+
+void
+cls_finding_locate (ClsFinding *self, const ClsProgram *program, const ClsLocation *location)
+{
+  g_free (self->source_line);
+  self->source_line = program != NULL ? cls_program_dup_line (program, location) : NULL;
+  set_place (&self->file, &self->line, *location);
 }
 
 void
 cls_finding_place (ClsFinding *self, const ClsRun *run, guint launch, const ClsLocation *location)
 {
-  const ClsProgram *program = run->launches[launch].program;
-
   self->launch = (int) launch;
   g_free (self->launch_label);
   self->launch_label = g_strdup (cls_case_get_launch (run->kase, launch)->label);
-  if (location == NULL)
-    return;
+  if (location != NULL)
+    cls_finding_locate (self, run->launches[launch].program, location);
+}
 
-  g_autofree char *old_file = g_steal_pointer (&self->file);
-  g_autofree char *old_line = g_steal_pointer (&self->source_line);
+static ClsRelated *
+find_related (const ClsFinding *self, const ClsLocation *location)
+{
+  for (guint i = 0; i < self->related->len; i++)
+    if (is_at (get_related (self, i)->file, get_related (self, i)->line, location))
+      return get_related (self, i);
+  return NULL;
+}
 
-  self->file = g_strdup (location->file);
-  self->line = location->line;
-  self->source_line = program != NULL ? cls_program_dup_line (program, location) : NULL;
+void
+cls_finding_add_related (ClsFinding *self, const ClsProgram *program, const ClsLocation *location,
+                         ClsMessage *message)
+{
+  ClsRelated *known = find_related (self, location);
+
+  if (is_at (self->file, self->line, location))
+    cls_message_unref (message);
+  else if (known != NULL)
+    known->message = cls_message_new ("%p; %p", known->message, message);
+  else
+    {
+      const ClsRelated added = { g_strdup (location->file), location->line,
+                                 program != NULL ? cls_program_dup_line (program, location) : NULL, message,
+                                 FALSE };
+
+      g_array_prepend_val (self->related, added);
+    }
+}
+
+void
+cls_finding_add_other_side (ClsFinding *self, const ClsProgram *program, const ClsLocation *location,
+                            ClsMessage *message)
+{
+  ClsRelated *side;
+
+  cls_finding_add_related (self, program, location, message);
+  side = find_related (self, location);
+  if (side != NULL)
+    side->is_other_side = TRUE;
+  self->has_other_side = TRUE;
+}
+
+ClsRelated
+cls_finding_get_other_side (const ClsFinding *self)
+{
+  for (guint i = 0; i < self->related->len; i++)
+    if (get_related (self, i)->is_other_side)
+      return *get_related (self, i);
+  if (self->has_other_side)
+    return (ClsRelated){ self->file, self->line, self->source_line, NULL, TRUE };
+  return (ClsRelated){ 0 };
+}
+
+typedef struct
+{
+  const char *file;
+  ClsLocationMap map;
+  gpointer data;
+} Move;
+
+static int
+move_line (int line, gpointer data)
+{
+  const Move *move = data;
+
+  return move->map ((ClsLocation){ move->file, line }, move->data).line;
+}
+
+void
+cls_finding_move (ClsFinding *self, ClsLocationMap map, gpointer data)
+{
+  Move move = { self->file, map, data };
+  g_autoptr (GArray) patch = self->patch;
+
+  cls_message_take (&self->message, cls_message_map_lines (self->message, move_line, &move));
+  cls_message_take (&self->fix, cls_message_map_lines (self->fix, move_line, &move));
+  if (self->file != NULL)
+    set_place (&self->file, &self->line, map ((ClsLocation){ self->file, self->line }, data));
+  for (guint i = 0; i < self->related->len; i++)
+    {
+      ClsRelated *related = get_related (self, i);
+
+      set_place (&related->file, &related->line, map ((ClsLocation){ related->file, related->line }, data));
+    }
+
+  self->patch = patch != NULL ? cls_patch_new () : NULL;
+  for (guint i = 0; patch != NULL && i < patch->len; i++)
+    {
+      const ClsPatchLine *line = &g_array_index (patch, ClsPatchLine, i);
+      const ClsLocation moved = map ((ClsLocation){ line->file, line->line }, data);
+
+      cls_patch_add (self->patch, line->mark, moved.file, moved.line, line->text);
+    }
 }
 
 char *
@@ -72,42 +227,6 @@ cls_name_cell (const char *name, const ClsLayout *layout, gint64 index)
       || layout->stored_columns == 1)
     return g_strdup_printf ("%s[%" G_GINT64_FORMAT "]", name, index);
   return g_strdup_printf ("%s[%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "]", name, row, column);
-}
-
-const char *
-cls_kind_get_name (ClsKind kind)
-{
-  static const char *const names[CLS_N_KINDS] = {
-    [CLS_KIND_BUILD_ERROR] = "build-error",
-    [CLS_KIND_UNKNOWN_KERNEL] = "unknown-kernel",
-    [CLS_KIND_ARGUMENT_MISMATCH] = "argument-mismatch",
-    [CLS_KIND_INVALID_LAUNCH] = "invalid-launch",
-    [CLS_KIND_API_ERROR] = "api-error",
-    [CLS_KIND_TIMEOUT] = "timeout",
-    [CLS_KIND_CRASH] = "crash",
-    [CLS_KIND_BARRIER_DIVERGENCE] = "barrier-divergence",
-    [CLS_KIND_OUT_OF_BOUNDS] = "out-of-bounds",
-    [CLS_KIND_ACCESS_VIOLATION] = "access-violation",
-    [CLS_KIND_RACE] = "race",
-    [CLS_KIND_UNINITIALIZED_READ] = "uninitialized-read",
-    [CLS_KIND_PADDING_ACCESS] = "padding-access",
-    [CLS_KIND_UNWRITTEN_OUTPUT] = "unwritten-output",
-    [CLS_KIND_WRONG_RESULT] = "wrong-result",
-    [CLS_KIND_NOT_FINITE] = "not-finite",
-    [CLS_KIND_UNTRACED] = "untraced",
-    [CLS_KIND_ROUNDING] = "rounding",
-    [CLS_KIND_PERFORMANCE] = "performance",
-  };
-
-  return names[kind];
-}
-
-const char *
-cls_severity_get_name (ClsSeverity severity)
-{
-  static const char *const names[] = { "error", "warning", "note" };
-
-  return names[severity];
 }
 
 const char *

@@ -1,38 +1,11 @@
-/* One thing that is wrong, or worth knowing, in the user's own terms. */
+/* One thing that is wrong, or worth knowing: a kind, a message, places and edits. It is all data, of which
+ * the text, the JSON and the window are made last. */
 #pragma once
 
+#include "cls-kind.h"
+#include "cls-message.h"
+#include "cls-patch.h"
 #include "cls-run.h"
-
-typedef enum
-{
-  CLS_KIND_BUILD_ERROR,
-  CLS_KIND_UNKNOWN_KERNEL,
-  CLS_KIND_ARGUMENT_MISMATCH,
-  CLS_KIND_INVALID_LAUNCH,
-  CLS_KIND_API_ERROR,
-  CLS_KIND_TIMEOUT,
-  CLS_KIND_CRASH,
-  CLS_KIND_BARRIER_DIVERGENCE,
-  CLS_KIND_OUT_OF_BOUNDS,
-  CLS_KIND_ACCESS_VIOLATION,
-  CLS_KIND_RACE,
-  CLS_KIND_UNINITIALIZED_READ,
-  CLS_KIND_PADDING_ACCESS,
-  CLS_KIND_UNWRITTEN_OUTPUT,
-  CLS_KIND_WRONG_RESULT,
-  CLS_KIND_NOT_FINITE,
-  CLS_KIND_UNTRACED,
-  CLS_KIND_ROUNDING,
-  CLS_KIND_PERFORMANCE,
-  CLS_N_KINDS,
-} ClsKind;
-
-typedef enum
-{
-  CLS_SEVERITY_ERROR,
-  CLS_SEVERITY_WARNING,
-  CLS_SEVERITY_NOTE,
-} ClsSeverity;
 
 typedef enum
 {
@@ -62,12 +35,23 @@ typedef enum
   CLS_N_CAUSES,
 } ClsCause;
 
-/* Strings are owned. What does not apply is NULL, -1, or for a line 0. */
+/* A further place of a finding, shown under it as a compiler shows a note. */
+typedef struct
+{
+  char *file;
+  int line;
+  char *source_line;
+  ClsMessage *message;
+  gboolean is_other_side; /* of a race */
+} ClsRelated;
+
+/* Strings and messages are owned. What does not apply is NULL, -1, or for a line 0. */
 typedef struct
 {
   ClsKind kind;
-  ClsSeverity severity;
-  char *message;
+  ClsEvidence evidence;
+  ClsSeverity severity; /* what cls_judge_severity() makes of those two */
+  ClsMessage *message;
   guint64 count;
 
   int launch;
@@ -84,38 +68,61 @@ typedef struct
   gboolean has_work_item;
   ClsWorkItem work_item;
 
+  GArray *related; /* of ClsRelated, most useful first; none is at the finding's own place */
+
   /* The other side of a race, or who missed a barrier. */
-  char *other_file;
-  int other_line;
-  char *other_source_line;
-  gboolean has_other_work_item;
+  gboolean has_other_side, has_other_work_item;
   ClsWorkItem other_work_item;
 
-  const ClsOffence *offence; /* the evidence, lent by the report's run */
+  const ClsOffence *offence; /* what the tracer recorded, lent by the report's run */
 
   ClsCause cause;
-  char *fix;           /* what to change */
+  ClsMessage *fix;     /* what to change */
   gboolean fix_clears; /* a run of @mended had no faults */
   gboolean fix_tried;  /* and a reference found its result right, or the change cannot alter a lawful value */
   ClsCase *mended;     /* the case with that change */
-  char *diff;          /* the change, as a unified diff */
+  GArray *patch;       /* the change, line by line */
   gboolean follows;    /* it comes of the same mistake as the finding before it */
 } ClsFinding;
 
-ClsFinding *cls_finding_new (ClsKind kind, ClsSeverity severity, const char *format, ...)
-    G_GNUC_PRINTF (3, 4);
+/* The arguments after @kind are those of cls_message_new(). */
+ClsFinding *cls_finding_new (ClsKind kind, const char *id, ...) G_GNUC_PRINTF (2, 3);
 ClsFinding *cls_finding_copy (const ClsFinding *self);
 void cls_finding_free (ClsFinding *self);
 
-/* Sets the launch and, unless @location is NULL, the file, line and source line. */
+void cls_finding_add_evidence (ClsFinding *self, ClsEvidence evidence);
+
+/* Whether the two have the same kind, place and buffer. */
+gboolean cls_finding_is_at_same_place (const ClsFinding *self, const ClsFinding *other);
+
+/* Sets the file and line, and the source line where there is a @program to take it from. */
+void cls_finding_locate (ClsFinding *self, const ClsProgram *program, const ClsLocation *location);
+
+/* Sets the launch and, unless @location is NULL, locates the finding in its program. */
 void cls_finding_place (ClsFinding *self, const ClsRun *run, guint launch, const ClsLocation *location);
+
+/* Takes @message, and puts its place first. A place that is there already says both messages. */
+void cls_finding_add_related (ClsFinding *self, const ClsProgram *program, const ClsLocation *location,
+                              ClsMessage *message);
+
+/* The same, for the other access of a race, which may be on the finding's own line. */
+void cls_finding_add_other_side (ClsFinding *self, const ClsProgram *program, const ClsLocation *location,
+                                 ClsMessage *message);
+
+/* Lends that place. Its line is 0 where there is none. */
+ClsRelated cls_finding_get_other_side (const ClsFinding *self);
+
+/* Gives a place's counterpart in another text. The file may be NULL, and the result's is lent. */
+typedef ClsLocation (*ClsLocationMap) (ClsLocation location, gpointer data);
+
+/* Puts every place through @map: the finding's own, the related ones, the patch's, and the lines that its
+ * messages name, which lie in its own file. */
+void cls_finding_move (ClsFinding *self, ClsLocationMap map, gpointer data);
 
 /* "C[1, 0]", or "v[3]" in a single row or column; "B[4]" outside the buffer. */
 char *cls_name_cell (const char *name, const ClsLayout *layout, gint64 index);
 
-/* The names that reports use: "out-of-bounds", "error", "wrong-stride". */
-const char *cls_kind_get_name (ClsKind kind);
-const char *cls_severity_get_name (ClsSeverity severity);
+/* The name that reports use: "wrong-stride". */
 const char *cls_cause_get_name (ClsCause cause);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsFinding, cls_finding_free)

@@ -37,19 +37,38 @@ add_cell (JsonObject *json, const ClsReport *report, const ClsFinding *finding)
     }
 }
 
+static void
+add_related (JsonObject *json, const GArray *related)
+{
+  JsonArray *places = json_array_new ();
+
+  for (guint i = 0; i < related->len; i++)
+    {
+      JsonObject *place = json_object_new ();
+
+      set_text (place, "file", g_array_index (related, ClsRelated, i).file);
+      json_object_set_int_member (place, "line", g_array_index (related, ClsRelated, i).line);
+      set_text (place, "message", cls_message_get_text (g_array_index (related, ClsRelated, i).message));
+      json_array_add_object_element (places, place);
+    }
+  json_object_set_array_member (json, "related", places);
+}
+
 static JsonObject *
 describe_finding (const ClsReport *report, const ClsFinding *finding)
 {
+  const ClsRelated other = cls_finding_get_other_side (finding);
+  g_autofree char *diff = cls_patch_to_text (finding->patch);
   JsonObject *json = json_object_new ();
 
   set_text (json, "kind", cls_kind_get_name (finding->kind));
   set_text (json, "severity", cls_severity_get_name (finding->severity));
   set_text (json, "cause", finding->cause != CLS_CAUSE_NONE ? cls_cause_get_name (finding->cause) : NULL);
-  set_text (json, "message", finding->message);
-  set_text (json, "fix", finding->fix);
+  set_text (json, "message", cls_message_get_text (finding->message));
+  set_text (json, "fix", cls_message_get_text (finding->fix));
   if (finding->fix_tried)
     json_object_set_boolean_member (json, "fix_tried", TRUE);
-  set_text (json, "diff", finding->diff);
+  set_text (json, "diff", diff);
   if (finding->follows)
     json_object_set_boolean_member (json, "follows", TRUE);
   set_text (json, "launch", finding->launch_label);
@@ -61,9 +80,11 @@ describe_finding (const ClsReport *report, const ClsFinding *finding)
     cls_work_item_set_json (&finding->work_item, json, "work_item");
   if (finding->has_index)
     add_cell (json, report, finding);
-  set_text (json, "other_file", finding->other_file);
-  if (finding->other_line > 0)
-    json_object_set_int_member (json, "other_line", finding->other_line);
+  if (finding->related->len > 0)
+    add_related (json, finding->related);
+  set_text (json, "other_file", other.file);
+  if (other.line > 0)
+    json_object_set_int_member (json, "other_line", other.line);
   if (finding->has_other_work_item)
     cls_work_item_set_json (&finding->other_work_item, json, "other_work_item");
   if (finding->count > 0)
@@ -99,4 +120,83 @@ cls_report_to_json (const ClsReport *self)
   g_autoptr (JsonObject) json = cls_report_to_json_object (self);
 
   return cls_json_to_text (json);
+}
+
+/* Reading forgives a member that is missing or of another type, as g_variant_lookup() does. */
+
+static const char *
+read_text (GVariant *json, const char *name)
+{
+  const char *text = NULL;
+
+  g_variant_lookup (json, name, "&s", &text);
+  return text;
+}
+
+static ClsLocation
+read_location (GVariant *json, const char *file_name, const char *line_name)
+{
+  gint64 line = 0;
+
+  g_variant_lookup (json, line_name, "x", &line);
+  return (ClsLocation){ read_text (json, file_name), (int) line };
+}
+
+static void
+read_names (GVariant *json, ClsFinding *finding)
+{
+  for (ClsKind kind = 0; kind < CLS_N_KINDS; kind++)
+    if (g_strcmp0 (cls_kind_get_name (kind), read_text (json, "kind")) == 0)
+      finding->kind = kind;
+  for (ClsSeverity severity = 0; severity <= CLS_SEVERITY_NOTE; severity++)
+    if (g_strcmp0 (cls_severity_get_name (severity), read_text (json, "severity")) == 0)
+      finding->severity = severity;
+  for (ClsCause cause = CLS_CAUSE_NONE + 1; cause < CLS_N_CAUSES; cause++)
+    if (g_strcmp0 (cls_cause_get_name (cause), read_text (json, "cause")) == 0)
+      finding->cause = cause;
+}
+
+static void
+read_places (GVariant *json, ClsFinding *finding)
+{
+  const ClsLocation own = read_location (json, "file", "line"),
+                    other = read_location (json, "other_file", "other_line");
+  g_autoptr (GPtrArray) related = cls_json_list_elements (json, "related", G_VARIANT_TYPE_VARDICT);
+
+  cls_finding_locate (finding, NULL, &own);
+  if (other.line > 0 && related->len == 0)
+    cls_finding_add_other_side (finding, NULL, &other, cls_message_new (N_ ("the other access is here")));
+  for (guint i = related->len; i-- > 0;)
+    {
+      const ClsLocation place = read_location (related->pdata[i], "file", "line");
+      ClsMessage *message = cls_message_new ("%s", read_text (related->pdata[i], "message"));
+
+      if (place.line == other.line && g_strcmp0 (place.file, other.file) == 0)
+        cls_finding_add_other_side (finding, NULL, &place, message);
+      else
+        cls_finding_add_related (finding, NULL, &place, message);
+    }
+  finding->has_other_side = other.line > 0;
+}
+
+ClsFinding *
+cls_finding_new_from_json (GVariant *json)
+{
+  ClsFinding *finding = cls_finding_new (CLS_KIND_UNTRACED, "%s", read_text (json, "message"));
+  const char *fix = read_text (json, "fix");
+
+  read_names (json, finding);
+  read_places (json, finding);
+  g_variant_lookup (json, "count", "x", &finding->count);
+  g_variant_lookup (json, "launch", "s", &finding->launch_label);
+  g_variant_lookup (json, "buffer", "s", &finding->buffer_name);
+  g_variant_lookup (json, "fix_tried", "b", &finding->fix_tried);
+  g_variant_lookup (json, "follows", "b", &finding->follows);
+  finding->has_index = g_variant_lookup (json, "index", "x", &finding->index);
+  finding->has_work_item = cls_json_read_triple (json, "work_item", finding->work_item.id) > 0;
+  finding->has_other_work_item =
+      cls_json_read_triple (json, "other_work_item", finding->other_work_item.id) > 0;
+  finding->fix = fix != NULL ? cls_message_new ("%s", fix) : NULL;
+  finding->patch = cls_patch_parse (read_text (json, "diff"));
+  return finding;
 }

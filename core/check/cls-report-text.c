@@ -1,8 +1,6 @@
 /* A report as a compiler would print it: place, severity, message, and the source line. */
 #include "cls-report.h"
 
-#include "cls-text.h"
-
 #define MAX_QUOTED_CHARACTERS 200
 #define MAX_PLAIN_CELLS 16
 
@@ -26,17 +24,18 @@ append_harmless (GString *out, const char *text)
     g_string_append_c (out, g_ascii_iscntrl (*text) && *text != '\n' && *text != '\t' ? '?' : *text);
 }
 
-static void G_GNUC_PRINTF (3, 4) put (const Writer *writer, const char *style, const char *format, ...)
+/* The arguments after @style are those of cls_message_new(). */
+static void G_GNUC_PRINTF (3, 4) put (const Writer *writer, const char *style, const char *id, ...)
 {
-  g_autofree char *text = NULL;
+  g_autoptr (ClsMessage) message = NULL;
   va_list arguments;
 
-  va_start (arguments, format);
-  text = g_strdup_vprintf (format, arguments);
+  va_start (arguments, id);
+  message = cls_message_new_valist (id, arguments);
   va_end (arguments);
   if (writer->colour && style != NULL)
     g_string_append_printf (writer->out, "\033[%sm", style);
-  append_harmless (writer->out, text);
+  append_harmless (writer->out, cls_message_get_text (message));
   if (writer->colour && style != NULL)
     g_string_append (writer->out, "\033[0m");
 }
@@ -54,8 +53,9 @@ put_source_line (const Writer *writer, int line, const char *text)
 }
 
 static void
-put_diff (const Writer *writer, const char *diff)
+put_patch (const Writer *writer, const GArray *patch)
 {
+  g_autofree char *diff = cls_patch_to_text (patch);
   g_auto (GStrv) lines = g_strsplit (diff, "\n", -1);
 
   for (guint i = 0; lines[i] != NULL; i++)
@@ -66,24 +66,33 @@ put_diff (const Writer *writer, const char *diff)
       }
 }
 
+/* "k.cl:7: error: " */
 static void
-put_heading (const Writer *writer, const ClsFinding *finding, gboolean names_launch)
+put_place (const Writer *writer, const char *file, int line, ClsSeverity severity)
 {
   static const char *const styles[] = { BOLD ";" RED, BOLD ";35", BOLD ";36" };
 
-  if (finding->file != NULL && finding->line > 0)
-    put (writer, BOLD, "%s:%d: ", finding->file, finding->line);
-  else if (finding->file != NULL)
-    put (writer, BOLD, "%s: ", finding->file);
-  put (writer, styles[finding->severity], "%s: ", cls_severity_get_name (finding->severity));
-  put (writer, finding->follows ? NULL : BOLD, "%s%s",
-       finding->follows && finding->severity != CLS_SEVERITY_NOTE ? "(as a result) " : "", finding->message);
+  if (file != NULL && line > 0)
+    put (writer, BOLD, "%s:%d: ", file, line);
+  else if (file != NULL)
+    put (writer, BOLD, "%s: ", file);
+  put (writer, styles[severity], "%s: ", _ (cls_severity_get_name (severity)));
+}
+
+static void
+put_heading (const Writer *writer, const ClsFinding *finding, gboolean names_launch)
+{
+  const gboolean is_consequence = finding->follows && finding->severity != CLS_SEVERITY_NOTE;
+
+  put_place (writer, finding->file, finding->line, finding->severity);
+  put (writer, finding->follows ? NULL : BOLD, is_consequence ? N_ ("(as a result) %p") : "%p",
+       cls_message_ref (finding->message));
   put (writer, FAINT, " [%s", cls_kind_get_name (finding->kind));
   if (names_launch && finding->launch_label != NULL)
-    put (writer, FAINT, ", launch %s", finding->launch_label);
+    put (writer, FAINT, N_ (", launch %s"), finding->launch_label);
   if (finding->count > 1 && finding->offence != NULL)
-    put (writer, FAINT, ", %s%" G_GUINT64_FORMAT " times",
-         finding->offence->count_is_floor ? "at least " : "", finding->count);
+    put (writer, FAINT, finding->offence->count_is_floor ? N_ (", at least %ju times") : N_ (", %ju times"),
+         finding->count);
   put (writer, FAINT, "]");
   put (writer, NULL, "\n");
 }
@@ -91,26 +100,28 @@ put_heading (const Writer *writer, const ClsFinding *finding, gboolean names_lau
 static void
 put_finding (const Writer *writer, const ClsFinding *finding, gboolean names_launch)
 {
-  gboolean has_other_line = finding->other_line > 0 && finding->other_line != finding->line;
-
   put_heading (writer, finding, names_launch);
-  if (has_other_line && finding->other_line < finding->line)
-    put_source_line (writer, finding->other_line, finding->other_source_line);
   put_source_line (writer, finding->line, finding->source_line);
-  if (has_other_line && finding->other_line > finding->line)
-    put_source_line (writer, finding->other_line, finding->other_source_line);
+  for (guint i = 0; i < finding->related->len; i++)
+    {
+      const ClsRelated *related = &g_array_index (finding->related, ClsRelated, i);
+
+      put_place (writer, related->file, related->line, CLS_SEVERITY_NOTE);
+      put (writer, NULL, "%p\n", cls_message_ref (related->message));
+      put_source_line (writer, related->line, related->source_line);
+    }
   if (finding->cause != CLS_CAUSE_NONE)
     {
-      put (writer, BOLD, "  cause: ");
+      put (writer, BOLD, N_ ("  cause: "));
       put (writer, NULL, "%s\n", cls_cause_get_name (finding->cause));
     }
   if (finding->fix != NULL)
     {
-      put (writer, BOLD ";" GREEN, finding->fix_tried ? "  fix (tried): " : "  fix: ");
-      put (writer, NULL, "%s\n", finding->fix);
+      put (writer, BOLD ";" GREEN, finding->fix_tried ? N_ ("  fix (tried): ") : N_ ("  fix: "));
+      put (writer, NULL, "%p\n", cls_message_ref (finding->fix));
     }
-  if (finding->diff != NULL)
-    put_diff (writer, finding->diff);
+  if (finding->patch != NULL)
+    put_patch (writer, finding->patch);
 }
 
 static void
@@ -120,7 +131,7 @@ put_plain_result (const Writer *writer, const ClsReport *report, guint buffer)
   const ClsLayout *layout = cls_matrix_get_layout (matrix);
   char number[CLS_NUMBER_TEXT_SIZE];
 
-  put (writer, NULL, "Tracing skips what is out of bounds. An untraced run left %s =",
+  put (writer, NULL, N_ ("Tracing skips what is out of bounds. An untraced run left %s ="),
        cls_case_get_buffer (report->run->kase, buffer)->name);
   for (gsize cell = 0; cell < MIN (layout->rows * layout->columns, MAX_PLAIN_CELLS); cell++)
     put (writer, NULL, "%s %s", cell > 0 && cell % layout->columns == 0 ? ";" : "",
@@ -129,24 +140,22 @@ put_plain_result (const Writer *writer, const ClsReport *report, guint buffer)
   put (writer, NULL, "%s\n", layout->rows * layout->columns > MAX_PLAIN_CELLS ? " …" : "");
 }
 
-static const char *
+static ClsMessage *
 describe_result (const ClsReport *report)
 {
-  switch (cls_report_get_result (report))
-    {
-    case CLS_RESULT_RIGHT:
-      return "The result is as expected";
-    case CLS_RESULT_WRONG:
-      return "The result is wrong";
-    case CLS_RESULT_UNDECIDED:
-      return "The result could not be judged";
-    default:
-      if (report->run == NULL)
-        return "The result was not checked: --expect says what it should be";
-      return report->run->kase->expectations->len > 0
-                 ? "The result was not checked"
-                 : "The case has no [expect], so the result was not checked";
-    }
+  const ClsResult result = cls_report_get_result (report);
+
+  if (result == CLS_RESULT_RIGHT)
+    return cls_message_new (N_ ("The result is as expected"));
+  if (result == CLS_RESULT_WRONG)
+    return cls_message_new (N_ ("The result is wrong"));
+  if (result == CLS_RESULT_UNDECIDED)
+    return cls_message_new (N_ ("The result could not be judged"));
+  if (report->run == NULL)
+    return cls_message_new (N_ ("The result was not checked: --expect says what it should be"));
+  if (report->run->kase->expectations->len == 0)
+    return cls_message_new (N_ ("The case has no [expect], so the result was not checked"));
+  return cls_message_new (N_ ("The result was not checked"));
 }
 
 static void
@@ -156,20 +165,20 @@ put_summary (const Writer *writer, const ClsReport *report)
         warnings = cls_report_count (report, CLS_SEVERITY_WARNING);
 
   if (errors > 0)
-    put (writer, BOLD ";" RED, "%u error%s", errors, cls_plural (errors));
+    put (writer, BOLD ";" RED, "%p", cls_message_new_plural ("%u error", "%u errors", errors, errors));
   else if (cls_report_get_verdict (report) == CLS_VERDICT_INCOMPLETE)
-    put (writer, BOLD ";" YELLOW, "Incomplete: no errors in what was checked");
+    put (writer, BOLD ";" YELLOW, N_ ("Incomplete: no errors in what was checked"));
   else
-    put (writer, cls_report_get_result (report) == CLS_RESULT_RIGHT ? BOLD ";" GREEN : BOLD, "No errors");
+    put (writer, cls_report_is_right (report) ? BOLD ";" GREEN : BOLD, N_ ("No errors"));
   if (warnings > 0)
-    put (writer, NULL, ", %u warning%s", warnings, cls_plural (warnings));
+    put (writer, NULL, ", %p", cls_message_new_plural ("%u warning", "%u warnings", warnings, warnings));
   if (report->device != NULL)
-    put (writer, NULL, " on %s", report->device->name);
+    put (writer, NULL, N_ (" on %s"), report->device->name);
   if (report->run != NULL && !report->run->is_traced)
-    put (writer, NULL, ", without tracing");
+    put (writer, NULL, N_ (", without tracing"));
   if (errors == 0 && report->has_program_failed)
-    put (writer, NULL, ". The program failed, and nothing that was seen explains why");
-  put (writer, NULL, ". %s.\n", describe_result (report));
+    put (writer, NULL, N_ (". The program failed, and nothing that was seen explains why"));
+  put (writer, NULL, ". %p.\n", describe_result (report));
 }
 
 char *

@@ -1,4 +1,4 @@
-#include "cls-detector.h"
+#include "cls-report.h"
 
 ClsReport *
 cls_report_new (const ClsDevice *device)
@@ -17,6 +17,9 @@ cls_report_copy (const ClsReport *self)
   ClsReport *copy = cls_report_new (self->device);
 
   copy->run = self->run != NULL ? cls_run_ref (self->run) : NULL;
+  copy->host = self->host;
+  if (self->host.mistakes != NULL)
+    g_array_ref (self->host.mistakes);
   copy->gathered_result = self->gathered_result;
   copy->has_program_failed = self->has_program_failed;
   copy->plain = self->plain != NULL ? cls_run_ref (self->plain) : NULL;
@@ -34,6 +37,7 @@ clear_report (gpointer data)
 
   g_clear_pointer (&self->run, cls_run_unref);
   g_clear_pointer (&self->plain, cls_run_unref);
+  g_clear_pointer (&self->host.mistakes, g_array_unref);
   g_ptr_array_unref (self->comparisons);
   g_ptr_array_unref (self->findings);
 }
@@ -103,6 +107,37 @@ gboolean
 cls_report_is_right (const ClsReport *report)
 {
   return cls_report_get_result (report) == CLS_RESULT_RIGHT;
+}
+
+const ClsHostMistake *
+cls_report_find_host_mistake (const ClsReport *self, const ClsFinding *finding)
+{
+  for (guint i = 0; self->host.mistakes != NULL && i < self->host.mistakes->len; i++)
+    {
+      const ClsHostMistake *mistake = &g_array_index (self->host.mistakes, ClsHostMistake, i);
+
+      if (mistake->kind == finding->kind && mistake->buffer == finding->buffer)
+        return mistake;
+    }
+  return NULL;
+}
+
+void
+cls_report_blame_host (ClsReport *self, gboolean has_searched)
+{
+  for (guint i = 0; i < self->findings->len; i++)
+    {
+      ClsFinding *finding = cls_report_get_finding (self, i);
+      const ClsHostMistake *mistake = cls_report_find_host_mistake (self, finding);
+
+      if (mistake == NULL || finding->fix != NULL || finding->follows || finding->offence == NULL)
+        continue;
+      if (mistake->is_certain || (has_searched && finding->offence->max_offset >= mistake->telling_offset))
+        {
+          finding->cause = mistake->cause;
+          finding->fix = cls_message_ref (mistake->fix);
+        }
+    }
 }
 
 ClsVerdict

@@ -3,7 +3,7 @@
 
 #include "cls-comparison.h"
 #include "cls-engine.h"
-#include "cls-finding.h"
+#include "cls-host-facts.h"
 #include "cls-json.h"
 
 typedef enum
@@ -29,6 +29,7 @@ typedef struct
   ClsRun *plain;          /* the untraced run, where one was made and its result differs; else NULL */
   GPtrArray *comparisons; /* of ClsComparison, one for each expectation; empty where a launch failed */
   GPtrArray *findings;    /* of ClsFinding */
+  ClsHostFacts host;
 
   /* In a report gathered from many runs. */
   ClsResult gathered_result;
@@ -38,6 +39,10 @@ typedef struct
 /* Runs @kase and finds what is wrong. It names no causes. */
 ClsReport *cls_check (ClsEngine *engine, const ClsCase *kase, const ClsRunOptions *options,
                       GCancellable *cancellable, GError **error);
+
+/* The same for a captured launch, of which @host tells more. */
+ClsReport *cls_check_captured (ClsEngine *engine, const ClsCase *kase, const ClsHostFacts *host,
+                               const ClsRunOptions *options, GCancellable *cancellable, GError **error);
 
 /* Where tracing made accesses harmless, the user's own result may be another. Returns @self with
  * @plain filled in where that is so, at the cost of a build. */
@@ -53,6 +58,17 @@ guint cls_report_count (const ClsReport *self, ClsSeverity severity);
 ClsVerdict cls_report_get_verdict (const ClsReport *self);
 ClsResult cls_report_get_result (const ClsReport *self);
 
+/* Whether there are expectations and all are met; whether any is known not to be. */
+gboolean cls_report_is_right (const ClsReport *report);
+gboolean cls_report_is_wrong (const ClsReport *report);
+
+/* The mistake of the host's that would explain @finding, or NULL. */
+const ClsHostMistake *cls_report_find_host_mistake (const ClsReport *self, const ClsFinding *finding);
+
+/* Gives each finding that has no fix yet that of the host's mistake, where that is certain. Once
+ * @has_searched, and so no experiment found a cause, a likely mistake will do. */
+void cls_report_blame_host (ClsReport *self, gboolean has_searched);
+
 /* As in the JSON, where a result that was not compared and one that is undecided are both "unchecked". */
 const char *cls_verdict_get_name (ClsVerdict verdict);
 const char *cls_result_get_name (ClsResult result);
@@ -62,6 +78,11 @@ const ClsComparison *cls_report_find_comparison (const ClsReport *self, guint bu
 JsonObject *cls_report_to_json_object (const ClsReport *self); /* for a command that adds to it */
 void cls_work_item_set_json (const ClsWorkItem *work_item, JsonObject *json, const char *name);
 char *cls_report_to_json (const ClsReport *self);
+
+/* Reads a finding back from a report's JSON, which json_gvariant_deserialize() has made a dictionary. Its
+ * messages are then plain text. */
+ClsFinding *cls_finding_new_from_json (GVariant *json);
+
 char *cls_report_to_text (const ClsReport *self, gboolean colour);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsReport, cls_report_unref)

@@ -36,10 +36,11 @@ gboolean
 cls_finding_is_silenced (const ClsFinding *finding, const ClsRun *run)
 {
   const ClsLaunchRun *launch = finding->launch >= 0 ? &run->launches[finding->launch] : NULL;
+  const ClsRelated other = cls_finding_get_other_side (finding);
 
-  /* A launch that did not run cannot be made to pass, and a result is the case's claim, not the source's. */
+  /* A comment cannot excuse a launch that failed, or a result that differs from what the case expects. */
   if (launch == NULL || launch->status != CLS_LAUNCH_DONE || finding->kind == CLS_KIND_WRONG_RESULT)
     return FALSE;
   return is_silenced_at (launch->program, finding->file, finding->line, finding->kind)
-         || is_silenced_at (launch->program, finding->other_file, finding->other_line, finding->kind);
+         || is_silenced_at (launch->program, other.file, other.line, finding->kind);
 }

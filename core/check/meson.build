@@ -1,15 +1,27 @@
+# In the order in which they run. The detector `a-b` is cls_detect_a_b() in detectors/cls-detect-a-b.c.
+detectors = ['failed-launches', 'offences', 'wrong-results', 'mismatches', 'gaps']
+
+detector_sources = []
+detector_list = ''
+foreach name : detectors
+  detector_sources += 'detectors/cls-detect-@0@.c'.format(name)
+  detector_list += 'EACH (@0@) '.format(name.underscorify())
+endforeach
+configure_file(output: 'cls-detector-list.h', configuration: {'CLS_DETECTORS(EACH)': detector_list})
+
 check_dep = declare_dependency(include_directories: '.', dependencies: [engine_dep, reference_dep])
 core_layers += static_library('cls-check',
   'cls-check.c',
-  'cls-detect-launches.c',
-  'cls-detect-offences.c',
-  'cls-detect-results.c',
   'cls-doubts.c',
   'cls-finding.c',
+  'cls-kind.c',
+  'cls-patch.c',
   'cls-references.c',
   'cls-report-json.c',
   'cls-report-text.c',
   'cls-report.c',
   'cls-silence.c',
+  'cls-unwritten.c',
+  detector_sources,
   dependencies: check_dep,
 )

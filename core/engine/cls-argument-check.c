@@ -1,7 +1,5 @@
 #include "cls-argument-check.h"
 
-#include "cls-text.h"
-
 typedef enum
 {
   FATAL,
@@ -18,20 +16,15 @@ typedef struct
   const ClsArgument *argument;
 } Pair;
 
-static void G_GNUC_PRINTF (3, 4) object_to (const Pair *pair, Gravity gravity, const char *format, ...)
+static void
+object_to (const Pair *pair, Gravity gravity, ClsMessage *message)
 {
-  ClsMismatch mismatch = { .parameter = pair->index,
-                           .is_fatal = gravity == FATAL,
-                           .is_doubtful = gravity == DOUBTFUL };
-  va_list arguments;
+  const ClsMismatch mismatch = { pair->index, gravity == FATAL, gravity == DOUBTFUL, message };
 
-  va_start (arguments, format);
-  mismatch.message = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
   g_array_append_val (pair->result->mismatches, mismatch);
 }
 
-static char *
+static ClsMessage *
 describe_argument (const Pair *pair)
 {
   const ClsArgument *argument = pair->argument;
@@ -40,29 +33,36 @@ describe_argument (const Pair *pair)
   switch (argument->kind)
     {
     case CLS_ARGUMENT_BUFFER:
-      return g_strdup_printf ("the buffer %s", cls_case_get_buffer (pair->run->kase, argument->buffer)->name);
+      return cls_message_new (N_ ("the buffer %s"),
+                              cls_case_get_buffer (pair->run->kase, argument->buffer)->name);
     case CLS_ARGUMENT_SCALAR:
-      return g_strdup_printf ("%s %s (%zu bytes)", cls_type_get_name (argument->type),
+      return cls_message_new (N_ ("%s %s (%zu bytes)"), cls_type_get_name (argument->type),
                               cls_type_format (argument->type, argument->value, number),
                               cls_type_get_size (argument->type));
     case CLS_ARGUMENT_NUMBER:
-      return g_strdup_printf ("the number %s", cls_type_format (CLS_TYPE_DOUBLE, argument->value, number));
+      return cls_message_new (N_ ("the number %s"),
+                              cls_type_format (CLS_TYPE_DOUBLE, argument->value, number));
     case CLS_ARGUMENT_LOCAL:
-      return g_strdup_printf ("%zu bytes of local memory", argument->size);
+      return cls_message_new (N_ ("%zu bytes of local memory"), argument->size);
     case CLS_ARGUMENT_BYTES:
-      return g_strdup_printf ("a value of %zu bytes", g_bytes_get_size (argument->bytes));
+      return cls_message_new (N_ ("a value of %zu bytes"), g_bytes_get_size (argument->bytes));
     default:
-      return g_strdup ("a null pointer");
+      return cls_message_new (N_ ("a null pointer"));
     }
 }
 
+/* @wanted is a message id, or NULL for a value of the parameter's type. */
 static void
 object_to_kind (const Pair *pair, Gravity gravity, const char *wanted)
 {
-  g_autofree char *given = describe_argument (pair);
+  const ClsValueType *type = &pair->parameter->type;
 
-  object_to (pair, gravity, "parameter %s takes %s, but argument %d is %s", pair->parameter->name, wanted,
-             pair->index + 1, given);
+  object_to (pair, gravity,
+             cls_message_new (N_ ("parameter %s takes %p, but argument %i is %p"), pair->parameter->name,
+                              wanted != NULL
+                                  ? cls_message_new_static (wanted)
+                                  : cls_message_new (N_ ("%s (%zu bytes)"), type->spelling, type->size),
+                              pair->index + 1, describe_argument (pair)));
 }
 
 static gboolean
@@ -87,8 +87,9 @@ check_element_type (const Pair *pair)
 
   if (type->holds_pointer)
     object_to (pair, DOUBTFUL,
-               "parameter %s points to %s, which holds pointers; the host cannot know the device's addresses",
-               pair->parameter->name, type->spelling);
+               cls_message_new (N_ ("parameter %s points to %s, which holds pointers; the host cannot know "
+                                    "the device's addresses"),
+                                pair->parameter->name, type->spelling));
   if (!type->is_numeric || type->element == buffer->type || buffer->inferred)
     return;
 
@@ -103,8 +104,8 @@ check_element_type (const Pair *pair)
     return;
 
   object_to (pair, (same_size && both_integers) || cls_type_get_size (type->element) == 1 ? DOUBTFUL : WRONG,
-             "%s holds %s, but parameter %s takes its bytes for %s", buffer->name,
-             cls_type_get_name (buffer->type), pair->parameter->name, type->spelling);
+             cls_message_new (N_ ("%s holds %s, but parameter %s takes its bytes for %s"), buffer->name,
+                              cls_type_get_name (buffer->type), pair->parameter->name, type->spelling));
 }
 
 static void
@@ -115,7 +116,7 @@ check_pointer (const Pair *pair)
   if (pair->parameter->space == CLS_SPACE_LOCAL)
     {
       if (argument->kind != CLS_ARGUMENT_LOCAL || argument->size == 0)
-        object_to_kind (pair, FATAL, "the size of local memory, as in \"local 1024\"");
+        object_to_kind (pair, FATAL, N_ ("the size of local memory, as in \"local 1024\""));
     }
   else if (argument->kind == CLS_ARGUMENT_BUFFER)
     check_element_type (pair);
@@ -128,7 +129,6 @@ check_value (const Pair *pair)
 {
   const ClsArgument *argument = pair->argument;
   const ClsValueType *type = &pair->parameter->type;
-  g_autofree char *wanted = g_strdup_printf ("%s (%zu bytes)", type->spelling, type->size);
   gboolean is_scalar = type->is_numeric && type->lanes == 1;
   gsize size = argument->kind == CLS_ARGUMENT_SCALAR                ? cls_type_get_size (argument->type)
                : argument->kind == CLS_ARGUMENT_BYTES               ? g_bytes_get_size (argument->bytes)
@@ -136,18 +136,20 @@ check_value (const Pair *pair)
                                                                     : 0;
 
   if (size != type->size)
-    object_to_kind (pair, FATAL, wanted);
+    object_to_kind (pair, FATAL, NULL);
   else if (type->holds_pointer)
-    object_to (pair, DOUBTFUL,
-               "parameter %s is %s, which holds pointers; the host cannot know the device's addresses",
-               pair->parameter->name, type->spelling);
+    object_to (
+        pair, DOUBTFUL,
+        cls_message_new (
+            N_ ("parameter %s is %s, which holds pointers; the host cannot know the device's addresses"),
+            pair->parameter->name, type->spelling));
   else if (!is_scalar || argument->kind == CLS_ARGUMENT_BYTES)
     return;
   else if (argument->kind == CLS_ARGUMENT_SCALAR
            && cls_type_is_float (argument->type) != cls_type_is_float (type->element))
-    object_to_kind (pair, argument->value == 0 ? DOUBTFUL : WRONG, wanted);
+    object_to_kind (pair, argument->value == 0 ? DOUBTFUL : WRONG, NULL);
   else if (!cls_type_holds (type->element, argument->value))
-    object_to_kind (pair, argument->kind == CLS_ARGUMENT_SCALAR ? DOUBTFUL : WRONG, wanted);
+    object_to_kind (pair, argument->kind == CLS_ARGUMENT_SCALAR ? DOUBTFUL : WRONG, NULL);
 }
 
 static void
@@ -160,9 +162,12 @@ check_count (Pair *pair, const ClsLaunch *launch)
     g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
                             g_array_index (parameters, ClsParameter, i).name);
   pair->index = -1;
-  object_to (pair, FATAL, "the kernel %s (%s) has %u parameter%s, but the launch passes %u argument%s",
-             launch->kernel, names->str, parameters->len, cls_plural (parameters->len),
-             launch->arguments->len, cls_plural (launch->arguments->len));
+  object_to (pair, FATAL,
+             cls_message_new (
+                 N_ ("the kernel %s (%s) has %p, but the launch passes %p"), launch->kernel, names->str,
+                 cls_message_new_plural ("%u parameter", "%u parameters", parameters->len, parameters->len),
+                 cls_message_new_plural ("%u argument", "%u arguments", launch->arguments->len,
+                                         launch->arguments->len)));
 }
 
 gboolean
@@ -186,10 +191,10 @@ cls_arguments_check (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *r
       else if (pair.parameter->kind == CLS_PARAMETER_VALUE)
         check_value (&pair);
       else if (pair.parameter->kind == CLS_PARAMETER_IMAGE && pair.argument->kind != CLS_ARGUMENT_BUFFER)
-        object_to_kind (&pair, FATAL, "a buffer, to be made an image");
+        object_to_kind (&pair, FATAL, N_ ("a buffer, to be made an image"));
       else if (pair.parameter->kind == CLS_PARAMETER_SAMPLER && pair.argument->kind != CLS_ARGUMENT_NUMBER
                && pair.argument->kind != CLS_ARGUMENT_SCALAR)
-        object_to_kind (&pair, FATAL, "a sampler's flags, as a number");
+        object_to_kind (&pair, FATAL, N_ ("a sampler's flags, as a number"));
     }
 
   for (guint i = 0; i < result->mismatches->len; i++)

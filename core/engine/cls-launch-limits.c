@@ -2,7 +2,6 @@
 
 #include "cls-arithmetic.h"
 #include "cls-options.h"
-#include "cls-text.h"
 
 static char *
 check_required_size (const ClsLaunch *launch, const ClsKernel *kernel)
@@ -15,9 +14,9 @@ check_required_size (const ClsLaunch *launch, const ClsKernel *kernel)
     agrees &= required[d] == cls_range_get (&launch->local, d);
   if (required[0] == 0 || agrees)
     return NULL;
-  local = launch->local.dimensions > 0 ? cls_range_to_string (&launch->local) : g_strdup ("not given");
+  local = launch->local.dimensions > 0 ? cls_range_to_string (&launch->local) : g_strdup (_ ("not given"));
   return g_strdup_printf (
-      "the kernel requires groups of %zux%zux%zu (reqd_work_group_size), but the local size is %s",
+      _ ("the kernel requires groups of %zux%zux%zu (reqd_work_group_size), but the local size is %s"),
       required[0], required[1], required[2], local);
 }
 
@@ -66,29 +65,31 @@ check_sizes (const ClsLaunch *launch, const ClsDevice *device)
 
   for (guint d = 0; d < global->dimensions; d++)
     if (global->size[d] == 0)
-      return g_strdup_printf ("the global size is 0 in dimension %u, and must be at least 1", d);
+      return g_strdup_printf (_ ("the global size is 0 in dimension %u, and must be at least 1"), d);
   if (launch->offset.dimensions > global->dimensions)
-    return g_strdup_printf ("the offset has %u dimensions, but the global size has %u",
+    return g_strdup_printf (_ ("the offset has %u dimensions, but the global size has %u"),
                             launch->offset.dimensions, global->dimensions);
   if (local->dimensions == 0)
     return NULL;
   if (local->dimensions != global->dimensions)
-    return g_strdup_printf ("the local size has %u dimension%s, but the global size has %u",
-                            local->dimensions, cls_plural (local->dimensions), global->dimensions);
+    return g_strdup_printf (ngettext ("the local size has %u dimension, but the global size has %u",
+                                      "the local size has %u dimensions, but the global size has %u",
+                                      local->dimensions),
+                            local->dimensions, global->dimensions);
 
   local_text = cls_range_to_string (local);
   if (cls_range_get_total (local) > device->max_group_size)
-    return g_strdup_printf ("the local size %s makes groups of %zu work-items, but this device allows %zu "
-                            "(CL_DEVICE_MAX_WORK_GROUP_SIZE)",
+    return g_strdup_printf (_ ("the local size %s makes groups of %zu work-items, but this device allows %zu "
+                               "(CL_DEVICE_MAX_WORK_GROUP_SIZE)"),
                             local_text, cls_range_get_total (local), device->max_group_size);
   for (guint d = 0; d < local->dimensions; d++)
     if (local->size[d] > device->max_item_sizes[d])
-      return g_strdup_printf ("the local size is %zu in dimension %u, but this device allows %zu there "
-                              "(CL_DEVICE_MAX_WORK_ITEM_SIZES)",
+      return g_strdup_printf (_ ("the local size is %zu in dimension %u, but this device allows %zu there "
+                                 "(CL_DEVICE_MAX_WORK_ITEM_SIZES)"),
                               local->size[d], d, device->max_item_sizes[d]);
     else if (local->size[d] == 0
              || (global->size[d] % local->size[d] != 0 && !allows_uneven_groups (launch, device)))
-      return g_strdup_printf ("the local size %zu does not divide the global size %zu in dimension %u",
+      return g_strdup_printf (_ ("the local size %zu does not divide the global size %zu in dimension %u"),
                               local->size[d], global->size[d], d);
   return NULL;
 }
@@ -110,13 +111,13 @@ check_memory (const ClsCase *kase, const ClsLaunch *launch, const ClsKernel *ker
       if (buffer != NULL && size > device->constant_memory
           && g_array_index (kernel->parameters, ClsParameter, i).space == CLS_SPACE_CONSTANT)
         return g_strdup_printf (
-            "%s is passed as constant memory and takes %zu bytes, but this device allows %zu "
-            "(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)",
+            _ ("%s is passed as constant memory and takes %zu bytes, but this device allows %zu "
+               "(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)"),
             buffer->name, size, device->constant_memory);
     }
   if (local_bytes > device->local_memory)
     return g_strdup_printf (
-        "a group needs %zu bytes of local memory, but this device has %zu (CL_DEVICE_LOCAL_MEM_SIZE)",
+        _ ("a group needs %zu bytes of local memory, but this device has %zu (CL_DEVICE_LOCAL_MEM_SIZE)"),
         local_bytes, device->local_memory);
   return NULL;
 }

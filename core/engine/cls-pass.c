@@ -90,8 +90,8 @@ cls_pass_rehearse (ClsContext *context, ClsRun *run, guint *n_launches, GError *
        * compile. If the launch itself is, the driver will refuse it untraced too. */
       if (!cls_launch_run_fail (result, context, failure, error))
         return FALSE;
-      because =
-          g_strdup_printf ("its traced form, which is larger, could not be launched: %s", failure->message);
+      because = g_strdup_printf (_ ("its traced form, which is larger, could not be launched: %s"),
+                                 failure->message);
       result->status = CLS_LAUNCH_NOT_REACHED;
       if (!cls_prepare_untrace (context, run, i, because, &plain_failure)
           && !cls_launch_run_fail (result, context, plain_failure, error))

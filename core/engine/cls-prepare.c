@@ -17,7 +17,7 @@ cls_launch_run_omit (ClsLaunchRun *launch, const char *format, ...)
   va_list arguments;
 
   va_start (arguments, format);
-  g_ptr_array_add (launch->omissions, g_strdup_vprintf (format, arguments));
+  g_ptr_array_add (launch->omissions, cls_message_new_valist (format, arguments));
   va_end (arguments);
 }
 
@@ -114,10 +114,10 @@ check_launch (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result)
                 g_strdup (g_array_index (program->errors, ClsDiagnostic, 0).message));
   else if (result->kernel == NULL && program->errors->len == 0)
     set_status (result, CLS_LAUNCH_UNKNOWN_KERNEL,
-                g_strdup_printf ("there is no kernel named %s", launch->kernel));
+                g_strdup_printf (_ ("there is no kernel named %s"), launch->kernel));
   else if (result->kernel != NULL && !cls_arguments_check (run, launch, result))
     set_status (result, CLS_LAUNCH_BAD_ARGUMENTS,
-                g_strdup (g_array_index (result->mismatches, ClsMismatch, 0).message));
+                cls_message_format (g_array_index (result->mismatches, ClsMismatch, 0).message));
   else if (program->errors->len == 0
            && (fault = cls_launch_find_fault (run->kase, launch, result->kernel, run->device)) != NULL)
     set_status (result, CLS_LAUNCH_INVALID, fault);
@@ -142,7 +142,7 @@ cls_prepare_untrace (ClsContext *context, ClsRun *run, guint launch, const char 
 
   result->is_traced = FALSE;
   result->local = cls_case_get_launch (run->kase, launch)->local;
-  cls_launch_run_omit (result, "the launch ran without tracing, because %s", because);
+  cls_launch_run_omit (result, N_ ("the launch ran without tracing, because %s"), because);
   return build_plain (context, result, error);
 }
 
@@ -155,7 +155,7 @@ find_obstacle (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result)
       const ClsDiagnostic *first = &g_array_index (result->program->errors, ClsDiagnostic, 0);
 
       result->omitted_at = first->location;
-      return g_strdup_printf ("clang cannot read what the device builds (%s)", first->message);
+      return g_strdup_printf (_ ("clang cannot read what the device builds (%s)"), first->message);
     }
   if (result->kernel->obstacle.reason != NULL)
     {
@@ -163,13 +163,13 @@ find_obstacle (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result)
       return g_strdup (result->kernel->obstacle.reason);
     }
   if (cls_range_get_total (&launch->global) >= CLS_ITEM_MASK)
-    return g_strdup_printf ("it has more than %u work-items", CLS_ITEM_MASK - 1);
+    return g_strdup_printf (_ ("it has more than %u work-items"), CLS_ITEM_MASK - 1);
   if (cls_launch_has_uneven_groups (launch, run->device))
-    return g_strdup ("its groups are not all of one size");
+    return g_strdup (_ ("its groups are not all of one size"));
   if (cls_kernel_fills_parameters (result->kernel, run->device))
     return g_strdup_printf (
-        "tracing adds an argument, and the kernel's own leave no room for it in this device's "
-        "%zu bytes (CL_DEVICE_MAX_PARAMETER_SIZE)",
+        _ ("tracing adds an argument, and the kernel's own leave no room for it in this device's "
+           "%zu bytes (CL_DEVICE_MAX_PARAMETER_SIZE)"),
         run->device->max_parameter_size);
   return NULL;
 }
@@ -212,7 +212,7 @@ describe_failed_build (const ClsBuild *build, ClsLaunchRun *result)
   const ClsLocation *location = cls_program_locate_log (result->program, build->log);
 
   result->omitted_at = location != NULL ? *location : result->kernel->location;
-  return g_strdup_printf ("the device does not build its traced form (%s)",
+  return g_strdup_printf (_ ("the device does not build its traced form (%s)"),
                           g_strv_length (parts) > 1 ? parts[1] : build->log);
 }
 
@@ -224,7 +224,7 @@ build_launch (ClsContext *context, ClsRun *run, guint index, gboolean *misread, 
   g_autofree char *obstacle = NULL;
 
   for (guint i = 0; i < result->program->refused_options->len; i++)
-    cls_launch_run_omit (result, "the build option %s was left out, because OpenCL does not define it",
+    cls_launch_run_omit (result, N_ ("the build option %s was left out, because OpenCL does not define it"),
                          (char *) result->program->refused_options->pdata[i]);
   if (!run->is_traced)
     return build_plain (context, result, error);

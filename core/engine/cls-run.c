@@ -22,7 +22,7 @@ cls_offence_array_new (void)
 static void
 clear_mismatch (gpointer mismatch)
 {
-  g_free (((ClsMismatch *) mismatch)->message);
+  cls_message_unref (((ClsMismatch *) mismatch)->message);
 }
 
 ClsRun *
@@ -40,7 +40,7 @@ cls_run_new (const ClsCase *kase, const ClsDevice *device, GError **error)
       self->launches[i].mismatches = g_array_new (FALSE, FALSE, sizeof (ClsMismatch));
       g_array_set_clear_func (self->launches[i].mismatches, clear_mismatch);
       self->launches[i].offences = cls_offence_array_new ();
-      self->launches[i].omissions = g_ptr_array_new_with_free_func (g_free);
+      self->launches[i].omissions = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_message_unref);
     }
   for (guint i = 0; i < kase->buffers->len; i++)
     {

@@ -4,6 +4,7 @@
 
 #include "cls-case.h"
 #include "cls-device.h"
+#include "cls-message.h"
 #include "cls-program.h"
 
 /* A global id, the launch's offset included. */
@@ -70,7 +71,7 @@ typedef struct
   int parameter;        /* -1: their numbers differ */
   gboolean is_fatal;    /* the launch cannot be made */
   gboolean is_doubtful; /* also a common idiom, so a mistake only where something went wrong */
-  char *message;
+  ClsMessage *message;
 } ClsMismatch;
 
 typedef struct
@@ -86,7 +87,7 @@ typedef struct
   ClsRange local;         /* the group's size, also where the driver chose it */
   GArray *mismatches;     /* of ClsMismatch */
   GArray *offences;       /* of ClsOffence */
-  GPtrArray *omissions;   /* of sentences: what was not checked here, and why */
+  GPtrArray *omissions;   /* of ClsMessage: what was not checked here, and why */
   ClsLocation omitted_at; /* the line that kept it from being traced, or zeroed */
 } ClsLaunchRun;
 

@@ -33,25 +33,27 @@ note_omissions (const ClsPass *pass, ClsLaunchRun *result)
   const ClsStateHeader *header = &pass->launch.header;
 
   if (!cls_device_has_extension (pass->context->device, "cl_khr_int64_base_atomics"))
-    cls_launch_run_omit (result,
-                         "races were not looked for, because the device lacks cl_khr_int64_base_atomics");
+    cls_launch_run_omit (
+        result, N_ ("races were not looked for, because the device lacks cl_khr_int64_base_atomics"));
   if (pass->plan->lacks_histories)
     cls_launch_run_omit (result,
-                         "who wrote each cell, and reads of cells never set, were not followed, because "
-                         "that would not fit in the device's memory");
+                         N_ ("who wrote each cell, and reads of cells never set, were not followed, because "
+                             "that would not fit in the device's memory"));
   if (pass->launch.lacks_buffer_shadows)
     cls_launch_run_omit (
-        result, "races on buffers were not looked for, because that would not fit in the device's memory");
+        result,
+        N_ ("races on buffers were not looked for, because that would not fit in the device's memory"));
   if (header->shadowed_groups < pass->launch.n_groups)
-    cls_launch_run_omit (result,
-                         "local memory was checked for races and unset cells in the first %u of %zu groups "
-                         "only, to save memory",
-                         header->shadowed_groups, pass->launch.n_groups);
+    cls_launch_run_omit (
+        result,
+        N_ ("local memory was checked for races and unset cells in the first %u of %zu groups "
+            "only, to save memory"),
+        header->shadowed_groups, pass->launch.n_groups);
   if (header->lost_epochs)
-    cls_launch_run_omit (result, "races were not looked for after a work-item's first %u barriers",
+    cls_launch_run_omit (result, N_ ("races were not looked for after a work-item's first %u barriers"),
                          header->lost_epochs);
   if (header->lost_offences || header->n_samples > CLS_N_SAMPLES)
-    cls_launch_run_omit (result, "the launch went wrong in more places than could be recorded");
+    cls_launch_run_omit (result, N_ ("the launch went wrong in more places than could be recorded"));
 }
 
 static gboolean
@@ -160,10 +162,10 @@ start_over_untraced (Check *self, guint launch, GError **error)
   g_autofree char *because =
       result->status == CLS_LAUNCH_TIMEOUT
           ? g_strdup_printf (
-              "tracing it took more than %g s, where it takes %.2g s by itself. A longer timeout gives "
-              "tracing more time",
+              _ ("tracing it took more than %g s, where it takes %.2g s by itself. A longer timeout gives "
+                 "tracing more time"),
               TIMEOUTS_FOR_TRACING * self->options->timeout, self->plain->launches[launch].seconds)
-          : g_strdup_printf ("only its traced form failed: %s", result->message);
+          : g_strdup_printf (_ ("only its traced form failed: %s"), result->message);
 
   for (guint i = 0; i <= launch; i++)
     {
@@ -188,7 +190,7 @@ note_failure (Check *self, guint launch, const GError *failure, GError **error)
     {
       g_free (result->message);
       result->message =
-          g_strdup_printf ("the OpenCL driver gave no answer within %g s", self->options->timeout);
+          g_strdup_printf (_ ("the OpenCL driver gave no answer within %g s"), self->options->timeout);
     }
   return TRUE;
 }

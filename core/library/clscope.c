@@ -175,7 +175,7 @@ clscope_finding_get_severity (const ClscopeFinding *finding)
 const char *
 clscope_finding_get_message (const ClscopeFinding *finding)
 {
-  return ((const ClsFinding *) finding)->message;
+  return cls_message_get_text (((const ClsFinding *) finding)->message);
 }
 
 const char *
@@ -189,7 +189,7 @@ clscope_finding_get_cause (const ClscopeFinding *finding)
 const char *
 clscope_finding_get_fix (const ClscopeFinding *finding)
 {
-  return ((const ClsFinding *) finding)->fix;
+  return cls_message_get_text (((const ClsFinding *) finding)->fix);
 }
 
 const char *

@@ -1,6 +1,8 @@
 /* A profile in words. A line gets a note only where it is far from the best and a fair part of the whole. */
 #include "cls-profile.h"
 
+#include <math.h>
+
 #define NOTABLE_WASTE 1.75
 #define NOTABLE_READS_PER_CELL 4.0
 #define NOTABLE_IDLE 0.5
@@ -19,86 +21,82 @@ cls_line_profile_get_waste (const ClsLineProfile *self)
   return MAX (measure_waste (&self->global), measure_waste (&self->local));
 }
 
-/* "4" or "4.5", in any locale. */
-static char *
-format_mean (double sum, guint64 count)
+static double
+round_to_tenths (double value)
 {
-  const guint64 tenths = (guint64) (10 * sum / count + 0.5);
-
-  if (tenths % 10 == 0)
-    return g_strdup_printf ("%" G_GUINT64_FORMAT, tenths / 10);
-  return g_strdup_printf ("%" G_GUINT64_FORMAT ".%u", tenths / 10, (guint) (tenths % 10));
+  return round (10 * value) / 10;
 }
 
-static void
-start_sentence (GString *text)
+/* Takes both, either of which may be NULL. */
+static ClsMessage *
+join (ClsMessage *first, ClsMessage *second)
 {
-  if (text->len > 0)
-    g_string_append_c (text, ' ');
+  if (first == NULL || second == NULL)
+    return first != NULL ? first : second;
+  return cls_message_new ("%p %p", first, second);
 }
 
-static void
-describe_traffic (GString *text, const ClsTraffic *traffic, gboolean is_local)
+static ClsMessage *
+describe_traffic (const ClsTraffic *traffic, gboolean is_local)
 {
   if (traffic->requests == 0)
-    return;
+    return NULL;
 
-  g_autofree char *cost = format_mean (traffic->cost, traffic->requests);
-  g_autofree char *fewest = format_mean (traffic->fewest, traffic->requests);
-  const gboolean is_one = g_str_equal (cost, "1");
+  const double cost = round_to_tenths ((double) traffic->cost / traffic->requests);
+  const double fewest = round_to_tenths ((double) traffic->fewest / traffic->requests);
+  const guint count = cost == 1 ? 1 : 2;
+  ClsMessage *takes =
+      is_local ? cls_message_new_plural ("A warp's local access takes %g pass over the banks",
+                                         "A warp's local access takes %g passes over the banks", count, cost)
+               : cls_message_new_plural ("A warp's global access takes %g transaction",
+                                         "A warp's global access takes %g transactions", count, cost);
 
-  start_sentence (text);
-  if (is_local)
-    g_string_append_printf (text, "A warp's local access takes %s %s over the banks", cost,
-                            is_one ? "pass" : "passes");
-  else
-    g_string_append_printf (text, "A warp's global access takes %s %s", cost,
-                            is_one ? "transaction" : "transactions");
-  if (g_str_equal (cost, fewest))
-    g_string_append (text, is_local ? ": no bank conflicts." : ", the fewest possible.");
-  else
-    g_string_append_printf (text, ", where %s would do%s.", fewest, is_local ? ": bank conflicts" : "");
+  if (cost == fewest)
+    return cls_message_new (is_local ? N_ ("%p: no bank conflicts.") : N_ ("%p, the fewest possible."),
+                            takes);
+  return cls_message_new (is_local ? N_ ("%p, where %g would do: bank conflicts.")
+                                   : N_ ("%p, where %g would do."),
+                          takes, fewest);
 }
 
-static void
-describe_idle (GString *text, double idle)
+static ClsMessage *
+describe_figures (const ClsTraffic *global, const ClsTraffic *local, double reads_per_cell, double idle)
 {
-  if (idle < 0.005)
-    return;
-  start_sentence (text);
-  g_string_append_printf (text, "%d%% of a warp's work-items are idle.", (int) (100 * idle + 0.5));
+  ClsMessage *figures = join (describe_traffic (global, FALSE), describe_traffic (local, TRUE));
+
+  if (reads_per_cell >= 1.05)
+    figures = join (figures, cls_message_new (N_ ("A group reads each global cell %.10g times."),
+                                              round_to_tenths (reads_per_cell)));
+  if (idle >= 0.005)
+    figures =
+        join (figures, cls_message_new (N_ ("%g%% of a warp's work-items are idle."), round (100 * idle)));
+  return figures;
 }
 
-char *
+ClsMessage *
 cls_line_profile_describe (const ClsLineProfile *self)
 {
-  g_autofree char *reads = format_mean (self->reads_per_cell, 1);
-  GString *text = g_string_new (NULL);
-
-  describe_traffic (text, &self->global, FALSE);
-  describe_traffic (text, &self->local, TRUE);
-  if (self->reads_per_cell >= 1.05)
-    g_string_append_printf (text, " A group reads each global cell %s times.", reads);
-  describe_idle (text, self->idle);
-  return g_string_free (text, FALSE);
+  return describe_figures (&self->global, &self->local, self->reads_per_cell, self->idle);
 }
 
-/* NULL for a line with nothing to gain. */
+/* A message id; NULL for a line with nothing to gain. */
 static const char *
 advise (const ClsLineProfile *line)
 {
   if (measure_waste (&line->global) >= NOTABLE_WASTE)
-    return "Let neighbouring work-items touch neighbouring cells: the id of dimension 0 should step along a "
-           "row.";
+    return N_ (
+        "Let neighbouring work-items touch neighbouring cells: the id of dimension 0 should step along a "
+        "row.");
   if (measure_waste (&line->local) >= NOTABLE_WASTE)
-    return "Let neighbouring work-items touch neighbouring words of local memory, or pad each row of the "
-           "array by one element.";
+    return N_ ("Let neighbouring work-items touch neighbouring words of local memory, or pad each row of the "
+               "array by one element.");
   if (line->reads_per_cell >= NOTABLE_READS_PER_CELL)
-    return "Read each cell once for the group, into local memory, or once for several results, into a "
-           "variable.";
+    return N_ ("Read each cell once for the group, into local memory, or once for several results, into a "
+               "variable.");
   if (line->idle >= NOTABLE_IDLE)
-    return "Give the work to work-items with neighbouring ids, in groups of a multiple of 32, so that warps "
-           "are full or empty.";
+    return N_ (
+        "Give the work to work-items with neighbouring ids, in groups of a multiple of 32, so that warps "
+        "are full or empty.");
   return NULL;
 }
 
@@ -117,22 +115,16 @@ compare_costs (gconstpointer a, gconstpointer b)
 static ClsFinding *
 summarize (const ClsProfile *self)
 {
-  g_autoptr (GString) figures = g_string_new (NULL);
-  g_autofree char *sample = self->n_sampled == self->n_groups
-                                ? g_strdup ("every group")
-                                : g_strdup_printf ("%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " groups",
-                                                   self->n_sampled, self->n_groups);
-
-  describe_traffic (figures, &self->global, FALSE);
-  describe_traffic (figures, &self->local, TRUE);
-  describe_idle (figures, self->idle);
-  start_sentence (figures);
-
+  ClsMessage *sample = self->n_sampled == self->n_groups
+                           ? cls_message_new (N_ ("every group"))
+                           : cls_message_new (N_ ("%ju of %ju groups"), self->n_sampled, self->n_groups);
+  ClsMessage *total = cls_message_new (self->is_cut ? N_ ("In all, at least %.0f cycles of memory work.")
+                                                    : N_ ("In all, about %.0f cycles of memory work."),
+                                       self->cost);
   ClsFinding *finding = cls_finding_new (
-      CLS_KIND_PERFORMANCE, CLS_SEVERITY_NOTE,
-      "%sIn all, %s %.0f cycles of memory work. These figures are not measured: they come from "
-      "the trace of %s, and " CLS_GPU_MODEL ".",
-      figures->str, self->is_cut ? "at least" : "about", self->cost, sample);
+      CLS_KIND_PERFORMANCE, N_ ("%p These figures are not measured: they come from the trace of %p, and %s."),
+      join (describe_figures (&self->global, &self->local, 0, self->idle), total), sample, CLS_GPU_MODEL);
+
   cls_finding_place (finding, self->run, self->launch, NULL);
   return finding;
 }
@@ -152,10 +144,9 @@ write_notes (const ClsProfile *self)
       if (advise (line) == NULL || get_cost (line) < NOTABLE_SHARE * (self->global.cost + self->local.cost))
         continue;
 
-      g_autofree char *text = cls_line_profile_describe (line);
-      ClsFinding *finding = cls_finding_new (CLS_KIND_PERFORMANCE, CLS_SEVERITY_NOTE, "%s", text);
+      ClsFinding *finding = cls_finding_new (CLS_KIND_PERFORMANCE, "%p", cls_line_profile_describe (line));
 
-      finding->fix = g_strdup (advise (line));
+      finding->fix = cls_message_new_static (advise (line));
       cls_finding_place (finding, self->run, self->launch, &line->location);
       g_ptr_array_add (notes, finding);
     }

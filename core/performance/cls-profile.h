@@ -49,7 +49,7 @@ void cls_profile_unref (ClsProfile *self);
 const ClsMatrix *cls_profile_get_buffer_waste (const ClsProfile *self, guint buffer);
 
 /* The line's figures in a few sentences, for a tooltip. */
-char *cls_line_profile_describe (const ClsLineProfile *self);
+ClsMessage *cls_line_profile_describe (const ClsLineProfile *self);
 
 /* How far the line is from the best that the model allows: 1 for not at all, up to 32. */
 double cls_line_profile_get_waste (const ClsLineProfile *self);

@@ -13,7 +13,7 @@
 
 /* To be named wherever the model's figures are shown. */
 #define CLS_GPU_MODEL                                                                                        \
-  "a model of an NVIDIA GPU (warps of 32, 32-byte transactions in 128-byte cache lines, 32 banks)"
+  _ ("a model of an NVIDIA GPU (warps of 32, 32-byte transactions in 128-byte cache lines, 32 banks)")
 
 /* One access in the source, made once by the work-items of a warp. */
 typedef struct

@@ -144,7 +144,7 @@ summarize_finding (ClsFootprint *self, const ClsFinding *finding)
   else if (has_work_item)
     summarize_work_item (self, finding->launch, &finding->work_item);
   else
-    self->title = g_strdup (finding->message);
+    self->title = g_strdup (cls_message_get_text (finding->message));
 
   if (has_work_item)
     set_work_item (self, finding->launch, &finding->work_item);
@@ -165,10 +165,10 @@ summarize_finding (ClsFootprint *self, const ClsFinding *finding)
       g_free (self->detail);
       self->title = g_strdup_printf (_ ("A race on %s"), cell);
       self->detail =
-          finding->line == finding->other_line
+          finding->line == cls_finding_get_other_side (finding).line
               ? g_strdup_printf (_ ("two work-items meet there unordered, both at line %d"), finding->line)
               : g_strdup_printf (_ ("nothing orders line %d and line %d"), finding->line,
-                                 finding->other_line);
+                                 cls_finding_get_other_side (finding).line);
     }
 }
 
@@ -177,9 +177,13 @@ light_finding (GArray *lines, const ClsFinding *finding)
 {
   ClsLitLine *line;
 
-  if (finding->other_line > 0)
-    cls_lit_lines_ensure (lines, &(ClsLocation){ finding->other_file, finding->other_line })->is_faulty =
-        TRUE;
+  for (guint i = 0; i < finding->related->len; i++)
+    {
+      const ClsRelated *related = &g_array_index (finding->related, ClsRelated, i);
+
+      cls_lit_lines_ensure (lines, &(ClsLocation){ related->file, related->line })->is_faulty =
+          related->is_other_side;
+    }
   if (finding->line <= 0)
     return;
   line = cls_lit_lines_ensure (lines, &(ClsLocation){ finding->file, finding->line });

@@ -242,7 +242,7 @@ cls_session_check (ClsSession *self, const ClsReportOptions *options, GCancellab
 
   run.progress = wanted.progress;
   if (get_report (self) == NULL
-      && !add_report (self, cls_check (engine, self->kase, &run, cancellable, error)))
+      && !add_report (self, cls_check_captured (engine, self->kase, &wanted.host, &run, cancellable, error)))
     return NULL;
   if (wanted.causes && cls_session_needs_search (self))
     {

@@ -24,6 +24,7 @@ typedef struct
   gboolean performance;  /* notes on what would be slow on a GPU */
   double search_seconds; /* the limit on the search for causes; 0 for the default */
   ClsProgress progress;
+  ClsHostFacts host; /* for a captured launch; only the first check reads it */
 } ClsReportOptions;
 
 /* Runs the case unless that has been done, and adds the parts that the report still lacks. Parts added by

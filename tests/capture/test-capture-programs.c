@@ -129,7 +129,8 @@ test_unnamed_columns (void)
 
   g_autoptr (ClsCapture) unsaid =
       test_capture (folder, 3, "--expect 'C = product A B' -- /usr/bin/python3 columns.py i j");
-  g_assert_nonnull (strstr (test_capture_find (unsaid, CLS_KIND_UNTRACED)->message, "column by column"));
+  g_assert_nonnull (strstr (cls_message_get_text (test_capture_find (unsaid, CLS_KIND_UNTRACED)->message),
+                            "column by column"));
   assert_column_major (unsaid);
 
   g_autoptr (ClsCapture) said =
@@ -170,7 +171,8 @@ test_linked_clashes (void)
     {
       g_autoptr (ClsCapture) capture = test_capture (folder, 3, clashes[i][0]);
 
-      g_assert_nonnull (strstr (test_capture_find (capture, CLS_KIND_UNTRACED)->message, clashes[i][1]));
+      g_assert_nonnull (strstr (
+          cls_message_get_text (test_capture_find (capture, CLS_KIND_UNTRACED)->message), clashes[i][1]));
     }
 }
 
@@ -181,7 +183,7 @@ test_handle_sized_buffer (void)
   const ClsFinding *finding = test_capture_find_cause (capture, CLS_CAUSE_BUFFER_TOO_SMALL);
 
   g_assert_cmpstr (finding->buffer_name, ==, "A");
-  g_assert_nonnull (strstr (finding->fix, "sizeof (cl_mem)"));
+  g_assert_nonnull (strstr (cls_message_get_text (finding->fix), "sizeof (cl_mem)"));
   g_assert_cmpstr (test_capture_find (capture, CLS_KIND_OUT_OF_BOUNDS)->file, ==, "invert.cl");
   g_assert_cmpint (test_capture_find (capture, CLS_KIND_OUT_OF_BOUNDS)->cause, ==,
                    CLS_CAUSE_BUFFER_TOO_SMALL);

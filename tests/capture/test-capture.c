@@ -62,7 +62,7 @@ test_mistake (gconstpointer data)
   const ClsFinding *finding = test_capture_find (capture, mistake->kind);
 
   g_assert_cmpint (finding->severity, ==, mistake->severity);
-  g_assert_nonnull (strstr (finding->message, mistake->words));
+  g_assert_nonnull (strstr (cls_message_get_text (finding->message), mistake->words));
   if (mistake->cause != CLS_CAUSE_NONE)
     g_assert_cmpint (finding->cause, ==, mistake->cause);
 }

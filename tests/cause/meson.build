@@ -1,5 +1,5 @@
 tests += {
   'outline': {'sources': files('test-outline.c')},
-  'cause': {'sources': files('test-cause.c'), 'timeout': 600},
+  'cause': {'sources': files('test-cause.c'), 'dependencies': cause_dep, 'timeout': 600},
   'cause-commands': {'sources': files('test-cause-commands.c'), 'dependencies': shell_dep, 'timeout': 600},
 }

@@ -92,6 +92,14 @@ assert_mended (const ClsReport *report, ClsCause cause)
   return finding;
 }
 
+static gboolean
+diff_holds (const ClsFinding *finding, const char *text)
+{
+  g_autofree char *diff = cls_patch_to_text (finding->patch);
+
+  return strstr (diff, text) != NULL;
+}
+
 static void
 test_tells_one_story (void)
 {
@@ -99,10 +107,10 @@ test_tells_one_story (void)
   const ClsFinding *finding = assert_mended (report, CLS_CAUSE_LAUNCH_DIMENSIONS);
 
   g_assert_true (g_str_has_prefix (
-      finding->message,
+      cls_message_get_text (finding->message),
       "The kernel asks for get_global_id(1), but the launch has one dimension, so it is always 0."));
-  g_assert_cmpstr (finding->fix, ==, "Launch 3x3 instead of 9.");
-  g_assert_nonnull (strstr (finding->diff, "\n-global = 9\n+global = 3x3\n"));
+  g_assert_cmpstr (cls_message_get_text (finding->fix), ==, "Launch 3x3 instead of 9.");
+  g_assert_true (diff_holds (finding, "\n-global = 9\n+global = 3x3\n"));
   g_assert_cmpuint (report->findings->len, >, 1);
   for (guint i = 1; i < report->findings->len; i++)
     g_assert_true (cls_report_get_finding (report, i)->follows);
@@ -125,8 +133,8 @@ test_guards_rather_than_enlarges (void)
       explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("4x4\nlocal = 2x2") EXPECT);
   const ClsFinding *finding = assert_mended (report, CLS_CAUSE_MISSING_GUARD);
 
-  g_assert_nonnull (strstr (finding->diff, "+  if (y >= n || x >= n)"));
-  g_assert_null (strstr (finding->diff, "--- case"));
+  g_assert_true (diff_holds (finding, "+  if (y >= n || x >= n)"));
+  g_assert_false (diff_holds (finding, "--- case"));
 }
 
 static void
@@ -151,14 +159,13 @@ test_marks_the_line_of_the_mistake (void)
 {
   g_autoptr (ClsReport) report =
       explain (PRODUCT ("if (x > n || y > n) return;", "n"), MATRICES ("") LAUNCH ("4x4") EXPECT);
-  const ClsFinding *overrun = assert_mended (report, CLS_CAUSE_OFF_BY_ONE),
-                   *note = cls_report_get_finding (report, 1);
+  const ClsFinding *overrun = assert_mended (report, CLS_CAUSE_OFF_BY_ONE);
 
   g_assert_cmpint (overrun->line, ==, 7);
-  g_assert_nonnull (strstr (overrun->diff, "+  if (x >= n || y >= n) return;"));
-  g_assert_cmpint (note->severity, ==, CLS_SEVERITY_NOTE);
-  g_assert_cmpint (note->line, ==, 4);
-  g_assert_true (note->follows);
+  g_assert_true (diff_holds (overrun, "+  if (x >= n || y >= n) return;"));
+  g_assert_cmpuint (overrun->related->len, ==, 1);
+  g_assert_cmpint (g_array_index (overrun->related, ClsRelated, 0).line, ==, 4);
+  g_assert_cmpuint (cls_report_count (report, CLS_SEVERITY_NOTE), ==, 0);
 }
 
 static void
@@ -207,7 +214,8 @@ test_proves_ignored_padding_of_a_guessed_layout (void)
   const ClsFinding *finding = assert_mended (report, CLS_CAUSE_PADDING_IGNORED);
 
   g_assert_cmpint (finding->severity, ==, CLS_SEVERITY_ERROR);
-  g_assert_true (g_str_has_prefix (finding->message, "A is read at 3·y + i, but its rows are 128 long"));
+  g_assert_true (g_str_has_prefix (cls_message_get_text (finding->message),
+                                   "A is read at 3·y + i, but its rows are 128 long"));
 }
 
 /* Libraries clear and add whole allocations, padding and all. */
@@ -236,7 +244,7 @@ test_tells_rounding_from_a_bug (void)
   g_assert_cmpuint (report->findings->len, ==, 1);
   g_assert_cmpint (finding->kind, ==, CLS_KIND_ROUNDING);
   g_assert_cmpint (finding->severity, ==, CLS_SEVERITY_NOTE);
-  g_assert_nonnull (strstr (finding->fix, "compensated"));
+  g_assert_nonnull (strstr (cls_message_get_text (finding->fix), "compensated"));
 }
 
 static void

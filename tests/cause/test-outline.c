@@ -1,6 +1,5 @@
 /* The parts of the search for causes that need no device. */
 #include "cls-affine.h"
-#include "cls-diff.h"
 #include "cls-outline.h"
 
 static const char source[] = "#define AT(r, c) m[(r) * n + (c)] /* a cell */\n"
@@ -120,22 +119,6 @@ test_fits_exactly_or_not_at_all (void)
   g_assert_false (cls_affine_fit (points, 12, &fit));
 }
 
-static void
-test_diff_shows_changed_lines (void)
-{
-  g_autoptr (ClsCase) before = cls_case_new ();
-  g_autoptr (ClsCase) after = cls_case_new ();
-  g_autofree char *diff = NULL;
-
-  cls_case_add_source (before, "k.cl", "a\nb\nc\nd\ne\nf\n");
-  cls_case_add_source (after, "k.cl", "a\nnew\nb\nc\nd\nE\nf\n");
-  diff = cls_diff_cases (before, after);
-  g_assert_cmpstr (diff, ==,
-                   "--- k.cl\n+++ k.cl\n@@ -1,2 +1,3 @@\n a\n+new\n b\n@@ -4,3 +5,3 @@\n d\n-e\n+E\n f\n");
-  g_assert_cmpint (cls_diff_trace_line ("a\nb\nc\n", "a\nnew\nb\nC\n", 3), ==, 2);
-  g_assert_cmpint (cls_diff_trace_line ("a\nb\nc\n", "a\nnew\nb\nC\n", 4), ==, 3);
-}
-
 int
 main (int argc, char **argv)
 {
@@ -145,6 +128,5 @@ main (int argc, char **argv)
   g_test_add_func ("/outline/finds-accesses-behind-macros", test_finds_accesses_behind_macros);
   g_test_add_func ("/outline/survives-broken-text", test_survives_broken_text);
   g_test_add_func ("/affine/fits-exactly-or-not-at-all", test_fits_exactly_or_not_at_all);
-  g_test_add_func ("/diff/shows-changed-lines", test_diff_shows_changed_lines);
   return g_test_run ();
 }

@@ -50,6 +50,17 @@ test_maps_only_lines (void)
   assert_says (message, "line 1: line 2, 3, line 4");
 }
 
+static void
+test_compares_ids_and_arguments (void)
+{
+  g_autoptr (ClsMessage) first = cls_message_new ("%s %p", "A", cls_message_new ("%u", 1U));
+  g_autoptr (ClsMessage) same = cls_message_new ("%s %p", "A", cls_message_new ("%u", 1U));
+  g_autoptr (ClsMessage) other = cls_message_new ("%s %p", "A", cls_message_new ("%u", 2U));
+
+  g_assert_true (cls_message_equal (first, same));
+  g_assert_false (cls_message_equal (first, other));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -58,5 +69,6 @@ main (int argc, char **argv)
   g_test_add_func ("/message/copies-text", test_copies_text);
   g_test_add_func ("/message/chooses-plural", test_chooses_plural);
   g_test_add_func ("/message/maps-only-lines", test_maps_only_lines);
+  g_test_add_func ("/message/compares-ids-and-arguments", test_compares_ids_and_arguments);
   return g_test_run ();
 }

@@ -146,7 +146,7 @@ run_traced (const ClsCase *kase, guint round)
   g_assert_no_error (error);
   for (guint i = 0; i < report->findings->len && !g_test_failed (); i++)
     if (cls_report_get_finding (report, i)->kind != CLS_KIND_ROUNDING)
-      fail_with_case (kase, round, cls_report_get_finding (report, i)->message);
+      fail_with_case (kase, round, cls_message_get_text (cls_report_get_finding (report, i)->message));
   g_assert_cmpuint (report->comparisons->len, ==, 1);
 }
 

@@ -59,7 +59,7 @@ test_assert_finding (const ClsReport *report, ClsKind kind, const char *words)
 {
   const ClsFinding *finding = test_find (report, kind);
 
-  if (finding == NULL || strstr (finding->message, words) == NULL)
+  if (finding == NULL || strstr (cls_message_get_text (finding->message), words) == NULL)
     g_error ("expected %s with \"%s\", and got:\n%s", cls_kind_get_name (kind), words,
              cls_report_to_text (report, FALSE));
   return finding;

@@ -105,7 +105,7 @@ find_fault (const ClsReport *report, const Fault *fault)
       const ClsFinding *finding = cls_report_get_finding (report, i);
 
       if (g_str_equal (cls_kind_get_name (finding->kind), fault->kind)
-          && (finding->line == fault->line || finding->other_line == fault->line)
+          && (finding->line == fault->line || cls_finding_get_other_side (finding).line == fault->line)
           && g_str_equal (finding->buffer_name != NULL ? finding->buffer_name : "", fault->object))
         return finding;
     }

@@ -65,7 +65,8 @@ is_expected (const ClsFinding *finding, const Style *style)
   gboolean on_line = style->lines[0] == 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (style->lines) && style->lines[i] != 0; i++)
-    on_line = on_line || finding->line == style->lines[i] || finding->other_line == style->lines[i];
+    on_line = on_line || finding->line == style->lines[i]
+              || cls_finding_get_other_side (finding).line == style->lines[i];
   return finding->kind == style->kind && on_line;
 }
 

@@ -141,12 +141,13 @@ test_missing_barrier (TestWindow *self)
   race = get_first_finding (self);
   g_assert_cmpint (race->kind, ==, CLS_KIND_RACE);
   g_assert_cmpint (race->cause, ==, CLS_CAUSE_MISSING_BARRIER);
-  g_assert_cmpint (race->line, !=, race->other_line);
+  g_assert_cmpint (race->line, !=, cls_finding_get_other_side (race).line);
   cls_selection_clear (self->selection);
   test_window_click ("Missing Barrier");
   g_assert_true (is_line_faulty (self, race->line));
-  g_assert_true (is_line_faulty (self, race->other_line));
-  g_assert_true (has_note (race->other_line, CLS_TONE_ERROR, race->message));
+  g_assert_true (is_line_faulty (self, cls_finding_get_other_side (race).line));
+  g_assert_true (has_note (cls_finding_get_other_side (race).line, CLS_TONE_ERROR,
+                           cls_message_get_text (race->message)));
   test_window_shoot ("race-1-found");
 }
 

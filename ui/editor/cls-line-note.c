@@ -32,7 +32,8 @@ append (char **text, const char *separator, const char *more)
 }
 
 static void
-add_finding (GArray *notes, const ClsFinding *finding, int line)
+add_finding (GArray *notes, const ClsFinding *finding, int line, ClsSeverity severity,
+             const ClsMessage *message)
 {
   static const struct
   {
@@ -43,9 +44,9 @@ add_finding (GArray *notes, const ClsFinding *finding, int line)
     [CLS_SEVERITY_WARNING] = { CLS_TONE_WARNING, "▲" },
     [CLS_SEVERITY_NOTE] = { CLS_TONE_NOTE, "●" },
   };
-  ClsLineNote *note = add_note (notes, line, looks[finding->severity].tone, finding->message);
+  ClsLineNote *note = add_note (notes, line, looks[severity].tone, cls_message_get_text (message));
 
-  note->mark = g_strdup (looks[finding->severity].mark);
+  note->mark = g_strdup (looks[severity].mark);
   if (finding->kind == CLS_KIND_BUILD_ERROR)
     note->caption = g_strndup (note->tooltip, strcspn (note->tooltip, "\n"));
 }
@@ -58,9 +59,19 @@ add_findings (GArray *notes, const ClsReport *report, const char *file)
       const ClsFinding *finding = cls_report_get_finding (report, i);
 
       if (g_strcmp0 (finding->file, file) == 0)
-        add_finding (notes, finding, finding->line);
-      if (g_strcmp0 (finding->other_file, file) == 0 && finding->other_line != finding->line)
-        add_finding (notes, finding, finding->other_line);
+        add_finding (notes, finding, finding->line, finding->severity, finding->message);
+      for (guint k = 0; k < finding->related->len; k++)
+        {
+          const ClsRelated *related = &g_array_index (finding->related, ClsRelated, k);
+
+          if (g_strcmp0 (related->file, file) != 0)
+            continue;
+          /* The two accesses of a race are equally at fault. */
+          if (related->is_other_side)
+            add_finding (notes, finding, related->line, finding->severity, finding->message);
+          else
+            add_finding (notes, finding, related->line, CLS_SEVERITY_NOTE, related->message);
+        }
     }
 }
 
@@ -116,8 +127,9 @@ add_profile (GArray *notes, const ClsProfile *profile, const char *file)
     {
       const ClsLineProfile *line = &g_array_index (profile->lines, ClsLineProfile, i);
       double waste = cls_line_profile_get_waste (line);
-      g_autofree char *description = cls_line_profile_describe (line);
-      g_autofree char *tooltip = g_strdup_printf (_ ("%s\n\nFrom %s."), description, CLS_GPU_MODEL);
+      g_autoptr (ClsMessage) description = cls_line_profile_describe (line);
+      g_autofree char *tooltip =
+          g_strdup_printf (_ ("%s\n\nFrom %s."), cls_message_get_text (description), CLS_GPU_MODEL);
       g_autofree char *idle = g_strdup_printf (_ ("%.0f%% idle"), 100 * line->idle);
       ClsLineNote *note;
 

@@ -159,7 +159,8 @@ cls_second_run_dup_summary (ClsSecondRun *self)
     }
   if (n_errors > 0)
     return g_strdup_printf (ngettext ("%s, %u error is left: %s", "%s, %u errors are left: %s", n_errors),
-                            self->title, n_errors, cls_report_get_finding (report, 0)->message);
+                            self->title, n_errors,
+                            cls_message_get_text (cls_report_get_finding (report, 0)->message));
   return g_strdup_printf (report->comparisons->len > 0 ? _ ("%s, the run is clean and the result is right.")
                                                        : _ ("%s, the run is clean."),
                           self->title);

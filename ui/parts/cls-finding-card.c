@@ -7,44 +7,6 @@
 #define MAX_DIFF_LINES 8
 #define BRIEF_LINES 3
 
-static const struct
-{
-  const char *title, *meaning;
-} kinds[CLS_N_KINDS] = {
-  [CLS_KIND_BUILD_ERROR] = { N_ ("Build Error"), N_ ("The source does not compile.") },
-  [CLS_KIND_UNKNOWN_KERNEL] = { N_ ("Unknown Kernel"),
-                                N_ ("The source has no kernel of the launch’s name.") },
-  [CLS_KIND_ARGUMENT_MISMATCH] = { N_ ("Argument Mismatch"),
-                                   N_ ("What the host passes differs from the kernel’s parameter.") },
-  [CLS_KIND_INVALID_LAUNCH] = { N_ ("Invalid Launch"),
-                                N_ ("The device or the kernel refuses the launch’s sizes.") },
-  [CLS_KIND_API_ERROR] = { N_ ("Failed OpenCL Call"),
-                           N_ ("A call that the program made returned an error.") },
-  [CLS_KIND_TIMEOUT] = { N_ ("Never Ended"), N_ ("The kernel ran for too long, and was stopped.") },
-  [CLS_KIND_CRASH] = { N_ ("Crash"), N_ ("The driver died while it ran the kernel.") },
-  [CLS_KIND_BARRIER_DIVERGENCE] = { N_ ("Divergent Barrier"), N_ ("A barrier waits for the whole work-group, "
-                                                                  "but some work-items never reach it.") },
-  [CLS_KIND_OUT_OF_BOUNDS] = { N_ ("Out of Bounds"), N_ ("An access falls outside its buffer or array.") },
-  [CLS_KIND_ACCESS_VIOLATION] = { N_ ("Access Violation"),
-                                  N_ ("A read-only buffer is written, or a write-only one read.") },
-  [CLS_KIND_RACE] = { N_ ("Race"), N_ ("Two work-items touch one cell, one of them writing, and no barrier "
-                                       "orders them.") },
-  [CLS_KIND_UNINITIALIZED_READ] = { N_ ("Uninitialised Read"),
-                                    N_ ("Memory is read that nothing has written.") },
-  [CLS_KIND_PADDING_ACCESS] = { N_ ("Padding Touched"),
-                                N_ ("An access lands in the spare cells that round the matrix up.") },
-  [CLS_KIND_UNWRITTEN_OUTPUT] = { N_ ("Output Not Written"),
-                                  N_ ("No work-item wrote these cells of the result.") },
-  [CLS_KIND_WRONG_RESULT] = { N_ ("Wrong Result"),
-                              N_ ("The result differs from what was expected, by more than rounding.") },
-  [CLS_KIND_NOT_FINITE] = { N_ ("NaN or Infinity"),
-                            N_ ("The kernel stored one, though its inputs held none.") },
-  [CLS_KIND_UNTRACED] = { N_ ("Not Checked"),
-                          N_ ("This part could not be traced or judged, so it may hold errors.") },
-  [CLS_KIND_ROUNDING] = { N_ ("Rounding"), N_ ("The result is inexact, but within what its type allows.") },
-  [CLS_KIND_PERFORMANCE] = { N_ ("Performance"), N_ ("An estimate from a model of a GPU.") },
-};
-
 static const char *const causes[CLS_N_CAUSES] = {
   [CLS_CAUSE_LAUNCH_DIMENSIONS] = N_ ("Wrong Launch Dimensions"),
   [CLS_CAUSE_LAUNCH_TOO_SMALL] = N_ ("Launch Too Small"),
@@ -89,9 +51,10 @@ make_icon (ClsSeverity severity)
 static char *
 describe_place (const ClsFinding *finding)
 {
-  if (finding->line > 0 && finding->other_line > 0 && finding->other_line != finding->line)
-    return g_strdup_printf (_ ("lines %d and %d"), MIN (finding->line, finding->other_line),
-                            MAX (finding->line, finding->other_line));
+  const int other = cls_finding_get_other_side (finding).line;
+
+  if (finding->line > 0 && other > 0 && other != finding->line)
+    return g_strdup_printf (_ ("lines %d and %d"), MIN (finding->line, other), MAX (finding->line, other));
   return finding->line > 0 ? g_strdup_printf (_ ("line %d"), finding->line) : g_strdup (finding->buffer_name);
 }
 
@@ -99,12 +62,11 @@ static GtkWidget *
 make_heading (const ClsFinding *finding)
 {
   gboolean names_cause = finding->cause != CLS_CAUSE_NONE && !finding->follows;
-  GtkWidget *title =
-      cls_label_new (_ (names_cause ? causes[finding->cause] : kinds[finding->kind].title), "heading");
+  const char *kind = cls_kind_get_title (finding->kind);
+  GtkWidget *title = cls_label_new (names_cause ? _ (causes[finding->cause]) : kind, "heading");
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
   g_autofree char *place = describe_place (finding);
-  g_autofree char *tooltip =
-      g_strdup_printf ("%s: %s", _ (kinds[finding->kind].title), _ (kinds[finding->kind].meaning));
+  g_autofree char *tooltip = g_strdup_printf ("%s: %s", kind, cls_kind_get_meaning (finding->kind));
 
   gtk_widget_set_hexpand (title, TRUE);
   gtk_widget_set_tooltip_text (GTK_WIDGET (box), tooltip);
@@ -116,21 +78,20 @@ make_heading (const ClsFinding *finding)
 
 /* The changed lines alone, without their indentation: the column is narrow. */
 static GtkWidget *
-make_diff (const char *diff)
+make_diff (const GArray *patch)
 {
-  g_auto (GStrv) lines = g_strsplit (diff, "\n", -1);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   guint n_shown = 0;
 
-  for (guint i = 0; lines[i] != NULL && n_shown <= MAX_DIFF_LINES; i++)
+  for (guint i = 0; i < patch->len && n_shown <= MAX_DIFF_LINES; i++)
     {
-      gboolean is_added = lines[i][0] == '+';
-      g_autofree char *text = NULL;
+      const ClsPatchLine *line = &g_array_index (patch, ClsPatchLine, i);
+      const gboolean is_added = line->mark == '+';
+      g_autofree char *text =
+          g_strdup_printf ("%s %s", is_added ? "+" : "−", line->text + strspn (line->text, " \t"));
 
-      if ((!is_added && lines[i][0] != '-') || g_str_has_prefix (lines[i], "+++ ")
-          || g_str_has_prefix (lines[i], "--- "))
+      if (line->mark == ' ')
         continue;
-      text = g_strdup_printf ("%s %s", is_added ? "+" : "−", g_strchug (lines[i] + 1));
       gtk_box_append (GTK_BOX (box), n_shown++ == MAX_DIFF_LINES
                                          ? cls_label_new ("…", "code")
                                          : cls_label_new (text, is_added ? "code added" : "code removed"));
@@ -140,22 +101,47 @@ make_diff (const char *diff)
   return box;
 }
 
+static void
+append_source_line (GtkBox *box, const char *source_line)
+{
+  if (source_line != NULL)
+    gtk_box_append (box, cls_line_label_new (source_line + strspn (source_line, " \t"), "code"));
+}
+
+static GtkWidget *
+make_related (const ClsFinding *finding, const ClsRelated *related)
+{
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 2));
+  const char *message = cls_message_get_text (related->message);
+  g_autofree char *note = g_strcmp0 (related->file, finding->file) == 0
+                              ? g_strdup_printf (_ ("Line %d: %s"), related->line, message)
+                              : g_strdup_printf ("%s:%d: %s", related->file, related->line, message);
+
+  gtk_box_append (box, cls_label_new (note, "caption"));
+  append_source_line (box, related->source_line);
+  gtk_widget_add_css_class (GTK_WIDGET (box), "related");
+  return GTK_WIDGET (box);
+}
+
 GtkWidget *
 cls_finding_card_new (const ClsFinding *finding)
 {
   GtkBox *card = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, finding->follows ? 2 : 6));
-  GtkWidget *message = cls_label_new (finding->message, finding->follows ? "caption" : NULL);
+  GtkWidget *message =
+      cls_label_new (cls_message_get_text (finding->message), finding->follows ? "caption" : NULL);
 
   gtk_box_append (card, make_heading (finding));
   gtk_box_append (card, message);
   if (finding->follows)
     return GTK_WIDGET (card);
 
+  for (guint i = 0; i < finding->related->len; i++)
+    gtk_box_append (card, make_related (finding, &g_array_index (finding->related, ClsRelated, i)));
   if (finding->fix != NULL)
-    gtk_box_append (card, cls_label_new (finding->fix, "fix"));
-  if (finding->diff != NULL)
-    gtk_box_append (card, make_diff (finding->diff));
-  if (finding->diff != NULL && !finding->fix_tried)
+    gtk_box_append (card, cls_label_new (cls_message_get_text (finding->fix), "fix"));
+  if (finding->patch != NULL)
+    gtk_box_append (card, make_diff (finding->patch));
+  if (finding->patch != NULL && !finding->fix_tried)
     gtk_box_append (
         card, cls_label_new (_ ("Not proven: no run has shown that the result is right with this change."),
                              "caption dim-label"));
@@ -166,14 +152,12 @@ GtkWidget *
 cls_finding_card_new_brief (const ClsFinding *finding)
 {
   GtkBox *card = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 3));
-  GtkWidget *message = cls_label_new (finding->message, "caption");
-  g_autofree char *source = g_strdup (finding->source_line);
+  GtkWidget *message = cls_label_new (cls_message_get_text (finding->message), "caption");
 
   gtk_label_set_lines (GTK_LABEL (message), BRIEF_LINES);
   gtk_label_set_ellipsize (GTK_LABEL (message), PANGO_ELLIPSIZE_END);
   gtk_box_append (card, make_heading (finding));
-  if (source != NULL)
-    gtk_box_append (card, cls_line_label_new (g_strstrip (source), "code"));
+  append_source_line (card, finding->source_line);
   gtk_box_append (card, message);
   gtk_widget_add_css_class (GTK_WIDGET (card), "brief-finding");
   return GTK_WIDGET (card);

@@ -81,7 +81,7 @@ make_row (const ClsFinding *finding, guint index)
     }
   if (finding->follows)
     gtk_widget_add_css_class (row, "follows");
-  cls_widget_set_accessible_label (row, finding->message);
+  cls_widget_set_accessible_label (row, cls_message_get_text (finding->message));
   return row;
 }
 

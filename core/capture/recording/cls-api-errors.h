@@ -3,8 +3,11 @@
 
 #include "cls-finding.h"
 
-/* An api-error: "@function failed with CL_…: @reason". With no @reason, the usual one for that status. */
-ClsFinding *cls_api_error_new (const char *function, int status, const char *reason);
+/* "@function failed with CL_…: @reason." It takes @reason; with NULL it gives the usual one for @status. */
+ClsMessage *cls_api_error_describe (const char *function, int status, ClsMessage *reason);
+
+/* The api-error that says so. */
+ClsFinding *cls_api_error_new (const char *function, int status, ClsMessage *reason);
 
 /* The note for a call that the program made in order to find out. */
 ClsFinding *cls_api_probe_new (const char *function, int status);

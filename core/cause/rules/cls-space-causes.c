@@ -108,6 +108,14 @@ propose_for_all (ClsInquiry *inquiry, const ClsSubject *subject, const ClsFindin
 }
 
 /* Compilers word these in many ways, but all name a space. */
+static const char *
+get_compiler_error (const ClsLaunchRun *launch)
+{
+  const GArray *errors = launch->program->errors;
+
+  return errors->len > 0 ? g_array_index (errors, ClsDiagnostic, 0).message : launch->message;
+}
+
 static gboolean
 speaks_of_spaces (const char *message)
 {
@@ -221,7 +229,7 @@ cls_propose_qualifiers (ClsInquiry *inquiry, const ClsSubject *subject)
   const ClsKernel *kernel = subject->result->kernel;
   const ClsFinding *finding = cls_inquiry_find (inquiry, subject, CLS_KIND_BUILD_ERROR, NULL);
 
-  if (finding != NULL && speaks_of_spaces (finding->message))
+  if (finding != NULL && speaks_of_spaces (get_compiler_error (subject->result)))
     propose_for_build_error (inquiry, subject, finding);
   for (guint i = 0; kernel != NULL && i < kernel->parameters->len; i++)
     propose_for_parameter (inquiry, subject, i, &g_array_index (kernel->parameters, ClsParameter, i));

@@ -1,170 +1,137 @@
-/* A line diff by longest common subsequence. The changes are small, so the table covers only the lines
- * between the first and the last of them. */
+/* Each line of a changed text has an origin: the line of the old text that it may be a copy of, from 0. In a
+ * source the edits tell it. A case is changed as a model, so in its file a line is looked for in its section.
+ */
 #include "cls-diff.h"
 
 #include "cls-case-file.h"
 
-#include <string.h>
-
-#define CONTEXT 1
-#define MAX_TABLE 4000000
-
-typedef struct
-{
-  char mark;         /* ' ', '-' or '+' */
-  int before, after; /* the line in each text that it is, or stands before; from 0 */
-} Step;
-
-typedef struct
-{
-  GStrv before, after;
-  GArray *steps;
-} Diff;
-
-static void
-diff_clear (Diff *self)
-{
-  g_strfreev (self->before);
-  g_strfreev (self->after);
-  g_array_unref (self->steps);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Diff, diff_clear)
-
 static GStrv
 split_lines (const char *text)
 {
-  g_autofree char *body = g_strndup (text, strlen (text) - g_str_has_suffix (text, "\n"));
+  g_autofree char *body = g_strndup (text, strlen (text) - (g_str_has_suffix (text, "\n") ? 1 : 0));
 
   return g_strsplit (body, "\n", -1);
 }
 
-/* Cell (i, j) is the longest common subsequence of @a from i and @b from j. NULL where that is too much. */
+/* Undoes the edits of the steps from @step to @end, the last first, for one byte of @source. */
+static gsize
+trace_offset (const ClsSearchStep *step, const ClsSearchStep *end, guint source, gsize offset)
+{
+  if (step == end)
+    return offset;
+
+  const GArray *edits = step->candidate->edits;
+
+  offset = trace_offset (step->next, end, source, offset);
+  for (guint i = 0; step->candidate->subject->launch->source == source && i < edits->len; i++)
+    {
+      const ClsEdit *edit = &g_array_index (edits, ClsEdit, i);
+
+      if (offset < edit->start + strlen (edit->text))
+        return MIN (offset, edit->start);
+      offset = offset - strlen (edit->text) + (edit->end - edit->start);
+    }
+  return offset;
+}
+
+/* A line goes with its first character that is no blank, since an edit may indent it anew. */
 static int *
-new_table (char **a, gsize n, char **b, gsize m)
+trace_lines (const char *before, char **after, guint source, const ClsSearchStep *first,
+             const ClsSearchStep *end)
 {
-  int *table = (n + 1) * (m + 1) <= MAX_TABLE ? g_new0 (int, (n + 1) * (m + 1)) : NULL;
+  int *origins = g_new (int, g_strv_length (after));
+  gsize start = 0, scanned = 0;
+  int line = 0;
 
-  for (gsize i = n; table != NULL && i-- > 0;)
-    for (gsize j = m; j-- > 0;)
-      {
-        int *cell = &table[i * (m + 1) + j];
+  for (guint i = 0; after[i] != NULL; i++)
+    {
+      const gsize old = trace_offset (first, end, source, start + strspn (after[i], " \t"));
 
-        *cell = g_str_equal (a[i], b[j]) ? cell[m + 2] + 1 : MAX (cell[m + 1], cell[1]);
-      }
-  return table;
+      for (; scanned < old && before[scanned] != '\0'; scanned++)
+        line += before[scanned] == '\n' ? 1 : 0;
+      origins[i] = line;
+      start += strlen (after[i]) + 1;
+    }
+  return origins;
 }
 
-static Diff
-compare (const char *before, const char *after)
+static int *
+match_case_lines (char **before, char **after)
 {
-  Diff diff = { split_lines (before), split_lines (after), g_array_new (FALSE, FALSE, sizeof (Step)) };
-  int n = g_strv_length (diff.before), m = g_strv_length (diff.after), head = 0, end_n = n, end_m = m;
-  g_autofree int *table = NULL;
+  int *origins = g_new0 (int, g_strv_length (after));
 
-  while (head < MIN (n, m) && g_str_equal (diff.before[head], diff.after[head]))
-    head++;
-  for (; MIN (end_n, end_m) > head && g_str_equal (diff.before[end_n - 1], diff.after[end_m - 1]); end_n--)
-    end_m--;
-  table = new_table (diff.before + head, end_n - head, diff.after + head, end_m - head);
-
-  for (int i = 0, j = 0; i < n || j < m;)
-    {
-      Step step = { ' ', i, j };
-      int width = end_m - head + 1;
-
-      if (i < head || (i >= end_n && j >= end_m))
-        step.mark = ' ';
-      else if (i == end_n || j == end_m)
-        step.mark = i == end_n ? '+' : '-';
-      else if (!g_str_equal (diff.before[i], diff.after[j]))
+  for (int i = 0, next = 0; after[i] != NULL; i++)
+    for (int old = next; before[old] != NULL && (before[old][0] != '[' || after[i][0] == '['); old++)
+      if (g_str_equal (before[old], after[i]))
         {
-          const int *cell = table != NULL ? &table[(i - head) * width + j - head] : NULL;
-
-          step.mark = cell == NULL || cell[width] >= cell[1] ? '-' : '+';
+          origins[i] = old;
+          next = old + 1;
+          break;
         }
-      g_array_append_val (diff.steps, step);
-      i += step.mark != '+';
-      j += step.mark != '-';
-    }
-  return diff;
+  return origins;
 }
 
-static gboolean
-is_shown (const Diff *diff, int step)
-{
-  for (int i = MAX (0, step - CONTEXT); i <= step + CONTEXT && i < (int) diff->steps->len; i++)
-    if (g_array_index (diff->steps, Step, i).mark != ' ')
-      return TRUE;
-  return FALSE;
-}
-
+/* Adds the lines that differ, with one line of context on either side. */
 static void
-append_hunk (GString *text, const Diff *diff, const Step *steps, int n_steps)
+add_changes (GArray *patch, const char *file, char **before, char **after, const int *origins)
 {
-  int n_before = 0, n_after = 0;
+  const int n_before = (int) g_strv_length (before), n_after = (int) g_strv_length (after);
+  int old = 0, new = 0, shown = 0; /* the first lines not yet dealt with, and not yet in the patch */
 
-  for (int i = 0; i < n_steps; i++)
+  for (int i = 0; i <= n_after; i++)
     {
-      n_before += steps[i].mark != '+';
-      n_after += steps[i].mark != '-';
-    }
-  g_string_append_printf (text, "@@ -%d,%d +%d,%d @@\n", steps->before + 1, n_before, steps->after + 1,
-                          n_after);
-  for (int i = 0; i < n_steps; i++)
-    g_string_append_printf (text, "%c%s\n", steps[i].mark,
-                            steps[i].mark == '+' ? diff->after[steps[i].after]
-                                                 : diff->before[steps[i].before]);
-}
+      const int origin = i < n_after ? origins[i] : n_before;
 
-static void
-append_diff (GString *text, const char *name, const char *before, const char *after)
-{
-  g_auto (Diff) diff = compare (before, after);
-
-  if (!g_str_equal (before, after))
-    g_string_append_printf (text, "--- %s\n+++ %s\n", name, name);
-  for (int first = 0, end; first < (int) diff.steps->len; first = end + 1)
-    {
-      for (end = first; end < (int) diff.steps->len && is_shown (&diff, end);)
-        end++;
-      if (end > first)
-        append_hunk (text, &diff, &g_array_index (diff.steps, Step, first), end - first);
+      if (origin < old || origin > n_before || g_strcmp0 (before[origin], after[i]) != 0)
+        continue;
+      if (origin > old || i > new)
+        {
+          if (old > shown)
+            cls_patch_add (patch, ' ', file, old, before[old - 1]);
+          for (; old < origin; old++)
+            cls_patch_add (patch, '-', file, old + 1, before[old]);
+          for (; new < i; new ++)
+            cls_patch_add (patch, '+', file, origin + 1, after[new]);
+          if (origin < n_before)
+            cls_patch_add (patch, ' ', file, origin + 1, before[origin]);
+          shown = origin + 1;
+        }
+      old = origin + 1;
+      new = i + 1;
     }
 }
 
-char *
-cls_diff_cases (const ClsCase *before, const ClsCase *after)
+GArray *
+cls_diff_cases (const ClsCase *before, const ClsCase *after, const ClsSearchStep *first,
+                const ClsSearchStep *end)
 {
   g_autofree char *old_text = cls_case_to_text (before), *new_text = cls_case_to_text (after);
-  GString *text = g_string_new (NULL);
+  g_auto (GStrv) old_case = split_lines (old_text), new_case = split_lines (new_text);
+  g_autofree int *case_origins = match_case_lines (old_case, new_case);
+  GArray *patch = cls_patch_new ();
 
   for (guint i = 0; i < MIN (before->sources->len, after->sources->len); i++)
     {
       const ClsSource *source = cls_case_get_source (before, i);
+      g_auto (GStrv) old_lines = split_lines (source->text);
+      g_auto (GStrv) new_lines = split_lines (cls_case_get_source (after, i)->text);
+      g_autofree int *origins = trace_lines (source->text, new_lines, i, first, end);
 
-      append_diff (text, source->path, source->text, cls_case_get_source (after, i)->text);
+      add_changes (patch, source->path, old_lines, new_lines, origins);
     }
-  append_diff (text, "case", old_text, new_text);
-  return g_string_free (text, FALSE);
+  add_changes (patch, "case", old_case, new_case, case_origins);
+  return patch;
 }
 
-int
-cls_diff_trace_line (const char *before, const char *after, int line)
+ClsLocation
+cls_diff_trace_location (const ClsSearchStep *first, const ClsSearchStep *step, ClsLocation location)
 {
-  g_auto (Diff) diff = compare (before, after);
-  int first_removed = -1;
+  const guint index = step->candidate->subject->launch->source;
+  const ClsSource *source = cls_case_get_source (first->inquiry->kase, index);
+  g_auto (GStrv) lines = split_lines (cls_case_get_source (step->inquiry->kase, index)->text);
+  g_autofree int *origins = trace_lines (source->text, lines, index, first, step);
 
-  for (guint i = 0; i < diff.steps->len; i++)
-    {
-      const Step *step = &g_array_index (diff.steps, Step, i);
-
-      if (step->mark == ' ')
-        first_removed = -1;
-      else if (step->mark == '-' && first_removed < 0)
-        first_removed = step->before;
-      if (step->mark != '-' && step->after == line - 1)
-        return (first_removed >= 0 ? first_removed : step->before) + 1;
-    }
-  return line;
+  if (g_strcmp0 (location.file, source->path) == 0 && (guint) location.line - 1 < g_strv_length (lines))
+    location.line = origins[location.line - 1] + 1;
+  return location;
 }

@@ -1,10 +1,13 @@
-/* The difference between two cases, as a person would read it. */
+/* What the steps of a search have changed, in terms of the case as the user has it. */
 #pragma once
 
-#include "cls-case.h"
+#include "cls-search.h"
 
-/* A unified diff of the sources and of the case file. Empty where the two are alike. */
-char *cls_diff_cases (const ClsCase *before, const ClsCase *after);
+/* The patch from @before to @after, which the steps from @first up to but not including @end made of it. It
+ * covers the sources and the case file. */
+GArray *cls_diff_cases (const ClsCase *before, const ClsCase *after, const ClsSearchStep *first,
+                        const ClsSearchStep *end);
 
-/* The line of @before that became @line of @after; for a new line, the one that it stands before. */
-int cls_diff_trace_line (const char *before, const char *after, int line);
+/* Where @location, in the source as @step saw it, lay before @first. New code lies where it was put in. */
+ClsLocation cls_diff_trace_location (const ClsSearchStep *first, const ClsSearchStep *step,
+                                     ClsLocation location);

@@ -19,9 +19,9 @@ typedef struct
 /* Whether cls_explain() would have anything to do: a clean report has no cause to wait for. */
 gboolean cls_report_needs_explaining (const ClsReport *report);
 
-/* Returns a new report on the same run, whose findings have their cause, message, fix, mended, diff,
- * fix_tried and follows filled in as far as the evidence goes. The first finding is the one to act on,
- * and those that come of the same mistake stand right after it.
+/* Returns a new report on the same run, whose findings have their cause, message, fix, mended, patch,
+ * related, fix_tried and follows filled in as far as the evidence goes. The first finding is the one to act
+ * on, and those that come of the same mistake stand right after it.
  *
  * A finding with @mended but without @fix_clears has a change that mends its own mistake and leaves
  * another. Where there are two mistakes, the second one's @mended holds both changes.

@@ -37,23 +37,35 @@ comes_of (const ClsFinding *finding, const ClsFinding *lead, const ClsReport *af
              || finding->kind == CLS_KIND_UNWRITTEN_OUTPUT || finding->kind == CLS_KIND_NOT_FINITE);
 }
 
-/* A line of the source as @step saw it, in the source as the user has it. */
-static int
-trace_line (const Story *story, const ClsSearchStep *step, int line)
+/* A step sees the source as the steps before it have mended it, and the user does not. */
+typedef struct
 {
-  guint source = step->candidate->subject->launch->source;
+  const ClsSearchStep *first, *step;
+} Viewpoint;
 
-  return cls_diff_trace_line (cls_case_get_source (story->report->run->kase, source)->text,
-                              cls_case_get_source (step->inquiry->kase, source)->text, line);
+static ClsLocation
+trace_location (ClsLocation location, gpointer data)
+{
+  const Viewpoint *viewpoint = data;
+
+  return cls_diff_trace_location (viewpoint->first, viewpoint->step, location);
 }
 
-static void
-move_to_line (const Story *story, ClsFinding *finding, const ClsSearchStep *step, int line)
+static int
+trace_line (int line, gpointer data)
 {
-  const ClsSubject *subject = step->candidate->subject;
-  const ClsLocation location = { subject->path, trace_line (story, step, line) };
+  const Viewpoint *viewpoint = data;
 
-  cls_finding_place (finding, story->report->run, subject->index, &location);
+  return trace_location ((ClsLocation){ viewpoint->step->candidate->subject->path, line }, data).line;
+}
+
+/* A sentence of @step's candidate, with the user's own line numbers. */
+static ClsMessage *
+quote (const Story *story, const ClsSearchStep *step, const char *sentence)
+{
+  g_autoptr (ClsMessage) message = sentence != NULL ? cls_message_new ("%s", sentence) : NULL;
+
+  return cls_message_map_lines (message, trace_line, &(Viewpoint){ story->steps, step });
 }
 
 /* Takes from the untold findings the one that @step chiefly explains. A mistake that showed only once
@@ -81,50 +93,47 @@ take_lead (Story *story, const ClsSearchStep *step, const ClsReport *after)
 
   lead = cls_finding_copy (chief != NULL ? chief : cls_report_get_finding (step->inquiry->report, 0));
   lead->offence = NULL;
+  cls_finding_move (lead, trace_location, &(Viewpoint){ story->steps, step });
   if (lead->line > 0)
-    move_to_line (story, lead, step, lead->line);
-  lead->other_line = lead->other_line > 0 ? trace_line (story, step, lead->other_line) : 0;
+    cls_finding_place (lead, story->report->run, lead->launch, &(ClsLocation){ lead->file, lead->line });
   return lead;
 }
 
-static gboolean
-has_no_line_of_its_own (const ClsFinding *finding)
-{
-  return finding->kind == CLS_KIND_WRONG_RESULT || finding->kind == CLS_KIND_UNWRITTEN_OUTPUT;
-}
-
-static char *
-dup_message (ClsKind kind, const char *reason, const char *observed)
+static const char *
+get_link (ClsKind kind)
 {
   if (kind == CLS_KIND_BUILD_ERROR)
-    return g_strdup_printf ("%s The compiler says: %s.", reason, observed);
+    return N_ ("%p The compiler says: %p.");
   if (kind == CLS_KIND_ARGUMENT_MISMATCH || kind == CLS_KIND_INVALID_LAUNCH)
-    return g_strdup_printf ("%s In detail: %s.", reason, observed);
-  return g_strdup_printf ("%s As a result, %s.", reason, observed);
+    return N_ ("%p In detail: %p.");
+  return N_ ("%p As a result, %p.");
 }
 
 /* What to say in place of a change that was run and did not help. */
-static const char *
-get_advice (const ClsCandidate *candidate)
+static ClsMessage *
+advise (const Story *story, const ClsSearchStep *step)
 {
   static const char *const advice[CLS_N_CAUSES] = {
     [CLS_CAUSE_MISSING_GUARD] =
-        "Guard each access by the data's size; take a last, partial vector cell by cell.",
-    [CLS_CAUSE_WRONG_STRIDE] = "Step from row to row by the length at which the rows are stored.",
-    [CLS_CAUSE_PADDING_IGNORED] = "Step from row to row by the stored length, padding included.",
-    [CLS_CAUSE_MISSING_BARRIER] = "Put a barrier between the two accesses, where the whole group reaches it.",
+        N_ ("Guard each access by the data's size; take a last, partial vector cell by cell."),
+    [CLS_CAUSE_WRONG_STRIDE] = N_ ("Step from row to row by the length at which the rows are stored."),
+    [CLS_CAUSE_PADDING_IGNORED] = N_ ("Step from row to row by the stored length, padding included."),
+    [CLS_CAUSE_MISSING_BARRIER] =
+        N_ ("Put a barrier between the two accesses, where the whole group reaches it."),
     [CLS_CAUSE_UNSYNCHRONIZED_UPDATE] =
-        "Use an atomic operation, or give each work-item a cell of its own and combine them afterwards.",
+        N_ ("Use an atomic operation, or give each work-item a cell of its own and combine them afterwards."),
     [CLS_CAUSE_CONDITIONAL_BARRIER] =
-        "Let every work-item of the group reach the barrier, and guard only the work around it.",
-    [CLS_CAUSE_MISSING_INITIALIZATION] = "Give each cell a value before it is read.",
+        N_ ("Let every work-item of the group reach the barrier, and guard only the work around it."),
+    [CLS_CAUSE_MISSING_INITIALIZATION] = N_ ("Give each cell a value before it is read."),
   };
+  const ClsCandidate *candidate = step->candidate;
 
-  return cls_candidate_has_change (candidate) && advice[candidate->cause] != NULL ? advice[candidate->cause]
-                                                                                  : candidate->fix;
+  if (cls_candidate_has_change (candidate) && advice[candidate->cause] != NULL)
+    return cls_message_new_static (advice[candidate->cause]);
+  return quote (story, step, candidate->fix);
 }
 
-/* The last diff holds every change, so without a reference all of them have to be harmless. */
+/* The last patch holds every change, so without a reference all of them have to be harmless. */
 static gboolean
 is_tried (const Story *story, const ClsSearchStep *last)
 {
@@ -136,74 +145,69 @@ is_tried (const Story *story, const ClsSearchStep *last)
 }
 
 /* The steps from @first to @last mend one mistake. */
+static ClsMessage *
+describe_fix (const Story *story, const ClsSearchStep *first, const ClsSearchStep *last)
+{
+  ClsMessage *fix =
+      first->after != NULL ? quote (story, first, first->candidate->fix) : advise (story, first);
+
+  for (const ClsSearchStep *step = first; step != last && !first->candidate->is_first_step; step = step->next)
+    fix = cls_message_new ("%p %p", fix, quote (story, step->next, step->next->candidate->fix));
+  return fix;
+}
+
+/* A mistake is often made on another line than the one where it shows, and both are told. A wrong value shows
+ * on no line in particular, so its finding moves to the mistake. */
+static void
+point_at_mistake (const Story *story, ClsFinding *lead, const ClsSearchStep *step)
+{
+  const ClsCandidate *candidate = step->candidate;
+  const ClsLaunchRun *launches = story->report->run->launches;
+  const ClsLocation mistake = cls_diff_trace_location (
+      story->steps, step, (ClsLocation){ candidate->subject->path, candidate->line });
+
+  if (mistake.line == 0 || mistake.line == lead->line)
+    return;
+  if (lead->kind == CLS_KIND_WRONG_RESULT || lead->kind == CLS_KIND_UNWRITTEN_OUTPUT)
+    {
+      g_autoptr (ClsFinding) store = cls_finding_copy (lead);
+
+      cls_finding_place (lead, story->report->run, candidate->subject->index, &mistake);
+      if (store->line > 0)
+        cls_finding_add_related (lead, launches[store->launch].program,
+                                 &(ClsLocation){ store->file, store->line },
+                                 cls_message_new (N_ ("the result is stored on this line")));
+    }
+  else
+    cls_finding_add_related (
+        lead, launches[candidate->subject->index].program, &mistake,
+        candidate->edits->len > 0 || candidate->kase == NULL
+            ? cls_message_new (N_ ("the mistake is on this line"))
+            : cls_message_new (N_ ("what the host gives the kernel does not suit this line")));
+}
+
 static void
 write_lead (const Story *story, ClsFinding *lead, const ClsSearchStep *first, const ClsSearchStep *last)
 {
-  const ClsCandidate *candidate = first->candidate;
-  g_autofree char *observed = lead->message;
+  const ClsHostMistake *host = cls_report_find_host_mistake (story->report, lead);
+  const gboolean host_agrees = host != NULL && host->cause == first->candidate->cause;
 
-  lead->cause = candidate->cause;
-  lead->message = dup_message (lead->kind, candidate->reason, observed);
-  g_free (lead->fix);
-  lead->fix = g_strdup (first->after != NULL ? candidate->fix : get_advice (candidate));
-  for (const ClsSearchStep *step = first; step != last && !candidate->is_first_step; step = step->next)
-    {
-      g_autofree char *so_far = lead->fix;
+  /* What the host's calls prove counts for more than an experiment on the case. */
+  if (host != NULL && host->is_certain && !host_agrees)
+    return;
 
-      lead->fix = g_strdup_printf ("%s %s", so_far, step->next->candidate->fix);
-    }
-
+  lead->cause = first->candidate->cause;
+  lead->message =
+      cls_message_new (get_link (lead->kind), quote (story, first, first->candidate->reason), lead->message);
+  cls_message_take (&lead->fix,
+                    host_agrees ? cls_message_ref (host->fix) : describe_fix (story, first, last));
+  point_at_mistake (story, lead, first);
   if (last->after == NULL)
     return;
   lead->mended = cls_case_copy (last->after->run->kase);
-  lead->diff = cls_diff_cases (story->report->run->kase, lead->mended);
+  lead->patch = cls_diff_cases (story->report->run->kase, lead->mended, story->steps, last->next);
   lead->fix_tried = is_tried (story, last);
   lead->fix_clears = last->is_right;
-}
-
-/* Tells next of @location: by a finding there that comes of the same mistake, or else by a note that says
- * @text. */
-static void
-tell_line (Story *story, const ClsFinding *lead, const ClsReport *after, guint launch,
-           const ClsLocation *location, const char *text)
-{
-  ClsFinding *finding = NULL;
-
-  for (guint i = 0; finding == NULL && i < story->untold->len; i++)
-    if (((const ClsFinding *) story->untold->pdata[i])->line == location->line
-        && comes_of (story->untold->pdata[i], lead, after))
-      finding = g_ptr_array_steal_index (story->untold, i);
-  if (finding == NULL)
-    {
-      finding = cls_finding_new (lead->kind, CLS_SEVERITY_NOTE, "%s", text);
-      cls_finding_place (finding, story->report->run, launch, location);
-    }
-  finding->follows = TRUE;
-  g_ptr_array_add (story->told, finding);
-}
-
-/* A mistake is often made on another line than the one where it shows, and both are told. A wrong value is
- * best shown on the line that makes it so. */
-static void
-point_at_mistake (Story *story, ClsFinding *lead, const ClsSearchStep *step, const ClsReport *after)
-{
-  const ClsCandidate *candidate = step->candidate;
-  const ClsLocation mistake = { candidate->subject->path, trace_line (story, step, candidate->line) };
-  const ClsLocation symptom = { lead->file, lead->line };
-
-  if (candidate->line == 0 || mistake.line == symptom.line)
-    return;
-  if (!has_no_line_of_its_own (lead))
-    {
-      tell_line (story, lead, after, candidate->subject->index, &mistake,
-                 candidate->edits->len > 0 || candidate->kase == NULL
-                     ? "the mistake is on this line"
-                     : "this line expects something else of the host");
-      return;
-    }
-  if (symptom.line > 0)
-    tell_line (story, lead, after, lead->launch, &symptom, "the result is stored on this line");
-  move_to_line (story, lead, step, candidate->line);
 }
 
 static void
@@ -213,7 +217,6 @@ tell_mistake (Story *story, const ClsSearchStep *first, const ClsSearchStep *las
 
   write_lead (story, lead, first, last);
   g_ptr_array_add (story->told, lead);
-  point_at_mistake (story, lead, first, last->after);
   for (guint i = 0; i < story->untold->len;)
     if (comes_of (story->untold->pdata[i], lead, last->after))
       {
@@ -249,4 +252,5 @@ cls_story_tell (ClsReport *report, const ClsSearchStep *steps)
 
   g_ptr_array_extend (report->findings, told, NULL, NULL);
   g_ptr_array_extend (report->findings, untold, NULL, NULL);
+  cls_report_blame_host (report, TRUE);
 }

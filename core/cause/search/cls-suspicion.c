@@ -3,6 +3,7 @@
 #include "cls-diff.h"
 #include "cls-families.h"
 #include "cls-trial.h"
+#include "cls-unwritten.h"
 
 /* A hunch is worth some dozens of runs only where they are quick. */
 #define MAX_HUNCH_SECONDS 0.05
@@ -19,13 +20,9 @@ static gsize
 count_unwritten (const ClsRun *run, guint index)
 {
   const ClsLayout *layout = &cls_case_get_buffer (run->kase, index)->layout;
-  gsize cells = layout->rows * layout->columns, unwritten = 0;
+  const gsize cells = layout->rows * layout->columns;
+  const gsize unwritten = cells <= MAX_HUNCH_CELLS ? cls_count_unwritten (run, index, NULL).count : 0;
 
-  if (cells > MAX_HUNCH_CELLS || run->buffers[index].is_opaque)
-    return 0;
-  for (gsize i = 0; i < cells; i++)
-    unwritten += !cls_run_get_writer (
-        run, index, cls_layout_get_index (layout, i / layout->columns, i % layout->columns), NULL);
   return unwritten < cells ? unwritten : 0;
 }
 
@@ -111,7 +108,7 @@ cls_inquiry_raise_padding (ClsInquiry *self)
         if (is_open_padding_note (self->report, finding) && finding->launch == (int) subject->index
             && takes_padding_for_data (cls_inquiry_find_formula (self, subject, finding->offence->site),
                                        cls_case_get_buffer (self->kase, finding->buffer)))
-          finding->severity = CLS_SEVERITY_ERROR;
+          cls_finding_add_evidence (finding, CLS_EVIDENCE_PADDING_AS_DATA);
       }
 }
 
@@ -125,20 +122,21 @@ add_unwritten (ClsInquiry *self, guint index, const ClsCandidate *candidate, con
   /* Part of a buffer may be all that was meant; an id that is always 0 hardly is. */
   gboolean is_sure = candidate->cause == CLS_CAUSE_LAUNCH_DIMENSIONS && lacks_dimension (self->report->run)
                      && !cls_subject_uses (candidate->subject, CLS_SIZE_CALLS " get_work_dim");
-  ClsFinding *finding =
-      cls_finding_new (CLS_KIND_UNWRITTEN_OUTPUT, is_sure ? CLS_SEVERITY_WARNING : CLS_SEVERITY_NOTE,
-                       "%s As a result, no work-item wrote %zu of the %zu cells of %s.", candidate->reason,
-                       unwritten, buffer->layout.rows * buffer->layout.columns, buffer->name);
+  ClsFinding *finding = cls_finding_new (
+      CLS_KIND_UNWRITTEN_OUTPUT, N_ ("%s As a result, no work-item wrote %zu of the %zu cells of %s."),
+      candidate->reason, unwritten, buffer->layout.rows * buffer->layout.columns, buffer->name);
 
+  cls_finding_add_evidence (finding, is_sure ? CLS_EVIDENCE_MAY_BE_UNUSED : CLS_EVIDENCE_PART_MAY_SUFFICE);
   cls_finding_place (finding, self->report->run, 0, candidate->line > 0 ? &location : NULL);
   finding->buffer = index;
   finding->buffer_name = g_strdup (buffer->name);
   finding->count = unwritten;
   finding->cause = candidate->cause;
-  finding->fix = g_strdup (candidate->fix);
+  finding->fix = cls_message_new ("%s", candidate->fix);
   finding->fix_clears = TRUE;
   finding->mended = cls_case_copy (after->run->kase);
-  finding->diff = cls_diff_cases (self->kase, finding->mended);
+  finding->patch =
+      cls_diff_cases (self->kase, finding->mended, &(ClsSearchStep){ .candidate = candidate }, NULL);
   g_ptr_array_insert (self->report->findings, 0, finding);
 }
 
@@ -177,9 +175,9 @@ cls_report_explain_rounding (ClsReport *report)
         continue;
       finding->cause =
           cls_report_count_faults (report, CLS_N_KINDS) == 0 ? CLS_CAUSE_PRECISION : CLS_CAUSE_NONE;
-      finding->fix =
-          g_strdup ("This is no bug: each addition rounds to the nearest value that the type has. To lose "
-                    "less, add in a wider type, or keep what each addition drops, as the variant "
-                    "\"compensated\" of reduce does.");
+      finding->fix = cls_message_new (
+          N_ ("This is no bug: each addition rounds to the nearest value that the type has. To lose "
+              "less, add in a wider type, or keep what each addition drops, as the variant "
+              "\"compensated\" of reduce does."));
     }
 }

@@ -137,7 +137,9 @@ has_same_race (const ClsReport *report, const ClsFinding *finding)
       if (other->kind == CLS_KIND_RACE && other->severity == finding->severity
           && other->launch == finding->launch && g_strcmp0 (other->buffer_name, finding->buffer_name) == 0
           && g_strcmp0 (other->source_line, finding->source_line) == 0
-          && g_strcmp0 (other->other_source_line, finding->other_source_line) == 0)
+          && g_strcmp0 (cls_finding_get_other_side (other).source_line,
+                        cls_finding_get_other_side (finding).source_line)
+                 == 0)
         return TRUE;
     }
   return FALSE;
@@ -239,7 +241,8 @@ run (ClsTrials *self, const ClsCandidate *candidate, const ClsCase *kase, ClsRep
                || !cls_inquiry_loses_access (self->inquiry, candidate, report)))
     verdict = CLS_TRIAL_BETTER;
   g_debug ("verdict %d, %s: %s -> %s", verdict, cls_cause_get_name (candidate->cause), candidate->fix,
-           report->findings->len > 0 ? cls_report_get_finding (report, 0)->message : "clean");
+           report->findings->len > 0 ? cls_message_get_text (cls_report_get_finding (report, 0)->message)
+                                     : "clean");
   if (verdict != CLS_TRIAL_NO_BETTER)
     *result = g_steal_pointer (&report);
   return verdict;

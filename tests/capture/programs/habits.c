@@ -63,6 +63,41 @@ late_bad_index (void)
     }
 }
 
+/* Eight rows of 8 cells. Two work-items write the first six of each, three at a time. */
+static void
+launch_rows (const char *text)
+{
+  use (text, "");
+  clEnqueueNDRangeKernel (queue, kernel, 2, NULL, (size_t[]){ 2, 8 }, NULL, 0, NULL, NULL);
+}
+
+#define ROW_KERNEL(length)                                                                                   \
+  "#define " length " 8\n"                                                                                   \
+  "kernel void twice (global const int *in, global int *out)\n"                                              \
+  "{ int at = get_global_id (1) * " length " + 3 * get_global_id (0);\n"                                     \
+  "  vstore3 (2 * vload3 (0, in + at), 0, out + at); }\n"
+
+static void
+named_pitch (void)
+{
+  launch_rows (ROW_KERNEL ("PITCH"));
+}
+
+static void
+padded_input (void)
+{
+  for (int i = 0; i < N; i++)
+    numbers[i] = i % 8 < 6 ? i + 1 : 0;
+  clEnqueueWriteBuffer (queue, in, CL_TRUE, 0, sizeof numbers, numbers, 0, NULL, NULL);
+  launch_rows (ROW_KERNEL ("W"));
+}
+
+static void
+rows_left_unfinished (void)
+{
+  launch_rows (ROW_KERNEL ("W"));
+}
+
 static void
 default_language (void)
 {
@@ -284,6 +319,9 @@ static const struct
   SCENE (launch),
   SCENE (failure),
   SCENE (late_bad_index),
+  SCENE (named_pitch),
+  SCENE (padded_input),
+  SCENE (rows_left_unfinished),
   SCENE (default_language),
   SCENE (unset_input_beside_user_event),
   SCENE (link_callback),

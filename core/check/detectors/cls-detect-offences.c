@@ -1,7 +1,6 @@
-/* Puts what the traced kernel recorded into words: buffer names, rows and columns, work-items and lines. */
+/* Makes findings of what the traced kernel recorded, with buffer names, rows and columns, and work-items. */
 #include "cls-detector.h"
 
-#include "cls-text.h"
 #include "cls-tree.h"
 
 #include <math.h>
@@ -16,19 +15,22 @@ typedef struct
   const ClsSample *sample;
   const ClsSite *site;
   int buffer;
-  const char *name, *verb;
+  const char *name;
   ClsType type;
   ClsLayout layout;
   gint64 index;
   const char *who, *other, *cell;
 } Scene;
 
-static const char *
-get_verb (const ClsSite *site)
+/* "work-item (2, 0) wrote C[1, 0]" */
+static ClsMessage *
+describe_access (const Scene *scene, const char *what)
 {
-  return site->kind == CLS_SITE_ATOMIC  ? "atomically updated"
-         : site->kind == CLS_SITE_WRITE ? "wrote"
-                                        : "read";
+  if (scene->site->kind == CLS_SITE_ATOMIC)
+    return cls_message_new (N_ ("work-item %s atomically updated %s"), scene->who, what);
+  if (scene->site->kind == CLS_SITE_WRITE)
+    return cls_message_new (N_ ("work-item %s wrote %s"), scene->who, what);
+  return cls_message_new (N_ ("work-item %s read %s"), scene->who, what);
 }
 
 static const ClsObject *
@@ -53,56 +55,57 @@ get_end (const Scene *scene)
              : argument->offset + argument->size;
 }
 
-static char *
+static ClsMessage *
 describe_extent (const Scene *scene)
 {
   const ClsLayout *layout = &scene->layout;
-  gsize end = get_end (scene), size = cls_type_get_size (scene->type),
-        length = cls_layout_get_length (layout);
+  const gsize end = get_end (scene), size = cls_type_get_size (scene->type), n_elements = end / size;
 
   if (scene->buffer < 0)
-    return g_strdup_printf ("%zu bytes of %s memory, for %zu element%s", end,
-                            cls_space_get_name (get_object (scene)->space), end / size,
-                            cls_plural (end / size));
-  if (end != length * size)
-    return g_strdup_printf ("%zux%zu, but it has %zu bytes, for %zu element%s", layout->rows, layout->columns,
-                            end, end / size, cls_plural (end / size));
+    return cls_message_new_plural ("%zu bytes of %s memory, for %zu element",
+                                   "%zu bytes of %s memory, for %zu elements", n_elements, end,
+                                   cls_space_get_name (get_object (scene)->space), n_elements);
+  if (end != cls_layout_get_length (layout) * size)
+    return cls_message_new_plural ("%zux%zu, but it has %zu bytes, for %zu element",
+                                   "%zux%zu, but it has %zu bytes, for %zu elements", n_elements,
+                                   layout->rows, layout->columns, end, n_elements);
   if (cls_layout_is_padded (layout))
-    return g_strdup_printf ("%zux%zu in %zux%zu", layout->rows, layout->columns, layout->stored_rows,
+    return cls_message_new (N_ ("%zux%zu in %zux%zu"), layout->rows, layout->columns, layout->stored_rows,
                             layout->stored_columns);
-  return g_strdup_printf ("%zux%zu", layout->rows, layout->columns);
+  return cls_message_new ("%zux%zu", layout->rows, layout->columns);
 }
 
 static ClsFinding *
 tell_out_of_bounds (Scene *scene)
 {
-  g_autofree char *extent = NULL;
-  gint64 length;
-
   if (scene->offence->object < 0 || get_end (scene) == 0)
-    return cls_finding_new (CLS_KIND_OUT_OF_BOUNDS, CLS_SEVERITY_ERROR,
-                            "work-item %s %s %s through a pointer that %s", scene->who, scene->verb,
-                            scene->site->text,
-                            scene->offence->object >= 0 ? "is null" : "points into no buffer");
+    return cls_finding_new (CLS_KIND_OUT_OF_BOUNDS,
+                            scene->offence->object >= 0
+                                ? N_ ("%p through a pointer that is null")
+                                : N_ ("%p through a pointer that points into no buffer"),
+                            describe_access (scene, scene->site->text));
 
-  /* A vector may begin inside. */
-  length = (gint64) (get_end (scene) / cls_type_get_size (scene->type));
+  const gint64 length = (gint64) (get_end (scene) / cls_type_get_size (scene->type));
+
+  /* A vector may begin inside the buffer and end outside it. */
   if (scene->index >= 0 && (gsize) scene->sample->offset + scene->site->type.size > get_end (scene))
     scene->index = MAX (scene->index, length);
-  extent = describe_extent (scene);
-  return cls_finding_new (CLS_KIND_OUT_OF_BOUNDS, CLS_SEVERITY_ERROR,
-                          "work-item %s %s %s[%" G_GINT64_FORMAT "], %" G_GINT64_FORMAT " %s of %s (%s)",
-                          scene->who, scene->verb, scene->name, scene->index,
-                          scene->index >= length ? scene->index - length + 1 : MAX (-scene->index, 1),
-                          scene->index >= length ? "past the end" : "before the start", scene->name, extent);
+
+  g_autofree char *element = g_strdup_printf ("%s[%jd]", scene->name, scene->index);
+  const gboolean is_past = scene->index >= length;
+
+  return cls_finding_new (
+      CLS_KIND_OUT_OF_BOUNDS,
+      is_past ? N_ ("%p, %jd past the end of %s (%p)") : N_ ("%p, %jd before the start of %s (%p)"),
+      describe_access (scene, element), is_past ? scene->index - length + 1 : MAX (-scene->index, 1),
+      scene->name, describe_extent (scene));
 }
 
 static ClsFinding *
 tell_subscript (Scene *scene)
 {
-  return cls_finding_new (CLS_KIND_OUT_OF_BOUNDS, CLS_SEVERITY_ERROR,
-                          "work-item %s used %" G_GINT64_FORMAT
-                          " as the last index in %s, where only 0 to %zu exist",
+  return cls_finding_new (CLS_KIND_OUT_OF_BOUNDS,
+                          N_ ("work-item %s used %jd as the last index in %s, where only 0 to %zu exist"),
                           scene->who, scene->sample->offset, scene->site->text, scene->site->extent - 1);
 }
 
@@ -130,44 +133,46 @@ is_harmless (const Scene *scene, const ClsSite *other)
   return race->same_value;
 }
 
-static void
-name_other_side (const Scene *scene, ClsFinding *finding, const ClsSite *other)
+/* "work-item (2) wrote it". @who is NULL where the work-item is not known. */
+static ClsMessage *
+describe_side (const char *who, const ClsSite *site)
 {
-  finding->has_other_work_item = scene->sample->has_other;
-  finding->other_work_item = scene->sample->other;
-  if (other == NULL)
-    return;
-  finding->other_file = g_strdup (other->location.file);
-  finding->other_line = other->location.line;
-  finding->other_source_line = cls_program_dup_line (scene->result->program, &other->location);
+  return cls_message_new (site->kind == CLS_SITE_ATOMIC  ? N_ ("%p atomically updated it")
+                          : site->kind == CLS_SITE_WRITE ? N_ ("%p wrote it")
+                                                         : N_ ("%p read it"),
+                          who != NULL ? cls_message_new (N_ ("work-item %s"), who)
+                                      : cls_message_new (N_ ("another work-item")));
 }
 
-static const char *
+static ClsMessage *
 describe_missing_order (const Scene *scene, const ClsSite *other)
 {
   if (scene->offence->across_groups)
-    return "in another group, which no barrier can order";
+    return cls_message_new (N_ ("in another group, which no barrier can order"));
   if (other->is_copy)
-    return "in a copy that wait_group_events has not yet waited for";
-  return scene->site->space == CLS_SPACE_LOCAL ? "with no barrier (CLK_LOCAL_MEM_FENCE) between them"
-                                               : "with no barrier (CLK_GLOBAL_MEM_FENCE) between them";
+    return cls_message_new (N_ ("in a copy that wait_group_events has not yet waited for"));
+  return cls_message_new (N_ ("with no barrier (%s) between them"), scene->site->space == CLS_SPACE_LOCAL
+                                                                        ? "CLK_LOCAL_MEM_FENCE"
+                                                                        : "CLK_GLOBAL_MEM_FENCE");
 }
 
 static ClsFinding *
 tell_race (Scene *scene)
 {
   const ClsSite *other = cls_program_get_site (scene->result->program, scene->offence->other_site);
-  gboolean harmless = is_harmless (scene, other);
-  gboolean both_write = scene->site->kind != CLS_SITE_READ && other->kind != CLS_SITE_READ;
+  const gboolean both_write = scene->site->kind != CLS_SITE_READ && other->kind != CLS_SITE_READ;
   ClsFinding *finding = cls_finding_new (
-      CLS_KIND_RACE, harmless ? CLS_SEVERITY_WARNING : CLS_SEVERITY_ERROR,
-      "%s race on %s: work-item %s %s it at line %d, and %swork-item%s%s %s it at line %d, %s%s",
-      both_write ? "write/write" : "read/write", scene->cell, scene->who, scene->verb,
-      scene->site->location.line, scene->sample->has_other ? "" : "another ",
-      scene->sample->has_other ? " " : "", scene->other, get_verb (other), other->location.line,
-      describe_missing_order (scene, other), harmless ? "; all wrote the same value" : "");
+      CLS_KIND_RACE,
+      both_write ? N_ ("write/write race on %s: %p at line %d, and %p at line %d, %p")
+                 : N_ ("read/write race on %s: %p at line %d, and %p at line %d, %p"),
+      scene->cell, describe_side (scene->who, scene->site), scene->site->location.line,
+      describe_side (scene->other, other), other->location.line, describe_missing_order (scene, other));
 
-  name_other_side (scene, finding, other);
+  if (is_harmless (scene, other))
+    {
+      cls_finding_add_evidence (finding, CLS_EVIDENCE_SAME_VALUE);
+      finding->message = cls_message_new (N_ ("%p; all wrote the same value"), finding->message);
+    }
   return finding;
 }
 
@@ -176,18 +181,14 @@ tell_divergence (Scene *scene)
 {
   g_autofree char *group_text = NULL;
   ClsWorkItem group;
-  ClsFinding *finding;
 
   cls_run_split_work_item (scene->report->run, scene->launch, &scene->sample->work_item, &group, NULL);
   group_text = cls_run_format_work_item (scene->report->run, scene->launch, &group);
-  finding =
-      cls_finding_new (CLS_KIND_BARRIER_DIVERGENCE, CLS_SEVERITY_ERROR,
-                       "only %" G_GINT64_FORMAT " of the %zu work-items of group %s reached this barrier: "
-                       "work-item %s arrived, and work-item %s did not",
-                       scene->sample->offset, cls_range_get_total (&scene->result->local), group_text,
-                       scene->who, scene->other);
-  name_other_side (scene, finding, NULL);
-  return finding;
+  return cls_finding_new (CLS_KIND_BARRIER_DIVERGENCE,
+                          N_ ("only %jd of the %zu work-items of group %s reached this barrier: "
+                              "work-item %s arrived, and work-item %s did not"),
+                          scene->sample->offset, cls_range_get_total (&scene->result->local), group_text,
+                          scene->who, scene->other);
 }
 
 static ClsFinding *
@@ -195,37 +196,39 @@ tell_uninitialized (Scene *scene)
 {
   if (scene->site->space == CLS_SPACE_PRIVATE)
     return cls_finding_new (
-        CLS_KIND_UNINITIALIZED_READ, CLS_SEVERITY_ERROR,
+        CLS_KIND_UNINITIALIZED_READ,
         cls_layout_get_length (&scene->layout) > 1
-            ? "work-item %s read a part of the private variable %s that was never given a value"
-            : "work-item %s read the private variable %s, which was never given a value",
+            ? N_ ("work-item %s read a part of the private variable %s that was never given a value")
+            : N_ ("work-item %s read the private variable %s, which was never given a value"),
         scene->who, scene->name);
-  return cls_finding_new (CLS_KIND_UNINITIALIZED_READ, CLS_SEVERITY_ERROR, "work-item %s %s %s, which %s",
-                          scene->who, scene->verb, scene->cell,
-                          scene->buffer >= 0 ? "neither the host nor a kernel had written"
-                                             : "nothing had written; local memory starts out undefined");
+  return cls_finding_new (CLS_KIND_UNINITIALIZED_READ,
+                          scene->buffer >= 0
+                              ? N_ ("%p, which neither the host nor a kernel had written")
+                              : N_ ("%p, which nothing had written; local memory starts out undefined"),
+                          describe_access (scene, scene->cell));
 }
 
 static ClsFinding *
 tell_forbidden (Scene *scene)
 {
-  gboolean is_read_only =
-      cls_case_get_buffer (scene->report->run->kase, scene->buffer)->access == CLS_BUFFER_READ_ONLY;
+  const ClsBuffer *buffer = cls_case_get_buffer (scene->report->run->kase, scene->buffer);
 
-  return cls_finding_new (CLS_KIND_ACCESS_VIOLATION, CLS_SEVERITY_ERROR,
-                          "work-item %s %s %s, but %s was created %s", scene->who, scene->verb, scene->cell,
-                          scene->name, is_read_only ? "read-only" : "write-only");
+  return cls_finding_new (CLS_KIND_ACCESS_VIOLATION,
+                          buffer->access == CLS_BUFFER_READ_ONLY ? N_ ("%p, but %s was created read-only")
+                                                                 : N_ ("%p, but %s was created write-only"),
+                          describe_access (scene, scene->cell), scene->name);
 }
 
 static ClsFinding *
 tell_padding (Scene *scene)
 {
-  g_autofree char *extent = describe_extent (scene);
+  ClsFinding *finding = cls_finding_new (
+      CLS_KIND_PADDING_ACCESS, N_ ("%p (index %jd), which is padding: %s is %p"),
+      describe_access (scene, scene->cell), scene->index, scene->name, describe_extent (scene));
 
-  return cls_finding_new (CLS_KIND_PADDING_ACCESS,
-                          cls_report_is_wrong (scene->report) ? CLS_SEVERITY_ERROR : CLS_SEVERITY_NOTE,
-                          "work-item %s %s %s (index %" G_GINT64_FORMAT "), which is padding: %s is %s",
-                          scene->who, scene->verb, scene->cell, scene->index, scene->name, extent);
+  if (cls_report_is_wrong (scene->report))
+    cls_finding_add_evidence (finding, CLS_EVIDENCE_RESULT_WRONG);
+  return finding;
 }
 
 static gboolean
@@ -269,49 +272,39 @@ has_finite_inputs (const ClsRun *run)
   return TRUE;
 }
 
-/* Infinity is the right start for a minimum, so where the result is as expected it is no news. Nor is it
- * where the line stores just that. */
+/* Infinity is the right start for a minimum, so it is not reported where the result is as expected. */
 static ClsFinding *
 tell_not_finite (Scene *scene)
 {
-  g_autofree char *line = cls_program_dup_line (scene->result->program, &scene->site->location);
-  const gboolean is_spelt_out =
-      line != NULL
-      && g_regex_match_simple ("[=?:]\\s*-?\\s*(INFINITY|HUGE_VALF?|NAN)\\s*[;:)]", line, G_REGEX_RAW, 0);
-
   if (cls_report_is_right (scene->report) || !has_finite_inputs (scene->report->run))
     return NULL;
-  return cls_finding_new (CLS_KIND_NOT_FINITE, is_spelt_out ? CLS_SEVERITY_NOTE : CLS_SEVERITY_WARNING,
-                          "work-item %s stored the first NaN or infinity, in %s, though the inputs hold none",
-                          scene->who, scene->cell);
+
+  g_autofree char *line = cls_program_dup_line (scene->result->program, &scene->site->location);
+  ClsFinding *finding = cls_finding_new (
+      CLS_KIND_NOT_FINITE,
+      N_ ("work-item %s stored the first NaN or infinity, in %s, though the inputs hold none"), scene->who,
+      scene->cell);
+
+  if (line != NULL
+      && g_regex_match_simple ("[=?:]\\s*-?\\s*(INFINITY|HUGE_VALF?|NAN)\\s*[;:)]", line, G_REGEX_RAW, 0))
+    cls_finding_add_evidence (finding, CLS_EVIDENCE_SPELT_OUT);
+  return finding;
 }
 
 static ClsFinding *
 tell_unchecked (Scene *scene)
 {
   return cls_finding_new (
-      CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
-      "%s was not checked, because its pointer came out of memory and matches no known object",
+      CLS_KIND_UNTRACED,
+      N_ ("%s was not checked, because its pointer came out of memory and matches no known object"),
       scene->site->text);
 }
 
 static ClsFinding *
 tell_unawaited (G_GNUC_UNUSED Scene *scene)
 {
-  return cls_finding_new (
-      CLS_KIND_RACE, CLS_SEVERITY_ERROR,
-      "the kernel ends while this copy may still be under way: wait_group_events is never given its event");
-}
-
-/* Many a right kernel loads what lies past its data, or before a barrier, and then does not use it. */
-static void
-excuse_unused_read (ClsFinding *finding)
-{
-  g_autofree char *message = finding->message;
-
-  finding->severity = CLS_SEVERITY_NOTE;
-  finding->message =
-      g_strconcat (message, ". The value read is not used: other values changed no result", NULL);
+  return cls_finding_new (CLS_KIND_RACE, N_ ("the kernel ends while this copy may still be under way: "
+                                             "wait_group_events is never given its event"));
 }
 
 static const struct
@@ -332,14 +325,13 @@ static const struct
   [CLS_OFFENCE_ENDLESS] = { NULL, FALSE }, /* part of the timeout's finding */
 };
 
-static ClsFinding *
-tell (const ClsReport *report, guint launch, const ClsOffence *offence)
+static void
+add_offence (ClsReport *report, guint launch, const ClsOffence *offence)
 {
   const ClsRun *run = report->run;
   const ClsSample *sample = &g_array_index (offence->samples, ClsSample, 0);
   g_autofree char *who = cls_run_format_work_item (run, launch, &sample->work_item);
-  g_autofree char *other =
-      sample->has_other ? cls_run_format_work_item (run, launch, &sample->other) : g_strdup ("");
+  g_autofree char *other = sample->has_other ? cls_run_format_work_item (run, launch, &sample->other) : NULL;
   g_autofree char *cell = NULL;
   Scene scene = { .report = report,
                   .launch = launch,
@@ -351,7 +343,6 @@ tell (const ClsReport *report, guint launch, const ClsOffence *offence)
   ClsFinding *finding;
 
   scene.site = cls_program_get_site (scene.result->program, offence->site);
-  scene.verb = get_verb (scene.site);
   scene.buffer = cls_run_find_buffer (run, launch, offence->object);
   scene.name = cls_run_describe_object (run, launch, offence->object, &scene.type, &scene.layout);
   scene.index = sample->offset >> g_bit_nth_lsf (cls_type_get_size (scene.type), -1);
@@ -360,11 +351,25 @@ tell (const ClsReport *report, guint launch, const ClsOffence *offence)
                           : cls_name_cell (scene.name, &scene.layout, scene.index);
   finding = tellers[offence->kind].tell (&scene);
   if (finding == NULL)
-    return NULL;
+    return;
 
+  /* Many correct kernels load what lies past their data, or before a barrier, and then do not use it. */
   if (offence->is_unused)
-    excuse_unused_read (finding);
-  cls_finding_place (finding, run, launch, &scene.site->location);
+    {
+      cls_finding_add_evidence (finding, CLS_EVIDENCE_VALUE_UNUSED);
+      finding->message = cls_message_new (
+          N_ ("%p. The value read is not used: other values changed no result"), finding->message);
+    }
+  cls_report_add (report, launch, &scene.site->location, finding);
+  if (offence->kind == CLS_OFFENCE_RACE)
+    {
+      const ClsSite *site = cls_program_get_site (scene.result->program, offence->other_site);
+
+      cls_finding_add_other_side (finding, scene.result->program, &site->location,
+                                  cls_message_new (N_ ("%p here"), describe_side (other, site)));
+    }
+  finding->has_other_work_item = sample->has_other;
+  finding->other_work_item = sample->other;
   finding->offence = offence;
   finding->count = offence->count;
   finding->has_work_item = TRUE;
@@ -376,7 +381,6 @@ tell (const ClsReport *report, guint launch, const ClsOffence *offence)
       tellers[offence->kind].has_cell && offence->object >= 0
       && (offence->kind != CLS_OFFENCE_UNINITIALIZED || scene.site->space != CLS_SPACE_PRIVATE);
   finding->index = scene.index;
-  return finding;
 }
 
 void
@@ -389,11 +393,9 @@ cls_detect_offences (ClsReport *report)
       {
         const ClsOffence *offence = &g_array_index (report->run->launches[i].offences, ClsOffence, k);
         gboolean is_repeat = offence->kind == CLS_OFFENCE_NOT_FINITE && seen_not_finite;
-        ClsFinding *finding =
-            tellers[offence->kind].tell != NULL && !is_repeat ? tell (report, i, offence) : NULL;
 
+        if (tellers[offence->kind].tell != NULL && !is_repeat)
+          add_offence (report, i, offence);
         seen_not_finite |= offence->kind == CLS_OFFENCE_NOT_FINITE;
-        if (finding != NULL)
-          g_ptr_array_add (report->findings, finding);
       }
 }

@@ -1,4 +1,4 @@
-#include "cls-capture-wishes.h"
+#include "cls-annotations.h"
 
 #include "cls-case-syntax.h"
 #include "cls-matrix-file.h"
@@ -21,40 +21,40 @@ typedef struct
   ClsMatrix *matrix;
   ClsTolerance tolerance;
   const ClsRecordedLaunch *launch;
-} Wish;
+} Annotation;
 
-struct ClsWishes
+struct ClsAnnotations
 {
-  GPtrArray *wishes;
+  GPtrArray *list; /* of Annotation */
 };
 
 static void
-free_wish (gpointer data)
+free_annotation (gpointer data)
 {
-  Wish *wish = data;
+  Annotation *annotation = data;
 
-  g_free (wish->text);
-  g_free (wish->name);
-  g_strfreev (wish->operands);
-  g_clear_pointer (&wish->matrix, cls_matrix_unref);
-  g_free (wish);
+  g_free (annotation->text);
+  g_free (annotation->name);
+  g_strfreev (annotation->operands);
+  g_clear_pointer (&annotation->matrix, cls_matrix_unref);
+  g_free (annotation);
 }
 
 static gboolean
-parse_layout (Wish *wish, const char *value, GError **error)
+parse_layout (Annotation *annotation, const char *value, GError **error)
 {
   g_auto (GStrv) words = g_regex_split_simple ("\\s+", value, 0, 0);
-  ClsLayout *layout = &wish->layout;
+  ClsLayout *layout = &annotation->layout;
   gboolean is_valid = words[0] != NULL && cls_parse_shape (words[0], &layout->rows, &layout->columns, NULL);
 
-  wish->is_layout = TRUE;
+  annotation->is_layout = TRUE;
   *layout = cls_layout_dense (layout->rows, layout->columns);
   for (guint i = 1; is_valid && words[i] != NULL; i++)
     if (g_str_equal (words[i], "in"))
       is_valid = words[++i] != NULL
                  && cls_parse_shape (words[i], &layout->stored_rows, &layout->stored_columns, NULL);
     else if (!cls_parse_order (words[i], &layout->order, NULL))
-      is_valid = wish->has_type = cls_type_from_name (words[i], &wish->type);
+      is_valid = annotation->has_type = cls_type_from_name (words[i], &annotation->type);
 
   if (!is_valid)
     return cls_fail (error, CLS_ERROR_INVALID,
@@ -63,30 +63,30 @@ parse_layout (Wish *wish, const char *value, GError **error)
 }
 
 static gboolean
-parse_operation (Wish *wish, const char *value, GError **error)
+parse_operation (Annotation *annotation, const char *value, GError **error)
 {
   g_auto (GStrv) words = g_regex_split_simple ("\\s+", value, 0, 0);
   const char *verb = words[0] != NULL ? words[0] : "", *rest = value + strlen (verb);
 
   rest += strspn (rest, " \t");
-  wish->kind = CLS_EXPECT_MATRIX;
+  annotation->kind = CLS_EXPECT_MATRIX;
   if (g_str_equal (verb, "file"))
-    return (wish->matrix = cls_matrix_load (rest, NULL, NULL, error)) != NULL;
+    return (annotation->matrix = cls_matrix_load (rest, NULL, NULL, error)) != NULL;
   if (g_str_equal (verb, "values"))
     {
       char *rows = g_strdelimit (g_strdup (rest), ";", '\n');
       g_autoptr (GBytes) bytes = g_bytes_new_take (rows, strlen (rows));
 
-      return (wish->matrix = cls_matrix_parse (bytes, NULL, NULL, error)) != NULL;
+      return (annotation->matrix = cls_matrix_parse (bytes, NULL, NULL, error)) != NULL;
     }
 
-  for (wish->kind = 0; wish->kind < CLS_EXPECT_MATRIX; wish->kind++)
-    if (g_str_equal (verb, cls_expect_kind_get_name (wish->kind)))
+  for (annotation->kind = 0; annotation->kind < CLS_EXPECT_MATRIX; annotation->kind++)
+    if (g_str_equal (verb, cls_expect_kind_get_name (annotation->kind)))
       {
-        const guint n_operands = cls_expect_kind_get_n_operands (wish->kind);
+        const guint n_operands = cls_expect_kind_get_n_operands (annotation->kind);
 
-        wish->operands = g_strdupv (words + 1);
-        return g_strv_length (wish->operands) == n_operands
+        annotation->operands = g_strdupv (words + 1);
+        return g_strv_length (annotation->operands) == n_operands
                || cls_fail (error, CLS_ERROR_INVALID, "%s takes %s", verb,
                             n_operands == 1 ? "one buffer" : "two buffers");
       }
@@ -95,29 +95,30 @@ parse_operation (Wish *wish, const char *value, GError **error)
 }
 
 static gboolean
-parse_expectation (Wish *wish, const char *value, GError **error)
+parse_expectation (Annotation *annotation, const char *value, GError **error)
 {
   g_autofree char *operation = g_strdup (value);
 
-  return cls_take_tolerance (operation, &wish->tolerance, error) && parse_operation (wish, operation, error);
+  return cls_take_tolerance (operation, &annotation->tolerance, error)
+         && parse_operation (annotation, operation, error);
 }
 
 static gboolean
-add_wishes (ClsWishes *self, const char *const *texts, gboolean (*parse) (Wish *, const char *, GError **),
-            GError **error)
+add_annotations (ClsAnnotations *self, const char *const *texts,
+                 gboolean (*parse) (Annotation *, const char *, GError **), GError **error)
 {
   for (guint i = 0; texts != NULL && texts[i] != NULL; i++)
     {
       g_autofree char *text = g_utf8_make_valid (texts[i], -1);
       g_auto (GStrv) sides = g_strsplit (text, "=", 2);
-      Wish *wish = g_new0 (Wish, 1);
+      Annotation *annotation = g_new0 (Annotation, 1);
 
-      g_ptr_array_add (self->wishes, wish);
-      wish->text = g_strdup (text);
+      g_ptr_array_add (self->list, annotation);
+      annotation->text = g_strdup (text);
       if (g_strv_length (sides) < 2)
         return cls_fail (error, CLS_ERROR_INVALID, "\"%s\": start with a buffer's name and \"=\"", text);
-      wish->name = g_strdup (g_strstrip (sides[0]));
-      if (!parse (wish, g_strstrip (sides[1]), error))
+      annotation->name = g_strdup (g_strstrip (sides[0]));
+      if (!parse (annotation, g_strstrip (sides[1]), error))
         {
           g_prefix_error (error, "\"%s\": ", text);
           return FALSE;
@@ -126,41 +127,41 @@ add_wishes (ClsWishes *self, const char *const *texts, gboolean (*parse) (Wish *
   return TRUE;
 }
 
-ClsWishes *
-cls_wishes_new (const ClsCaptureOptions *options, GError **error)
+ClsAnnotations *
+cls_annotations_new (const ClsCaptureOptions *options, GError **error)
 {
-  g_autoptr (ClsWishes) self = g_new (ClsWishes, 1);
+  g_autoptr (ClsAnnotations) self = g_new (ClsAnnotations, 1);
 
-  self->wishes = g_ptr_array_new_with_free_func (free_wish);
-  return add_wishes (self, options->layouts, parse_layout, error)
-                 && add_wishes (self, options->expectations, parse_expectation, error)
+  self->list = g_ptr_array_new_with_free_func (free_annotation);
+  return add_annotations (self, options->layouts, parse_layout, error)
+                 && add_annotations (self, options->expectations, parse_expectation, error)
              ? g_steal_pointer (&self)
              : NULL;
 }
 
 void
-cls_wishes_free (ClsWishes *self)
+cls_annotations_free (ClsAnnotations *self)
 {
-  g_ptr_array_unref (self->wishes);
+  g_ptr_array_unref (self->list);
   g_free (self);
 }
 
 static void
-bind_parameter (ClsWishes *self, const ClsRecordedLaunch *launch, const ClsParameter *parameter,
+bind_parameter (ClsAnnotations *self, const ClsRecordedLaunch *launch, const ClsParameter *parameter,
                 const ClsObject *object)
 {
-  for (guint i = 0; i < self->wishes->len; i++)
+  for (guint i = 0; i < self->list->len; i++)
     {
-      Wish *wish = self->wishes->pdata[i];
+      Annotation *annotation = self->list->pdata[i];
 
-      if (!wish->is_layout && (object->may_write || wish->launch == NULL)
-          && g_str_equal (wish->name, parameter->name))
-        wish->launch = launch;
+      if (!annotation->is_layout && (object->may_write || annotation->launch == NULL)
+          && g_str_equal (annotation->name, parameter->name))
+        annotation->launch = launch;
     }
 }
 
 static gboolean
-check_name (const Wish *wish, const char *name, const GPtrArray *names, GError **error)
+check_name (const Annotation *annotation, const char *name, const GPtrArray *names, GError **error)
 {
   g_autofree char *list = NULL;
 
@@ -169,15 +170,15 @@ check_name (const Wish *wish, const char *name, const GPtrArray *names, GError *
   list = g_strjoinv (", ", (char **) names->pdata);
   return cls_fail (error, CLS_ERROR_INVALID,
                    "\"%s\": no launch has a buffer named %s. They go by the kernels' parameters: %s",
-                   wish->text, name, list);
+                   annotation->text, name, list);
 }
 
 gboolean
-cls_wishes_bind (ClsWishes *self, ClsReview *review, GError **error)
+cls_annotations_bind (ClsAnnotations *self, ClsReview *review, GError **error)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
-  for (guint i = 0; self->wishes->len > 0 && i < review->recording->launches->len; i++)
+  for (guint i = 0; self->list->len > 0 && i < review->recording->launches->len; i++)
     {
       const ClsRecordedLaunch *launch = review->recording->launches->pdata[i];
       const ClsKernel *kernel =
@@ -197,35 +198,35 @@ cls_wishes_bind (ClsWishes *self, ClsReview *review, GError **error)
     }
 
   /* With no buffer at all, what kept the program from launching is the better answer. */
-  for (guint i = 0; names->len > 0 && i < self->wishes->len; i++)
+  for (guint i = 0; names->len > 0 && i < self->list->len; i++)
     {
-      const Wish *wish = self->wishes->pdata[i];
+      const Annotation *annotation = self->list->pdata[i];
 
-      if (!check_name (wish, wish->name, names, error))
+      if (!check_name (annotation, annotation->name, names, error))
         return FALSE;
-      for (guint j = 0; wish->operands != NULL && wish->operands[j] != NULL; j++)
-        if (!check_name (wish, wish->operands[j], names, error))
+      for (guint j = 0; annotation->operands != NULL && annotation->operands[j] != NULL; j++)
+        if (!check_name (annotation, annotation->operands[j], names, error))
           return FALSE;
     }
   return TRUE;
 }
 
 gboolean
-cls_wishes_concern (const ClsWishes *self, const ClsRecordedLaunch *launch)
+cls_annotations_concern (const ClsAnnotations *self, const ClsRecordedLaunch *launch)
 {
-  for (guint i = 0; i < self->wishes->len; i++)
-    if (((const Wish *) self->wishes->pdata[i])->launch == launch)
+  for (guint i = 0; i < self->list->len; i++)
+    if (((const Annotation *) self->list->pdata[i])->launch == launch)
       return TRUE;
   return FALSE;
 }
 
 void
-cls_wishes_apply_layouts (ClsWishes *self, ClsLaunchCase *launch)
+cls_annotations_apply_layouts (ClsAnnotations *self, ClsLaunchCase *launch)
 {
-  for (guint i = 0; i < self->wishes->len; i++)
+  for (guint i = 0; i < self->list->len; i++)
     {
-      Wish *wish = self->wishes->pdata[i];
-      const int index = wish->is_layout ? cls_case_find_buffer (launch->kase, wish->name) : -1;
+      Annotation *annotation = self->list->pdata[i];
+      const int index = annotation->is_layout ? cls_case_find_buffer (launch->kase, annotation->name) : -1;
 
       if (index < 0)
         continue;
@@ -233,12 +234,12 @@ cls_wishes_apply_layouts (ClsWishes *self, ClsLaunchCase *launch)
       ClsBuffer *buffer = cls_case_get_buffer (launch->kase, index);
       const gsize size = cls_buffer_get_size (buffer);
 
-      buffer->type = wish->has_type ? wish->type : buffer->type;
-      buffer->layout = wish->layout;
+      buffer->type = annotation->has_type ? annotation->type : buffer->type;
+      buffer->layout = annotation->layout;
       buffer->bytes =
-          cls_layout_get_length (&wish->layout) * cls_type_get_size (buffer->type) != size ? size : 0;
+          cls_layout_get_length (&annotation->layout) * cls_type_get_size (buffer->type) != size ? size : 0;
       buffer->inferred = FALSE;
-      wish->is_met = TRUE;
+      annotation->is_met = TRUE;
     }
 }
 
@@ -299,7 +300,7 @@ provide_operand (ClsReview *review, ClsLaunchCase *launch, const char *name)
 }
 
 ClsCase *
-cls_wishes_use_own_operands (const ClsLaunchCase *launch)
+cls_annotations_use_own_operands (const ClsLaunchCase *launch)
 {
   g_autoptr (ClsCase) kase = cls_case_copy (launch->kase);
   gboolean has_changed = FALSE;
@@ -353,70 +354,72 @@ fit_shapes (ClsCase *kase, const ClsExpectation *expectation, GError **error)
 }
 
 static gboolean
-apply_expectation (Wish *wish, ClsReview *review, ClsLaunchCase *launch, GError **error)
+apply_expectation (Annotation *annotation, ClsReview *review, ClsLaunchCase *launch, GError **error)
 {
-  const int buffer = cls_case_find_buffer (launch->kase, wish->name);
+  const int buffer = cls_case_find_buffer (launch->kase, annotation->name);
   int operands[2] = { 0, 0 };
 
-  for (guint i = 0; wish->operands != NULL && wish->operands[i] != NULL; i++)
-    operands[i] = provide_operand (review, launch, wish->operands[i]);
+  for (guint i = 0; annotation->operands != NULL && annotation->operands[i] != NULL; i++)
+    operands[i] = provide_operand (review, launch, annotation->operands[i]);
   if (buffer < 0 || operands[0] < 0 || operands[1] < 0)
     return TRUE;
 
-  ClsExpectation *expectation = cls_case_add_expectation (launch->kase, buffer, wish->kind);
+  ClsExpectation *expectation = cls_case_add_expectation (launch->kase, buffer, annotation->kind);
   ClsBuffer *result = cls_case_get_buffer (launch->kase, buffer);
 
-  expectation->tolerance = wish->tolerance;
+  expectation->tolerance = annotation->tolerance;
   expectation->operands[0] = operands[0];
   expectation->operands[1] = operands[1];
-  expectation->matrix = wish->matrix != NULL ? cls_matrix_ref (wish->matrix) : NULL;
-  if (wish->matrix != NULL && result->inferred && !cls_layout_is_padded (&result->layout))
+  expectation->matrix = annotation->matrix != NULL ? cls_matrix_ref (annotation->matrix) : NULL;
+  if (annotation->matrix != NULL && result->inferred && !cls_layout_is_padded (&result->layout))
     {
-      const ClsLayout *given = cls_matrix_get_layout (wish->matrix);
+      const ClsLayout *given = cls_matrix_get_layout (annotation->matrix);
 
       if (given->rows * given->columns == cls_layout_get_length (&result->layout))
         result->layout = cls_layout_dense (given->rows, given->columns);
     }
 
-  wish->is_met = TRUE;
+  annotation->is_met = TRUE;
   if (fit_shapes (launch->kase, expectation, error))
     return TRUE;
-  g_prefix_error (error, "\"%s\" does not fit the shapes as inferred, which --layout corrects: ", wish->text);
+  g_prefix_error (error,
+                  "\"%s\" does not fit the shapes as inferred, which --layout corrects: ", annotation->text);
   return FALSE;
 }
 
 gboolean
-cls_wishes_apply_expectations (ClsWishes *self, ClsReview *review, ClsLaunchCase *launch, GError **error)
+cls_annotations_apply_expectations (ClsAnnotations *self, ClsReview *review, ClsLaunchCase *launch,
+                                    GError **error)
 {
-  for (guint i = 0; i < self->wishes->len; i++)
+  for (guint i = 0; i < self->list->len; i++)
     {
-      Wish *wish = self->wishes->pdata[i];
+      Annotation *annotation = self->list->pdata[i];
 
-      if (wish->launch == launch->launch && !apply_expectation (wish, review, launch, error))
+      if (annotation->launch == launch->launch && !apply_expectation (annotation, review, launch, error))
         return FALSE;
     }
   return TRUE;
 }
 
 void
-cls_wishes_report_unmet (const ClsWishes *self, ClsReview *review)
+cls_annotations_report_unmet (const ClsAnnotations *self, ClsReview *review)
 {
-  for (guint i = 0; i < self->wishes->len; i++)
+  for (guint i = 0; i < self->list->len; i++)
     {
-      const Wish *wish = self->wishes->pdata[i];
-      ClsFinding *finding;
+      const Annotation *annotation = self->list->pdata[i];
+      ClsMessage *fix = NULL;
 
-      if (wish->is_met)
+      if (annotation->is_met)
         continue;
-      finding = cls_finding_new (
-          CLS_KIND_UNTRACED, CLS_SEVERITY_WARNING,
-          "\"%s\" was not checked: its launch could not be replayed with the program's own data.",
-          wish->text);
-      if (wish->launch != NULL && wish->launch->keeping == CLS_KEEP_CHANGES)
-        finding->fix =
-            g_strdup_printf ("Capture again with --launches %" G_GUINT64_FORMAT ".", wish->launch->number);
-      cls_review_add_finding (review, finding, -1, NULL);
-      if (!wish->is_layout)
+      if (annotation->launch != NULL && annotation->launch->keeping == CLS_KEEP_CHANGES)
+        fix = cls_message_new (N_ ("Capture again with --launches %ju."), annotation->launch->number);
+      cls_review_add_gap (
+          review,
+          cls_message_new (
+              N_ ("\"%s\" was not checked: its launch could not be replayed with the program's own data."),
+              annotation->text),
+          fix);
+      if (!annotation->is_layout)
         review->capture->report->gathered_result =
             MAX (review->capture->report->gathered_result, CLS_RESULT_UNDECIDED);
     }

@@ -1,0 +1,41 @@
+/* The kinds of finding, in the order in which a report lists them: constant, name, usual severity, title and
+ * meaning. cls-kind.h makes an enum of these rows, and cls-kind.c a table. */
+/* clang-format off */
+KIND (BUILD_ERROR, "build-error", ERROR, N_ ("Build Error"),
+      N_ ("The source does not compile."))
+KIND (UNKNOWN_KERNEL, "unknown-kernel", ERROR, N_ ("Unknown Kernel"),
+      N_ ("The source has no kernel of the launch’s name."))
+KIND (ARGUMENT_MISMATCH, "argument-mismatch", ERROR, N_ ("Argument Mismatch"),
+      N_ ("What the host passes differs from the kernel’s parameter."))
+KIND (INVALID_LAUNCH, "invalid-launch", ERROR, N_ ("Invalid Launch"),
+      N_ ("The device or the kernel refuses the launch’s sizes."))
+KIND (API_ERROR, "api-error", ERROR, N_ ("Failed OpenCL Call"),
+      N_ ("A call that the program made returned an error."))
+KIND (TIMEOUT, "timeout", ERROR, N_ ("Never Ended"),
+      N_ ("The kernel ran for too long, and was stopped."))
+KIND (CRASH, "crash", ERROR, N_ ("Crash"),
+      N_ ("The driver died while it ran the kernel."))
+KIND (BARRIER_DIVERGENCE, "barrier-divergence", ERROR, N_ ("Divergent Barrier"),
+      N_ ("A barrier waits for the whole work-group, but some work-items never reach it."))
+KIND (OUT_OF_BOUNDS, "out-of-bounds", ERROR, N_ ("Out of Bounds"),
+      N_ ("An access falls outside its buffer or array."))
+KIND (ACCESS_VIOLATION, "access-violation", ERROR, N_ ("Access Violation"),
+      N_ ("A read-only buffer is written, or a write-only one read."))
+KIND (RACE, "race", ERROR, N_ ("Race"),
+      N_ ("Two work-items touch one cell, one of them writing, and no barrier orders them."))
+KIND (UNINITIALIZED_READ, "uninitialized-read", ERROR, N_ ("Uninitialised Read"),
+      N_ ("Memory is read that nothing has written."))
+KIND (PADDING_ACCESS, "padding-access", NOTE, N_ ("Padding Touched"),
+      N_ ("An access lands in the spare cells that round the matrix up."))
+KIND (UNWRITTEN_OUTPUT, "unwritten-output", ERROR, N_ ("Output Not Written"),
+      N_ ("No work-item wrote these cells of the result."))
+KIND (WRONG_RESULT, "wrong-result", ERROR, N_ ("Wrong Result"),
+      N_ ("The result differs from what was expected, by more than rounding."))
+KIND (NOT_FINITE, "not-finite", WARNING, N_ ("NaN or Infinity"),
+      N_ ("The kernel stored one, though its inputs held none."))
+KIND (UNTRACED, "untraced", WARNING, N_ ("Not Checked"),
+      N_ ("This part could not be traced or judged, so it may hold errors."))
+KIND (ROUNDING, "rounding", NOTE, N_ ("Rounding"),
+      N_ ("The result is inexact, but within what its type allows."))
+KIND (PERFORMANCE, "performance", NOTE, N_ ("Performance"),
+      N_ ("An estimate from a model of a GPU."))

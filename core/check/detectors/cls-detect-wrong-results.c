@@ -1,0 +1,182 @@
+/* Results that differ from their expectation: never written, wrong, undecided, or only rounded. */
+#include "cls-detector.h"
+
+#include "cls-unwritten.h"
+
+#include <math.h>
+
+static gsize
+get_index (const ClsLayout *layout, gsize cell)
+{
+  return cls_layout_get_index (layout, cell / layout->columns, cell % layout->columns);
+}
+
+static const char *
+format_value (const ClsMatrix *matrix, ClsType shown_as, gsize cell, char text[CLS_NUMBER_TEXT_SIZE])
+{
+  gsize columns = cls_matrix_get_layout (matrix)->columns;
+  ClsNumber value = cls_matrix_get (matrix, cell / columns, cell % columns);
+  ClsType own = cls_matrix_get_element_type (matrix);
+
+  if (isnan (value))
+    return "NaN";
+  return cls_type_format (
+      cls_type_is_float (own) && cls_type_is_float (shown_as) && cls_type_holds (shown_as, value) ? shown_as
+                                                                                                  : own,
+      value, text);
+}
+
+/* Where nobody wrote a cell, the place to look is where its buffer is written. */
+static void
+place_at_store (ClsFinding *finding, const ClsRun *run, guint buffer, const ClsLayout *layout)
+{
+  ClsWriter writer;
+
+  for (gsize index = 0; index < cls_layout_get_length (layout); index++)
+    if (cls_run_get_writer (run, buffer, index, &writer))
+      {
+        cls_finding_place (
+            finding, run, writer.launch,
+            &cls_program_get_site (run->launches[writer.launch].program, writer.site)->location);
+        return;
+      }
+  if (run->kase->launches->len > 0)
+    {
+      const ClsKernel *kernel = run->launches[run->kase->launches->len - 1].kernel;
+
+      cls_finding_place (finding, run, run->kase->launches->len - 1,
+                         kernel != NULL ? &kernel->location : NULL);
+    }
+}
+
+static void
+add (ClsReport *report, const ClsComparison *comparison, ClsCellCount cells, ClsFinding *finding)
+{
+  const ClsRun *run = report->run;
+  const ClsBuffer *buffer = cls_case_get_buffer (run->kase, comparison->buffer);
+  ClsWriter writer;
+
+  finding->buffer = (int) comparison->buffer;
+  finding->buffer_name = g_strdup (buffer->name);
+  finding->count = cells.count;
+  finding->has_index = !comparison->is_total || finding->kind == CLS_KIND_UNWRITTEN_OUTPUT;
+  finding->index = (gint64) get_index (&buffer->layout, cells.first);
+  if (finding->has_index && cls_run_get_writer (run, comparison->buffer, finding->index, &writer))
+    {
+      cls_finding_place (finding, run, writer.launch,
+                         &cls_program_get_site (run->launches[writer.launch].program, writer.site)->location);
+      finding->has_work_item = TRUE;
+      finding->work_item = writer.work_item;
+    }
+  else
+    place_at_store (finding, run, comparison->buffer, &buffer->layout);
+  g_ptr_array_add (report->findings, finding);
+}
+
+static void
+add_unwritten (ClsReport *report, const ClsComparison *comparison, ClsCellCount cells)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (report->run->kase, comparison->buffer);
+  g_autofree char *first =
+      cls_name_cell (buffer->name, &buffer->layout, (gint64) get_index (&buffer->layout, cells.first));
+  gsize total = buffer->layout.rows * buffer->layout.columns;
+
+  add (report, comparison, cells,
+       cells.count == 1
+           ? cls_finding_new (CLS_KIND_UNWRITTEN_OUTPUT, N_ ("no work-item wrote %s"), first)
+           : cls_finding_new (CLS_KIND_UNWRITTEN_OUTPUT,
+                              N_ ("no work-item wrote %zu of the %zu cells of %s; the first is %s"),
+                              cells.count, total, buffer->name, first));
+}
+
+/* "C[1, 0] is 3312 where 4756 is expected". */
+static ClsMessage *
+describe_difference (const ClsBuffer *buffer, const ClsComparison *comparison, gsize cell, ClsType shown_as)
+{
+  char actual_text[CLS_NUMBER_TEXT_SIZE], expected_text[CLS_NUMBER_TEXT_SIZE];
+  const char *actual = format_value (comparison->actual, shown_as, cell, actual_text);
+  const char *expected = format_value (comparison->expected, shown_as, cell, expected_text);
+  g_autofree char *name =
+      cls_name_cell (buffer->name, &buffer->layout, (gint64) get_index (&buffer->layout, cell));
+
+  if (comparison->is_total)
+    return cls_message_new (N_ ("the sum of %s is %s where %s is expected"), buffer->name, actual, expected);
+  return cls_message_new (N_ ("%s is %s where %s is expected"), name, actual, expected);
+}
+
+/* A wrong cell that a work-item wrote says more than one that was left alone. */
+static gsize
+find_wrong_cell (const ClsRun *run, const ClsComparison *comparison)
+{
+  const ClsLayout *layout = &cls_case_get_buffer (run->kase, comparison->buffer)->layout;
+
+  if (comparison->is_total || !run->is_traced || run->buffers[comparison->buffer].is_opaque)
+    return comparison->first_wrong;
+  for (gsize cell = comparison->first_wrong; cell < layout->rows * layout->columns; cell++)
+    if (comparison->verdicts[cell] == CLS_CELL_WRONG
+        && cls_run_get_writer (run, comparison->buffer, get_index (layout, cell), NULL))
+      return cell;
+  return comparison->first_wrong;
+}
+
+static void
+add_wrong (ClsReport *report, const ClsComparison *comparison)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (report->run->kase, comparison->buffer);
+  const ClsCellCount cells = { comparison->n_wrong, find_wrong_cell (report->run, comparison) };
+  ClsMessage *difference = describe_difference (buffer, comparison, cells.first, buffer->type);
+
+  add (report, comparison, cells,
+       cells.count == 1 ? cls_finding_new (CLS_KIND_WRONG_RESULT, "%p", difference)
+                        : cls_finding_new (CLS_KIND_WRONG_RESULT, N_ ("%p; %zu of the %zu cells are wrong"),
+                                           difference, cells.count, comparison->rows * comparison->columns));
+}
+
+static void
+add_undecided (ClsReport *report, const ClsComparison *comparison)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (report->run->kase, comparison->buffer);
+
+  add (report, comparison, (ClsCellCount){ comparison->n_undecided, comparison->worst },
+       cls_finding_new (
+           CLS_KIND_UNTRACED,
+           N_ ("the result could not be judged. %p: off by %.3g, which on this data may be rounding in %s or "
+               "a "
+               "mistake. Say how near is right by ending the expectation with, for example, \"within 1%%\""),
+           describe_difference (buffer, comparison, comparison->worst, CLS_TYPE_DOUBLE),
+           comparison->worst_error, cls_type_get_name (buffer->type)));
+}
+
+static void
+add_rounded (ClsReport *report, const ClsComparison *comparison, const ClsExpectation *expectation)
+{
+  const ClsBuffer *buffer = cls_case_get_buffer (report->run->kase, comparison->buffer);
+
+  add (report, comparison, (ClsCellCount){ comparison->n_rounded, comparison->worst },
+       cls_finding_new (CLS_KIND_ROUNDING,
+                        expectation->kind == CLS_EXPECT_MATRIX
+                            ? N_ ("%p: off by %.3g, which is within the default tolerance for %s")
+                            : N_ ("%p: off by %.3g, which is rounding in %s"),
+                        describe_difference (buffer, comparison, comparison->worst, CLS_TYPE_DOUBLE),
+                        comparison->worst_error, cls_type_get_name (buffer->type)));
+}
+
+void
+cls_detect_wrong_results (ClsReport *report)
+{
+  for (guint i = 0; i < report->comparisons->len; i++)
+    {
+      const ClsComparison *comparison = report->comparisons->pdata[i];
+      const ClsExpectation *expectation = cls_case_get_expectation (report->run->kase, i);
+      const ClsCellCount unwritten = cls_count_unwritten (report->run, comparison->buffer, comparison);
+
+      if (unwritten.count > 0)
+        add_unwritten (report, comparison, unwritten);
+      if (comparison->n_wrong > 0)
+        add_wrong (report, comparison);
+      else if (comparison->n_undecided > 0)
+        add_undecided (report, comparison);
+      else if (comparison->n_rounded > 0 && !expectation->tolerance.is_stated)
+        add_rounded (report, comparison, expectation);
+    }
+}
