@@ -115,9 +115,8 @@ cls_api_error_new (const char *function, int status, ClsMessage *reason)
 ClsFinding *
 cls_api_probe_new (const char *function, int status)
 {
-  ClsFinding *finding = cls_finding_new (CLS_KIND_API_ERROR,
-                                         N_ ("%s failed with %s (%i), and the program went on another way."),
-                                         function, cls_status_get_name (status), status);
+  ClsFinding *finding = cls_finding_new (CLS_KIND_API_ERROR, N_ ("%p The program went on another way."),
+                                         cls_api_error_describe (function, status, NULL));
 
   cls_finding_add_evidence (finding, CLS_EVIDENCE_PROBE);
   return finding;
