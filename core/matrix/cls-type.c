@@ -43,7 +43,7 @@ static const struct
   CASE (CLS_TYPE_DOUBLE, double, AS_IS, AS_IS)
 
 #define AS_IS(type, Cell, value) (value)
-#define FROM_HALF(type, Cell, value) cl_half_to_float (value)
+#define FROM_HALF(type, Cell, value) half_to_float (value)
 #define TO_HALF(type, Cell, value) cl_half_from_double ((double) (value), CL_HALF_RTE)
 #define SATURATE(type, Cell, value)                                                                          \
   ((value) >= (typeof (value)) types[type].highest ? (Cell) types[type].highest                              \
@@ -51,6 +51,13 @@ static const struct
    : isnan (value)                                 ? (Cell) 0                                                \
                                                    : (Cell) types[type].lowest)
 #define ROUND(value) _Generic((value), double : rint, default : rintl) (value)
+
+/* The sign is kept from cl_half_to_float(), which would shift it out of the range of an int. */
+static inline float
+half_to_float (guint16 bits)
+{
+  return copysignf (cl_half_to_float (bits & 0x7fff), bits & 0x8000 ? -1 : 1);
+}
 
 const char *
 cls_type_get_name (ClsType type)

@@ -10,8 +10,12 @@ mistakes can be planted. "one/other: wrong" accepts either cause, and "cause#tag
 with every other place that has that tag. Each name in the kernel is replaced by a random one.
 
 A mistake's lines are those of the kernel where it is planted, and those that end in ‹tag›, where it shows.
+
+Each folder's answers.tsv holds what clscope-cli answered with the default seed, device and options. A run with those
+prints what has changed as a diff, and then fails. --update stores the new answers instead.
 """
 import argparse
+import difflib
 import json
 import random
 import re
@@ -37,6 +41,7 @@ BUILT_IN = re.compile(
     r"mad|mad24|mul24|fma|dot|clamp|select|r?sqrt|exp|log2?|pow[nr]?|floor|ceil|round|sin|cos|length|mix|popcount|clz|"
     r"native_\w+|is(nan|inf)|any|all|INFINITY|MAXFLOAT|OPENCL|EXTENSION|enable|unroll|defined")
 MARKS = ("right", "absent", "wrong", "tried", "lines", "line right")
+ANSWERS_HEADER = "mistake\tplanted\tnamed\tfix\tline\n"
 
 
 def draw_values(text, rng):
@@ -115,7 +120,7 @@ def check(path, options):
 
 
 def judge(folder, mistake, options):
-    """Returns the marks that a mistake earns, and a line about it."""
+    """Returns the marks that a mistake earns, its row of answers.tsv, and a line about it."""
     template, key, causes = mistake
     started = time.monotonic()
     path, lines = write_case(folder, template, key, options)
@@ -123,7 +128,7 @@ def judge(folder, mistake, options):
     label = f"{template.stem}-{key} ({causes[0]})"
     if options.validate:
         errors = sorted({finding["kind"] for finding in findings if finding["severity"] == "error"})
-        return ["right" if errors else "absent"], f"{label}: {', '.join(errors) or 'NO ERROR'}; lines {lines}"
+        return ["right" if errors else "absent"], None, f"{label}: {', '.join(errors) or 'NO ERROR'}; lines {lines}"
     first = next((finding for finding in findings if "cause" in finding), {})
     mark = "absent" if not first else "right" if first["cause"] in causes else "wrong"
     places = [place for finding in findings for place in (finding, *finding.get("related", []))]
@@ -131,11 +136,14 @@ def judge(folder, mistake, options):
     on_line = any(line in lines for line in reported)
     marks = [mark] + ["tried"] * (mark == "right" and first.get("fix_tried", False))
     marks += ["lines"] * bool(lines) + ["line right"] * on_line
+    answer = "\t".join([f"{template.stem}-{key}", "/".join(causes), first.get("cause", "-"),
+                        "tried" if first.get("fix_tried") else "-",
+                        "right" if on_line else "wrong" if lines else "-"]) + "\n"
     if mark == "right" and (on_line or not lines) and not options.verbose:
-        return marks, None
-    return marks, (f"{label}: {mark}, {time.monotonic() - started:.1f} s: {first.get('cause')}, "
-                   f"tried {first.get('fix_tried', False)}: {first.get('fix')}"
-                   + (f" LINES {reported}, not {lines}" if lines and not on_line else ""))
+        return marks, answer, None
+    return marks, answer, (f"{label}: {mark}, {time.monotonic() - started:.1f} s: {first.get('cause')}, "
+                           f"tried {first.get('fix_tried', False)}: {first.get('fix')}"
+                           + (f" LINES {reported}, not {lines}" if lines and not on_line else ""))
 
 
 def find_false_alarms(folder, template, options):
@@ -153,6 +161,24 @@ def choose_mistakes(options):
     return chosen
 
 
+def has_stored_answers(options):
+    return options.seed == 1 and not (options.device or options.no_expect or options.no_rename or options.validate)
+
+
+def compare_answers(folder, answers, update):
+    """Prints how these rows differ from the folder's stored ones. Returns whether the file now agrees with them."""
+    path = folder / "answers.tsv"
+    stored = path.read_text().splitlines(keepends=True) if path.exists() else []
+    rows = {row.partition("\t")[0]: row for row in stored + answers}
+    names = sorted(f"{template.stem}-{key}" for template in folder.glob("*.txt")
+                   for key in list_mistakes(template.read_text()))
+    current = [ANSWERS_HEADER] + [rows[name] for name in names if name in rows]
+    sys.stdout.writelines(difflib.unified_diff(stored, current, str(path), str(path), n=0))
+    if update:
+        path.write_text("".join(current))
+    return update or current == stored
+
+
 def print_table(marks):
     print("\n| cause | planted | " + " | ".join(MARKS) + " |\n| --- |" + " ---: |" * (len(MARKS) + 1))
     for cause, counts in [*sorted(marks.items()), ("all", sum(marks.values(), Counter()))]:
@@ -162,18 +188,23 @@ def print_table(marks):
 def score(folder, options):
     chosen, marks, false_alarms = choose_mistakes(options), defaultdict(Counter), 0
     templates = sorted({template for template, _, _ in chosen})
+    answers = defaultdict(list)
     with ThreadPoolExecutor(options.jobs) as pool:
-        for (_, _, causes), (earned, remark) in zip(chosen, pool.map(lambda one: judge(folder, one, options), chosen)):
+        judged = pool.map(lambda mistake: judge(folder, mistake, options), chosen)
+        for (template, _, causes), (earned, answer, remark) in zip(chosen, judged):
             marks[causes[0]].update(["planted", *earned])
+            answers[template.parent].append(answer)
             if remark:
                 print(remark, flush=True)
         for alarms in pool.map(lambda template: find_false_alarms(folder, template, options), templates):
             false_alarms += len(alarms)
             print("".join(alarm + "\n" for alarm in alarms), end="", flush=True)
+    agreements = [compare_answers(parent, rows, options.update) for parent, rows in answers.items()
+                  if has_stored_answers(options)]
     print_table(marks)
     print(f"\nfalse alarms on the correct kernels: {false_alarms}")
     total = sum(marks.values(), Counter())
-    return (false_alarms == 0 and total["right"] >= options.right * total["planted"]
+    return (all(agreements) and false_alarms == 0 and total["right"] >= options.right * total["planted"]
             and total["line right"] >= options.line * total["lines"] and total["wrong"] <= options.wrong * total["planted"])
 
 
@@ -181,7 +212,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cli", default="build/app/clscope-cli")
     parser.add_argument("--device")
-    parser.add_argument("--set", default="*", help="known or unseen")
+    parser.add_argument("--set", default="*", help="known, unseen, or a folder in one of them")
     parser.add_argument("--only", default="", help="a pattern for the template's name, or the cause")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--slice", type=int, help="plant only so many mistakes, drawn by the seed")
@@ -190,11 +221,14 @@ def main():
     parser.add_argument("--keep", type=Path, help="a folder to leave the cases in")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--validate", action="store_true", help="for new templates: see only that each mistake fails")
+    parser.add_argument("--update", action="store_true", help="store this run's answers as the expected ones")
     parser.add_argument("--verbose", action="store_true")
     parser.add_argument("--right", type=float, default=0, help="fail below this share of right causes")
     parser.add_argument("--line", type=float, default=0, help="fail below this share of right lines")
     parser.add_argument("--wrong", type=float, default=1, help="fail above this share of wrong causes")
     options = parser.parse_args()
+    if options.update and not has_stored_answers(options):
+        parser.error("answers are stored only for the default seed, device and options")
     with tempfile.TemporaryDirectory() as folder:
         return not score(options.keep or Path(folder), options)
 
