@@ -75,10 +75,8 @@ ClsExit
 cls_command_bench (ClsInvocation *invocation, GError **error)
 {
   ClsBenchOptions options = { .type = CLS_TYPE_FLOAT, .progress = { cls_show_progress, NULL } };
-  g_auto (GStrv) size_texts = NULL;
-  g_auto (GStrv) outputs = NULL;
-  g_autofree char *type = NULL;
-  g_autofree char *variant = NULL;
+  GStrv size_texts = NULL, outputs = NULL;
+  const char *type = NULL, *variant = NULL;
   const GOptionEntry entries[] = {
     { "size", 0, 0, G_OPTION_ARG_STRING_ARRAY, &size_texts, "The side of the matrices; may be repeated",
       "N" },
@@ -92,14 +90,17 @@ cls_command_bench (ClsInvocation *invocation, GError **error)
   g_autoptr (GArray) sizes = g_array_new (FALSE, FALSE, sizeof (gsize));
   g_autoptr (ClsEngine) engine = NULL;
   g_autoptr (ClsBench) bench = NULL;
-  const ClsOperation *operation;
+  const ClsOperation *operation = NULL;
 
-  if (!cls_invocation_parse (invocation, entries, 1, 1, error)
-      || (operation = cls_operation_find (invocation->argv[0], error)) == NULL
-      || (variant != NULL
-          && (options.variant = cls_operation_find_variant (operation, variant, error)) == NULL)
-      || !cls_option_parse_type (type, &options.type, error) || !read_sizes (size_texts, sizes, error)
-      || !check_outputs (outputs, error) || (engine = cls_invocation_new_engine (invocation, error)) == NULL)
+  if (cls_invocation_parse (invocation, entries, 1, 1, error))
+    operation = cls_operation_find (invocation->argv[0], error);
+  if (operation != NULL && variant != NULL)
+    options.variant = cls_operation_find_variant (operation, variant, error);
+  if (*error != NULL || !cls_option_parse_type (type, &options.type, error)
+      || !read_sizes (size_texts, sizes, error) || !check_outputs (outputs, error))
+    return CLS_EXIT_FAILED;
+  engine = cls_invocation_new_engine (invocation, error);
+  if (engine == NULL)
     return CLS_EXIT_FAILED;
 
   options.operation = operation->kind;

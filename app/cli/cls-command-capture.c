@@ -7,26 +7,11 @@
 
 typedef struct
 {
-  char *folder, *kernel, *launches, *budget, *time_budget, *timeout;
+  const char *folder, *kernel, *launches, *budget, *time_budget, *timeout;
   GStrv expectations, layouts;
 } Flags;
 
 static volatile sig_atomic_t is_asked_to_stop;
-
-static void
-flags_clear (Flags *flags)
-{
-  g_free (flags->folder);
-  g_free (flags->kernel);
-  g_free (flags->launches);
-  g_free (flags->budget);
-  g_free (flags->time_budget);
-  g_free (flags->timeout);
-  g_strfreev (flags->expectations);
-  g_strfreev (flags->layouts);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flags, flags_clear)
 
 static gboolean
 parse_budget (const char *text, guint64 *bytes, GError **error)
@@ -43,7 +28,8 @@ parse_budget (const char *text, guint64 *bytes, GError **error)
   return TRUE;
 }
 
-/* Ctrl+C goes to the program as well, which may do as it likes with it. Any other signal is passed on. */
+/* The terminal sends Ctrl+C to the program too, which decides for itself whether to stop. A signal sent to us
+ * alone makes us stop the program. */
 static void
 on_signal (int number G_GNUC_UNUSED, siginfo_t *origin, void *context G_GNUC_UNUSED)
 {
@@ -122,7 +108,7 @@ validate_flags (const ClsInvocation *invocation, const Flags *flags, GError **er
 ClsExit
 cls_command_capture (ClsInvocation *invocation, GError **error)
 {
-  g_auto (Flags) flags = { 0 };
+  Flags flags = { 0 };
   ClsCaptureOptions options = { 0 };
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &flags.folder,

@@ -58,8 +58,7 @@ save_mended (const ClsReport *report, const char *folder, const char *operand, G
 ClsExit
 cls_command_check (ClsInvocation *invocation, GError **error)
 {
-  g_autofree char *timeout = NULL;
-  g_autofree char *fix_folder = NULL;
+  const char *timeout = NULL, *fix_folder = NULL;
   ClsRunOptions options = { 0 };
   ClsReportOptions parts = { 0 };
   gboolean no_causes = FALSE;

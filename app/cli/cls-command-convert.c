@@ -7,21 +7,9 @@
 
 typedef struct
 {
-  char *type, *to, *decimal, *header, *labels, *array, *shape, *stored, *order;
+  const char *type, *to, *decimal, *header, *labels, *array, *shape, *stored, *order;
   gboolean raw, big_endian;
 } Flags;
-
-static void
-clear_flags (Flags *flags)
-{
-  char *texts[] = { flags->type,  flags->to,    flags->decimal, flags->header, flags->labels,
-                    flags->array, flags->shape, flags->stored,  flags->order };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
-    g_free (texts[i]);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flags, clear_flags)
 
 static gboolean
 parse_flags (ClsInvocation *invocation, Flags *flags, GError **error)
@@ -147,7 +135,7 @@ convert (const ClsInvocation *invocation, const Flags *flags, GError **error)
 ClsExit
 cls_command_convert (ClsInvocation *invocation, GError **error)
 {
-  g_auto (Flags) flags = { 0 };
+  Flags flags = { 0 };
 
   return parse_flags (invocation, &flags, error) && convert (invocation, &flags, error) ? CLS_EXIT_CLEAN
                                                                                         : CLS_EXIT_FAILED;

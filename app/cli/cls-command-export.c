@@ -19,7 +19,7 @@ print_json (const char *path, ClsExportLanguage language)
 ClsExit
 cls_command_export (ClsInvocation *invocation, GError **error)
 {
-  g_autofree char *output = NULL;
+  const char *output = NULL;
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The program: NAME.c for C, NAME.py for PyOpenCL",
       "FILE" },

@@ -80,7 +80,7 @@ print_json (const ClsLesson *only)
 ClsExit
 cls_command_lessons (ClsInvocation *invocation, GError **error)
 {
-  g_autofree char *folder = NULL;
+  const char *folder = NULL;
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "Copy the lesson's files into this folder",
       "FOLDER" },

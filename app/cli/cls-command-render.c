@@ -5,23 +5,13 @@
 
 typedef struct
 {
-  char *buffer_name, *layer_name, *output;
+  const char *buffer_name, *layer_name, *output;
   int stride;
   gboolean is_dark;
 
   guint buffer;
   ClsLayerKind kind;
 } Picture;
-
-static void
-clear_picture (Picture *picture)
-{
-  g_free (picture->buffer_name);
-  g_free (picture->layer_name);
-  g_free (picture->output);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Picture, clear_picture)
 
 static gboolean
 find_buffer (Picture *picture, const ClsCase *kase, GError **error)
@@ -136,7 +126,7 @@ print_json (const Picture *picture, const ClsCase *kase)
 ClsExit
 cls_command_render (ClsInvocation *invocation, GError **error)
 {
-  g_auto (Picture) picture = { 0 };
+  Picture picture = { 0 };
   const GOptionEntry entries[] = {
     { "buffer", 0, 0, G_OPTION_ARG_STRING, &picture.buffer_name, "The buffer to draw; by default the result",
       "NAME" },

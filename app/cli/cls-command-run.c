@@ -15,7 +15,7 @@
 
 typedef struct
 {
-  char *variant, *type, *reduction, *axis, *order, *output, *case_path;
+  const char *variant, *type, *reduction, *axis, *order, *output, *case_path;
   int pad, repeats;
 
   const ClsOperation *operation;
@@ -26,13 +26,6 @@ typedef struct
 static void
 clear_options (Options *self)
 {
-  g_free (self->variant);
-  g_free (self->type);
-  g_free (self->reduction);
-  g_free (self->axis);
-  g_free (self->order);
-  g_free (self->output);
-  g_free (self->case_path);
   g_clear_pointer (&self->operands[0], cls_matrix_unref);
   g_clear_pointer (&self->operands[1], cls_matrix_unref);
 }
@@ -89,8 +82,9 @@ read_command_line (Options *self, ClsInvocation *invocation, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
-  if (!cls_invocation_parse (invocation, entries, 1, 3, error)
-      || (self->operation = cls_operation_find (invocation->argv[0], error)) == NULL)
+  if (cls_invocation_parse (invocation, entries, 1, 3, error))
+    self->operation = cls_operation_find (invocation->argv[0], error);
+  if (self->operation == NULL)
     return FALSE;
   if ((guint) invocation->argc - 1 != self->operation->n_operands)
     return cls_fail (error, CLS_ERROR_INVALID, "%s takes %s", self->operation->name,
@@ -145,9 +139,9 @@ carry_out (Options *self, char **paths, ClsEngine *engine, GError **error)
 
       g_autoptr (ClsCase) saved = NULL;
 
-      if (kase == NULL || !cls_case_save (kase, self->case_path, error)
-          || (saved = cls_case_load (self->case_path, error)) == NULL
-          || !cls_invocation_check_case_output (self->output, self->case_path, saved, error))
+      if (kase != NULL && cls_case_save (kase, self->case_path, error))
+        saved = cls_case_load (self->case_path, error);
+      if (saved == NULL || !cls_invocation_check_case_output (self->output, self->case_path, saved, error))
         return NULL;
     }
   return cls_request_run (&self->request, engine, &timing, NULL, error);
@@ -223,9 +217,10 @@ cls_command_run (ClsInvocation *invocation, GError **error)
   g_autoptr (ClsEngine) engine = NULL;
   g_autoptr (ClsOutcome) outcome = NULL;
 
-  if (!read_command_line (&options, invocation, error)
-      || (engine = cls_invocation_new_engine (invocation, error)) == NULL
-      || (outcome = carry_out (&options, invocation->argv + 1, engine, error)) == NULL)
+  if (read_command_line (&options, invocation, error))
+    engine = cls_invocation_new_engine (invocation, error);
+  outcome = engine != NULL ? carry_out (&options, invocation->argv + 1, engine, error) : NULL;
+  if (outcome == NULL)
     return CLS_EXIT_FAILED;
   if (options.output != NULL && !outcome->is_wrong
       && !cls_matrix_save (outcome->result, options.output, error))

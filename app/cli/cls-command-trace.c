@@ -95,10 +95,8 @@ print_trace (const ClsInvocation *invocation, ClsSession *session, const ClsRepo
 ClsExit
 cls_command_trace (ClsInvocation *invocation, GError **error)
 {
-  g_autofree char *work_item = NULL;
-  g_autofree char *cell = NULL;
-  g_autofree char *launch = NULL;
-  g_autofree char *timeout = NULL;
+  const char *work_item = NULL, *cell = NULL;
+  const char *launch = NULL, *timeout = NULL;
   const GOptionEntry entries[] = {
     { "work-item", 0, 0, G_OPTION_ARG_STRING, &work_item, "Follow the work-item with this global id",
       "X[,Y[,Z]]" },

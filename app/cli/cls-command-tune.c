@@ -49,8 +49,7 @@ print_json (const ClsTuneOptions *options, const ClsTuneResult *result, const Cl
 static gboolean
 read_command_line (ClsInvocation *invocation, ClsTuneOptions *options, GError **error)
 {
-  g_autofree char *type = NULL;
-  g_autofree char *size = NULL;
+  const char *type = NULL, *size = NULL;
   const GOptionEntry entries[] = {
     { "type", 0, 0, G_OPTION_ARG_STRING, &type, "int, float (default) or double", "TYPE" },
     { "size", 0, 0, G_OPTION_ARG_STRING, &size, "The side of the matrices to tune on", "N" },
@@ -58,11 +57,11 @@ read_command_line (ClsInvocation *invocation, ClsTuneOptions *options, GError **
       "Start no trial after this long (default: " G_STRINGIFY (DEFAULT_BUDGET) ")", "SECONDS" },
     G_OPTION_ENTRY_NULL,
   };
-  const ClsOperation *operation;
+  const ClsOperation *operation = NULL;
 
-  if (!cls_invocation_parse (invocation, entries, 0, 1, error)
-      || (operation = cls_operation_find (invocation->argc > 0 ? invocation->argv[0] : "multiply", error))
-             == NULL)
+  if (cls_invocation_parse (invocation, entries, 0, 1, error))
+    operation = cls_operation_find (invocation->argc > 0 ? invocation->argv[0] : "multiply", error);
+  if (operation == NULL)
     return FALSE;
   if (!isfinite (options->budget) || options->budget < 0)
     return cls_fail (error, CLS_ERROR_INVALID, "--budget takes a number of seconds");
@@ -81,8 +80,9 @@ cls_command_tune (ClsInvocation *invocation, GError **error)
   g_autoptr (ClsEngine) engine = NULL;
   ClsTuneResult result;
 
-  if (!read_command_line (invocation, &options, error)
-      || (engine = cls_invocation_new_engine (invocation, error)) == NULL)
+  if (read_command_line (invocation, &options, error))
+    engine = cls_invocation_new_engine (invocation, error);
+  if (engine == NULL)
     return CLS_EXIT_FAILED;
 
   const gboolean is_done = cls_tune (engine, &options, &result, NULL, error);

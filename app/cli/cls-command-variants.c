@@ -47,10 +47,12 @@ ClsExit
 cls_command_variants (ClsInvocation *invocation, GError **error)
 {
   g_autoptr (JsonObject) root = cls_json_new_root ();
-  const ClsOperation *wanted = NULL;
+  const ClsOperation *wanted;
 
-  if (!cls_invocation_parse (invocation, NULL, 0, 1, error)
-      || (invocation->argc > 0 && (wanted = cls_operation_find (invocation->argv[0], error)) == NULL))
+  if (!cls_invocation_parse (invocation, NULL, 0, 1, error))
+    return CLS_EXIT_FAILED;
+  wanted = invocation->argc > 0 ? cls_operation_find (invocation->argv[0], error) : NULL;
+  if (*error != NULL)
     return CLS_EXIT_FAILED;
 
   json_object_set_array_member (root, "variants", json_array_new ());

@@ -19,11 +19,12 @@ typedef struct
   int argc;
   char **argv; /* after parsing: the operands alone */
   gboolean json;
-  char *device;
+  const char *device;
+  GPtrArray *values; /* owns the strings, and the arrays of strings, that parsing gave to the options */
 } ClsInvocation;
 
 /* Takes --device, --json and @entries (or NULL) off the command line, and checks that between
- * @min_operands and @max_operands are left. */
+ * @min_operands and @max_operands are left. The options' values last as long as the invocation. */
 gboolean cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries, int min_operands,
                                int max_operands, GError **error);
 

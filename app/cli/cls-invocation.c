@@ -7,6 +7,21 @@
 #include <stdio.h>
 #include <unistd.h>
 
+static void
+take_values (ClsInvocation *self, const GOptionEntry *entries)
+{
+  for (const GOptionEntry *entry = entries; entry != NULL && entry->long_name != NULL; entry++)
+    {
+      const gboolean is_array =
+          entry->arg == G_OPTION_ARG_STRING_ARRAY || entry->arg == G_OPTION_ARG_FILENAME_ARRAY;
+
+      if (is_array || entry->arg == G_OPTION_ARG_STRING || entry->arg == G_OPTION_ARG_FILENAME)
+        g_ptr_array_add (self->values, *(gpointer *) entry->arg_data);
+      for (char **item = is_array ? *(GStrv *) entry->arg_data : NULL; item != NULL && *item != NULL; item++)
+        g_ptr_array_add (self->values, *item);
+    }
+}
+
 gboolean
 cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries, int min_operands, int max_operands,
                       GError **error)
@@ -27,8 +42,10 @@ cls_invocation_parse (ClsInvocation *self, const GOptionEntry *entries, int min_
   g_option_context_add_main_entries (context, common, NULL);
   if (!g_option_context_parse (context, &self->argc, &self->argv, error))
     return FALSE;
+  take_values (self, entries);
+  take_values (self, common);
 
-  /* The command's own name goes, and the "--" that GLib leaves before operands with a dash. */
+  /* Drop the command's own name, and the "--" that GLib leaves before operands that start with a dash. */
   self->argc--;
   self->argv++;
   if (self->argc > 0 && g_str_equal (self->argv[0], "--"))

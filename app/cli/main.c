@@ -59,10 +59,11 @@ run_command (int argc, char **argv, GError **error)
           .summary = commands[i].summary,
           .argc = argc,
           .argv = argv,
+          .values = g_ptr_array_new_with_free_func (g_free),
         };
         ClsExit status = commands[i].run (&invocation, error);
 
-        g_free (invocation.device);
+        g_ptr_array_unref (invocation.values);
         return status;
       }
 

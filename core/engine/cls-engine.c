@@ -1,11 +1,8 @@
 #include "cls-engine.h"
 
+#include "cls-engine-private.h"
 #include "cls-launch-limits.h"
-#include "cls-plain-run.h"
-#include "cls-replay.h"
-#include "cls-second-pass.h"
 #include "cls-source-reader.h"
-#include "cls-traced-run.h"
 
 #define CANCEL_CHECK_MICROSECONDS 50000
 

@@ -35,7 +35,7 @@ ClsProgram *cls_engine_read_source (ClsEngine *self, const ClsCase *kase, guint 
 ClsRun *cls_engine_run (ClsEngine *self, const ClsCase *kase, const ClsRunOptions *options,
                         GCancellable *cancellable, GError **error);
 
-/* Tries other values for the reads that raced or found no value, and marks those that change nothing. It
+/* Gives other values to the reads that raced or were uninitialised, and marks those that change no result. It
  * costs a build where there are any. @run must be traced, have ended, and not have been handed out yet. */
 gboolean cls_engine_weigh_reads (ClsEngine *self, ClsRun *run, GCancellable *cancellable, GError **error);
 

@@ -86,8 +86,8 @@ cls_pass_rehearse (ClsContext *context, ClsRun *run, guint *n_launches, GError *
       if (!result->is_traced || rehearse_launch (context, run, i, &failure))
         continue;
 
-      /* The kernel has done nothing yet, so the hooks may be to blame: they make it larger, and harder to
-       * compile. If the launch itself is, the driver will refuse it untraced too. */
+      /* The failure may come from the instrumentation, which makes a kernel larger and harder to compile.
+       * So try it untraced: if the launch itself is wrong, the driver will refuse that too. */
       if (!cls_launch_run_fail (result, context, failure, error))
         return FALSE;
       because = g_strdup_printf (_ ("its traced form, which is larger, could not be launched: %s"),

@@ -1,8 +1,9 @@
-#include "cls-plain-run.h"
+#include "cls-engine-private.h"
 
 #include "cls-wire.h"
 
-/* A short case waits for each launch, to know which one failed. A long one waits once in so many. */
+/* A short case waits for each launch, so that it knows which one failed. A long one waits once for a batch.
+ */
 #define BATCH 64
 #define SHORT_CASE 16
 
@@ -59,7 +60,7 @@ run_batch (PlainRun *self, guint first, guint count, GError **error)
 
       self->has_failed = TRUE;
 
-      /* The timeout is for each launch, and nothing tells which of a batch was to blame. */
+      /* Nothing tells which launch of a batch killed the worker, so the run starts again without batches. */
       if (count > 1 && !cls_worker_is_alive (self->context->worker) && failure->domain == CLS_ERROR)
         {
           self->batch = 1;

@@ -1,9 +1,9 @@
-#include "cls-replay.h"
+#include "cls-engine-private.h"
 
 #include "cls-arithmetic.h"
 #include "cls-pass.h"
 
-/* A launch that has ended once should again, though logging or counting slows it. */
+/* A replay's timeout allows for logging or counting to make the launch this many times slower. */
 #define SLOWDOWN 200
 
 static void
@@ -53,7 +53,7 @@ cls_counts_unref (ClsCounts *self)
   g_atomic_rc_box_release_full (self, clear_counts);
 }
 
-/* How many launches must be replayed to see @launch: only those that ended can be. */
+/* How many launches to replay in order to see @launch. 0 where it, or one before it, did not end. */
 static guint
 count_launches (const ClsRun *run, int launch)
 {
@@ -170,7 +170,7 @@ cls_replay_log (ClsContext *context, const ClsRun *run, const ClsFocus *focus, G
   return g_steal_pointer (&trace);
 }
 
-/* An element's count is that of its busiest cell. @half is 0 for reads and 1 for writes. */
+/* An element may span several counters, and gets the largest. @half is 0 for reads and 1 for writes. */
 static ClsMatrix *
 gather_counts (const ClsBuffer *buffer, const ClsBufferPlan *cells, const guint32 *pairs, guint half)
 {

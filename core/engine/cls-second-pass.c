@@ -1,12 +1,11 @@
-#include "cls-second-pass.h"
+#include "cls-engine-private.h"
 
-#include "cls-engine.h"
 #include "cls-pass.h"
 
 /* For the build of the kernel with its loops cut short, and its run. */
 #define LOOP_SEARCH_SECONDS 8
 
-/* A launch that has ended once should again, in about the same time. */
+/* A second pass's timeout allows for the launch to take this many times as long as it did at first. */
 
 #define SLOWDOWN 10
 
@@ -85,8 +84,9 @@ cls_find_harmless_races (ClsContext *context, ClsRun *run, guint n_launches)
       }
 }
 
-/* The site of the read that @offence is about, or -1. Other values would not show that one tested for being
- * equal to another matters, and a copy may not be left unordered whatever becomes of its values. */
+/* The site of the read that @offence is about, or -1 where trying other values would prove nothing. That is
+ * so for a value that is tested for equality, since the values tried would all be unequal, and for an
+ * asynchronous copy, which must be ordered even if its values go unused. */
 static int
 find_doubtful_read (const ClsLaunchRun *launch, const ClsOffence *offence)
 {
@@ -132,8 +132,8 @@ has_offence_like (const ClsLaunchRun *launch, const ClsOffence *offence)
   return FALSE;
 }
 
-/* A spoiled value may also show as a new offence, and a race that is left is of a read that was not spoiled.
- */
+/* Whether the launch, with the read spoiled, commits no new offence. If the read still races, some of its
+ * accesses were not spoiled, and the pass proves nothing. */
 static gboolean
 launch_goes_as_before (ClsPass *pass, guint index, const ClsProgram *program)
 {
@@ -221,8 +221,9 @@ cls_find_unused_reads (ClsContext *context, ClsRun *run)
       }
 }
 
-/* A killed kernel tells nothing, so it runs again with its loops cut short. That also shows what it read
- * out of bounds, which is often why a loop does not end. Other offences may come of the cutting. */
+/* A kernel that was killed leaves no trace, so it is run again with a limit on its loops. That also shows
+ * what it read out of bounds, which is often why a loop does not end. Other offences are dropped, since the
+ * limit itself may have caused them. */
 void
 cls_find_endless_loop (ClsContext *context, ClsRun *run, guint launch)
 {

@@ -4,10 +4,11 @@
 #define DEFAULT_LOG_LIMIT ((gsize) 1 << 20)
 #define MAX_LOG_LIMIT ((gsize) 1 << 25)
 
-/* Groups mostly do alike, so on a CPU, whose memory the desktop shares, a sample of them has to do. */
+/* A CPU shares its memory with the desktop, so there only the groups whose shadows fit in this are checked.
+ */
 #define MAX_CPU_LOCAL_SHADOW_WORDS WORDS ((gsize) 512 << 20)
 
-/* Turns that one loop gets when an endless one is sought: many, but not for ever in a large launch. */
+/* In the search for an endless loop, the work-items share this many iterations of each loop. */
 #define TURNS_FOR_ALL 200000000
 #define MIN_TURNS 10000
 #define MAX_TURNS 1000000
@@ -23,7 +24,7 @@ has_unset_cells (const ClsBuffer *buffer)
                     > cls_layout_get_length (&buffer->layout) * cls_type_get_size (buffer->type));
 }
 
-/* Cells must be small enough for every launch, since histories last through all. */
+/* A buffer's history lasts through all launches, so its cells must be as small as any launch's accesses. */
 static void
 survey_launch (ClsStatePlan *self, guint index, gboolean *is_written)
 {
@@ -146,7 +147,7 @@ cls_state_plan_free (ClsStatePlan *self)
   g_free (self);
 }
 
-/* Watches the focused work-item or group; none, where the launch has no such. */
+/* Watches the focused work-item or group, or nobody if the launch does not have it. */
 static void
 aim_at_items (ClsStateHeader *header, const ClsStatePlan *plan, guint launch)
 {
@@ -208,8 +209,7 @@ describe_padding (ClsStateObject *entry, const ClsBuffer *buffer)
   gboolean by_rows = layout->order == CLS_ORDER_ROW;
 
   entry->flags |= CLS_OBJECT_PADDED;
-  entry->line_size =
-      (by_rows ? layout->stored_columns : layout->stored_rows) * cls_type_get_size (buffer->type);
+  entry->line_size = cls_layout_get_stride (layout) * cls_type_get_size (buffer->type);
   entry->used_size = (by_rows ? layout->columns : layout->rows) * cls_type_get_size (buffer->type);
   entry->used_lines = by_rows ? layout->rows : layout->columns;
 }

@@ -1,16 +1,15 @@
-#include "cls-traced-run.h"
+#include "cls-engine-private.h"
 
 #include "cls-pass.h"
-#include "cls-plain-run.h"
-#include "cls-second-pass.h"
 
-/* The timeout is for the user's kernel, not for its traced form. After this share of it, an untraced run
- * shows whether the kernel ends at all. If it does, tracing may take so many timeouts. */
+/* The timeout is meant for the user's kernel, and tracing makes that slower. So once this share of the
+ * timeout has passed, an untraced run shows whether the kernel ends at all. If it does, the traced run is
+ * given TIMEOUTS_FOR_TRACING times the timeout. */
 #define SHARE_BEFORE_ASKING (1.0 / 6)
 #define TIMEOUTS_FOR_TRACING 5
 
-/* Tracing slows no kernel as much as this. One that ends so much sooner untraced had an endless loop, which
- * the compiler was free to remove. */
+/* Tracing never slows a kernel by this factor. If the untraced run is that much faster, the kernel has an
+ * endless loop that the compiler removed. */
 #define IMPOSSIBLE_SLOWDOWN 2000
 
 /* An untraced launch is compiled by its first run, which is not the kernel's own time. */
@@ -25,7 +24,7 @@ typedef struct
   ClsRun *plain; /* the same launches untraced, once that has been asked for; or NULL */
   gboolean has_asked;
   gboolean starts_over; /* a launch has just become untraced */
-} Check;
+} TracedRun;
 
 static void
 note_omissions (const ClsPass *pass, ClsLaunchRun *result)
@@ -80,7 +79,7 @@ read_buffers (ClsPass *pass, ClsRun *run, guint n_launches, GError **error)
 
 /* It has a worker of its own, since ours is busy or dead. */
 static void
-run_untraced (Check *self)
+run_untraced (TracedRun *self)
 {
   const ClsContext *own = self->context;
   g_autoptr (ClsContext) context = cls_context_new (own->device, own->sources, TRUE);
@@ -99,7 +98,7 @@ run_untraced (Check *self)
 
 /* How @launch ends untraced; CLS_LAUNCH_NOT_REACHED where that is not known. */
 static ClsLaunchStatus
-get_untraced_status (Check *self, guint launch)
+get_untraced_status (TracedRun *self, guint launch)
 {
   if (!self->has_asked && !self->options->hasty)
     run_untraced (self);
@@ -108,7 +107,7 @@ get_untraced_status (Check *self, guint launch)
 }
 
 static gboolean
-is_slowed_by_tracing (Check *self, guint launch)
+is_slowed_by_tracing (TracedRun *self, guint launch)
 {
   return get_untraced_status (self, launch) == CLS_LAUNCH_DONE
          && self->plain->launches[launch].seconds * IMPOSSIBLE_SLOWDOWN > self->options->timeout;
@@ -116,7 +115,7 @@ is_slowed_by_tracing (Check *self, guint launch)
 
 /* Waits a while for a traced launch that has started. Returns how much longer it may take. */
 static double
-find_patience (Check *self, guint launch)
+find_patience (TracedRun *self, guint launch)
 {
   const double timeout = self->options->timeout, waited = timeout * SHARE_BEFORE_ASKING;
   ClsWorker *worker = self->context->worker;
@@ -134,7 +133,7 @@ find_patience (Check *self, guint launch)
 }
 
 static gboolean
-make_launch (Check *self, ClsPass *pass, guint launch, GError **error)
+make_launch (TracedRun *self, ClsPass *pass, guint launch, GError **error)
 {
   ClsLaunchRun *result = &self->run->launches[launch];
   const double timeout = self->options->timeout;
@@ -156,7 +155,7 @@ make_launch (Check *self, ClsPass *pass, guint launch, GError **error)
 }
 
 static gboolean
-start_over_untraced (Check *self, guint launch, GError **error)
+start_over_untraced (TracedRun *self, guint launch, GError **error)
 {
   const ClsLaunchRun *result = &self->run->launches[launch];
   g_autofree char *because =
@@ -177,7 +176,7 @@ start_over_untraced (Check *self, guint launch, GError **error)
 }
 
 static gboolean
-note_failure (Check *self, guint launch, const GError *failure, GError **error)
+note_failure (TracedRun *self, guint launch, const GError *failure, GError **error)
 {
   ClsLaunchRun *result = &self->run->launches[launch];
 
@@ -196,7 +195,7 @@ note_failure (Check *self, guint launch, const GError *failure, GError **error)
 }
 
 static gboolean
-make_launches (Check *self, GError **error)
+make_launches (TracedRun *self, GError **error)
 {
   ClsContext *context = self->context;
   ClsRun *run = self->run;
@@ -224,7 +223,7 @@ make_launches (Check *self, GError **error)
 static gboolean
 check (ClsContext *context, ClsRun *run, guint n_launches, const ClsRunOptions *options, GError **error)
 {
-  Check self = { .context = context, .run = run, .n_launches = n_launches, .options = options };
+  TracedRun self = { .context = context, .run = run, .n_launches = n_launches, .options = options };
   gboolean succeeded;
 
   do

@@ -36,8 +36,7 @@ static GVariant *
 encode_buffer (const ClsCase *kase, const ClsArgument *argument, const ClsParameter *parameter)
 {
   const ClsBuffer *buffer = cls_case_get_buffer (kase, argument->buffer);
-  gsize width =
-      buffer->layout.order == CLS_ORDER_ROW ? buffer->layout.stored_columns : buffer->layout.stored_rows;
+  gsize width = cls_layout_get_stride (&buffer->layout);
   gsize size = argument->size != 0 || argument->offset == 0 ? argument->size
                                                             : cls_buffer_get_size (buffer) - argument->offset;
 

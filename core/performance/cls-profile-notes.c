@@ -129,8 +129,8 @@ summarize (const ClsProfile *self)
   return finding;
 }
 
-static GPtrArray *
-write_notes (const ClsProfile *self)
+GPtrArray *
+cls_profile_dup_notes (const ClsProfile *self)
 {
   GPtrArray *notes = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_finding_free);
   g_autoptr (GArray) lines = g_array_copy (self->lines);
@@ -151,35 +151,4 @@ write_notes (const ClsProfile *self)
       g_ptr_array_add (notes, finding);
     }
   return notes;
-}
-
-/* An algorithm in steps launches each kernel many times, to much the same effect. */
-static gboolean
-repeats_kernel (const ClsRun *run, guint launch)
-{
-  for (guint i = 0; i < launch; i++)
-    if (run->launches[i].kernel == run->launches[launch].kernel)
-      return TRUE;
-  return FALSE;
-}
-
-ClsReport *
-cls_report_add_performance (const ClsReport *self, ClsEngine *engine, GCancellable *cancellable,
-                            GError **error)
-{
-  g_autoptr (ClsReport) report = cls_report_copy (self);
-  const ClsRun *run = self->run;
-
-  for (guint i = 0; run != NULL && i < run->kase->launches->len; i++)
-    {
-      if (!run->launches[i].is_traced || run->launches[i].status != CLS_LAUNCH_DONE
-          || repeats_kernel (run, i))
-        continue;
-
-      g_autoptr (ClsProfile) profile = cls_profile_new (engine, run, i, cancellable, error);
-      if (profile == NULL)
-        return NULL;
-      g_ptr_array_extend_and_steal (report->findings, write_notes (profile));
-    }
-  return g_steal_pointer (&report);
 }

@@ -54,9 +54,7 @@ ClsMessage *cls_line_profile_describe (const ClsLineProfile *self);
 /* How far the line is from the best that the model allows: 1 for not at all, up to 32. */
 double cls_line_profile_get_waste (const ClsLineProfile *self);
 
-/* A copy of @self with notes on each kernel's first launch: a summary that names the model, then the costly
- * lines. */
-ClsReport *cls_report_add_performance (const ClsReport *self, ClsEngine *engine, GCancellable *cancellable,
-                                       GError **error);
+/* An array of ClsFinding: a summary that names the model, then a note on each costly line. */
+GPtrArray *cls_profile_dup_notes (const ClsProfile *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsProfile, cls_profile_unref)

@@ -1,5 +1,6 @@
-/* The cells of one buffer that something touched, to be lit on its heatmap. Each touch keeps its turn, so
- * that stepping through the accesses needs no new marks. Unchanging once sealed. */
+/* The cells of one buffer that something touched, to be lit on its heatmap. Each touch keeps its turn, which
+ * is its position in the trace, so that stepping through the accesses needs no new marks. Unchanging once
+ * sealed. */
 #pragma once
 
 #include <glib.h>

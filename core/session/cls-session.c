@@ -3,8 +3,6 @@
 #include "cls-explain.h"
 #include "cls-strays.h"
 
-#define MOST_KERNELS 8
-
 typedef struct
 {
   ClsQuestion question;
@@ -194,16 +192,16 @@ cls_session_trace_warp (ClsSession *self, guint launch, const ClsWorkItem *work_
 }
 
 GPtrArray *
-cls_session_ask_each_kernel (ClsSession *self, ClsQuestion question, GCancellable *cancellable,
+cls_session_ask_each_kernel (ClsSession *self, ClsQuestion question, guint limit, GCancellable *cancellable,
                              GError **error)
 {
   const ClsRun *run = get_report (self)->run;
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) answers = g_ptr_array_new_with_free_func (questions[question].unref);
 
-  for (guint i = 0; i < run->kase->launches->len && answers->len < MOST_KERNELS; i++)
+  for (guint i = 0; i < run->kase->launches->len && answers->len < limit; i++)
     if (run->launches[i].is_traced && run->launches[i].status == CLS_LAUNCH_DONE
-        && g_hash_table_add (seen, cls_case_get_launch (run->kase, i)->kernel))
+        && g_hash_table_add (seen, (gpointer) run->launches[i].kernel))
       {
         gpointer answer = cls_session_ask (self, question, (int) i, cancellable, error);
 
@@ -223,6 +221,18 @@ add_report (ClsSession *self, ClsReport *report)
   if (report != NULL)
     g_ptr_array_add (self->reports, report);
   return report != NULL;
+}
+
+static ClsReport *
+add_performance_notes (ClsSession *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) profiles =
+      cls_session_ask_each_kernel (self, CLS_QUESTION_PROFILE, G_MAXUINT, cancellable, error);
+  ClsReport *report = profiles != NULL ? cls_report_copy (get_report (self)) : NULL;
+
+  for (guint i = 0; profiles != NULL && i < profiles->len; i++)
+    g_ptr_array_extend_and_steal (report->findings, cls_profile_dup_notes (profiles->pdata[i]));
+  return report;
 }
 
 gboolean
@@ -257,7 +267,7 @@ cls_session_check (ClsSession *self, const ClsReportOptions *options, GCancellab
         add_report (self, cls_report_add_plain_run (get_report (self), engine, cancellable));
   if (wanted.performance && !self->has_performance)
     {
-      if (!add_report (self, cls_report_add_performance (get_report (self), engine, cancellable, error)))
+      if (!add_report (self, add_performance_notes (self, cancellable, error)))
         return NULL;
       self->has_performance = TRUE;
     }

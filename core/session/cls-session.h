@@ -54,9 +54,9 @@ gpointer cls_session_ask (ClsSession *self, ClsQuestion question, int launch, GC
                           GError **error);
 void cls_answer_unref (ClsQuestion question, gpointer answer);
 
-/* The answers about the first traced launch of each kernel, for a few kernels at most. */
-GPtrArray *cls_session_ask_each_kernel (ClsSession *self, ClsQuestion question, GCancellable *cancellable,
-                                        GError **error);
+/* The answers about the first traced launch of each kernel, for @limit kernels at most. */
+GPtrArray *cls_session_ask_each_kernel (ClsSession *self, ClsQuestion question, guint limit,
+                                        GCancellable *cancellable, GError **error);
 
 /* The accesses of a work-item, of a group or to a cell. */
 ClsTrace *cls_session_trace (ClsSession *self, const ClsFocus *focus, GCancellable *cancellable,

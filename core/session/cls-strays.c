@@ -56,61 +56,59 @@ cls_access_is_stray (const ClsAccess *access, const ClsReport *report)
   return cls_layout_locate (layout, access->index, &row, &column) == CLS_ZONE_PADDING;
 }
 
-/* @access tells the offence's memory and direction. Its index is not set. */
-typedef void Visitor (const ClsOffence *offence, const ClsAccess *access, gint64 element_size,
-                      gpointer user_data);
+/* An offence whose accesses are strays. */
+typedef struct
+{
+  const ClsOffence *offence;
+  ClsAccess access; /* their memory, type and direction; it has no index */
+} Strays;
 
-static void
-visit_strays (const ClsReport *report, Visitor *visit, gpointer user_data)
+static GArray *
+list_strays (const ClsReport *report)
 {
   const ClsRun *run = report->run;
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (Strays));
 
   for (guint launch = 0; launch < run->kase->launches->len; launch++)
-    for (guint i = 0; run->launches[launch].offences != NULL && i < run->launches[launch].offences->len; i++)
+    for (guint i = 0; i < run->launches[launch].offences->len; i++)
       {
         const ClsOffence *offence = &g_array_index (run->launches[launch].offences, ClsOffence, i);
         ClsAccess access = { .launch = launch, .object = offence->object };
+        gboolean is_in_padding;
         ClsLayout layout;
 
-        if (offence->object < 0
-            || (offence->kind != CLS_OFFENCE_OUT_OF_BOUNDS && offence->kind != CLS_OFFENCE_PADDING))
-          continue;
         access.buffer = cls_run_find_buffer (run, launch, offence->object);
-        if (offence->kind == CLS_OFFENCE_PADDING && !is_padding_blamed (report, access.buffer))
+        is_in_padding = offence->kind == CLS_OFFENCE_PADDING && is_padding_blamed (report, access.buffer);
+        if (offence->object < 0 || (offence->kind != CLS_OFFENCE_OUT_OF_BOUNDS && !is_in_padding))
           continue;
-
         access.is_write =
             cls_program_get_site (run->launches[launch].program, offence->site)->kind != CLS_SITE_READ;
         cls_run_describe_object (run, launch, offence->object, &access.type, &layout);
-        visit (offence, &access, (gint64) cls_type_get_size (access.type), user_data);
+        g_array_append_vals (list, &(Strays){ offence, access }, 1);
       }
+  return list;
 }
 
-typedef struct
+static gint64
+get_index (const Strays *strays, gint64 offset)
 {
-  const ClsMemory *memory;
-  gint64 low, high;
-} Reach;
-
-static void
-widen_reach (const ClsOffence *offence, const ClsAccess *access, gint64 element_size, gpointer user_data)
-{
-  Reach *reach = user_data;
-
-  if (!cls_memory_holds (reach->memory, access))
-    return;
-  reach->low = MIN (reach->low, cls_divide_down (offence->min_offset, element_size));
-  reach->high = MAX (reach->high, cls_divide_down (offence->max_offset, element_size));
+  return cls_divide_down (offset, (gint64) cls_type_get_size (strays->access.type));
 }
 
 void
 cls_strays_find_reach (const ClsReport *report, const ClsMemory *memory, gint64 *low, gint64 *high)
 {
-  Reach reach = { memory, *low, *high };
+  g_autoptr (GArray) list = list_strays (report);
 
-  visit_strays (report, widen_reach, &reach);
-  *low = reach.low;
-  *high = reach.high;
+  for (guint i = 0; i < list->len; i++)
+    {
+      const Strays *strays = &g_array_index (list, Strays, i);
+
+      if (!cls_memory_holds (memory, &strays->access))
+        continue;
+      *low = MIN (*low, get_index (strays, strays->offence->min_offset));
+      *high = MAX (*high, get_index (strays, strays->offence->max_offset));
+    }
 }
 
 static void
@@ -121,13 +119,14 @@ mark (GPtrArray *marks, const ClsAccess *access, gint64 index)
 }
 
 static void
-mark_samples (const ClsOffence *offence, const ClsAccess *access, gint64 element_size, gpointer marks)
+mark_samples (GPtrArray *marks, const Strays *strays)
 {
-  mark (marks, access, cls_divide_down (offence->min_offset, element_size));
-  mark (marks, access, cls_divide_down (offence->max_offset, element_size));
+  const ClsOffence *offence = strays->offence;
+
+  mark (marks, &strays->access, get_index (strays, offence->min_offset));
+  mark (marks, &strays->access, get_index (strays, offence->max_offset));
   for (guint i = 0; i < offence->samples->len; i++)
-    mark (marks, access,
-          cls_divide_down (g_array_index (offence->samples, ClsSample, i).offset, element_size));
+    mark (marks, &strays->access, get_index (strays, g_array_index (offence->samples, ClsSample, i).offset));
 }
 
 GPtrArray *
@@ -135,11 +134,13 @@ cls_strays_collect (const ClsReport *report, ClsEngine *engine, GCancellable *ca
 {
   const ClsFocus everything = { .kind = CLS_FOCUS_ALL, .launch = CLS_EVERY_LAUNCH, .limit = MOST_ACCESSES };
   GPtrArray *marks = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_marks_unref);
+  g_autoptr (GArray) list = list_strays (report);
   g_autoptr (ClsTrace) trace = NULL;
 
   for (guint buffer = 0; buffer < report->run->kase->buffers->len; buffer++)
     g_ptr_array_add (marks, cls_marks_new ());
-  visit_strays (report, mark_samples, marks);
+  for (guint i = 0; i < list->len; i++)
+    mark_samples (marks, &g_array_index (list, Strays, i));
 
   /* Should the replay fail, the samples still show where the trouble is. */
   if (engine != NULL && cls_strays_exist (report) && cls_run_is_quick (report->run)

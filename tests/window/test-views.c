@@ -114,6 +114,9 @@ test_keys_move_copy_and_edit (TestWindow *self)
   test_window_press ("l l");
   g_assert_cmpint (cls_buffer_pane_get_layer (get_pane (self, "C")), >, CLS_LAYER_UNTRACED);
 
+  test_window_press ("F2");
+  test_window_assert_shows ("C is given no data");
+
   test_window_click_cell (self, "A", 0);
   test_window_press ("shift+Right shift+Down ctrl+c");
   gdk_clipboard_read_text_async (gtk_widget_get_clipboard (self->window), NULL, store_text, &copied);

@@ -226,7 +226,7 @@ on_file_chosen (ClsEditor *self)
     show_file (self, cls_case_get_source (get_case (self), source)->path);
 }
 
-/* Lights what the cursor's line reads and writes, while its number still means what it did in the run. */
+/* Selects the cursor's line, unless the text has changed since the run and the numbers may have moved. */
 static void
 select_line (ClsEditor *self)
 {
@@ -241,7 +241,7 @@ select_line (ClsEditor *self)
                                line.file, line.line);
 }
 
-/* The text view claims its clicks, so a gesture would never see them end. */
+/* A gesture would never see the button's release, because the text view claims its clicks. */
 static gboolean
 on_event (ClsEditor *self, GdkEvent *event)
 {

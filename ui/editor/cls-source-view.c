@@ -118,8 +118,10 @@ paint_caption (ClsSourceView *self, GtkSnapshot *snapshot, guint index, const Gd
   while (!gtk_text_iter_ends_line (&iter) && g_unichar_isspace (gtk_text_iter_get_char (&iter)))
     gtk_text_iter_forward_char (&iter);
   gtk_text_view_get_iter_location (GTK_TEXT_VIEW (self), &iter, &indent);
-  if (indent.y > visible->y + visible->height || indent.y + (MAX_CAPTIONS + 2) * CAPTION_HEIGHT < visible->y
-      || (row = count_captions_before (self, index)) >= MAX_CAPTIONS)
+  if (indent.y > visible->y + visible->height || indent.y + (MAX_CAPTIONS + 2) * CAPTION_HEIGHT < visible->y)
+    return;
+  row = count_captions_before (self, index);
+  if (row >= MAX_CAPTIONS)
     return;
 
   markup = g_markup_printf_escaped ("<span font='Cantarell,Sans 12px'>↳ %s</span>", note->caption);
@@ -279,7 +281,7 @@ is_inside_character (char byte)
   return (byte & 0xc0) == 0x80;
 }
 
-/* Notes within the range keep their lines as far as the new text has them, or all would land on its first. */
+/* GTK moves every mark in a deleted range to its start, so notes are put back on their lines afterwards. */
 static void
 replace_range (ClsSourceView *self, GtkTextIter *start, GtkTextIter *end, const char *text, int length)
 {

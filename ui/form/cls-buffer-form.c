@@ -110,7 +110,7 @@ get_type (const ClsPart *part)
   return g_strdup (cls_type_get_name (get_buffer (part)->type));
 }
 
-/* Recorded bytes stay as they are, whatever they are read as. */
+/* Keeps a captured buffer's size in bytes when its type or shape is changed. */
 static void
 pin_allocation (ClsBuffer *buffer)
 {
@@ -226,7 +226,7 @@ load_dump (const ClsPart *part, const char *name, GError **error)
   return matrix != NULL && cls_revision_set_matrix (part->revision, part->index, matrix, NULL, NULL, error);
 }
 
-/* Values bring their own shape. */
+/* Listed values and files set the buffer's shape too. */
 static gboolean
 set_data (const ClsPart *part, const char *text, GError **error)
 {

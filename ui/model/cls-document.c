@@ -12,7 +12,7 @@ typedef struct
 {
   ClsRevision *revision;
   guint id;
-  ClsChange change; /* how it came of the version before */
+  ClsChange change; /* what changed since the version before */
 } Version;
 
 struct _ClsDocument
@@ -237,7 +237,7 @@ cls_document_redo (ClsDocument *self)
     move_to (self, self->position + 1);
 }
 
-/* The plainest product, in whole numbers that can be checked by eye. */
+/* The example that a new window shows: a naive product of small whole numbers, easy to check by eye. */
 static ClsRevision *
 make_example (void)
 {

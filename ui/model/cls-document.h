@@ -14,10 +14,10 @@ typedef enum
   CLS_CHANGE_EDITED,
   CLS_CHANGE_TYPED,    /* a source's text alone, which may be half written */
   CLS_CHANGE_RELOADED, /* by another program */
-  CLS_CHANGE_AMENDED,  /* the same version, filled in or stored */
+  CLS_CHANGE_AMENDED,  /* the same version, after its form was guessed or it was saved */
 } ClsChange;
 
-/* Zeroed, it is a new document that may not run by itself. */
+/* Where a document came from. Zeroed, it is a new one, which is not run until the user asks. */
 typedef struct
 {
   const char *path;    /* a .clcase, or a bare kernel's file */
@@ -38,7 +38,7 @@ const ClsProvenance *cls_document_get_provenance (ClsDocument *self);
 char *cls_document_dup_title (ClsDocument *self);
 char *cls_document_dup_stem (ClsDocument *self); /* a name for a file, without an ending */
 
-/* Names the present version of the history: it is the same again after an undo and a redo. */
+/* Identifies the present entry of the history. An undo followed by a redo gives the same number again. */
 guint cls_document_get_version (ClsDocument *self);
 
 /* Whether closing would lose something. */

@@ -34,7 +34,7 @@ typedef struct
   gboolean with_form;
 } Writing;
 
-/* Keeps a write that is under way from outliving the folder's removal. */
+/* Held while a draft is written or removed, so that a write cannot recreate a removed draft. */
 static GMutex disk_lock;
 
 static char *

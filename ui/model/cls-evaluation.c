@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+/* Formulas and profiles are worked out for this many kernels at most. */
+#define MOST_KERNELS 8
+
 static gboolean
 resolve (ClsEvaluation *self, const ClsJobContext *context, GError **error)
 {
@@ -68,8 +71,8 @@ explain (ClsEvaluation *self, const ClsJobContext *context, GError **error)
 static gboolean
 fit (ClsEvaluation *self, const ClsJobContext *context, GError **error)
 {
-  self->formulas =
-      cls_session_ask_each_kernel (self->session, CLS_QUESTION_FORMULAS, context->cancellable, error);
+  self->formulas = cls_session_ask_each_kernel (self->session, CLS_QUESTION_FORMULAS, MOST_KERNELS,
+                                                context->cancellable, error);
   return self->formulas != NULL;
 }
 
@@ -89,8 +92,8 @@ measure (ClsEvaluation *self, const ClsJobContext *context, GError **error)
 static gboolean
 profile (ClsEvaluation *self, const ClsJobContext *context, GError **error)
 {
-  self->profiles =
-      cls_session_ask_each_kernel (self->session, CLS_QUESTION_PROFILE, context->cancellable, error);
+  self->profiles = cls_session_ask_each_kernel (self->session, CLS_QUESTION_PROFILE, MOST_KERNELS,
+                                                context->cancellable, error);
   return self->profiles != NULL;
 }
 

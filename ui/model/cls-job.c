@@ -22,7 +22,7 @@ struct _ClsJob
 {
   GObject parent;
   gpointer owner;
-  GTask *task; /* the one whose end is awaited, or NULL */
+  GTask *task; /* the running task whose result is still wanted, or NULL */
   Work *next;  /* to start when that has ended, or NULL */
   guint ticker;
 };

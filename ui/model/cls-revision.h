@@ -5,6 +5,7 @@
 #include "cls-engine.h"
 #include "cls-request.h"
 
+/* The form is all of a case but its sources: the buffers, launches and expectations. */
 typedef enum
 {
   CLS_FORM_STATED,   /* the buffers and launches came with the case */
@@ -21,7 +22,7 @@ typedef struct
   gboolean is_builtin;
   ClsRequest request; /* without its operands */
   gboolean is_type_chosen;
-  gboolean is_variant_for_show; /* the worked example's, which gives way once the operands are large */
+  gboolean is_variant_for_show; /* the example's slow variant, replaced once the operands are large */
 } ClsRevision;
 
 ClsRevision *cls_revision_new_for_case (const ClsCase *kase);

@@ -3,7 +3,7 @@
  * Widgets reach the rest of the window's state through it.
  *
  * Signals:
- *   changed                          the device, the results, the stage or the problem
+ *   changed                          the device, the evaluation, the stage or the problem
  *   message (const char *text)       plain text, worth a toast */
 #pragma once
 

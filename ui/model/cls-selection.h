@@ -1,7 +1,7 @@
 /* What the user has picked, shared by every view. Views watch it rather than each other.
  *
  * Signals:
- *   changed  the topic is another
+ *   changed  the topic is different
  *   stepped  one of the steps moved */
 #pragma once
 

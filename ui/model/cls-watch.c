@@ -21,9 +21,9 @@ struct ClsWatch
   guint timer;
   ClsJob *job;
   ClsCase *stored;
-  gboolean is_stored_a_draft; /* and so not what the files held */
+  gboolean is_stored_a_draft; /* @stored was recovered from a draft, not read from the files */
   char *fingerprint;
-  ClsRevision *offered; /* a reload that waits for the user's word */
+  ClsRevision *offered; /* a reload that the user has yet to accept */
 };
 
 static ClsDocument *

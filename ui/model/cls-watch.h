@@ -12,7 +12,7 @@ typedef void (*ClsWatchConflict) (gpointer user_data);
 ClsWatch *cls_watch_new (ClsRunner *runner, ClsWatchConflict on_conflict, gpointer user_data);
 void cls_watch_free (ClsWatch *self);
 
-/* Takes @stored for what the document's files hold now. NULL keeps what was last known. */
+/* Starts watching. @stored is what the document's files hold now. NULL keeps what was last known. */
 void cls_watch_start (ClsWatch *self, const ClsCase *stored);
 void cls_watch_stop (ClsWatch *self);
 
@@ -21,7 +21,7 @@ void cls_watch_accept (ClsWatch *self);
 /* A checksum of the document's case and source files, as they were when last read or saved here. */
 const char *cls_watch_get_fingerprint (ClsWatch *self);
 
-/* For recovered work, which rests on the files as they were then, and holds edits that they never had. */
+/* For work recovered from a draft. @fingerprint is that of the files when the draft was written. */
 void cls_watch_resume (ClsWatch *self, const char *fingerprint);
 
 /* Whether those files have changed without the user being told. */

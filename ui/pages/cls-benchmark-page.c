@@ -190,7 +190,7 @@ start (ClsBenchmarkPage *self)
       timing_free (timing);
       return;
     }
-  cls_runner_cancel (self->runner); /* it would take turns with the timed runs */
+  cls_runner_cancel (self->runner); /* its work would compete with the timed runs */
   cls_job_start (self->job, _ ("Timing"), time_variants, on_timed, timing, timing_free);
 }
 

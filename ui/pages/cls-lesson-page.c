@@ -62,7 +62,7 @@ free_preview (gpointer data)
 
 static void draw_next (ClsLessonPage *self);
 
-/* A kernel that never ran leaves nothing in its buffers, so the reason takes their place. */
+/* If the kernel never ran, its buffers are empty, so the card shows the reason instead. */
 static void
 on_lesson_run (gpointer owner, gpointer data, const GError *error)
 {

@@ -198,7 +198,7 @@ scroll_to_start (gpointer data)
     scroll_to (self, self->is_history ? 0 : MAX (footprint->finding_access, 0));
 }
 
-/* Rows are made only while the list is shown, since GTK makes some hundreds of them at a time. */
+/* GTK makes hundreds of rows at a time, which is slow, so the list stays empty while it is hidden. */
 static void
 on_footprint_changed (ClsView *view)
 {

@@ -69,7 +69,7 @@ choose_columns (ClsBoard *self, int width, int height)
       const int pane_height = (height + SPACING) / count_rows (self, columns) - SPACING;
       const int side = MIN (width / columns - PANE_TRIM_WIDTH, pane_height - PANE_TRIM_HEIGHT);
 
-      /* At a tie the fewer columns leave the fewer holes. */
+      /* In a tie, fewer columns win, since they leave fewer empty places. */
       if (pane_height >= CLS_PANE_MIN_HEIGHT && side >= best_side)
         {
           best = columns;

@@ -15,7 +15,7 @@ struct _ClsBufferPane
   GMenuModel *menu;
 
   guint buffer;
-  char *name; /* the buffer's, to tell when its place has gone to another */
+  char *name; /* the buffer's, to notice when another buffer takes its index */
   ClsLayerKind chosen;
   gboolean hides_marks;
   gsize stride;      /* 0 for the buffer's own */
@@ -309,7 +309,7 @@ edit_cell (ClsBufferPane *self)
 
   if (before == NULL)
     {
-      cls_view_tell (self, error->message);
+      gtk_widget_activate_action (GTK_WIDGET (self), "win.show-message", "s", error->message);
       return;
     }
 

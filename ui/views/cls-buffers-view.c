@@ -1,6 +1,5 @@
 #include "cls-buffer-pane.h"
 #include "cls-figure.h"
-#include "cls-signal.h"
 #include "cls-views.h"
 
 #include <glib/gi18n.h>
@@ -15,7 +14,7 @@ struct _ClsBuffersView
 
 G_DEFINE_FINAL_TYPE (ClsBuffersView, cls_buffers_view, CLS_TYPE_BOARD_VIEW)
 
-static guint cell_edited_signal, file_dropped_signal, export_requested_signal;
+static guint cell_edited_signal, file_dropped_signal;
 
 static ClsBufferPane *
 get_pane (ClsBuffersView *self, guint buffer)
@@ -94,6 +93,12 @@ update_caption (ClsView *self)
   cls_scrubber_set_caption (cls_board_view_get_scrubber (self), caption);
 }
 
+static guint
+count_ended_launches (const ClsRun *run)
+{
+  return cls_run_find_failure (run) >= 0 ? (guint) cls_run_find_failure (run) : run->kase->launches->len;
+}
+
 static void
 on_changed (ClsView *view)
 {
@@ -102,9 +107,7 @@ on_changed (ClsView *view)
   ClsBoard *board = cls_board_view_get_board (self);
   ClsScrubber *scrubber = cls_board_view_get_scrubber (self);
   const guint n_buffers = source.kase != NULL ? source.kase->buffers->len : 0;
-  const int failure = source.report != NULL ? cls_run_find_failure (source.report->run) : 0;
-  const guint n_launches =
-      source.report == NULL || failure >= 0 ? (guint) failure : source.report->run->kase->launches->len;
+  const guint n_launches = source.report != NULL ? count_ended_launches (source.report->run) : 0;
   g_autofree char *notice = NULL;
 
   cls_board_truncate (board, MIN (n_buffers, MOST_PANES));
@@ -119,20 +122,6 @@ on_changed (ClsView *view)
   cls_scrubber_set_length (scrubber, n_launches > 1 ? n_launches : 0);
   gtk_widget_set_visible (GTK_WIDGET (scrubber), n_launches > 1);
   update_caption (view);
-}
-
-static void
-on_attached (ClsView *self)
-{
-  cls_board_truncate (cls_board_view_get_board (self), 0);
-  g_signal_connect_object (cls_view_get_inspection (self), "failed", G_CALLBACK (cls_view_tell), self,
-                           G_CONNECT_SWAPPED);
-}
-
-static void
-request_export (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
-{
-  g_signal_emit (widget, export_requested_signal, 0);
 }
 
 static void
@@ -193,17 +182,14 @@ cls_buffers_view_class_init (ClsBuffersViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  CLS_VIEW_CLASS (klass)->attached = on_attached;
   CLS_VIEW_CLASS (klass)->changed = on_changed;
   CLS_VIEW_CLASS (klass)->stepped = update_caption;
 
-  cls_widget_class_install_command (widget_class, "buffers.export", request_export, NULL);
   cls_widget_class_install_command (widget_class, "buffers.next-launch", step_launch, "bracketright");
   cls_widget_class_install_command (widget_class, "buffers.previous-launch", step_launch, "bracketleft");
 
   cell_edited_signal = declare_buffer_signal (klass, "cell-edited", G_TYPE_POINTER);
   file_dropped_signal = declare_buffer_signal (klass, "file-dropped", G_TYPE_FILE);
-  export_requested_signal = cls_signal_new (klass, "export-requested", G_TYPE_NONE);
 }
 
 static void

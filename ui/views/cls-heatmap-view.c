@@ -37,7 +37,7 @@ invalidate (ClsHeatmapView *self)
   g_signal_emit (self, changed_signal, 0);
 }
 
-/* Screen readers speak a change of name in the widget that has the focus, so the cell is the name. */
+/* Screen readers speak a change of name in the widget that has the focus, so it is named after the cell. */
 static void
 update_label (ClsHeatmapView *self)
 {
@@ -113,24 +113,17 @@ cls_heatmap_view_load (ClsHeatmapView *self, ClsLayerMaker make, gpointer data, 
                  g_memdup2 (&(Load){ make, data, free_data, stride, NULL }, sizeof (Load)), free_load);
 }
 
-typedef struct
-{
-  ClsLayerSource *source;
-  guint buffer;
-  ClsLayerKind kind;
-} BufferLayer;
-
 static void
 free_buffer_layer (gpointer wanted)
 {
-  cls_layer_source_free (((BufferLayer *) wanted)->source);
+  cls_layer_source_free (((ClsBufferLayer *) wanted)->source);
   g_free (wanted);
 }
 
 static ClsLayer *
 make_buffer_layer (gpointer data, GError **error)
 {
-  const BufferLayer *wanted = data;
+  const ClsBufferLayer *wanted = data;
 
   return cls_layer_new_for_buffer (wanted->source, wanted->buffer, wanted->kind, error);
 }
@@ -139,7 +132,7 @@ void
 cls_heatmap_view_load_buffer (ClsHeatmapView *self, const ClsLayerSource *source, guint buffer,
                               ClsLayerKind kind, gsize stride)
 {
-  const BufferLayer wanted = { cls_layer_source_copy (source), buffer, kind };
+  const ClsBufferLayer wanted = { cls_layer_source_copy (source), buffer, kind };
 
   cls_heatmap_view_load (self, make_buffer_layer, g_memdup2 (&wanted, sizeof wanted), free_buffer_layer,
                          stride);
@@ -172,7 +165,7 @@ set_marks (ClsMarks **owned, const ClsMarks *marks)
   *owned = marks != NULL ? cls_marks_ref (marks) : NULL;
 }
 
-/* The access stepped to must be seen; of a whole selection, at least something. */
+/* Scrolls to the access that has been stepped to or, without a step, until some mark is in sight. */
 static void
 reveal_marks (ClsHeatmapView *self)
 {
@@ -367,7 +360,7 @@ append_text (GtkSnapshot *snapshot, PangoLayout *layout, float x, float y, ClsCo
   gtk_snapshot_restore (snapshot);
 }
 
-/* A frame around the cell and, at once, its exact value: a tooltip would come too late to sweep with. */
+/* Frames the cell and shows its exact value. A real tooltip would lag behind a moving pointer. */
 static void
 append_hover (ClsHeatmapView *self, GtkSnapshot *snapshot, ClsBox cell)
 {

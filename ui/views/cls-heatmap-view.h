@@ -25,6 +25,15 @@ typedef ClsLayer *(*ClsLayerMaker) (gpointer data, GError **error);
  * @stride is as for cls_grid_make(). */
 void cls_heatmap_view_load (ClsHeatmapView *self, ClsLayerMaker make, gpointer data, GDestroyNotify free_data,
                             gsize stride);
+
+/* One layer of one buffer, yet to be made. */
+typedef struct
+{
+  ClsLayerSource *source;
+  guint buffer;
+  ClsLayerKind kind;
+} ClsBufferLayer;
+
 void cls_heatmap_view_load_buffer (ClsHeatmapView *self, const ClsLayerSource *source, guint buffer,
                                    ClsLayerKind kind, gsize stride);
 void cls_heatmap_view_show (ClsHeatmapView *self, const ClsLayer *layer, gsize stride);

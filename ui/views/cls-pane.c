@@ -189,7 +189,7 @@ static void
 on_copied (gpointer self, gpointer data, const GError *error)
 {
   if (error != NULL)
-    cls_view_tell (self, error->message);
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.show-message", "s", error->message);
   else
     gdk_clipboard_set_text (gtk_widget_get_clipboard (self), ((Copy *) data)->text);
 }
@@ -237,7 +237,7 @@ deselect (GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVa
     cls_selection_clear (cls_view_get_selection (view));
 }
 
-/* As into a prompt over the heatmap. */
+/* Whether the focus is in a text field, such as a prompt over the heatmap. */
 static gboolean
 is_typing (GtkWidget *widget)
 {
@@ -249,7 +249,7 @@ on_escape (GtkWidget *widget, G_GNUC_UNUSED GVariant *arguments, G_GNUC_UNUSED g
 {
   if (!is_typing (widget))
     gtk_widget_activate_action (widget, "heatmap.deselect", NULL);
-  return GDK_EVENT_PROPAGATE; /* to close a prompt with */
+  return GDK_EVENT_PROPAGATE; /* so that Escape still closes a prompt */
 }
 
 static void

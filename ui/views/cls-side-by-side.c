@@ -48,8 +48,8 @@ on_picked (ClsSideBySide *self, gint64 index, ClsHeatmapView *leader)
                                    find_twin (leader, index, self->views[i], &twin) ? &twin : NULL);
 }
 
-/* The first two panes share a scale, or equal colours would hide unequal numbers. Where one of them is
- * right it sets the scale, which the other's garbage would flatten. */
+/* The first two panes share a colour scale, so that equal colours mean equal numbers. If only the right-hand
+ * one is correct, it alone sets the scale, because huge wrong values would make all the others look alike. */
 static void
 on_loaded (ClsSideBySide *self)
 {
@@ -127,31 +127,24 @@ show_inspection (ClsView *view)
   link_views (self, panes);
 }
 
-typedef struct
-{
-  ClsLayerSource *source;
-  guint buffer;
-  ClsLayerKind kind;
-} Side;
-
-/* The result that its user would have got: the untraced one, where tracing changed it. */
-static Side
+/* The result that the user's own program would get: the untraced one, where tracing changed it. */
+static ClsBufferLayer
 make_side (const ClsReport *report, const char *name)
 {
   const ClsLayerSource source = { .kase = report->run->kase, .report = report };
   const int namesake = name != NULL ? cls_case_find_buffer (source.kase, name) : -1;
 
-  return (Side){ cls_layer_source_copy (&source),
-                 namesake >= 0 && source.kase->expectations->len == 0
-                     ? (guint) namesake
-                     : cls_layer_source_find_result (&source),
-                 report->plain != NULL ? CLS_LAYER_UNTRACED : CLS_LAYER_VALUES };
+  return (ClsBufferLayer){ cls_layer_source_copy (&source),
+                           namesake >= 0 && source.kase->expectations->len == 0
+                               ? (guint) namesake
+                               : cls_layer_source_find_result (&source),
+                           report->plain != NULL ? CLS_LAYER_UNTRACED : CLS_LAYER_VALUES };
 }
 
 static void
 free_sides (gpointer data)
 {
-  Side *sides = data;
+  ClsBufferLayer *sides = data;
 
   cls_layer_source_free (sides[0].source);
   cls_layer_source_free (sides[1].source);
@@ -161,7 +154,7 @@ free_sides (gpointer data)
 static ClsLayer *
 make_difference (gpointer data, GError **error)
 {
-  const Side *sides = data;
+  const ClsBufferLayer *sides = data;
   g_autoptr (ClsLayer) left =
       cls_layer_new_for_buffer (sides[0].source, sides[0].buffer, sides[0].kind, error);
   g_autoptr (ClsLayer) right =
@@ -182,7 +175,7 @@ cls_side_by_side_set_reports (ClsSideBySide *self, const ClsReport *left, const 
 {
   const char *const titles[N_PANES] = { left_title, right_title, _ ("Difference") };
   gpointer panes[N_PANES];
-  Side *sides;
+  ClsBufferLayer *sides;
 
   cls_board_truncate (cls_board_view_get_board (self), 0);
   self->shows_reports = has_buffers (left) && has_buffers (right);
@@ -201,7 +194,7 @@ cls_side_by_side_set_reports (ClsSideBySide *self, const ClsReport *left, const 
     }
   link_views (self, panes);
 
-  sides = g_new (Side, 2);
+  sides = g_new (ClsBufferLayer, 2);
   sides[1] = make_side (right, NULL);
   sides[0] = make_side (left, cls_case_get_buffer (right->run->kase, sides[1].buffer)->name);
   for (int i = 0; i < 2; i++)

@@ -1,11 +1,8 @@
 #include "cls-view.h"
 
-#include "cls-signal.h"
-
 typedef struct
 {
   ClsInspection *inspection;
-  GSignalGroup *inspection_signals, *selection_signals;
 } ClsViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (ClsView, cls_view, ADW_TYPE_BIN)
@@ -14,8 +11,6 @@ enum
 {
   PROP_INSPECTION = 1,
 };
-
-static guint message_signal;
 
 ClsInspection *
 cls_view_get_inspection (gpointer self)
@@ -31,23 +26,11 @@ cls_view_get_selection (gpointer self)
              : NULL;
 }
 
-void
-cls_view_tell (gpointer widget, const char *text)
-{
-  GtkWidget *outermost = NULL;
-
-  for (GtkWidget *ancestor = widget; ancestor != NULL; ancestor = gtk_widget_get_parent (ancestor))
-    if (CLS_IS_VIEW (ancestor))
-      outermost = ancestor;
-  if (outermost != NULL)
-    g_signal_emit (outermost, message_signal, 0, text);
-}
-
 static void
-call (ClsView *self, void (*method) (ClsView *self))
+connect_method (ClsView *self, gpointer source, const char *signal, void (*method) (ClsView *self))
 {
   if (method != NULL)
-    method (self);
+    g_signal_connect_object (source, signal, G_CALLBACK (method), self, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -57,18 +40,17 @@ cls_view_set_property (GObject *object, G_GNUC_UNUSED guint id, const GValue *va
   ClsView *self = CLS_VIEW (object);
   ClsViewPrivate *priv = cls_view_get_instance_private (self);
   const ClsViewClass *klass = CLS_VIEW_GET_CLASS (self);
+  void (*const first_calls[]) (ClsView * self) = { klass->changed, klass->footprint_changed, klass->stepped };
 
-  if (!g_set_object (&priv->inspection, g_value_get_object (value)))
+  if (priv->inspection != NULL || !g_set_object (&priv->inspection, g_value_get_object (value)))
     return;
-
-  g_signal_group_set_target (priv->inspection_signals, priv->inspection);
-  g_signal_group_set_target (priv->selection_signals, cls_view_get_selection (self));
-  if (priv->inspection == NULL)
-    return;
-  call (self, klass->attached);
-  call (self, klass->changed);
-  call (self, klass->footprint_changed);
-  call (self, klass->stepped);
+  connect_method (self, priv->inspection, "changed", klass->changed);
+  connect_method (self, priv->inspection, "footprint-changed", klass->footprint_changed);
+  connect_method (self, priv->inspection, "fetched", klass->fetched);
+  connect_method (self, cls_view_get_selection (self), "stepped", klass->stepped);
+  for (gsize i = 0; i < G_N_ELEMENTS (first_calls); i++)
+    if (first_calls[i] != NULL)
+      first_calls[i](self);
 }
 
 static void
@@ -78,42 +60,10 @@ cls_view_get_property (GObject *object, G_GNUC_UNUSED guint id, GValue *value, G
 }
 
 static void
-forward (GSignalGroup *signals, const char *name, void (*method) (ClsView *self), GObject *self)
-{
-  if (method != NULL)
-    g_signal_group_connect_swapped (signals, name, G_CALLBACK (method), self);
-}
-
-static void
-cls_view_constructed (GObject *object)
-{
-  ClsViewPrivate *priv = cls_view_get_instance_private (CLS_VIEW (object));
-  const ClsViewClass *klass = CLS_VIEW_GET_CLASS (object);
-
-  G_OBJECT_CLASS (cls_view_parent_class)->constructed (object);
-  forward (priv->inspection_signals, "changed", klass->changed, object);
-  forward (priv->inspection_signals, "footprint-changed", klass->footprint_changed, object);
-  forward (priv->inspection_signals, "fetched", klass->fetched, object);
-  forward (priv->selection_signals, "stepped", klass->stepped, object);
-}
-
-static void
-cls_view_dispose (GObject *object)
-{
-  ClsViewPrivate *priv = cls_view_get_instance_private (CLS_VIEW (object));
-
-  g_signal_group_set_target (priv->inspection_signals, NULL);
-  g_signal_group_set_target (priv->selection_signals, NULL);
-  G_OBJECT_CLASS (cls_view_parent_class)->dispose (object);
-}
-
-static void
 cls_view_finalize (GObject *object)
 {
   ClsViewPrivate *priv = cls_view_get_instance_private (CLS_VIEW (object));
 
-  g_object_unref (priv->inspection_signals);
-  g_object_unref (priv->selection_signals);
   g_clear_object (&priv->inspection);
   G_OBJECT_CLASS (cls_view_parent_class)->finalize (object);
 }
@@ -125,26 +75,15 @@ cls_view_class_init (ClsViewClass *klass)
 
   object_class->set_property = cls_view_set_property;
   object_class->get_property = cls_view_get_property;
-  object_class->constructed = cls_view_constructed;
-  object_class->dispose = cls_view_dispose;
   object_class->finalize = cls_view_finalize;
   g_object_class_install_property (object_class, PROP_INSPECTION,
                                    g_param_spec_object ("inspection", NULL, NULL, CLS_TYPE_INSPECTION,
                                                         G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
-  message_signal = cls_signal_new (klass, "message", G_TYPE_STRING);
-
-  /* A signal group looks up its signals in these classes. */
-  g_type_class_ref (CLS_TYPE_INSPECTION);
-  g_type_class_ref (CLS_TYPE_SELECTION);
 }
 
 static void
-cls_view_init (ClsView *self)
+cls_view_init (G_GNUC_UNUSED ClsView *self)
 {
-  ClsViewPrivate *priv = cls_view_get_instance_private (self);
-
-  priv->inspection_signals = g_signal_group_new (CLS_TYPE_INSPECTION);
-  priv->selection_signals = g_signal_group_new (CLS_TYPE_SELECTION);
 }
 
 void

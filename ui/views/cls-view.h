@@ -1,7 +1,5 @@
-/* The base of every view: a widget with an "inspection" property, whose signals it hears as methods.
- *
- * Signals:
- *   message (const char *text)  plain text, worth a toast */
+/* The base of every view. Its "inspection" property is set once, and that object's signals then call the
+ * view's methods. */
 #pragma once
 
 #include "cls-inspection.h"
@@ -16,7 +14,6 @@ struct _ClsViewClass
 {
   AdwBinClass parent_class;
 
-  void (*attached) (ClsView *self);
   void (*changed) (ClsView *self);
   void (*footprint_changed) (ClsView *self);
   void (*fetched) (ClsView *self);
@@ -26,9 +23,6 @@ struct _ClsViewClass
 /* NULL until one is set. */
 ClsInspection *cls_view_get_inspection (gpointer self);
 ClsSelection *cls_view_get_selection (gpointer self);
-
-/* Emits "message" on the outermost view around @widget. */
-void cls_view_tell (gpointer widget, const char *text);
 
 /* Installs an action without a parameter, with keys for it such as "plus|<Control>g", or NULL. */
 void cls_widget_class_install_command (GtkWidgetClass *widget_class, const char *action,

@@ -10,11 +10,10 @@ void cls_views_init (void);
 /* Every buffer as a heatmap with its layers, legend, flat strip and ghost cells, above a scrubber over
  * launches where there are several. It wants all the room that can be spared.
  *
- * Actions: buffers.export  buffers.next-launch  buffers.previous-launch
+ * Actions: buffers.next-launch  buffers.previous-launch
  * Signals:
  *   cell-edited (guint buffer, ClsMatrix *contents)   the logical cells with the edit made, lent
- *   file-dropped (guint buffer, GFile *file)
- *   export-requested ()   ask for a file's name, then call cls_buffers_view_export() */
+ *   file-dropped (guint buffer, GFile *file) */
 #define CLS_TYPE_BUFFERS_VIEW (cls_buffers_view_get_type ())
 G_DECLARE_FINAL_TYPE (ClsBuffersView, cls_buffers_view, CLS, BUFFERS_VIEW, ClsBoardView)
 

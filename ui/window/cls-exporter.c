@@ -153,17 +153,12 @@ on_picture_name_chosen (gpointer user_data, const char *path)
 }
 
 static void
-export_heatmap (ClsExporter *self)
+on_export_heatmap (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer user_data)
 {
+  ClsExporter *self = user_data;
   g_autofree char *stem = cls_buffers_view_dup_export_name (self->view);
 
   ask_for_name (self, _ ("Export as .png, .svg or .pdf"), stem, "png", on_picture_name_chosen);
-}
-
-static void
-on_export_heatmap (G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer self)
-{
-  export_heatmap (self);
 }
 
 static void
@@ -200,7 +195,6 @@ cls_exporter_new (GtkApplicationWindow *window, ClsRunner *runner, ClsBuffersVie
   self->view = view;
   self->job = cls_job_new (self);
   g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), self);
-  g_signal_connect_swapped (view, "export-requested", G_CALLBACK (export_heatmap), self);
   self->handler = g_signal_connect_swapped (runner, "changed", G_CALLBACK (update_actions), self);
   update_actions (self);
   return self;
@@ -210,7 +204,6 @@ void
 cls_exporter_free (ClsExporter *self)
 {
   g_signal_handler_disconnect (self->runner, self->handler);
-  g_signal_handlers_disconnect_by_data (self->view, self);
   g_clear_pointer (&self->pending, export_free);
   cls_job_clear (&self->job);
   g_object_unref (self->runner);

@@ -178,7 +178,7 @@ cls_opener_open_trusted (ClsOpener *self, const char *path)
   on_file_chosen (self, path);
 }
 
-/* The action's name tells an expectation, and its parameter the buffer. */
+/* An action whose name ends in "-expected" loads an expectation. Its parameter, if any, is the buffer. */
 static void
 aim (ClsOpener *self, GSimpleAction *action, GVariant *parameter)
 {

@@ -24,7 +24,7 @@ struct ClsSaver
   char *path;        /* that was last chosen to save to */
   gboolean is_save_as;
 
-  /* What waits for the present work to be saved or let go: another document, or the window's end. */
+  /* What to do once the present work is saved or discarded: open another document, or close the window. */
   ClsRevision *next;
   ClsProvenance next_provenance;
   char *next_path;
@@ -72,7 +72,7 @@ go_on (ClsSaver *self)
 
 static void ask_about_changes (ClsSaver *self);
 
-/* A save under way belongs to the present document, and comes back here when it ends. */
+/* While a save is under way this does nothing: on_saved() calls it again. */
 static void
 go_on_if_safe (ClsSaver *self)
 {

@@ -148,6 +148,12 @@ on_show_page (G_GNUC_UNUSED GSimpleAction *action, GVariant *name, gpointer user
 }
 
 static void
+on_show_message (G_GNUC_UNUSED GSimpleAction *action, GVariant *text, gpointer user_data)
+{
+  on_message (user_data, g_variant_get_string (text, NULL));
+}
+
+static void
 on_open_capture (G_GNUC_UNUSED GSimpleAction *action, GVariant *path, gpointer user_data)
 {
   ClsWindow *self = user_data;
@@ -185,6 +191,7 @@ add_controllers (ClsWindow *self)
     { .name = "undo", .activate = on_undo },
     { .name = "redo", .activate = on_redo },
     { .name = "show-page", .activate = on_show_page, .parameter_type = "s" },
+    { .name = "show-message", .activate = on_show_message, .parameter_type = "s" },
     { .name = "open-capture", .activate = on_open_capture, .parameter_type = "ay" },
     { .name = "open-launch", .activate = on_open_launch, .parameter_type = "i" },
   };
@@ -307,6 +314,8 @@ cls_window_init (ClsWindow *self)
 
   g_signal_connect_object (self->runner, "changed", G_CALLBACK (update_actions), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->runner, "message", G_CALLBACK (on_message), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (cls_runner_get_inspection (self->runner), "failed", G_CALLBACK (on_message), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->pages, "notify::visible-child", G_CALLBACK (update_actions), self);
   g_signal_connect_object (cls_workbench_get_buffers_view (self->workbench), "file-dropped",

@@ -142,12 +142,6 @@ on_cell_edited (ClsWorkbench *self, guint buffer, const ClsMatrix *contents)
 }
 
 static void
-on_view_message (ClsWorkbench *self, const char *text)
-{
-  cls_runner_say (self->runner, "%s", text);
-}
-
-static void
 on_second_run_action (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   ClsWorkbench *self = user_data;
@@ -229,10 +223,7 @@ cls_workbench_attach (ClsWorkbench *self, ClsRunner *runner, GActionMap *actions
   add_actions (self);
 
   for (guint i = 0; i < G_N_ELEMENTS (views); i++)
-    {
-      g_object_set (views[i], "inspection", inspection, NULL);
-      g_signal_connect_object (views[i], "message", G_CALLBACK (on_view_message), self, G_CONNECT_SWAPPED);
-    }
+    g_object_set (views[i], "inspection", inspection, NULL);
   cls_case_list_attach (self->case_list, runner);
   cls_verdict_line_attach (self->verdict, runner);
   cls_editor_attach (self->editor, runner);
@@ -273,7 +264,7 @@ cls_workbench_focus_source (ClsWorkbench *self)
   gtk_widget_grab_focus (GTK_WIDGET (self->editor));
 }
 
-/* The strips above have taken their room by the second frame. */
+/* Runs on a later frame, once the bars above have been given their height. */
 static gboolean
 arrange_rows (GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpointer user_data)
 {
