@@ -1,33 +1,43 @@
-/* The installed face of the core. Its types are the core's own under other names, so that those stay
- * free to change; only a report is wrapped, to own its texts. */
-#include "clscope.h"
+/* The installed face of the core: a thin layer on the session, so that the core's own types stay free to
+ * change. A ClscopeMatrix is a ClsMatrix under another name. */
+#include "clscope-private.h"
 
+#include "cls-case-syntax.h"
 #include "cls-config.h"
 #include "cls-file.h"
-#include "cls-lesson.h"
 #include "cls-matrix-file.h"
 #include "cls-outcome.h"
 
 #include <math.h>
 
+struct ClscopeDevice
+{
+  ClsEngine *engine;
+  GCancellable *cancellable; /* of the calls in progress; cancelling replaces it */
+};
+
+struct ClscopeFinding
+{
+  const ClsFinding *finding;
+  const ClsCase *kase;
+};
+
 struct ClscopeReport
 {
   ClsReport *report;
   char *text, *json;
+  ClscopeFinding findings[];
 };
 
 static GPrivate last_error = G_PRIVATE_INIT (g_free);
+static GMutex cancellable_lock;
 
-static void
-keep_error (GError *error)
+void
+cls_keep_error (GError *error)
 {
   g_private_replace (&last_error, g_strdup (error->message));
   g_error_free (error);
 }
-
-/* Declares the error of a public function, which becomes the thread's last on the way out. */
-typedef GError KeptError;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (KeptError, keep_error)
 
 const char *
 clscope_get_version (void)
@@ -52,62 +62,75 @@ clscope_device_open (const char *wanted)
   cls_reserve_standard_streams ();
   device = cls_device_choose (wanted, &error);
 
-  return device != NULL ? (ClscopeDevice *) cls_engine_new (device) : NULL;
+  if (device == NULL)
+    return NULL;
+  return g_memdup2 (&(ClscopeDevice){ cls_engine_new (device), g_cancellable_new () },
+                    sizeof (ClscopeDevice));
 }
 
 const char *
 clscope_device_get_name (const ClscopeDevice *device)
 {
-  return cls_engine_get_device ((const ClsEngine *) device)->name;
+  return cls_engine_get_device (device->engine)->name;
 }
 
 const char *
 clscope_device_get_exposure (const ClscopeDevice *device)
 {
-  return cls_engine_get_device ((const ClsEngine *) device)->exposure;
+  return cls_engine_get_device (device->engine)->exposure;
+}
+
+static GCancellable *
+dup_cancellable (ClscopeDevice *device)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&cancellable_lock);
+
+  return device != NULL ? g_object_ref (device->cancellable) : NULL;
+}
+
+void
+clscope_device_cancel (ClscopeDevice *device)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&cancellable_lock);
+
+  if (device == NULL)
+    return;
+  g_cancellable_cancel (device->cancellable);
+  g_object_unref (device->cancellable);
+  device->cancellable = g_cancellable_new ();
 }
 
 void
 clscope_device_free (ClscopeDevice *device)
 {
-  if (device != NULL)
-    cls_engine_unref ((ClsEngine *) device);
-}
-
-ClscopeCase *
-clscope_case_load (const char *name)
-{
-  g_autoptr (KeptError) error = NULL;
-
-  return name != NULL ? (ClscopeCase *) cls_case_or_lesson_load (name, &error) : NULL;
-}
-
-void
-clscope_case_free (ClscopeCase *kase)
-{
-  if (kase != NULL)
-    cls_case_unref ((ClsCase *) kase);
+  if (device == NULL)
+    return;
+  cls_engine_unref (device->engine);
+  g_object_unref (device->cancellable);
+  g_free (device);
 }
 
 ClscopeReport *
 clscope_check (ClscopeDevice *device, const ClscopeCase *kase, double timeout)
 {
   g_autoptr (KeptError) error = NULL;
+  g_autoptr (GCancellable) cancellable = dup_cancellable (device);
   g_autoptr (ClsSession) session = NULL;
-  const ClsReport *explained;
+  const ClsReport *report;
   ClscopeReport *self;
 
-  if (device == NULL || kase == NULL)
+  if (device == NULL || !cls_library_case_is_usable (kase, &error))
     return NULL;
-  session =
-      cls_session_new ((ClsEngine *) device, (const ClsCase *) kase, &(ClsRunOptions){ .timeout = timeout });
-  explained = cls_session_check (session, &(ClsReportOptions){ .causes = TRUE }, NULL, &error);
-  if (explained == NULL)
+  session = cls_session_new (device->engine, kase->kase, &(ClsRunOptions){ .timeout = timeout });
+  report = cls_session_check (session, &(ClsReportOptions){ .causes = TRUE }, cancellable, &error);
+  if (report == NULL)
     return NULL;
 
-  self = g_new (ClscopeReport, 1);
-  *self = (ClscopeReport){ cls_report_ref (explained), cls_report_to_text (explained, FALSE),
-                           cls_report_to_json (explained) };
+  self = g_malloc (sizeof *self + report->findings->len * sizeof (ClscopeFinding));
+  *self = (ClscopeReport){ cls_report_ref (report), cls_report_to_text (report, FALSE),
+                           cls_report_to_json (report) };
+  for (guint i = 0; i < report->findings->len; i++)
+    self->findings[i] = (ClscopeFinding){ cls_report_get_finding (report, i), report->run->kase };
   return self;
 }
 
@@ -132,9 +155,19 @@ clscope_report_get_result (const ClscopeReport *report)
 const ClscopeFinding *
 clscope_report_get_finding (const ClscopeReport *report, size_t index)
 {
-  if (report == NULL || index >= report->report->findings->len)
+  return report != NULL && index < report->report->findings->len ? &report->findings[index] : NULL;
+}
+
+const ClscopeMatrix *
+clscope_report_get_buffer (const ClscopeReport *report, const char *name)
+{
+  g_autoptr (KeptError) error = NULL;
+  const ClsRun *run = report != NULL ? report->report->run : NULL;
+  const int buffer = run != NULL && name != NULL ? cls_case_require_buffer (run->kase, name, &error) : -1;
+
+  if (buffer < 0 || !cls_outcome_check_launches (run, &error))
     return NULL;
-  return (const ClscopeFinding *) cls_report_get_finding (report->report, (guint) index);
+  return (const ClscopeMatrix *) run->buffers[buffer].after;
 }
 
 const char *
@@ -163,25 +196,25 @@ clscope_report_free (ClscopeReport *report)
 const char *
 clscope_finding_get_kind (const ClscopeFinding *finding)
 {
-  return cls_kind_get_name (((const ClsFinding *) finding)->kind);
+  return cls_kind_get_name (finding->finding->kind);
 }
 
 const char *
 clscope_finding_get_severity (const ClscopeFinding *finding)
 {
-  return cls_severity_get_name (((const ClsFinding *) finding)->severity);
+  return cls_severity_get_name (finding->finding->severity);
 }
 
 const char *
 clscope_finding_get_message (const ClscopeFinding *finding)
 {
-  return cls_message_get_text (((const ClsFinding *) finding)->message);
+  return cls_message_get_text (finding->finding->message);
 }
 
 const char *
 clscope_finding_get_cause (const ClscopeFinding *finding)
 {
-  const ClsCause cause = ((const ClsFinding *) finding)->cause;
+  const ClsCause cause = finding->finding->cause;
 
   return cause != CLS_CAUSE_NONE ? cls_cause_get_name (cause) : NULL;
 }
@@ -189,25 +222,67 @@ clscope_finding_get_cause (const ClscopeFinding *finding)
 const char *
 clscope_finding_get_fix (const ClscopeFinding *finding)
 {
-  return cls_message_get_text (((const ClsFinding *) finding)->fix);
+  return cls_message_get_text (finding->finding->fix);
 }
 
 const char *
 clscope_finding_get_buffer (const ClscopeFinding *finding)
 {
-  return ((const ClsFinding *) finding)->buffer_name;
+  return finding->finding->buffer_name;
 }
 
 const char *
 clscope_finding_get_file (const ClscopeFinding *finding)
 {
-  return ((const ClsFinding *) finding)->file;
+  return finding->finding->file;
 }
 
 int
 clscope_finding_get_line (const ClscopeFinding *finding)
 {
-  return ((const ClsFinding *) finding)->line;
+  return finding->finding->line;
+}
+
+bool
+clscope_finding_get_index (const ClscopeFinding *finding, long long *index)
+{
+  *index = finding->finding->index;
+  return finding->finding->has_index;
+}
+
+bool
+clscope_finding_get_cell (const ClscopeFinding *finding, size_t *row, size_t *column)
+{
+  const ClsFinding *found = finding->finding;
+  gint64 cell[2] = { 0, 0 };
+  ClsZone zone = CLS_ZONE_OUTSIDE;
+
+  if (found->has_index && found->buffer >= 0)
+    zone = cls_layout_locate (&cls_case_get_buffer (finding->kase, found->buffer)->layout, found->index,
+                              &cell[0], &cell[1]);
+  *row = cell[0];
+  *column = cell[1];
+  return zone != CLS_ZONE_OUTSIDE;
+}
+
+bool
+clscope_finding_get_work_item (const ClscopeFinding *finding, size_t id[3])
+{
+  memcpy (id, finding->finding->work_item.id, sizeof (ClsWorkItem));
+  return finding->finding->has_work_item;
+}
+
+const char *
+clscope_finding_get_related (const ClscopeFinding *finding, size_t index, const char **file, int *line)
+{
+  const ClsRelated *related;
+
+  if (index >= finding->finding->related->len)
+    return NULL;
+  related = &g_array_index (finding->finding->related, ClsRelated, index);
+  *file = related->file;
+  *line = related->line;
+  return cls_message_get_text (related->message);
 }
 
 ClscopeMatrix *
@@ -252,9 +327,16 @@ clscope_matrix_get_columns (const ClscopeMatrix *matrix)
 double
 clscope_matrix_get_cell (const ClscopeMatrix *matrix, size_t row, size_t column)
 {
-  if (row >= clscope_matrix_get_rows (matrix) || column >= clscope_matrix_get_columns (matrix))
+  if (matrix == NULL || row >= clscope_matrix_get_rows (matrix)
+      || column >= clscope_matrix_get_columns (matrix))
     return NAN;
   return (double) cls_matrix_get ((const ClsMatrix *) matrix, row, column);
+}
+
+const void *
+clscope_matrix_get_elements (const ClscopeMatrix *matrix)
+{
+  return matrix != NULL ? g_bytes_get_data (cls_matrix_get_bytes ((const ClsMatrix *) matrix), NULL) : NULL;
 }
 
 void
@@ -310,12 +392,12 @@ clscope_run (ClscopeDevice *device, const char *operation, const char *variant, 
   g_autoptr (KeptError) error = NULL;
   g_autoptr (ClsOutcome) outcome = NULL;
   g_autofree char *description = NULL;
-  ClsEngine *engine = (ClsEngine *) device;
+  g_autoptr (GCancellable) cancellable = dup_cancellable (device);
   ClsRequest request = { .operands = { (const ClsMatrix *) a, (const ClsMatrix *) b } };
 
   if (device != NULL && operation != NULL
-      && fill_request (&request, cls_engine_get_device (engine), operation, variant, type, &error))
-    outcome = cls_request_run (&request, engine, NULL, NULL, &error);
+      && fill_request (&request, cls_engine_get_device (device->engine), operation, variant, type, &error))
+    outcome = cls_request_run (&request, device->engine, NULL, cancellable, &error);
   if (outcome == NULL)
     return NULL;
   if (outcome->is_verified)

@@ -34,11 +34,42 @@ extern "C"
   /* On a CPU a kernel is native code, and runs confined. Where this system cannot confine it, this says what
    * it could do; otherwise it is NULL. */
   const char *clscope_device_get_exposure (const ClscopeDevice *device);
+
+  /* Makes the checks and runs that other threads have in progress on @device fail soon. Later calls are not
+   * affected. It is not for signal handlers. */
+  void clscope_device_cancel (ClscopeDevice *device);
   void clscope_device_free (ClscopeDevice *device);
 
   /* @name is a .clcase file, or a lesson such as "two-by-two:mended". */
   ClscopeCase *clscope_case_load (const char *name);
+  ClscopeCase *clscope_case_new (void);
   void clscope_case_free (ClscopeCase *kase);
+
+  /* The next four add to a case, and copy what they are given. Once one has failed, so does every later use
+   * of that case, for the same reason. */
+
+  /* @type is "float", "int" and so on. @cells holds values of that type, row by row; NULL leaves them unset.
+   */
+  bool clscope_case_add_buffer (ClscopeCase *kase, const char *name, const char *type, size_t rows,
+                                size_t columns, const void *cells);
+
+  typedef struct
+  {
+    const char *source; /* OpenCL C. Findings call it KERNEL.cl */
+    const char *kernel;
+    const char *options;   /* to build with, or NULL */
+    const char *arguments; /* as in a case file: "A, B, int 16, local 256" */
+    size_t global[3];      /* 0 for the dimensions that are not used */
+    size_t local[3];       /* all 0 for the driver's choice */
+  } ClscopeLaunch;
+
+  bool clscope_case_add_launch (ClscopeCase *kase, const ClscopeLaunch *launch);
+
+  /* What @buffer should hold at the end: as in a case file ("product A B within 1%"), or cells in its own
+   * type and shape. @tolerance is such as "0.1% + 1e-6", or NULL to allow rounding alone. */
+  bool clscope_case_expect (ClscopeCase *kase, const char *buffer, const char *expectation);
+  bool clscope_case_expect_cells (ClscopeCase *kase, const char *buffer, const void *cells,
+                                  const char *tolerance);
 
   /* Runs @kase traced, and looks for the causes of what it finds. A bug in the kernel is a finding, not a
    * failure. @timeout is the seconds that each launch may take, or 0 for the default. */
@@ -56,6 +87,10 @@ extern "C"
   /* Findings come most useful first. Past the last, this returns NULL. */
   const ClscopeFinding *clscope_report_get_finding (const ClscopeReport *report, size_t index);
 
+  /* What a buffer held after the last launch. Accesses out of bounds were skipped. Fails where a launch did.
+   */
+  const ClscopeMatrix *clscope_report_get_buffer (const ClscopeReport *report, const char *name);
+
   /* The report as `clscope-cli check` prints it, without and with --json. */
   const char *clscope_report_get_text (const ClscopeReport *report);
   const char *clscope_report_get_json (const ClscopeReport *report);
@@ -71,6 +106,15 @@ extern "C"
   const char *clscope_finding_get_file (const ClscopeFinding *finding);
   int clscope_finding_get_line (const ClscopeFinding *finding);
 
+  /* False where the finding has none. An access out of bounds has an index, but no cell. */
+  bool clscope_finding_get_index (const ClscopeFinding *finding, long long *index);
+  bool clscope_finding_get_cell (const ClscopeFinding *finding, size_t *row, size_t *column);
+  bool clscope_finding_get_work_item (const ClscopeFinding *finding, size_t id[3]);
+
+  /* The message of a further place, such as the other side of a race. Past the last, this returns NULL. */
+  const char *clscope_finding_get_related (const ClscopeFinding *finding, size_t index, const char **file,
+                                           int *line);
+
   /* A matrix of doubles, copied from @values, row by row. */
   ClscopeMatrix *clscope_matrix_new (size_t rows, size_t columns, const double *values);
 
@@ -83,6 +127,9 @@ extern "C"
 
   /* NaN outside the matrix. */
   double clscope_matrix_get_cell (const ClscopeMatrix *matrix, size_t row, size_t column);
+
+  /* The elements as a device holds them: in the matrix's own type and order, with any padding. */
+  const void *clscope_matrix_get_elements (const ClscopeMatrix *matrix);
   void clscope_matrix_free (ClscopeMatrix *matrix);
 
   /* Runs "multiply" or "add" on @a and @b, or "invert", "transpose", "sum", "min" or "max" on @a, with NULL

@@ -1,6 +1,6 @@
 symbol_map = meson.current_source_dir() / 'clscope.map'
 
-libclscope = shared_library('clscope', 'clscope.c',
+libclscope = shared_library('clscope', 'clscope-case.c', 'clscope.c',
   dependencies: core_dep,
   link_args: '-Wl,--version-script=' + symbol_map,
   link_depends: symbol_map,
