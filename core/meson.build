@@ -2,6 +2,7 @@
 # #include against this order does not compile.
 core_layers = []
 subdir('base')
+subdir('scan')
 subdir('matrix')
 subdir('case')
 subdir('reference')

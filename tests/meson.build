@@ -5,7 +5,8 @@ shell_dep = declare_dependency(
   link_with: static_library('cls-test-shell', 'cls-test-shell.c', dependencies: gio_dep),
   include_directories: '.',
 )
-foreach folder : ['matrix', 'case', 'fuzz', 'operation', 'trace', 'check', 'cause', 'capture', 'performance', 'session', 'paint',
+foreach folder : ['matrix', 'case', 'source', 'fuzz', 'operation', 'trace', 'check', 'cause', 'capture',
+                  'performance', 'session', 'paint',
                   'scenario', 'window', 'lesson', 'export', 'installation']
   subdir(folder)
 endforeach

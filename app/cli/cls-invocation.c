@@ -2,7 +2,7 @@
 
 #include "cls-file.h"
 #include "cls-lesson.h"
-#include "cls-source-tree.h"
+#include "cls-source-files.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -81,8 +81,8 @@ gboolean
 cls_invocation_check_case_output (const char *output, const char *operand, const ClsCase *kase,
                                   GError **error)
 {
-  g_autoptr (ClsSourceTree) tree = cls_source_tree_new (kase, NULL);
-  g_autoptr (GList) sources = tree != NULL ? g_hash_table_get_keys (tree->files) : NULL;
+  g_autoptr (ClsSourceFiles) included = cls_source_files_new (kase, NULL);
+  g_autoptr (GList) sources = included != NULL ? g_hash_table_get_keys (included->files) : NULL;
   gboolean is_safe = cls_invocation_check_output (output, operand, error);
 
   for (const GList *source = sources; is_safe && source != NULL; source = source->next)

@@ -1,6 +1,7 @@
 #include "cls-host-mistakes.h"
 
 #include "cls-api-errors.h"
+#include "cls-scan.h"
 #include "cls-unwritten.h"
 
 #include <CL/cl.h>
@@ -11,10 +12,9 @@
 static char *
 guess_kernel_name (const char *source)
 {
-  g_autoptr (GRegex) regex = g_regex_new ("\\b(?:__)?kernel\\s[^;{]*?\\bvoid\\s+([A-Za-z_]\\w*)", 0, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
+  char *name = cls_scan_kernel_name (source);
 
-  return g_regex_match (regex, source, 0, &match) ? g_match_info_fetch (match, 1) : g_strdup ("build");
+  return name != NULL ? name : g_strdup ("build");
 }
 
 /* The place and cause of a build's failure come from building it again as a case. */

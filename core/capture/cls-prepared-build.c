@@ -3,6 +3,7 @@
 #include "cls-capture-folder.h"
 #include "cls-file.h"
 #include "cls-origin.h"
+#include "cls-scan.h"
 
 #include <glib/gstdio.h>
 
@@ -19,27 +20,40 @@ name_copy (const ClsRecordedInclude *include)
   return must_move (include) ? g_path_get_basename (include->name) : g_strdup (include->name);
 }
 
-static char *
-redirect_directives (const ClsRecordedBuild *build, const char *original)
+/* Whether an include that moves has this last name. */
+static gboolean
+names_moved_include (const ClsRecordedBuild *build, const char *last_name)
 {
-  char *text = g_strdup (original);
-
   for (guint i = 0; i < build->includes->len; i++)
     {
       const ClsRecordedInclude *include = &g_array_index (build->includes, ClsRecordedInclude, i);
+      g_autofree char *copy = name_copy (include);
 
-      if (!must_move (include))
-        continue;
-
-      g_autofree char *name = g_path_get_basename (include->name),
-                      *escaped = g_regex_escape_string (name, -1);
-      g_autofree char *pattern = g_strdup_printf ("(#\\s*include\\s*[\"<])[^\">\\n]*/(%s[\">])", escaped);
-      g_autoptr (GRegex) regex = g_regex_new (pattern, 0, 0, NULL);
-      g_autofree char *old = text;
-
-      text = g_regex_replace (regex, old, -1, 0, "\\1\\2", 0, NULL);
+      if (must_move (include) && g_str_equal (copy, last_name))
+        return TRUE;
     }
-  return text;
+  return FALSE;
+}
+
+/* Takes the folders out of each #include of a file that moves. */
+static char *
+redirect_directives (const ClsRecordedBuild *build, const char *text)
+{
+  GString *result = g_string_new (NULL);
+  ClsInclude include;
+
+  for (ClsLexeme cursor = cls_lexeme_first (text); cls_scan_include (&cursor, &include);)
+    {
+      g_autofree char *name = g_strndup (include.name, include.length);
+      const char *slash = name != NULL ? strrchr (name, '/') : NULL;
+
+      if (slash != NULL && names_moved_include (build, slash + 1))
+        {
+          g_string_append_len (result, text, include.name - text);
+          text = include.name + (slash + 1 - name);
+        }
+    }
+  return g_string_free (g_string_append (result, text), FALSE);
 }
 
 static gboolean
@@ -83,12 +97,14 @@ lay_out_includes (ClsPreparedBuild *self, const ClsRecording *recording, const C
 static char *
 replace_folders (const ClsPreparedBuild *self, const ClsRecordedBuild *build, const char *options)
 {
-  g_autoptr (GRegex) regex = g_regex_new ("(^|\\s)-I\\s*(\"[^\"]*\"|\\S+)", 0, 0, NULL);
-  g_autofree char *rest = g_regex_replace_literal (regex, options, -1, 0, "", 0, NULL);
+  GString *kept = g_string_new (NULL);
 
-  g_strdelimit (rest, "\t\r\n", ' ');
-  return g_strstrip (build->includes->len > 0 ? g_strdup_printf ("%s -I %s", rest, self->folder)
-                                              : g_strdup (rest));
+  for (ClsOption option = CLS_OPTION_BEFORE (options); cls_scan_option (&option);)
+    if (option.kind != CLS_OPTION_FOLDER)
+      g_string_append_printf (kept, "%.*s ", (int) (option.end - option.start), option.start);
+  if (build->includes->len > 0)
+    g_string_append_printf (kept, "-I %s", self->folder);
+  return g_strchomp (g_strdelimit (g_string_free (kept, FALSE), "\t\r\n", ' '));
 }
 
 /* The user's own name for a kernel file, where a case can hold it. */

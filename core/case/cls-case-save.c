@@ -2,7 +2,7 @@
  * replaced, so a save that fails halfway leaves the old case able to open. */
 #include "cls-case-syntax.h"
 #include "cls-key-file.h"
-#include "cls-source-tree.h"
+#include "cls-source-files.h"
 
 #include "cls-file.h"
 #include "cls-limits.h"
@@ -68,16 +68,16 @@ make_parent (const char *path, GError **error)
   return g_mkdir_with_parents (parent, 0777) == 0 || cls_file_fail (error, "create", parent);
 }
 
-/* Goes through the tree's files as they would lie if its folder @from were the target's subfolder @to.
+/* Goes through the sources's files as they would lie if its folder @from were the target's subfolder @to.
  * Without @write it only tells whether they all could. */
 static gboolean
-place_sources (const Target *target, const ClsSourceTree *tree, const char *from, const char *to,
+place_sources (const Target *target, const ClsSourceFiles *sources, const char *from, const char *to,
                gboolean write, GError **error)
 {
   GHashTableIter files;
   gpointer origin, text;
 
-  g_hash_table_iter_init (&files, tree->files);
+  g_hash_table_iter_init (&files, sources->files);
   while (g_hash_table_iter_next (&files, &origin, &text))
     {
       const char *within = cls_path_get_within (origin, from);
@@ -100,12 +100,12 @@ place_sources (const Target *target, const ClsSourceTree *tree, const char *from
 
 /* A case saved over itself goes on using sources that have not changed, wherever they lie. */
 static gboolean
-sources_are_in_place (const Target *target, const ClsSourceTree *tree, const ClsCase *kase)
+sources_are_in_place (const Target *target, const ClsSourceFiles *sources, const ClsCase *kase)
 {
   for (guint i = 0; i < kase->sources->len; i++)
     {
       const ClsSource *source = cls_case_get_source (kase, i);
-      g_autofree char *path = g_canonicalize_filename (source->path, tree->folder);
+      g_autofree char *path = g_canonicalize_filename (source->path, sources->folder);
 
       if (!g_hash_table_contains (target->own_sources, path) || !holds_text (path, source->text))
         return FALSE;
@@ -118,26 +118,26 @@ sources_are_in_place (const Target *target, const ClsSourceTree *tree, const Cls
 static gboolean
 save_sources (const Target *target, ClsCase *kase, GError **error)
 {
-  g_autoptr (ClsSourceTree) tree = cls_source_tree_new (kase, error);
+  g_autoptr (ClsSourceFiles) sources = cls_source_files_new (kase, error);
   g_autofree char *root = NULL, *stem = g_strconcat (target->stem, "-sources", NULL), *to = g_strdup ("");
   const char *from;
 
-  if (tree == NULL)
+  if (sources == NULL)
     return FALSE;
-  if (sources_are_in_place (target, tree, kase))
+  if (sources_are_in_place (target, sources, kase))
     return TRUE;
 
-  root = cls_source_tree_dup_root (tree);
-  from = cls_path_get_within (root, tree->folder) != NULL ? tree->folder : root;
-  for (guint number = 1; number < MOST_NAMES_TRIED && !place_sources (target, tree, from, to, FALSE, NULL);
+  root = cls_source_files_dup_root (sources);
+  from = cls_path_get_within (root, sources->folder) != NULL ? sources->folder : root;
+  for (guint number = 1; number < MOST_NAMES_TRIED && !place_sources (target, sources, from, to, FALSE, NULL);
        number++)
     {
       g_free (to);
       to = cls_file_number_name (stem, number, "");
     }
 
-  cls_source_tree_repoint (tree, kase, from, to);
-  return place_sources (target, tree, from, to, TRUE, error);
+  cls_source_files_repoint (sources, kase, from, to);
+  return place_sources (target, sources, from, to, TRUE, error);
 }
 
 /* Returns the name under which @bytes now lie in the target. */

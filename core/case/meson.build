@@ -1,4 +1,4 @@
-case_dep = declare_dependency(include_directories: '.', dependencies: [matrix_dep])
+case_dep = declare_dependency(include_directories: '.', dependencies: [matrix_dep, scan_dep])
 core_layers += static_library('cls-case',
   'cls-case-arguments.c',
   'cls-case-data.c',
@@ -11,6 +11,6 @@ core_layers += static_library('cls-case',
   'cls-case-write.c',
   'cls-case.c',
   'cls-key-file.c',
-  'cls-source-tree.c',
+  'cls-source-files.c',
   dependencies: case_dep,
 )

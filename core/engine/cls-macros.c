@@ -108,20 +108,6 @@ cls_macros_list_standard (const ClsDevice *device)
   return arguments;
 }
 
-/* The definition that the last of @arguments to speak of @name gives it, or NULL. */
-static const char *
-find_definition (const GPtrArray *arguments, const char *name)
-{
-  for (guint i = arguments->len; i-- > 0;)
-    {
-      const char *named = (const char *) arguments->pdata[i] + strlen ("-D");
-
-      if (g_str_has_prefix (named, name) && strchr ("=", named[strlen (name)]) != NULL)
-        return named + strlen (name);
-    }
-  return NULL;
-}
-
 static ClsProgram *
 write_probe (const GPtrArray *names, const char *switches)
 {
@@ -218,7 +204,7 @@ append_assumption (GString *out, const char *name, const char *definition)
 static gboolean
 is_as_clang_has_it (const GPtrArray *arguments, const char *name, const char *definition)
 {
-  const char *given = find_definition (arguments, name);
+  const char *given = cls_macro_arguments_find (arguments, name);
 
   if (given != NULL)
     return g_str_equal (given, definition);
@@ -241,7 +227,8 @@ cls_macros_learn (ClsMacros *self, ClsContext *context, ClsProgram *program, con
   for (guint i = 0; i < tested->len; i++)
     {
       const ClsTestedName *name = &g_array_index (tested, ClsTestedName, i);
-      const gboolean is_open = is_likely_defined (name) && find_definition (arguments, name->name) == NULL;
+      const gboolean is_open =
+          is_likely_defined (name) && cls_macro_arguments_find (arguments, name->name) == NULL;
 
       if (get_answer (self, name->name, switches) == NULL && (is_open || !assumes))
         g_ptr_array_add (unknown, name->name);
@@ -257,7 +244,9 @@ cls_macros_learn (ClsMacros *self, ClsContext *context, ClsProgram *program, con
 
       if (definition == NULL)
         {
-          definition = find_definition (arguments, name) != NULL ? find_definition (arguments, name) : "";
+          definition = cls_macro_arguments_find (arguments, name) != NULL
+                           ? cls_macro_arguments_find (arguments, name)
+                           : "";
           append_assumption (assumptions, name, definition);
         }
       if (!is_as_clang_has_it (arguments, name, definition))

@@ -244,7 +244,7 @@ build_launch (ClsContext *context, ClsRun *run, guint index, gboolean *misread, 
     return cls_prepare_untrace (context, run, index, obstacle, error);
 
   /* The traced form is built without warnings, which -Werror may turn into errors. */
-  if (strstr (result->program->plain_options, "-Werror") != NULL || result->build_flags != 0)
+  if (result->program->warnings_are_errors || result->build_flags != 0)
     return build_plain (context, result, error);
   return TRUE;
 }

@@ -2,6 +2,7 @@
 
 #include "cls-macros.h"
 #include "cls-rewrite.h"
+#include "cls-scan.h"
 
 #define MAX_PROGRAMS 64
 
@@ -76,6 +77,7 @@ rewrite_for_device (ClsContext *context, const ClsRewriteInput *input, ClsReadin
         return g_steal_pointer (&program);
     }
 }
+
 ClsProgram *
 cls_source_read (ClsContext *context, const ClsCase *kase, guint source, const char *options,
                  ClsReading reading, GError **error)
@@ -84,7 +86,8 @@ cls_source_read (ClsContext *context, const ClsCase *kase, guint source, const c
   const ClsRewriteInput input = { file->path, file->text, kase->folder, options != NULL ? options : "" };
   g_autofree char *key = g_strdup_printf ("%d\n%s\n%s\n%s", reading, input.path, input.options, input.text);
   g_autofree char *key_in_folder = g_strjoin ("\n", key, kase->folder, NULL);
-  gboolean may_include = strstr (file->text, "include") != NULL;
+  ClsLexeme cursor = cls_lexeme_first (file->text);
+  const gboolean may_include = cls_scan_include (&cursor, &(ClsInclude){ 0 });
   ClsProgram *program = g_hash_table_lookup (context->sources->programs, may_include ? key_in_folder : key);
 
   /* An include that was missing may be there by now. */

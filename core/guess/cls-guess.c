@@ -1,8 +1,9 @@
-/* Gives each axis of a kernel's sketch a length, ties each size parameter to an axis, and lays the buffers
+/* Gives each axis of a kernel a length, ties each size parameter to an axis, and lays the buffers
  * out from that. A guard or a loop's bound outranks a stride, so that a wrong stride stays wrong. */
 #include "cls-guess.h"
 
-#include "cls-sketch.h"
+#include "cls-axes.h"
+#include "cls-scan.h"
 
 #include <math.h>
 
@@ -12,13 +13,13 @@ typedef struct
 {
   const ClsKernel *kernel;
   const ClsProgram *program;
-  ClsSketch *sketch;
+  const ClsAxes *axes;
   ClsCase *kase;
 
   int leaders[CLS_MAX_AXES]; /* axes with one leader have one length */
   gsize lengths[CLS_MAX_AXES];
   gboolean is_named[CLS_MAX_AXES]; /* some parameter gives its length */
-  int *axes;                       /* for each parameter, the axis whose length it gives */
+  int *axis_of;                    /* for each parameter, the axis whose length it gives */
   int *buffers;                    /* for each parameter, its place in the case */
 
   guint dimensions;
@@ -72,13 +73,13 @@ join_axes (Guess *guess, int first, int second)
 }
 
 static void
-tie (Guess *guess, const ClsSketchSize *size, int axis)
+tie (Guess *guess, const ClsAxisSize *size, int axis)
 {
   if (size->parameter >= 0)
     {
-      if (guess->axes[size->parameter] == CLS_NO_AXIS)
-        guess->axes[size->parameter] = axis;
-      join_axes (guess, guess->axes[size->parameter], axis);
+      if (guess->axis_of[size->parameter] == CLS_NO_AXIS)
+        guess->axis_of[size->parameter] = axis;
+      join_axes (guess, guess->axis_of[size->parameter], axis);
       guess->is_named[axis] = TRUE;
     }
   else if (size->number > 1 && size->number <= LARGEST_STATED_SIDE && guess->lengths[axis] == 0)
@@ -90,7 +91,7 @@ is_indexed_by (const Guess *guess, int axis)
 {
   for (guint i = 0; i < guess->kernel->parameters->len; i++)
     if (is_buffer (get_parameter (guess, i))
-        && (guess->sketch->indexes[i].major == axis || guess->sketch->indexes[i].minor == axis))
+        && (guess->axes->indexes[i].major == axis || guess->axes->indexes[i].minor == axis))
       return TRUE;
   return FALSE;
 }
@@ -113,20 +114,20 @@ tie_loose_size (Guess *guess, guint parameter)
   if (axis == CLS_NO_AXIS
       || matches ("^ld|stride|pitch|width|col|^w.?$", get_parameter (guess, parameter)->name))
     for (guint i = 0; i < guess->kernel->parameters->len; i++)
-      if (guess->sketch->indexes[i].stride.parameter == (int) parameter)
-        axis = guess->sketch->indexes[i].minor;
+      if (guess->axes->indexes[i].stride.parameter == (int) parameter)
+        axis = guess->axes->indexes[i].minor;
   if (axis != CLS_NO_AXIS)
-    tie (guess, &(ClsSketchSize){ parameter, 1 }, axis);
+    tie (guess, &(ClsAxisSize){ parameter, 1 }, axis);
 }
 
 static void
 tie_sizes (Guess *guess)
 {
-  for (guint i = 0; i < guess->sketch->bounds->len; i++)
+  for (guint i = 0; i < guess->axes->bounds->len; i++)
     {
-      const ClsSketchBound *bound = &g_array_index (guess->sketch->bounds, ClsSketchBound, i);
+      const ClsAxisBound *bound = &g_array_index (guess->axes->bounds, ClsAxisBound, i);
 
-      if (is_indexed_by (guess, bound->axis) && (bound->size.parameter >= 0 || !guess->sketch->uses_groups))
+      if (is_indexed_by (guess, bound->axis) && (bound->size.parameter >= 0 || !guess->axes->uses_groups))
         tie (guess, &bound->size, bound->axis);
     }
 
@@ -134,7 +135,7 @@ tie_sizes (Guess *guess)
   for (int pass = 0; pass < 2; pass++)
     for (guint i = 0; i < guess->kernel->parameters->len; i++)
       {
-        const ClsSketchIndex *index = &guess->sketch->indexes[i];
+        const ClsAxisIndex *index = &guess->axes->indexes[i];
 
         if (is_buffer (get_parameter (guess, i))
             && is_written (guess, get_parameter (guess, i)) == (pass == 0) && index->major != CLS_NO_AXIS
@@ -143,7 +144,7 @@ tie_sizes (Guess *guess)
       }
 
   for (guint i = 0; i < guess->kernel->parameters->len; i++)
-    if (is_size (get_parameter (guess, i)) && guess->axes[i] == CLS_NO_AXIS
+    if (is_size (get_parameter (guess, i)) && guess->axis_of[i] == CLS_NO_AXIS
         && !matches ("off|start|first|begin", get_parameter (guess, i)->name))
       tie_loose_size (guess, i);
 }
@@ -159,7 +160,7 @@ static gboolean
 has_matrix (const Guess *guess)
 {
   for (guint i = 0; i < guess->kernel->parameters->len; i++)
-    if (is_buffer (get_parameter (guess, i)) && guess->sketch->indexes[i].major != CLS_NO_AXIS)
+    if (is_buffer (get_parameter (guess, i)) && guess->axes->indexes[i].major != CLS_NO_AXIS)
       return TRUE;
   return guess->dimensions > 1;
 }
@@ -199,7 +200,7 @@ static void
 choose_group (Guess *guess)
 {
   int kernel = guess->kernel - (const ClsKernel *) (gconstpointer) guess->program->kernels->data;
-  gsize side = guess->sketch->tile;
+  gsize side = guess->axes->tile;
 
   for (guint i = 0; i < guess->program->objects->len && side == 0; i++)
     {
@@ -209,7 +210,7 @@ choose_group (Guess *guess)
       if (object->space == CLS_SPACE_LOCAL && object->kernel == kernel && object->parameter < 0 && length > 1)
         side = guess->dimensions == 1 ? MIN (length, 256) : (gsize) sqrt (length);
     }
-  if (side == 0 && (guess->sketch->uses_groups || guess->kernel->has_barrier))
+  if (side == 0 && (guess->axes->uses_groups || guess->kernel->has_barrier))
     side = guess->dimensions == 1 ? 16 : 4;
 
   for (guint d = 0; d < guess->dimensions; d++)
@@ -219,13 +220,13 @@ choose_group (Guess *guess)
 /* What the kernel is for */
 
 static gboolean
-walks (const ClsSketchIndex *index, int axis)
+walks (const ClsAxisIndex *index, int axis)
 {
   return axis != CLS_NO_AXIS && (index->major == axis || index->minor == axis);
 }
 
 static int
-get_other_axis (const ClsSketchIndex *index, int axis)
+get_other_axis (const ClsAxisIndex *index, int axis)
 {
   return index->major == axis ? index->minor : index->major;
 }
@@ -234,7 +235,7 @@ get_other_axis (const ClsSketchIndex *index, int axis)
 static int
 find_inner_axis (const Guess *guess)
 {
-  const ClsSketchIndex *indexes = guess->sketch->indexes;
+  const ClsAxisIndex *indexes = guess->axes->indexes;
 
   for (int axis = CLS_FIRST_LOOP_AXIS; axis < CLS_MAX_AXES; axis++)
     if (walks (&indexes[guess->inputs[0]], axis) && walks (&indexes[guess->inputs[1]], axis)
@@ -243,49 +244,107 @@ find_inner_axis (const Guess *guess)
   return CLS_NO_AXIS;
 }
 
+typedef gboolean NodeTest (const ClsNode *node);
+
+static guint
+count_nodes (const Guess *guess, NodeTest *test)
+{
+  guint count = 0;
+
+  CLS_FOR_EACH_NODE (node, guess->kernel->function->body)
+    if (test (node))
+      count++;
+  return count;
+}
+
+static gboolean
+is_element (const ClsNode *node)
+{
+  return node->kind == CLS_NODE_SUBSCRIPT;
+}
+
+/* `a[i] op b[j]` */
+static gboolean
+combines_elements (const ClsNode *node, ClsOperator op)
+{
+  return cls_node_is_binary (node, op) && is_element (node->children[0]) && is_element (node->children[1]);
+}
+
+/* `s += a[i] * b[j]`, or the same with a plain sum. */
+static gboolean
+adds_product (const ClsNode *node)
+{
+  return node->op == CLS_OP_ADD && combines_elements (cls_node_get_last (node), CLS_OP_MULTIPLY);
+}
+
+/* `out[i] = in[j]` */
+static gboolean
+stores_element (const ClsNode *node)
+{
+  return cls_node_is_assignment (node) && is_element (node->children[0]) && is_element (node->children[1]);
+}
+
+/* `out[i] = a[j] + b[j]` */
+static gboolean
+stores_sum (const ClsNode *node)
+{
+  const ClsNode *sum =
+      cls_node_is_assignment (node) && is_element (node->children[0]) ? node->children[1] : NULL;
+
+  return sum != NULL && combines_elements (sum, CLS_OP_ADD)
+         && cls_node_equal (sum->children[0]->children[1], sum->children[1]->children[1]);
+}
+
+/* A sign that a reduction does something else than add its input up. */
+static gboolean
+weighs_or_chooses (const ClsNode *node)
+{
+  if (cls_node_is_binary (node, CLS_OP_MULTIPLY))
+    return is_element (node->children[0]);
+  return node->kind == CLS_NODE_CHOICE || matches ("max|min", node->token->text);
+}
+
 static gboolean
 is_product (const Guess *guess)
 {
-  gboolean multiplies = matches ("(\\+=|\\+) \\w+ \\[[^;]*\\] \\* \\w+ \\[[^;]*\\] ;", guess->sketch->body);
-
   if (guess->n_inputs != 2 || guess->n_outputs != 1 || !has_matrix (guess))
     return FALSE;
   if (matches ("mul|gemm|gemv|prod", guess->kernel->name))
-    return matches ("\\b(for|while)\\b", guess->sketch->body);
-  return multiplies && find_inner_axis (guess) != CLS_NO_AXIS
-         && guess->sketch->indexes[guess->inputs[0]].major != CLS_NO_AXIS;
+    return count_nodes (guess, cls_node_is_loop) > 0;
+  return count_nodes (guess, adds_product) > 0 && find_inner_axis (guess) != CLS_NO_AXIS
+         && guess->axes->indexes[guess->inputs[0]].major != CLS_NO_AXIS;
 }
 
-/* Whether the kernel's only assignment to an element is `output[…] = @value;`. */
+/* Whether the kernel has no loop, and touches each input and its output once, in a statement that passes
+ * @test. */
 static gboolean
-only_stores (const Guess *guess, const char *value)
+only_stores (const Guess *guess, NodeTest *test)
 {
-  g_autofree char *pattern = g_strdup_printf ("^[^[]*\\[[^][]*\\] = %s ;[^[]*$", value);
-
-  return matches (pattern, guess->sketch->body) && !matches ("\\b(for|while)\\b", guess->sketch->body);
+  return count_nodes (guess, test) == 1 && count_nodes (guess, is_element) == guess->n_inputs + 1
+         && count_nodes (guess, cls_node_is_loop) == 0;
 }
 
 static int
 guess_expectation (const Guess *guess)
 {
-  const ClsSketchIndex *in = &guess->sketch->indexes[guess->inputs[0]];
-  const ClsSketchIndex *out = &guess->sketch->indexes[guess->output];
+  const ClsAxisIndex *in = &guess->axes->indexes[guess->inputs[0]];
+  const ClsAxisIndex *out = &guess->axes->indexes[guess->output];
   const char *name = guess->kernel->name;
 
   if (is_product (guess))
     return CLS_EXPECT_PRODUCT;
   if (guess->n_outputs != 1)
     return -1;
-  if (guess->n_inputs == 2 && only_stores (guess, "\\w+ (\\[[^][]*\\]) \\+ \\w+ \\1"))
+  if (guess->n_inputs == 2 && only_stores (guess, stores_sum))
     return CLS_EXPECT_ADD;
   if (guess->n_inputs != 1)
     return -1;
   if (matches ("transpos", name)
       || (in->major != CLS_NO_AXIS && in->major == out->minor && in->minor == out->major
-          && only_stores (guess, "\\w+ \\[[^][]*\\]")))
+          && only_stores (guess, stores_element)))
     return CLS_EXPECT_TRANSPOSE;
   if (matches ("sum|reduc", name) && !matches ("sq|abs|prefix|scan", name)
-      && !matches ("max|min|\\?|\\] \\* ", guess->sketch->body)
+      && count_nodes (guess, weighs_or_chooses) == 0
       && (out->by_group || (out->minor == CLS_NO_AXIS && out->major == CLS_NO_AXIS)))
     return CLS_EXPECT_PARTIAL_SUMS;
   return -1;
@@ -300,11 +359,11 @@ get_length (const Guess *guess, int axis)
 }
 
 static ClsLayout
-guess_layout (const Guess *guess, const ClsSketchIndex *index)
+guess_layout (const Guess *guess, const ClsAxisIndex *index)
 {
   if (index->by_group)
     return cls_layout_dense (1, guess->lengths[index->minor] / MAX (guess->group[index->minor], 1));
-  if (index->major == CLS_NO_AXIS && index->minor == 0 && guess->sketch->is_flattened)
+  if (index->major == CLS_NO_AXIS && index->minor == 0 && guess->axes->is_flattened)
     return cls_layout_dense (guess->lengths[1], guess->lengths[0]);
   if (index->major == CLS_NO_AXIS && index->minor == CLS_NO_AXIS)
     return cls_layout_dense (has_matrix (guess) ? guess->lengths[1] : 1, guess->lengths[0]);
@@ -315,7 +374,7 @@ static void
 add_buffer (Guess *guess, guint index)
 {
   const ClsParameter *parameter = get_parameter (guess, index);
-  ClsLayout layout = guess_layout (guess, &guess->sketch->indexes[index]);
+  ClsLayout layout = guess_layout (guess, &guess->axes->indexes[index]);
   ClsType type = parameter->type.is_numeric ? parameter->type.element : CLS_TYPE_UCHAR;
   gboolean is_read =
       parameter->object < 0 || cls_program_get_object (guess->program, parameter->object)->may_read;
@@ -357,12 +416,12 @@ guess_argument (const Guess *guess, guint index)
       argument =
           (ClsArgument){ .kind = CLS_ARGUMENT_BYTES, .bytes = g_bytes_new_take (g_malloc0 (size), size) };
     }
-  else if (matches ("beta|off|start|first|begin", parameter->name) && guess->axes[index] == CLS_NO_AXIS)
+  else if (matches ("beta|off|start|first|begin", parameter->name) && guess->axis_of[index] == CLS_NO_AXIS)
     argument.value = 0;
   else if (!is_size (parameter))
     argument.value = 1;
   else
-    argument.value = guess->lengths[MAX (guess->axes[index], 0)];
+    argument.value = guess->lengths[MAX (guess->axis_of[index], 0)];
   return argument;
 }
 
@@ -370,7 +429,7 @@ guess_argument (const Guess *guess, guint index)
 static void
 set_row_axis (Guess *guess, int parameter, int axis)
 {
-  const ClsSketchIndex *index = &guess->sketch->indexes[parameter];
+  const ClsAxisIndex *index = &guess->axes->indexes[parameter];
   ClsLayout *layout = &cls_case_get_buffer (guess->kase, guess->buffers[parameter])->layout;
 
   if (axis == CLS_NO_AXIS || index->minor != axis)
@@ -384,14 +443,14 @@ static void
 add_expectation (Guess *guess, ClsExpectKind kind)
 {
   ClsExpectation *expectation = cls_case_add_expectation (guess->kase, guess->buffers[guess->output], kind);
-  const ClsSketchIndex *out = &guess->sketch->indexes[guess->output];
+  const ClsAxisIndex *out = &guess->axes->indexes[guess->output];
   int inner = kind == CLS_EXPECT_PRODUCT ? find_inner_axis (guess) : CLS_NO_AXIS;
 
   for (guint i = 0; i < guess->n_inputs; i++)
     expectation->operands[i] = guess->buffers[guess->inputs[i]];
   if (inner != CLS_NO_AXIS)
     {
-      int rows = get_other_axis (&guess->sketch->indexes[guess->inputs[0]], inner);
+      int rows = get_other_axis (&guess->axes->indexes[guess->inputs[0]], inner);
 
       set_row_axis (guess, guess->inputs[0], rows);
       set_row_axis (guess, guess->inputs[1], inner);
@@ -409,7 +468,7 @@ fill_launch (const Guess *guess, ClsLaunch *launch)
   for (guint d = 0; d < guess->dimensions; d++)
     {
       gsize group = MAX (guess->group[d], 1);
-      gsize length = guess->lengths[d] * (guess->sketch->is_flattened ? guess->lengths[1] : 1);
+      gsize length = guess->lengths[d] * (guess->axes->is_flattened ? guess->lengths[1] : 1);
 
       launch->global.size[d] =
           guess->kernel->dimensions_used != 0 ? (length + group - 1) / group * group : group;
@@ -430,7 +489,7 @@ sort_parameters (Guess *guess)
     {
       const ClsParameter *parameter = get_parameter (guess, i);
 
-      guess->axes[i] = CLS_NO_AXIS;
+      guess->axis_of[i] = CLS_NO_AXIS;
       if (is_buffer (parameter) && is_written (guess, parameter))
         {
           guess->output = i;
@@ -441,27 +500,27 @@ sort_parameters (Guess *guess)
     }
 }
 
-/* Where the sketch does not bear the operation out, only square matrices are sure to fit. */
+/* Where the indexes do not bear the operation out, only square matrices are sure to fit. */
 static gboolean
 needs_squares (const Guess *guess, int expectation)
 {
-  const ClsSketchIndex *in = &guess->sketch->indexes[guess->inputs[0]];
-  const ClsSketchIndex *out = &guess->sketch->indexes[guess->output];
+  const ClsAxisIndex *in = &guess->axes->indexes[guess->inputs[0]];
+  const ClsAxisIndex *out = &guess->axes->indexes[guess->output];
 
   if (expectation == CLS_EXPECT_PRODUCT)
     return find_inner_axis (guess) == CLS_NO_AXIS;
   if (expectation == CLS_EXPECT_TRANSPOSE)
     return in->major != out->minor || in->minor != out->major;
-  return expectation < 0 && guess->sketch->uses_groups;
+  return expectation < 0 && guess->axes->uses_groups;
 }
 
 static void
 guess_launch (ClsCase *kase, ClsLaunch *launch, const ClsProgram *program, const ClsKernel *kernel)
 {
-  g_autoptr (ClsSketch) sketch = cls_sketch_new (program, kernel);
-  g_autofree int *axes = g_new (int, kernel->parameters->len);
+  g_autoptr (ClsAxes) axes = cls_axes_new (kernel);
+  g_autofree int *axis_of = g_new (int, kernel->parameters->len);
   g_autofree int *buffers = g_new (int, kernel->parameters->len);
-  Guess guess = { kernel, program, sketch, kase, .axes = axes, .buffers = buffers };
+  Guess guess = { kernel, program, axes, kase, .axis_of = axis_of, .buffers = buffers };
   int expectation;
 
   for (int axis = 0; axis < CLS_MAX_AXES; axis++)
@@ -483,21 +542,12 @@ guess_launch (ClsCase *kase, ClsLaunch *launch, const ClsProgram *program, const
   fill_launch (&guess, launch);
 }
 
-/* For a source that does not build, and so lists no kernels. */
-static char *
-find_kernel_name (const char *source)
-{
-  g_autoptr (GRegex) heading = g_regex_new ("kernel\\b[^;{]*\\bvoid\\s+(\\w+)", G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-
-  return g_regex_match (heading, source, 0, &match) ? g_match_info_fetch (match, 1) : g_strdup ("unnamed");
-}
-
 ClsCase *
 cls_guess_case (const ClsCase *base, const ClsProgram *program, const char *kernel_name)
 {
   const ClsKernel *kernel = kernel_name != NULL ? cls_program_find_kernel (program, kernel_name) : NULL;
-  g_autofree char *written_name = find_kernel_name (cls_case_get_source (base, 0)->text);
+  g_autofree char *written_name = cls_scan_kernel_name (cls_case_get_source (base, 0)->text);
+  const char *fallback_name = written_name != NULL ? written_name : "unnamed";
   ClsCase *kase = cls_case_copy (base);
   ClsLaunch *launch;
 
@@ -507,7 +557,7 @@ cls_guess_case (const ClsCase *base, const ClsProgram *program, const char *kern
   g_ptr_array_set_size (kase->expectations, 0);
   g_ptr_array_set_size (kase->launches, 0);
   g_ptr_array_set_size (kase->buffers, 0);
-  launch = cls_case_add_launch (kase, "run", 0, kernel != NULL ? kernel->name : written_name);
+  launch = cls_case_add_launch (kase, "run", 0, kernel != NULL ? kernel->name : fallback_name);
   launch->global = (ClsRange){ 1, { 1 } };
   if (base->launches->len > 0)
     launch->options = g_strdup (cls_case_get_launch (base, 0)->options);

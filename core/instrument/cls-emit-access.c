@@ -162,7 +162,7 @@ locate (ClsEmitter *self, const ClsNode *whole, const ClsNode *node)
           cls_emitter_format (self, "(%s %s *) (%s) + (%s)", cls_space_get_qualifier (vector.space),
                               memory.type.spelling, vector.address, cls_emit (self, node->children[1]));
       if (*vector.swizzle != '\0')
-        cls_emitter_give_up (self, "it takes a subscript of a swizzle");
+        cls_emitter_give_up (self, N_ ("it takes a subscript of a swizzle"));
       return memory;
     }
 
@@ -267,7 +267,7 @@ cls_emitter_hook (ClsEmitter *self, const ClsLvalue *memory, guint flags, const 
   cls_flow_use (self->flow, memory->origin.vertex, use);
   if (use.opaque)
     {
-      cls_emitter_add_gap (self, memory->node, "accesses through generic pointers are not traced");
+      cls_emitter_add_gap (self, memory->node, N_ ("accesses through generic pointers are not traced"));
       return cls_emitter_format (self, "(__cls_assume_set (__cls, %s), true)", memory->origin.text);
     }
 

@@ -82,8 +82,8 @@ emit_unknown_builtin (ClsEmitter *self, const ClsNode *call)
         texts[i] = cls_emit_pointer (self, call->children[i], &origin);
         texts[i] = cls_emitter_format (self, "(__cls_assume_set (__cls, %s), %s)", origin.text, texts[i]);
         cls_flow_use (self->flow, origin.vertex, (ClsUse){ .read = TRUE, .written = TRUE, .opaque = TRUE });
-        cls_emitter_add_gap (self, call,
-                             cls_emitter_format (self, "what %s() does to memory is not traced", call->name));
+        cls_emitter_add_gap (
+            self, call, cls_emitter_format (self, _ ("what %s() does to memory is not traced"), call->name));
       }
   return cls_emitter_splice (self, call, texts);
 }
@@ -102,10 +102,10 @@ cls_emit_call (ClsEmitter *self, const ClsNode *node)
     return cls_emitter_splice (self, node, NULL);
 
   if (cls_node_calls (node, CLS_BUILTIN_IMAGE))
-    cls_emitter_add_gap (self, node, "reads and writes of images are not traced");
+    cls_emitter_add_gap (self, node, N_ ("reads and writes of images are not traced"));
   if (cls_node_calls (node, CLS_BUILTIN_SUB_GROUP_BARRIER))
     cls_emitter_add_gap (self, node,
-                         "sub_group_barrier() is not followed, so what it orders may show as a race");
+                         N_ ("sub_group_barrier() is not followed, so what it orders may show as a race"));
   text = cls_emit_memory_builtin (self, node);
   return text != NULL ? text : emit_unknown_builtin (self, node);
 }

@@ -126,7 +126,7 @@ prepare_variables (ClsEmitter *self)
     if (node->kind == CLS_NODE_VARIABLE)
       {
         if (node->type->space == CLS_SPACE_LOCAL && self->kernel < 0)
-          cls_emitter_give_up (self, "a kernel with local variables is called from another kernel");
+          cls_emitter_give_up (self, N_ ("a kernel with local variables is called from another kernel"));
         cls_emitter_prepare_variable (self, node->variable);
       }
 }
@@ -188,7 +188,7 @@ emit_version (ClsEmitter *self, const ClsNode *node, gboolean as_kernel, GString
     open++;
   if (open->partner == NULL)
     {
-      cls_emitter_give_up (self, "a function is declared through a typedef");
+      cls_emitter_give_up (self, N_ ("a function is declared through a typedef"));
       return;
     }
 

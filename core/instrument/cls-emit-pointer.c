@@ -192,7 +192,7 @@ cls_emit_lvalue (ClsEmitter *self, const ClsNode *node, gboolean is_accessed, Cl
     {
       *origin = new_origin (self, "__CLS_TRUSTED");
       if (node->kind != CLS_NODE_STRING)
-        cls_emitter_add_gap (self, node, "the bounds of an array without a name are not checked");
+        cls_emitter_add_gap (self, node, N_ ("the bounds of an array without a name are not checked"));
     }
 
   if (node->kind == CLS_NODE_REFERENCE || node->type->kind == CLS_VALUE_ARRAY)

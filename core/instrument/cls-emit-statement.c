@@ -178,7 +178,7 @@ cls_emit_statement (ClsEmitter *self, const ClsNode *node)
     case CLS_NODE_RETURN:
       return emit_return (self, node);
     case CLS_NODE_ASSEMBLY:
-      cls_emitter_add_gap (self, node, "inline assembly is not traced");
+      cls_emitter_add_gap (self, node, N_ ("inline assembly is not traced"));
       mark_opaque (self, node);
       return cls_emitter_slice (self, node->start, node->end);
     default:

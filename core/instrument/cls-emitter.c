@@ -44,7 +44,7 @@ keep (ClsEmitter *self, char *text)
   self->scrap_bytes += strlen (text);
   if (self->scrap_bytes <= MAX_SCRAP_BYTES)
     return text;
-  cls_emitter_give_up (self, "a function is too large to be rewritten");
+  cls_emitter_give_up (self, N_ ("a function is too large to be rewritten"));
   return "";
 }
 
@@ -86,7 +86,7 @@ cls_emitter_spell (ClsEmitter *self, const ClsValueType *type)
 {
   if (type->is_spellable)
     return type->spelling;
-  cls_emitter_give_up (self, "it copies a value of a type that has no name");
+  cls_emitter_give_up (self, N_ ("it copies a value of a type that has no name"));
   return "int";
 }
 
@@ -130,7 +130,8 @@ cls_emitter_add_site (ClsEmitter *self, const ClsNode *node, ClsSite site)
   for (guint i = skipped; i < self->counters->len; i++)
     site.counters[site.n_counters++] = ((const ClsVariable *) self->counters->pdata[i])->name;
   if (self->program->sites->len > CLS_SITE_MASK)
-    cls_emitter_give_up (self, "the source has more than 16,384 accesses, loops and barriers up to here");
+    cls_emitter_give_up (self,
+                         N_ ("the source has more than 16,384 accesses, loops and barriers up to here"));
   g_array_append_val (self->program->sites, site);
   return self->program->sites->len - 1;
 }

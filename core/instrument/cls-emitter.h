@@ -12,6 +12,7 @@
 #include "cls-flow.h"
 #include "cls-tree.h"
 
+#include <glib/gi18n.h>
 #include <sys/types.h>
 
 #include "cls-state.h"

@@ -33,8 +33,8 @@ choose_masking (ClsEmitter *emitter, const ClsDialect *dialect)
   if (obstacle != NULL && function->may_diverge)
     cls_emitter_add_gap (
         emitter, obstacle,
-        "whether whole groups reach the barriers is not checked, since the tracer cannot "
-        "follow a barrier past goto, or inside switch, ?:, &&, || or a list of declarations");
+        N_ ("whether whole groups reach the barriers is not checked, since the tracer cannot "
+            "follow a barrier past goto, or inside switch, ?:, &&, || or a list of declarations"));
 }
 
 static gboolean
@@ -71,7 +71,7 @@ prepare_function (ClsEmitter *emitter)
 
   if (function->error.message != NULL)
     {
-      const char *reason = cls_emitter_format (emitter, "clang cannot read what the device builds (%s)",
+      const char *reason = cls_emitter_format (emitter, _ ("clang cannot read what the device builds (%s)"),
                                                function->error.message);
 
       traced->obstacle = (ClsGap){ function->error.location, cls_program_keep (emitter->program, reason) };
@@ -186,7 +186,7 @@ emit_functions (ClsEmitter *emitter, GString *body)
     {
       cls_emitter_enter (emitter, tree->functions->pdata[i]);
       emitter->statement = tangled;
-      cls_emitter_give_up (emitter, "one declaration names several functions");
+      cls_emitter_give_up (emitter, N_ ("one declaration names several functions"));
     }
 }
 

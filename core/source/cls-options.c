@@ -1,4 +1,5 @@
 #include "cls-options.h"
+#include "cls-scan.h"
 
 static const char *const switches[] = {
   "-cl-single-precision-constant",
@@ -25,77 +26,80 @@ static const char *const idle_switches[] = { "-w", "-g", "-cl-kernel-arg-info", 
 /* The device has the last word on which versions there are. */
 #define STANDARD_SWITCH "^-cl-std=CL(\\d\\.\\d|C\\+\\+[\\d.]*)$"
 
-/* Only double quotes group words, as in OpenCL; a shell's rules would spoil -DSEPARATOR=','. */
-static GPtrArray *
-split (const char *text)
+static void
+add_switch (ClsOptions *self, const char *word)
 {
-  GPtrArray *words = g_ptr_array_new_with_free_func (g_free);
-
-  while (*(text += strspn (text, " \t\r\n")) != '\0')
+  if (g_strv_contains (switches, word))
+    g_ptr_array_add (self->switches, g_strdup (word));
+  else if (g_regex_match_simple (STANDARD_SWITCH, word, G_REGEX_RAW, 0))
     {
-      GString *word = g_string_new (NULL);
-
-      for (gboolean quoted = FALSE; *text != '\0' && (quoted || !g_ascii_isspace (*text)); text++)
-        if (text[0] == '\\' && text[1] == '"')
-          g_string_append_c (word, *++text);
-        else if (*text == '"')
-          quoted = !quoted;
-        else
-          g_string_append_c (word, *text);
-      g_ptr_array_add (words, g_string_free (word, FALSE));
+      g_free (self->standard);
+      self->standard = g_strdup (strchr (word, '=') + 1);
     }
-  return words;
+  else if (g_str_equal (word, "-Werror"))
+    self->warnings_are_errors = TRUE;
+  else if (!g_strv_contains (idle_switches, word)
+           && !g_regex_match_simple (IDLE_VENDOR_SWITCHES, word, G_REGEX_RAW, 0))
+    g_ptr_array_add (self->refused, g_strdup (word));
 }
 
 ClsOptions *
 cls_options_parse (const char *text)
 {
-  g_autoptr (GPtrArray) words = split (text != NULL ? text : "");
   ClsOptions *self = g_new0 (ClsOptions, 1);
 
   self->macros = g_ptr_array_new_with_free_func (g_free);
   self->folders = g_ptr_array_new_with_free_func (g_free);
   self->switches = g_ptr_array_new_with_free_func (g_free);
   self->refused = g_ptr_array_new_with_free_func (g_free);
-  for (guint i = 0; i < words->len; i++)
-    {
-      const char *word = words->pdata[i];
-      gboolean takes_value = g_str_has_prefix (word, "-D") || g_str_has_prefix (word, "-I");
-      const char *value = !takes_value                            ? ""
-                          : word[2] == '\0' && i + 1 < words->len ? words->pdata[++i]
-                                                                  : word + 2;
-
-      if (*value != '\0' && word[1] == 'I')
-        g_ptr_array_add (self->folders, g_strdup (value));
-      else if (g_ascii_isalpha (*value) || *value == '_')
-        g_ptr_array_add (self->macros, g_strconcat ("-D", value, NULL));
-      else if (g_strv_contains (switches, word))
-        g_ptr_array_add (self->switches, g_strdup (word));
-      else if (g_regex_match_simple (STANDARD_SWITCH, word, G_REGEX_RAW, 0))
-        {
-          g_free (self->standard);
-          self->standard = g_strdup (strchr (word, '=') + 1);
-        }
-      else if (g_str_equal (word, "-Werror"))
-        self->warnings_are_errors = TRUE;
-      else if (!g_strv_contains (idle_switches, word)
-               && !g_regex_match_simple (IDLE_VENDOR_SWITCHES, word, G_REGEX_RAW, 0))
-        g_ptr_array_add (self->refused, g_strdup (word));
-    }
+  for (ClsOption option = CLS_OPTION_BEFORE (text); cls_scan_option (&option);)
+    if (option.kind == CLS_OPTION_SWITCH)
+      add_switch (self, option.value);
+    else if (option.kind == CLS_OPTION_FOLDER && *option.value != '\0')
+      g_ptr_array_add (self->folders, g_strdup (option.value));
+    else if (g_ascii_isalpha (*option.value) || *option.value == '_')
+      g_ptr_array_add (self->macros, g_strconcat ("-D", option.value, NULL));
+    else
+      g_ptr_array_add (self->refused, g_strndup (option.start, option.end - option.start));
   return self;
 }
 
-gboolean
-cls_options_define (const ClsOptions *self, const char *name)
+/* What follows @name in "NAME", "NAME=VALUE" or "NAME(a)=VALUE"; NULL where that defines another. */
+static const char *
+skip_name (const char *definition, const char *name)
 {
-  for (guint i = 0; i < self->macros->len; i++)
-    {
-      const char *defined = (const char *) self->macros->pdata[i] + strlen ("-D");
+  const char *rest = g_str_has_prefix (definition, name) ? definition + strlen (name) : NULL;
 
-      if (g_str_has_prefix (defined, name) && strchr ("=(", defined[strlen (name)]) != NULL)
-        return TRUE;
-    }
-  return FALSE;
+  return rest != NULL && strchr ("=(", *rest) != NULL ? rest : NULL;
+}
+
+const char *
+cls_macro_arguments_find (const GPtrArray *arguments, const char *name)
+{
+  const char *found = NULL;
+
+  for (guint i = arguments->len; found == NULL && i > 0; i--)
+    found = skip_name ((const char *) arguments->pdata[i - 1] + strlen ("-D"), name);
+  return found;
+}
+
+char *
+cls_options_redefine (const char *text, const char *name, const char *value)
+{
+  const char *quote = strpbrk (value, " \t") != NULL ? "\"" : "";
+  ClsOption option = CLS_OPTION_BEFORE (text);
+  GString *result = g_string_new (NULL);
+  const char *done = option.end;
+
+  while (cls_scan_option (&option))
+    if (option.kind == CLS_OPTION_DEFINE && skip_name (option.value, name) != NULL)
+      {
+        g_string_append_len (result, done, option.start - done);
+        g_string_append_printf (result, "-D%s%.*s=%s%s%s", option.start[2] == ' ' ? " " : "",
+                                (int) strcspn (option.value, "="), option.value, quote, value, quote);
+        done = option.end;
+      }
+  return g_string_free (g_string_append (result, done), FALSE);
 }
 
 char *

@@ -17,8 +17,11 @@ typedef struct
 ClsOptions *cls_options_parse (const char *text);
 void cls_options_free (ClsOptions *self);
 
-/* Whether a -D defines @name. */
-gboolean cls_options_define (const ClsOptions *self, const char *name);
+/* What follows the name in the last of @arguments ("-DNAME=VALUE" or "-UNAME") that names @name, or NULL. */
+const char *cls_macro_arguments_find (const GPtrArray *arguments, const char *name);
+
+/* The options @text with @value in place of what each -D gives the macro @name. */
+char *cls_options_redefine (const char *text, const char *name, const char *value);
 
 /* The switches and the standard, each after a space: what every build of the source is given. */
 char *cls_options_dup_switches (const ClsOptions *self);

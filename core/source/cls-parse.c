@@ -170,6 +170,7 @@ take_options (ClsProgram *program, const ClsOptions *options, const ClsDialect *
   g_autofree char *switches = cls_options_dup_switches (options);
 
   program->options = g_strconcat ("-w", switches, NULL);
+  program->warnings_are_errors = options->warnings_are_errors;
   program->is_read_as_1_2 = options->standard == NULL && g_str_equal (dialect->standard, "CL1.2");
   for (guint i = 0; i < options->refused->len; i++)
     g_ptr_array_add (program->refused_options,

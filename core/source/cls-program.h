@@ -136,9 +136,10 @@ typedef struct
   const struct ClsTree *tree; /* see cls-tree.h. Where the preprocessor fails it has only tokens and macros */
 
   /* What the device builds, and with which options. */
-  char *traced, *options;      /* NULL with errors */
-  const char *selection;       /* as a kernel's, for all that have no obstacle */
-  GArray *statements;          /* of ClsLocation: see cls_program_locate_log() */
+  char *traced, *options; /* NULL with errors */
+  const char *selection;  /* as a kernel's, for all that have no obstacle */
+  GArray *statements;     /* of ClsLocation: see cls_program_locate_log() */
+  gboolean warnings_are_errors;
   gboolean is_read_as_1_2;     /* though the options name no version */
   char *plain, *plain_options; /* the user's source, with its includes put in; NULL where they failed */
   gboolean is_plain_expanded;  /* it went through our preprocessor, not the device's */

@@ -286,7 +286,8 @@ apply_directive (ClsSourceMap *self, const ClsMacroDirective *directive, const C
     written = find_defined_name (find_line (file, directive->location.line), name);
   definition =
       written != NULL ? read_definition (self, file, written) : read_definition (self, printed, first + 2);
-  definition->macro->is_option = directive->location.file == NULL && cls_options_define (options, name);
+  definition->macro->is_option =
+      directive->location.file == NULL && cls_macro_arguments_find (options->macros, name) != NULL;
   if (directive->location.file != NULL || definition->macro->is_option)
     g_ptr_array_add (self->tree->macros, definition->macro);
   g_hash_table_insert (self->definitions, (char *) name, definition);

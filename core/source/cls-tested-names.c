@@ -1,7 +1,6 @@
 #include "cls-tested-names.h"
 
-#define DIRECTIVE "^[ \\t]*#[ \\t]*"
-#define REST_OF_LINE "((?:.*\\\\\\r?\\n)*.*)"
+#include "cls-scan.h"
 
 /* Words of the preprocessor itself, and what clang works out from the same options as any device. */
 #define NO_MACRO                                                                                             \
@@ -13,63 +12,70 @@ typedef struct
   GHashTable *bodies; /* a macro's name to a GString of all its definitions */
 } Search;
 
-typedef void Visitor (Search *search, char **groups);
-
+/* @end is that of the definition which starts with @name. */
 static void
-visit_matches (Search *search, const char *pattern, const char *text, Visitor *visit)
+add_definition (Search *search, const ClsLexeme *name, const char *end)
 {
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-
-  for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match); g_match_info_next (match, NULL))
-    {
-      g_auto (GStrv) groups = g_match_info_fetch_all (match);
-
-      visit (search, groups);
-    }
-}
-
-static void
-add_definition (Search *search, char **groups)
-{
-  GString *body = g_hash_table_lookup (search->bodies, groups[1]);
+  g_autofree char *key = g_strndup (name->start, name->length);
+  const char *rest = name->start + name->length;
+  GString *body = g_hash_table_lookup (search->bodies, key);
 
   if (body == NULL)
     {
       body = g_string_new (NULL);
-      g_hash_table_insert (search->bodies, g_strdup (groups[1]), body);
+      g_hash_table_insert (search->bodies, g_steal_pointer (&key), body);
     }
-  g_string_append_printf (body, "%s\n", groups[2]);
+  g_string_append_c (g_string_append_len (body, rest, end - rest), '\n');
 }
 
-static void add_names (Search *search, const char *text);
+static void add_names (Search *search, const char *start, const char *end);
 
 static void
-add_name (Search *search, char **groups)
+add_name (Search *search, const ClsLexeme *lexeme)
 {
-  const char *name = groups[1];
-  const GString *body;
+  g_autofree char *name = g_strndup (lexeme->start, lexeme->length);
+  const GString *body = g_hash_table_lookup (search->bodies, name);
 
-  if (name == NULL || g_tree_lookup_node (search->tested, name) != NULL
+  if (g_tree_lookup_node (search->tested, name) != NULL
       || g_regex_match_simple (NO_MACRO, name, G_REGEX_RAW, 0))
     return;
-  g_tree_insert (search->tested, g_strdup (name), NULL);
-  body = g_hash_table_lookup (search->bodies, name);
+  g_tree_insert (search->tested, g_steal_pointer (&name), NULL);
   if (body != NULL)
-    add_names (search, body->str);
-}
-
-/* Comments, strings and numbers match too, so that no name is found inside one. */
-static void
-add_names (Search *search, const char *text)
-{
-  visit_matches (search, "//.*|/\\*.*?(?:\\*/|$)|\".*?\"|\\d[\\w.]*|([A-Za-z_]\\w*)", text, add_name);
+    add_names (search, body->str, body->str + body->len);
 }
 
 static void
-add_condition (Search *search, char **groups)
+add_names (Search *search, const char *start, const char *end)
 {
-  add_names (search, groups[1]);
+  for (ClsLexeme at = cls_lexeme_first (start); at.start < end; at = cls_lexeme_next (&at))
+    if (at.kind == CLS_LEXEME_NAME)
+      add_name (search, &at);
+}
+
+static void
+add_definitions (Search *search, const char *text)
+{
+  ClsDirective directive;
+
+  for (ClsLexeme cursor = cls_lexeme_first (text); cls_scan_directive (&cursor, &directive);)
+    if (cls_lexeme_is (&directive.name, "define") && !directive.operand.starts_line)
+      add_definition (search, &directive.operand, directive.end);
+}
+
+static void
+add_tested_names (Search *search, const char *text)
+{
+  ClsDirective directive;
+
+  for (ClsLexeme cursor = cls_lexeme_first (text); cls_scan_directive (&cursor, &directive);)
+    if (strncmp (directive.name.start, "if", strlen ("if")) == 0
+        || strncmp (directive.name.start, "elif", strlen ("elif")) == 0)
+      add_names (search, directive.operand.start, directive.end);
+
+  /* Our clang has values of its own for these, which plain code may test too. */
+  for (ClsLexeme at = cls_lexeme_first (text); at.kind != CLS_LEXEME_END; at = cls_lexeme_next (&at))
+    if (cls_lexeme_is (&at, "__OPENCL_C_VERSION__") || strncmp (at.start, "__clang", strlen ("__clang")) == 0)
+      add_name (search, &at);
 }
 
 static void
@@ -84,12 +90,6 @@ clear_name (gpointer name)
   g_free (((ClsTestedName *) name)->name);
 }
 
-static void
-forget_name (Search *search, char **groups)
-{
-  g_tree_remove (search->tested, groups[1]);
-}
-
 GArray *
 cls_tested_names_find (const ClsProgram *program, const ClsOptions *options)
 {
@@ -100,26 +100,24 @@ cls_tested_names_find (const ClsProgram *program, const ClsOptions *options)
   Search search = { tested, bodies };
 
   for (guint i = 0; i < options->macros->len; i++)
-    visit_matches (&search, "^-D(\\w+)(.*)", options->macros->pdata[i], add_definition);
-  for (const GList *text = texts; text != NULL; text = text->next)
-    visit_matches (&search, DIRECTIVE "define[ \\t]+(\\w+)" REST_OF_LINE, text->data, add_definition);
-  for (const GList *text = texts; text != NULL; text = text->next)
     {
-      visit_matches (&search, DIRECTIVE "(?:el)?if(?:n?def)?\\b" REST_OF_LINE, text->data, add_condition);
+      const ClsLexeme name = cls_lexeme_first ((const char *) options->macros->pdata[i] + strlen ("-D"));
 
-      /* Our clang has values of its own for these, which plain code may test too. */
-      visit_matches (&search, "\\b(__OPENCL_C_VERSION__|__clang\\w*__)\\b", text->data, add_name);
+      add_definition (&search, &name, strchr (name.start, '\0'));
     }
-  for (guint i = 0; i < options->macros->len; i++)
-    visit_matches (&search, "^-D(\\w+)", options->macros->pdata[i], forget_name);
+  for (const GList *text = texts; text != NULL; text = text->next)
+    add_definitions (&search, text->data);
+  for (const GList *text = texts; text != NULL; text = text->next)
+    add_tested_names (&search, text->data);
 
   g_array_set_clear_func (names, clear_name);
   for (GTreeNode *node = g_tree_node_first (tested); node != NULL; node = g_tree_node_next (node))
     {
-      const ClsTestedName name = { g_strdup (g_tree_node_key (node)),
-                                   g_hash_table_contains (bodies, g_tree_node_key (node)) };
+      const char *name = g_tree_node_key (node);
 
-      g_array_append_val (names, name);
+      if (cls_macro_arguments_find (options->macros, name) == NULL)
+        g_array_append_vals (names, &(ClsTestedName){ g_strdup (name), g_hash_table_contains (bodies, name) },
+                             1);
     }
   return names;
 }

@@ -1,11 +1,10 @@
-source_dep = declare_dependency(include_directories: '.', dependencies: [matrix_dep])
+source_dep = declare_dependency(include_directories: '.', dependencies: [matrix_dep, scan_dep])
 core_layers += static_library('cls-source',
   'cls-builtin.c',
   'cls-clang-type.c',
   'cls-clang.c',
   'cls-edit.c',
   'cls-evaluate.c',
-  'cls-lexer.c',
   'cls-options.c',
   'cls-parse-nodes.c',
   'cls-parse.c',

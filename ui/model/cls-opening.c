@@ -4,6 +4,7 @@
 #include "cls-file.h"
 #include "cls-limits.h"
 #include "cls-matrix-file.h"
+#include "cls-scan.h"
 #include "cls-text.h"
 
 #include <stdio.h>
@@ -21,11 +22,11 @@ static Content
 tell_text (const char *text)
 {
   g_autofree char *sample = g_strndup (text, SAMPLE_BYTES);
+  g_autofree char *kernel = cls_scan_kernel_name (sample);
 
   if (g_regex_match_simple ("^\\W*\\[case\\]", sample, G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW, 0))
     return CONTENT_CASE;
-  return g_regex_match_simple ("\\b(__)?kernel\\b[^;{]*\\bvoid\\b", sample, G_REGEX_RAW, 0) ? CONTENT_KERNEL
-                                                                                            : CONTENT_MATRIX;
+  return kernel != NULL ? CONTENT_KERNEL : CONTENT_MATRIX;
 }
 
 static Content

@@ -1,6 +1,7 @@
 /* Included files are saved when the program builds, since they may be gone by the time it ends. Directives
  * are taken at face value, whatever #if says: a file too many does no harm. */
 #include "cls-layer-private.h"
+#include "cls-scan.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -22,35 +23,15 @@ typedef struct
 
 static void scan (Search *search, const char *text, const char *name, const char *path);
 
-/* The word at *@cursor, which quotes may hold together. */
-static char *
-take_word (const char **cursor)
-{
-  const char *start = *cursor + strspn (*cursor, " \t\n");
-  const bool is_quoted = *start == '"';
-  const size_t length = strcspn (start + is_quoted, is_quoted ? "\"" : " \t\n");
-
-  *cursor = start + is_quoted + length;
-  *cursor += is_quoted && **cursor == '"';
-  return strndup (start + is_quoted, length);
-}
-
 static void
 read_folders (Search *search)
 {
-  for (const char *cursor = search->options; *cursor != '\0' && search->n_folders < MAX_FOLDERS - 1;)
-    {
-      cursor += strspn (cursor, " \t\n");
-
-      const bool is_folder = strncmp (cursor, "-I", 2) == 0;
-      cursor += is_folder ? 2 : 0;
-      char *word = take_word (&cursor);
-
-      if (is_folder && word != NULL)
-        search->folders[search->n_folders++] = word;
-      else
-        free (word);
-    }
+  for (ClsOption option = CLS_OPTION_BEFORE (search->options); cls_scan_option (&option);)
+    if (option.kind == CLS_OPTION_FOLDER && search->n_folders < MAX_FOLDERS - 1)
+      {
+        search->folders[search->n_folders++] = option.value;
+        option.value = NULL;
+      }
   search->folders[search->n_folders++] = strdup (".");
 }
 
@@ -153,27 +134,21 @@ follow_strings (Search *search, const char *text, const char *name, const char *
 static void
 scan (Search *search, const char *text, const char *name, const char *path)
 {
-  for (const char *cursor = strchr (text, '#'); cursor != NULL; cursor = strchr (cursor, '#'))
-    {
-      cursor += 1 + strspn (cursor + 1, " \t");
-      if (strncmp (cursor, "include", strlen ("include")) != 0)
-        continue;
-      cursor += strlen ("include");
-      cursor += strspn (cursor, " \t");
+  ClsInclude include;
 
-      if (*cursor == '"' || *cursor == '<')
-        {
-          CLS_AUTOFREE char *wanted = strndup (cursor + 1, strcspn (cursor + 1, "\">\n"));
+  for (ClsLexeme cursor = cls_lexeme_first (text); cls_scan_include (&cursor, &include);)
+    if (include.name != NULL)
+      {
+        CLS_AUTOFREE char *wanted = strndup (include.name, include.length);
 
-          if (wanted != NULL)
-            follow (search, wanted, name, path);
-        }
-      else
-        {
-          follow_strings (search, text, name, path);
-          follow_strings (search, search->options, name, path);
-        }
-    }
+        if (wanted != NULL)
+          follow (search, wanted, name, path);
+      }
+    else
+      {
+        follow_strings (search, text, name, path);
+        follow_strings (search, search->options, name, path);
+      }
 }
 
 void
