@@ -19,7 +19,7 @@ describe_formula (const ClsRun *run, const ClsFormula *formula)
     json_object_set_string_member (json, "layout", formula->needs);
   if (formula->stride != 0)
     json_object_set_int_member (json, "stride", formula->stride);
-  json_object_set_string_member (json, "message", formula->sentence);
+  json_object_set_string_member (json, "message", cls_message_get_text (formula->sentence));
   return json;
 }
 
@@ -45,7 +45,8 @@ print_text (const ClsRun *run, const GPtrArray *formulas)
 
       if (run->kase->launches->len > 1 && (previous == NULL || previous->launch != formula->launch))
         printf ("Launch %s:\n", cls_case_get_launch (run->kase, formula->launch)->label);
-      printf ("%s:%d: %s", formula->location.file, formula->location.line, formula->sentence);
+      printf ("%s:%d: %s", formula->location.file, formula->location.line,
+              cls_message_get_text (formula->sentence));
       if (formula->needs != NULL)
         printf (" [layout: %s]", formula->needs);
       putchar ('\n');

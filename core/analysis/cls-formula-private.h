@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cls-affine.h"
+#include "cls-formula.h"
 #include "cls-subject.h"
 
 /* The formulas of @subject's launch alone. */

@@ -28,8 +28,8 @@ measure_lines (const ClsLayout *layout)
 static gboolean
 is_known_size (const ClsSubject *subject, gint64 value)
 {
-  for (guint i = 0; i < subject->sizes->len; i++)
-    if (g_array_index (subject->sizes, ClsSize, i).value == value)
+  CLS_FOR_EACH (ClsSize, size, subject->sizes)
+    if (size->value == value)
       return TRUE;
   for (guint i = 0; i < subject->launch->arguments->len; i++)
     {
@@ -170,24 +170,25 @@ dup_sum (const ClsFormula *self, const ClsAxis *axis, gboolean is_code)
   return g_string_free (text, FALSE);
 }
 
-static char *
-dup_sentence (const ClsFormula *self, const ClsLayout *layout, Lines lines)
+static ClsMessage *
+describe (const ClsFormula *self, const ClsLayout *layout, Lines lines)
 {
-  const char *verb = self->is_write ? "written" : "read";
-  const char *line = layout->order == CLS_ORDER_ROW ? "row" : "column";
+  ClsMessage *access =
+      cls_message_new (self->is_write ? N_ ("%s is written") : N_ ("%s is read"), self->buffer_name);
+  ClsMessage *length;
 
   if (!self->is_affine)
-    return g_strdup_printf ("%s is %s at indexes from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT
-                            "; no sum of ids and loop counters gives them.",
-                            self->buffer_name, verb, self->min_index, self->max_index);
+    return cls_message_new (N_ ("%p at indexes from %jd to %jd; no sum of ids and loop counters gives them."),
+                            access, self->min_index, self->max_index);
   if (!self->disagrees)
-    return g_strdup_printf ("%s is %s at %s.", self->buffer_name, verb, self->text);
+    return cls_message_new (N_ ("%p at %s."), access, self->text);
+  length = cls_message_new (layout->order == CLS_ORDER_ROW ? N_ ("its rows are %jd long")
+                                                           : N_ ("its columns are %jd long"),
+                            lines.step);
   if (lines.step == lines.length)
-    return g_strdup_printf ("%s is %s at %s, but its %ss are %" G_GINT64_FORMAT " long.", self->buffer_name,
-                            verb, self->text, line, lines.step);
-  return g_strdup_printf ("%s is %s at %s, but its %ss are %" G_GINT64_FORMAT " long: %" G_GINT64_FORMAT
-                          " cells of data, then padding.",
-                          self->buffer_name, verb, self->text, line, lines.step, lines.length);
+    return cls_message_new (N_ ("%p at %s, but %p."), access, self->text, length);
+  return cls_message_new (N_ ("%p at %s, but %p: %jd cells of data, then padding."), access, self->text,
+                          length, lines.length);
 }
 
 void
@@ -212,14 +213,14 @@ cls_formula_interpret (ClsFormula *self, const ClsSubject *subject, const GArray
       if (!self->disagrees)
         find_axes (self, lines, points);
     }
-  self->sentence = dup_sentence (self, &layout, lines);
+  self->sentence = describe (self, &layout, lines);
 }
 
 char *
 cls_formula_dup_axis_code (const ClsFormula *self, const ClsAxis *axis)
 {
   for (guint t = 0; t < self->terms->len; t++)
-    if (axis->terms & 1u << t && get_term (self, t)->kind == CLS_VARIABLE_TURN)
+    if (axis->terms & 1u << t && get_term (self, t)->kind == CLS_TERM_TURN)
       return NULL;
   return dup_sum (self, axis, TRUE);
 }

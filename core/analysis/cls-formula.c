@@ -43,7 +43,7 @@ formula_free (gpointer data)
   g_array_unref (self->terms);
   g_free (self->text);
   g_free (self->needs);
-  g_free (self->sentence);
+  cls_message_unref (self->sentence);
   g_free (self);
 }
 
@@ -61,7 +61,7 @@ static Record *
 record_new (const ClsSubject *subject, const ClsAccess *access, gint64 key)
 {
   const ClsSite *site = cls_subject_get_site (subject, access->site);
-  g_autoptr (ClsOutline) text = cls_outline_new (site->text, NULL);
+
   Record *self = g_new0 (Record, 1);
   guint next_named = SLOT_NAMED_COUNTERS;
   ClsLayout layout;
@@ -72,7 +72,8 @@ record_new (const ClsSubject *subject, const ClsAccess *access, gint64 key)
   self->turns = g_hash_table_new (NULL, NULL);
   for (guint i = 0; i < site->n_counters; i++)
     {
-      gboolean is_named = cls_span_find (text, (ClsSpan){ 1, text->n_code - 1 }, site->counters[i]) != 0;
+      const gboolean is_named = cls_node_mentions (
+          site->node, cls_tree_find_variable (subject->tree, site->counters[i], site->node));
 
       self->counter_slots[i] = is_named && next_named < SLOT_LOCAL ? next_named++ : SLOT_OTHER_COUNTERS + i;
     }
@@ -190,7 +191,7 @@ varies (const GArray *points, guint slot)
 }
 
 static void
-add_term (ClsFormula *formula, ClsVariableKind kind, guint which, gint64 coefficient)
+add_term (ClsFormula *formula, ClsTermKind kind, guint which, gint64 coefficient)
 {
   ClsTerm term = { kind, which, NULL, coefficient, G_MAXINT64, G_MININT64 };
   guint place = 0;
@@ -208,22 +209,20 @@ add_id_terms (Record *record, const ClsSubject *subject, const ClsAffine *fit, g
 {
   gint64 local = fit->coefficients[SLOT_LOCAL + d], group = fit->coefficients[SLOT_GROUP + d];
   gint64 size = cls_subject_get_group_size (subject, d);
-  gboolean knows_groups =
-      cls_subject_uses (subject, "get_local_id get_group_id") || subject->function == NULL;
-  int at = cls_subject_find_site (subject, record->formula->site).first;
+  const ClsNode *at = cls_subject_get_site (subject, record->formula->site)->node;
   gboolean is_global = record->formula->buffer >= 0
-                       && (cls_subject_uses (subject, "get_global_id")
-                           || cls_subject_find_id (subject, CLS_VARIABLE_GLOBAL_ID, d, at) != NULL);
+                       && (cls_subject_uses (subject, CLS_CALLS (GLOBAL_ID))
+                           || cls_subject_find_id (subject, (ClsId){ CLS_BUILTIN_GLOBAL_ID, d }, at) != NULL);
 
   if (local != 0 && (varies (record->points, SLOT_GROUP + d) ? group == local * size : is_global))
-    add_term (record->formula, CLS_VARIABLE_GLOBAL_ID, d, local);
-  else if (size == 1 && !cls_subject_uses (subject, "get_group_id"))
-    add_term (record->formula, CLS_VARIABLE_GLOBAL_ID, d, group);
+    add_term (record->formula, CLS_TERM_GLOBAL_ID, d, local);
+  else if (size == 1 && !cls_subject_uses (subject, CLS_CALLS (GROUP_ID)))
+    add_term (record->formula, CLS_TERM_GLOBAL_ID, d, group);
   else
     {
-      add_term (record->formula, CLS_VARIABLE_LOCAL_ID, d, local);
-      add_term (record->formula, CLS_VARIABLE_GROUP_ID, d, group);
-      return knows_groups || (local == 0 && group == 0);
+      add_term (record->formula, CLS_TERM_LOCAL_ID, d, local);
+      add_term (record->formula, CLS_TERM_GROUP_ID, d, group);
+      return cls_subject_uses (subject, CLS_GROUP_CALLS) || (local == 0 && group == 0);
     }
   return TRUE;
 }
@@ -236,14 +235,14 @@ read_variable (const Record *record, const ClsSubject *subject, const ClsTerm *t
 
   switch (term->kind)
     {
-    case CLS_VARIABLE_GLOBAL_ID:
+    case CLS_TERM_GLOBAL_ID:
       return point->variables[SLOT_GROUP + d] * cls_subject_get_group_size (subject, d)
              + point->variables[SLOT_LOCAL + d] + (d < offset->dimensions ? offset->size[d] : 0);
-    case CLS_VARIABLE_LOCAL_ID:
+    case CLS_TERM_LOCAL_ID:
       return point->variables[SLOT_LOCAL + d];
-    case CLS_VARIABLE_GROUP_ID:
+    case CLS_TERM_GROUP_ID:
       return point->variables[SLOT_GROUP + d];
-    case CLS_VARIABLE_COUNTER:
+    case CLS_TERM_COUNTER:
       return point->variables[record->counter_slots[term->which]];
     default:
       return point->variables[SLOT_TURN];
@@ -256,7 +255,6 @@ finish_terms (Record *record, const ClsSubject *subject)
 {
   ClsFormula *formula = record->formula;
   const ClsSite *site = cls_subject_get_site (subject, formula->site);
-  int at = cls_subject_find_site (subject, formula->site).first;
 
   for (guint i = 0; i < record->points->len; i++)
     {
@@ -278,12 +276,13 @@ finish_terms (Record *record, const ClsSubject *subject)
     {
       ClsTerm *term = &g_array_index (formula->terms, ClsTerm, t);
 
-      if (term->kind == CLS_VARIABLE_COUNTER)
+      if (term->kind == CLS_TERM_COUNTER)
         term->name = g_strdup (site->counters[term->which]);
-      else if (term->kind == CLS_VARIABLE_TURN)
+      else if (term->kind == CLS_TERM_TURN)
         term->name = g_strdup ("turn");
       else
-        term->name = cls_subject_name_id (subject, term->kind, term->which, at);
+        term->name =
+            cls_subject_name_id (subject, (ClsId){ (ClsBuiltinKind) term->kind, term->which }, site->node);
     }
 }
 
@@ -302,8 +301,8 @@ fit_record (Record *record, const ClsSubject *subject)
   if (formula->is_affine)
     {
       for (guint i = 0; i < site->n_counters; i++)
-        add_term (formula, CLS_VARIABLE_COUNTER, i, fit.coefficients[record->counter_slots[i]]);
-      add_term (formula, CLS_VARIABLE_TURN, 0, fit.coefficients[SLOT_TURN]);
+        add_term (formula, CLS_TERM_COUNTER, i, fit.coefficients[record->counter_slots[i]]);
+      add_term (formula, CLS_TERM_TURN, 0, fit.coefficients[SLOT_TURN]);
       finish_terms (record, subject);
     }
   else

@@ -2,20 +2,22 @@
  * a sum of multiples of ids and loop counters, and held against what the buffer's layout needs. */
 #pragma once
 
+#include "cls-builtin.h"
 #include "cls-engine.h"
+#include "cls-message.h"
 
 typedef enum
 {
-  CLS_VARIABLE_GLOBAL_ID,
-  CLS_VARIABLE_LOCAL_ID,
-  CLS_VARIABLE_GROUP_ID,
-  CLS_VARIABLE_COUNTER,
-  CLS_VARIABLE_TURN, /* how often the work-item had made this access before, as when a pointer walks */
-} ClsVariableKind;
+  CLS_TERM_GLOBAL_ID = CLS_BUILTIN_GLOBAL_ID,
+  CLS_TERM_LOCAL_ID = CLS_BUILTIN_LOCAL_ID,
+  CLS_TERM_GROUP_ID = CLS_BUILTIN_GROUP_ID,
+  CLS_TERM_COUNTER,
+  CLS_TERM_TURN, /* how often the work-item had made this access before, as when a pointer walks */
+} ClsTermKind;
 
 typedef struct
 {
-  ClsVariableKind kind;
+  ClsTermKind kind;
   guint which; /* an id's dimension, or a counter's place in the site */
   char *name;  /* the user's variable that holds it, else "get_global_id(0)" and the like */
   gint64 coefficient;
@@ -52,8 +54,8 @@ typedef struct
 
   gsize stride; /* the step between rows (in column order, columns) that it used; 0 where it shows none */
   gboolean
-      disagrees;  /* @stride is not the layout's: wrap the buffer at @stride to see it as the kernel does */
-  char *sentence; /* "A is read at 3·y + k, but its rows are 128 long." Never NULL */
+      disagrees; /* @stride is not the layout's: wrap the buffer at @stride to see it as the kernel does */
+  ClsMessage *sentence; /* "A is read at 3·y + k, but its rows are 128 long." Never NULL */
 
   guint n_axes; /* none where it is not affine, or disagrees */
   ClsAxis axes[2];

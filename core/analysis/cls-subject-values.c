@@ -1,11 +1,8 @@
-/* Works out integer expressions of the source from a launch's arguments and sizes. */
+/* Works out the source's integer expressions from a launch's arguments and sizes. */
 #include "cls-subject.h"
 
-#include <string.h>
-
-#define MAX_DEPTH 12
-#define MAX_STEPS 2000
-#define MAX_VALUE G_MAXINT32 /* so that no product overflows */
+#define MAX_STEPS 2000       /* of one evaluation, which ends a helper's endless recursion */
+#define MAX_VALUE G_MAXINT32 /* so that no product of two overflows */
 
 typedef struct
 {
@@ -14,215 +11,164 @@ typedef struct
   guint steps;
 } Evaluation;
 
-static gboolean evaluate (Evaluation *evaluation, ClsSpan span, guint depth, gint64 *value);
+static ClsValueLookup look_up;
 
-/* What the kernel passes for a helper's parameter, in the first call. */
-static ClsSpan
-find_passed (const ClsSubject *subject, const ClsVariable *parameter)
+/* What gives @variable its first value: its initializer, or the argument in its helper's first call. */
+static const ClsNode *
+find_first_value (const ClsSubject *subject, const ClsVariable *variable)
 {
-  const ClsOutline *outline = subject->outline;
-  const char *name = cls_token (outline, parameter->function->name)->text;
+  if (variable->parameter >= 0 && variable->function != subject->function)
+    CLS_FOR_EACH (ClsNode, node, subject->nodes)
+      if (node->callee == variable->function && variable->parameter < (int) node->n_children)
+        return node->children[variable->parameter];
+  return variable->initializer;
+}
 
-  for (int i = 1; i < outline->n_code; i++)
-    if (cls_token (outline, i)->statement != NULL && cls_token_is (outline, i, name)
-        && g_hash_table_contains (subject->reached, cls_token (outline, i)->function))
-      return cls_span_of_argument (outline, i + 1, parameter->parameter);
-  return (ClsSpan){ 0 };
+static gint64
+get_id (const Evaluation *evaluation, ClsId id)
+{
+  const gint64 group = evaluation->group[id.dimension], local = evaluation->local[id.dimension];
+
+  if (id.kind == CLS_BUILTIN_GLOBAL_ID)
+    return group * (gint64) cls_subject_get_group_size (evaluation->subject, id.dimension) + local;
+  return id.kind == CLS_BUILTIN_LOCAL_ID ? local : group;
 }
 
 static gboolean
-evaluate_call (Evaluation *evaluation, int name, guint depth, gint64 *value)
+look_up_variable (Evaluation *evaluation, const ClsVariable *variable, gint64 *value)
 {
   const ClsSubject *subject = evaluation->subject;
-  const ClsOutline *outline = subject->outline;
-  gint64 d, global, size;
+  const ClsNode *first = find_first_value (subject, variable);
 
-  if (!evaluate (evaluation, cls_span_inside (outline, name + 1), depth, &d) || d < 0 || d > 2)
+  if (variable->is_changed || !cls_variable_is_integer (variable) || evaluation->steps++ > MAX_STEPS)
     return FALSE;
-  global = cls_range_get (&subject->launch->global, d);
-  size = cls_subject_get_group_size (subject, d);
-
-  if (cls_token_is (outline, name, "get_global_size"))
-    *value = global;
-  else if (cls_token_is (outline, name, "get_local_size"))
-    *value = size;
-  else if (cls_token_is (outline, name, "get_num_groups"))
-    *value = global / size;
-  else if (evaluation->group == NULL || !cls_token_is (outline, name, CLS_ID_CALLS))
-    return FALSE;
-  else if (cls_token_is (outline, name, "get_global_id"))
-    *value = evaluation->group[d] * size + evaluation->local[d];
-  else
-    *value = cls_token_is (outline, name, "get_local_id") ? evaluation->local[d] : evaluation->group[d];
-  return TRUE;
-}
-
-static gboolean
-evaluate_word (Evaluation *evaluation, int word, guint depth, gint64 *value)
-{
-  const ClsSubject *subject = evaluation->subject;
-  const ClsToken *token = cls_token (subject->outline, word);
-  const ClsVariable *variable = token->variable;
-  const ClsMacro *macro;
-  char *end;
-
-  if (token->kind == CLS_TOKEN_NUMBER)
-    {
-      *value = g_ascii_strtoll (token->text, &end, 0);
-      return end[strspn (end, "uUlL")] == '\0';
-    }
-  if (variable == NULL)
-    return (macro = cls_outline_find_macro (subject->outline, token->text)) != NULL && !macro->takes_arguments
-           && evaluate (evaluation, macro->body, depth, value);
-  if (variable->is_changed || !cls_subject_is_integer (subject, variable))
-    return FALSE;
-  if (variable->parameter < 0)
-    return evaluate (evaluation, variable->value, depth, value);
-  if (variable->function == subject->function)
+  if (variable->parameter >= 0 && variable->function == subject->function)
     return cls_subject_get_count (subject, variable->parameter, value);
-  return evaluate (evaluation, find_passed (subject, variable), depth, value);
+  return first != NULL && cls_node_evaluate (first, look_up, evaluation, value);
 }
 
 static gboolean
-apply (const char *operator, gint64 left, gint64 right, gint64 *value)
+look_up (const ClsNode *node, gpointer data, gint64 *value)
 {
-  if (strchr ("/%", operator[0]) != NULL && right == 0)
-    return FALSE;
-  if (strchr ("<>", operator[0]) != NULL && (right < 0 || right > 31 || left < 0))
-    return FALSE;
+  Evaluation *evaluation = data;
+  const guint known = evaluation->group != NULL ? CLS_SIZE_CALLS | CLS_ID_CALLS : CLS_SIZE_CALLS;
+  gint64 dimension;
 
-  switch (operator[0])
-    {
-    case '+':
-      *value = left + right;
-      break;
-    case '-':
-      *value = left - right;
-      break;
-    case '*':
-      *value = left * right;
-      break;
-    case '/':
-      *value = left / right;
-      break;
-    case '%':
-      *value = left % right;
-      break;
-    default:
-      *value = operator[0] == '<' ? left << right : left>> right;
-    }
+  if (node->variable != NULL)
+    return look_up_variable (evaluation, node->variable, value);
+  if (!cls_node_is_call (node, known) || node->n_children != 1
+      || !cls_node_evaluate (node->children[0], look_up, evaluation, &dimension) || dimension < 0
+      || dimension > 2)
+    return FALSE;
+  if (cls_node_is_call (node, CLS_ID_CALLS))
+    *value = get_id (evaluation, (ClsId){ node->builtin->kind, dimension });
+  else
+    *value = cls_subject_get_launch_size (evaluation->subject, node->builtin->kind, dimension);
   return TRUE;
-}
-
-static gboolean
-evaluate_operand (Evaluation *evaluation, ClsSpan span, guint depth, gint64 *value)
-{
-  const ClsOutline *outline = evaluation->subject->outline;
-  int after = cls_token_skip (outline, span.first);
-  ClsType type;
-
-  if (span.first == span.last)
-    return evaluate_word (evaluation, span.first, depth, value);
-  if (cls_token_is (outline, span.first, "(") && after > span.last)
-    return evaluate (evaluation, cls_span_inside (outline, span.first), depth, value);
-  if (cls_token_is (outline, span.first, "("))
-    return cls_outline_read_type (outline, after - 2, &type, NULL) && !cls_type_is_float (type)
-           && evaluate (evaluation, (ClsSpan){ after, span.last }, depth, value);
-  return cls_token_is (outline, after, "(") && cls_token (outline, after)->partner == span.last
-         && evaluate_call (evaluation, span.first, depth, value);
-}
-
-static gboolean
-evaluate (Evaluation *evaluation, ClsSpan span, guint depth, gint64 *value)
-{
-  const ClsOutline *outline = evaluation->subject->outline;
-  ClsBinding loosest = CLS_BINDS_PRODUCT;
-  gint64 left, right;
-  int split = 0;
-
-  if (cls_span_is_empty (span) || depth > MAX_DEPTH || evaluation->steps++ > MAX_STEPS)
-    return FALSE;
-  for (int i = span.first; i <= span.last; i = cls_token_skip (outline, i))
-    if (cls_token_get_binding (outline, i) <= loosest)
-      {
-        loosest = cls_token_get_binding (outline, i);
-        split = i;
-      }
-
-  if (split == 0)
-    return evaluate_operand (evaluation, span, depth + 1, value) && *value >= -MAX_VALUE
-           && *value <= MAX_VALUE;
-  return loosest >= CLS_BINDS_SHIFT && evaluate (evaluation, (ClsSpan){ span.first, split - 1 }, depth, &left)
-         && evaluate (evaluation, (ClsSpan){ split + 1, span.last }, depth, &right)
-         && apply (cls_token (outline, split)->text, left, right, value) && ABS (*value) <= MAX_VALUE;
 }
 
 gboolean
-cls_subject_evaluate (const ClsSubject *self, ClsSpan span, gint64 *value)
+cls_subject_evaluate (const ClsSubject *self, const ClsNode *node, gint64 *value)
 {
   Evaluation evaluation = { .subject = self };
+  const gboolean is_known = node->kind == CLS_NODE_VARIABLE
+                                ? look_up_variable (&evaluation, node->variable, value)
+                                : cls_node_evaluate (node, look_up, &evaluation, value);
 
-  return evaluate (&evaluation, span, 0, value);
+  return is_known && cls_value_type_is_integer (node->type) && *value >= -MAX_VALUE && *value <= MAX_VALUE;
 }
 
-/* Tries it on one made-up work-item, whose ids are unlike each other and unlike any sum of them. */
 gboolean
-cls_subject_holds_id (const ClsSubject *self, const ClsVariable *variable, ClsVariableKind *kind,
-                      guint *dimension)
+cls_subject_is_size (const ClsSubject *self, const ClsNode *node)
+{
+  gint64 value;
+
+  return cls_subject_evaluate (self, node, &value);
+}
+
+gboolean
+cls_subject_is_index (const ClsSubject *self, const ClsVariable *variable)
+{
+  return cls_variable_is_integer (variable) && !cls_subject_is_size (self, variable->declaration)
+         && !cls_node_reads_memory (variable->initializer);
+}
+
+gboolean
+cls_subject_read_call (const ClsSubject *self, const ClsNode *node, guint calls, guint *dimension)
+{
+  gint64 value;
+
+  if (!cls_node_is_call (node, calls) || node->n_children != 1
+      || !cls_subject_evaluate (self, node->children[0], &value))
+    return FALSE;
+  *dimension = value;
+  return *dimension < 3;
+}
+
+static gboolean
+depends_on (const ClsSubject *self, const ClsNode *root, guint calls, GHashTable *seen)
+{
+  if (cls_node_reaches (root, calls))
+    return TRUE;
+  CLS_FOR_EACH_NODE (node, root)
+    if (node->variable != NULL && g_hash_table_add (seen, (gpointer) node->variable)
+        && depends_on (self, find_first_value (self, node->variable), calls, seen))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+cls_subject_depends_on (const ClsSubject *self, const ClsNode *node, guint calls)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  return depends_on (self, node, calls, seen);
+}
+
+gboolean
+cls_subject_depends_on_work_item (const ClsSubject *self, const ClsNode *node)
+{
+  return cls_subject_depends_on (self, node, CLS_CALLS (GLOBAL_ID) | CLS_CALLS (LOCAL_ID));
+}
+
+/* The variable is worked out for one made-up work-item, whose ids are unlike each other and any sum of them.
+ */
+gboolean
+cls_subject_holds_id (const ClsSubject *self, const ClsVariable *variable, ClsId *id)
 {
   static const gint64 group[3] = { 1009, 2503, 4001 }, local[3] = { 101, 307, 701 };
   Evaluation evaluation = { self, group, local, 0 };
   gint64 value;
 
-  if (!evaluate_word (&evaluation, variable->token, 0, &value))
+  if (variable == NULL || !look_up_variable (&evaluation, variable, &value))
     return FALSE;
-  for (*dimension = 0; *dimension < 3; ++*dimension)
-    {
-      const gint64 ids[] = {
-        [CLS_VARIABLE_GLOBAL_ID] =
-            group[*dimension] * (gint64) cls_subject_get_group_size (self, *dimension) + local[*dimension],
-        [CLS_VARIABLE_LOCAL_ID] = local[*dimension],
-        [CLS_VARIABLE_GROUP_ID] = group[*dimension],
-      };
-
-      for (*kind = 0; *kind < G_N_ELEMENTS (ids); ++*kind)
-        if (value == ids[*kind])
+  for (guint dimension = 0; dimension < 3; dimension++)
+    CLS_FOR_EACH_ID_KIND (kind)
+      {
+        *id = (ClsId){ kind, dimension };
+        if (value == get_id (&evaluation, *id))
           return TRUE;
-    }
+      }
   return FALSE;
 }
 
-static gboolean
-depends_on (const ClsSubject *self, ClsSpan span, const char *calls, GHashTable *seen)
+const char *
+cls_subject_find_id (const ClsSubject *self, ClsId id, const ClsNode *at)
 {
-  if (cls_span_reaches (self->outline, span, calls))
-    return TRUE;
-  for (int i = span.first; i <= span.last; i++)
-    {
-      const ClsVariable *variable = cls_token (self->outline, i)->variable;
+  ClsId held;
 
-      if (variable == NULL || !g_hash_table_add (seen, (gpointer) variable))
-        continue;
-      if (depends_on (self,
-                      variable->parameter >= 0 && !variable->function->is_kernel
-                          ? find_passed (self, variable)
-                          : variable->value,
-                      calls, seen))
-        return TRUE;
-    }
-  return FALSE;
+  CLS_FOR_EACH (ClsVariable, variable, self->variables)
+    if (cls_subject_is_visible (self, variable, at) && cls_subject_holds_id (self, variable, &held)
+        && held.kind == id.kind && held.dimension == id.dimension)
+      return variable->name;
+  return NULL;
 }
 
-gboolean
-cls_subject_differs_in_group (const ClsSubject *self, ClsSpan span)
+char *
+cls_subject_name_id (const ClsSubject *self, ClsId id, const ClsNode *at)
 {
-  return cls_subject_depends_on (self, span, "get_global_id get_local_id");
-}
+  const char *name = cls_subject_find_id (self, id, at);
 
-gboolean
-cls_subject_depends_on (const ClsSubject *self, ClsSpan span, const char *calls)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-
-  return depends_on (self, span, calls, seen);
+  return name != NULL ? g_strdup (name)
+                      : g_strdup_printf ("%s(%u)", cls_builtin_get_name (id.kind), id.dimension);
 }

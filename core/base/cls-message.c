@@ -219,8 +219,9 @@ cls_message_take (ClsMessage **place, ClsMessage *message)
   *place = message;
 }
 
-ClsMessage *
-cls_message_map_lines (const ClsMessage *self, ClsLineMap map, gpointer data)
+/* Either map may be NULL. */
+static ClsMessage *
+map_arguments (const ClsMessage *self, ClsLineMap map_line, ClsTextMap map_text, gpointer data)
 {
   if (self == NULL)
     return NULL;
@@ -232,14 +233,26 @@ cls_message_map_lines (const ClsMessage *self, ClsLineMap map, gpointer data)
       Argument argument = g_array_index (self->arguments, Argument, i);
 
       if (argument.type == ARGUMENT_TEXT)
-        argument.text = g_strdup (argument.text);
-      else if (argument.type == ARGUMENT_LINE)
-        argument.integer = map ((int) argument.integer, data);
+        argument.text = map_text != NULL ? map_text (argument.text, data) : g_strdup (argument.text);
+      else if (argument.type == ARGUMENT_LINE && map_line != NULL)
+        argument.integer = map_line ((int) argument.integer, data);
       else if (argument.type == ARGUMENT_MESSAGE)
-        argument.message = cls_message_map_lines (argument.message, map, data);
+        argument.message = map_arguments (argument.message, map_line, map_text, data);
       g_array_append_val (copy->arguments, argument);
     }
   return copy;
+}
+
+ClsMessage *
+cls_message_map_lines (const ClsMessage *self, ClsLineMap map, gpointer data)
+{
+  return map_arguments (self, map, NULL, data);
+}
+
+ClsMessage *
+cls_message_map_texts (const ClsMessage *self, ClsTextMap map, gpointer data)
+{
+  return map_arguments (self, NULL, map, data);
 }
 
 static gboolean

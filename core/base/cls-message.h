@@ -34,6 +34,10 @@ void cls_message_unref (ClsMessage *self);
 void cls_message_take (ClsMessage **place, ClsMessage *message);
 
 typedef int (*ClsLineMap) (int line, gpointer data);
+typedef char *(*ClsTextMap) (const char *text, gpointer data);
+
+/* A copy in which each argument that is the user's own text has gone through @map. */
+ClsMessage *cls_message_map_texts (const ClsMessage *self, ClsTextMap map, gpointer data);
 
 /* A copy in which each line, those of inner messages too, has gone through @map. NULL for NULL. */
 ClsMessage *cls_message_map_lines (const ClsMessage *self, ClsLineMap map, gpointer data);

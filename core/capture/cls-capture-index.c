@@ -2,6 +2,7 @@
 #include "cls-review.h"
 
 #include "cls-file.h"
+#include "cls-rule.h"
 
 #include <json-glib/json-glib.h>
 
@@ -202,6 +203,10 @@ static ClsFinding *
 read_finding (const ClsCapture *self, GVariant *json)
 {
   ClsFinding *finding = cls_finding_new_from_json (json);
+  const char *cause = NULL;
+
+  if (g_variant_lookup (json, "cause", "&s", &cause))
+    finding->cause = cls_cause_find (cause);
 
   for (guint i = 0; i < self->launches->len; i++)
     if (g_strcmp0 (cls_capture_get_launch (self, i)->label, finding->launch_label) == 0)

@@ -1,6 +1,7 @@
 #include "cls-host-mistakes.h"
 
 #include "cls-api-errors.h"
+#include "cls-rules.h"
 #include "cls-scan.h"
 #include "cls-unwritten.h"
 
@@ -116,7 +117,7 @@ typedef struct
 {
   ClsMessage *predicate; /* follows "argument 1 of scale, out," */
   const char *fix;       /* a message id, which may take the parameter's type */
-  ClsCause cause;
+  const ClsCause *cause;
 } Objection;
 
 static Objection
@@ -148,7 +149,7 @@ object_to_refused (const ClsRecordedArgument *argument, const ClsParameter *para
   return (Objection){ cls_message_new (N_ ("is %s, of %zu bytes, and was given %zu"), type->spelling,
                                        type->size, argument->size),
                       N_ ("Pass a variable of the host's type for %s, and its size."),
-                      argument->passing == CLS_PASSED_BYTES ? CLS_CAUSE_TYPE_MISMATCH : CLS_CAUSE_NONE };
+                      argument->passing == CLS_PASSED_BYTES ? &cls_rule_type_mismatch.cause : NULL };
 }
 
 static ClsFinding *
@@ -222,7 +223,7 @@ describe_transfer_failure (ClsReview *review, const ClsEvent *event)
           cls_message_new (N_ ("Transfer no more than the buffer's %zu bytes."), region->buffer->size);
       return finding;
     }
-  finding->cause = CLS_CAUSE_BUFFER_TOO_SMALL;
+  finding->cause = &cls_rule_buffer_too_small.cause;
   if (region->buffer->size == sizeof (cl_mem))
     finding->fix = describe_handle_sized_fix (state->name != NULL ? cls_message_new ("%s", state->name)
                                                                   : cls_message_new (N_ ("the buffer")));
@@ -351,8 +352,8 @@ cls_report_task (ClsReview *review, const ClsLaunchCase *launch, const ClsRun *r
               "It wrote %zu of the %zu elements of %s."),
           launch->kernel->name, length - n_unwritten, length, buffer->name);
 
-      finding->cause =
-          launch->kernel->dimensions_used > 1 ? CLS_CAUSE_LAUNCH_DIMENSIONS : CLS_CAUSE_LAUNCH_TOO_SMALL;
+      finding->cause = launch->kernel->dimensions_used > 1 ? &cls_rule_launch_dimensions.cause
+                                                           : &cls_rule_launch_too_small.cause;
       finding->fix = cls_message_new (
           N_ ("Launch it with clEnqueueNDRangeKernel, with a global size that covers the data."));
       finding->buffer_name = g_strdup (buffer->name);
@@ -386,7 +387,7 @@ cls_list_host_mistakes (const ClsReview *review, const ClsLaunchCase *launch)
         {
           const ClsHostMistake handle_sized = { .kind = CLS_KIND_OUT_OF_BOUNDS,
                                                 .buffer = (int) i,
-                                                .cause = CLS_CAUSE_BUFFER_TOO_SMALL,
+                                                .cause = &cls_rule_buffer_too_small.cause,
                                                 .fix =
                                                     describe_handle_sized_fix (cls_message_new ("%s", name)),
                                                 .is_certain = state->wanted > buffer->size,

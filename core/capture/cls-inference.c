@@ -274,7 +274,7 @@ find_row_term (const ClsFormula *formula)
       const ClsTerm *term = &g_array_index (formula->terms, ClsTerm, i);
 
       has_unit_step |= term->coefficient == 1;
-      if (term->coefficient > 1 && term->kind != CLS_VARIABLE_GROUP_ID && term->kind != CLS_VARIABLE_TURN)
+      if (term->coefficient > 1 && term->kind != CLS_TERM_GROUP_ID && term->kind != CLS_TERM_TURN)
         found = term;
     }
   return has_unit_step ? found : NULL;

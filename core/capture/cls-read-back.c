@@ -1,6 +1,7 @@
 #include "cls-read-back.h"
 
 #include "cls-byte-set.h"
+#include "cls-rules.h"
 
 #include <CL/cl.h>
 
@@ -121,7 +122,7 @@ describe_partial_result (ClsReview *review, const ClsEvent *event, gsize n_unset
    * dimensions. So either a launch with that dimension did better, or cells are unset and the kernel never
    * asks for the launch's sizes, as such a one would. */
   if (asked > launched
-      && (cls_review_has_cause (review, state->writer_entry, CLS_CAUSE_LAUNCH_DIMENSIONS)
+      && (cls_review_has_cause (review, state->writer_entry, &cls_rule_launch_dimensions.cause)
           || (n_unset > 0 && !kernel->asks_launch_size)))
     {
       finding = cls_finding_new (CLS_KIND_UNWRITTEN_OUTPUT,
@@ -132,7 +133,7 @@ describe_partial_result (ClsReview *review, const ClsEvent *event, gsize n_unset
                                  asked - 1, launched);
       if (n_unset == 0 && !state->is_only_written)
         cls_finding_add_evidence (finding, CLS_EVIDENCE_MAY_BE_UNUSED);
-      finding->cause = CLS_CAUSE_LAUNCH_DIMENSIONS;
+      finding->cause = &cls_rule_launch_dimensions.cause;
       finding->fix = cls_message_new (N_ ("Launch %s with %u dimensions, and a global size for each."),
                                       kernel->name, asked);
     }
@@ -185,8 +186,7 @@ is_news (const ClsReview *review, const ClsFinding *finding, const ClsBufferStat
 {
   if (state->writer_entry < 0 || cls_review_get_entry (review, state->writer_entry)->verdict != CLS_MARK_FAIL)
     return TRUE;
-  return finding->cause != CLS_CAUSE_NONE
-         && !cls_review_has_cause (review, state->writer_entry, CLS_N_CAUSES);
+  return finding->cause != NULL && !cls_review_has_cause (review, state->writer_entry, NULL);
 }
 
 /* Mapping a buffer that the driver allocated is how a program gets pinned memory for its transfers. */

@@ -371,14 +371,13 @@ cls_review_add_gap (ClsReview *self, ClsMessage *message, ClsMessage *fix)
 }
 
 gboolean
-cls_review_has_cause (const ClsReview *self, int entry, ClsCause cause)
+cls_review_has_cause (const ClsReview *self, int entry, const ClsCause *cause)
 {
   for (guint i = 0; i < self->findings->len; i++)
     {
       const ClsFinding *finding = g_array_index (self->findings, PlacedFinding, i).finding;
 
-      if (finding->launch == entry && finding->cause != CLS_CAUSE_NONE
-          && (cause == CLS_N_CAUSES || finding->cause == cause))
+      if (finding->launch == entry && finding->cause != NULL && (cause == NULL || finding->cause == cause))
         return TRUE;
     }
   return FALSE;

@@ -116,8 +116,8 @@ void cls_review_add_gap (ClsReview *self, ClsMessage *message, ClsMessage *fix);
 /* The entry of an earlier finding like @finding in @kernel, or -1. */
 int cls_review_find_like (const ClsReview *self, const ClsFinding *finding, const ClsRecordedKernel *kernel);
 
-/* Whether a finding of @entry has @cause, or with CLS_N_CAUSES any. */
-gboolean cls_review_has_cause (const ClsReview *self, int entry, ClsCause cause);
+/* Whether a finding of @entry has @cause, or with NULL any. */
+gboolean cls_review_has_cause (const ClsReview *self, int entry, const ClsCause *cause);
 
 /* Puts the findings in order, moves them to the user's own files, stores the capture and hands it over. */
 ClsCapture *cls_review_finish (ClsReview *self, GError **error);

@@ -1,4 +1,4 @@
-capture_dep = declare_dependency(include_directories: ['.', 'recording'], dependencies: session_dep)
+capture_dep = declare_dependency(include_directories: ['.', 'recording'], dependencies: [session_dep, rules_dep])
 core_layers += static_library('cls-capture',
   'cls-capture-check.c',
   'cls-capture-folder.c',

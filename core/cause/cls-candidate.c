@@ -1,61 +1,58 @@
 #include "cls-candidate.h"
 
-#include <string.h>
-
-/* Formats the arguments after @format, in a function that takes them. */
-#define DUP_FORMATTED(format)                                                                                \
+/* Calls @function on the arguments after @format, in a function that takes them. */
+#define WITH_ARGUMENTS(function, format)                                                                     \
   ({                                                                                                         \
     va_list arguments;                                                                                       \
-    char *formatted;                                                                                         \
+    gpointer result;                                                                                         \
     va_start (arguments, format);                                                                            \
-    formatted = g_strdup_vprintf (format, arguments);                                                        \
+    result = function (format, arguments);                                                                   \
     va_end (arguments);                                                                                      \
-    formatted;                                                                                               \
+    result;                                                                                                  \
   })
 
-static void
-clear_edit (gpointer edit)
-{
-  g_free (((ClsEdit *) edit)->text);
-}
-
 ClsCandidate *
-cls_candidate_new (const ClsSubject *subject, ClsCause cause, ClsRank rank)
+cls_candidate_new (const ClsSubject *subject, const ClsRule *rule, ClsRank rank)
 {
   ClsCandidate *self = g_new0 (ClsCandidate, 1);
 
   self->subject = subject;
-  self->cause = cause;
+  self->rule = rule;
   self->rank = rank;
-  self->edits = g_array_new (FALSE, FALSE, sizeof (ClsEdit));
-  g_array_set_clear_func (self->edits, clear_edit);
+  self->edits = cls_edits_new ();
+  self->mutated = g_ptr_array_new ();
   return self;
 }
 
 void
 cls_candidate_free (ClsCandidate *self)
 {
-  g_free (self->reason);
-  g_free (self->fix);
+  cls_message_unref (self->reason);
+  cls_message_unref (self->fix);
   g_clear_pointer (&self->kase, cls_case_unref);
   g_array_unref (self->edits);
+  g_ptr_array_unref (self->mutated);
   g_free (self);
 }
 
 void
-cls_candidate_set_reason (ClsCandidate *self, const char *format, ...)
+cls_candidate_set_reason (ClsCandidate *self, const char *id, ...)
 {
-  g_autofree char *old = self->reason;
-
-  self->reason = DUP_FORMATTED (format);
+  cls_message_take (&self->reason, WITH_ARGUMENTS (cls_message_new_valist, id));
 }
 
 void
-cls_candidate_set_fix (ClsCandidate *self, const char *format, ...)
+cls_candidate_set_fix (ClsCandidate *self, const char *id, ...)
 {
-  g_autofree char *old = self->fix;
+  cls_message_take (&self->fix, WITH_ARGUMENTS (cls_message_new_valist, id));
+}
 
-  self->fix = DUP_FORMATTED (format);
+void
+cls_candidate_add_fix (ClsCandidate *self, const char *id, ...)
+{
+  ClsMessage *sentence = WITH_ARGUMENTS (cls_message_new_valist, id);
+
+  self->fix = self->fix != NULL ? cls_message_new ("%p %p", self->fix, sentence) : sentence;
 }
 
 ClsCase *
@@ -84,153 +81,70 @@ cls_candidate_edit_buffer (ClsCandidate *self, guint buffer)
   return cls_case_get_buffer (cls_candidate_edit_case (self), buffer);
 }
 
-/* Takes @text. The edits stay sorted, and one that is there already is not made twice. */
 static void
-add_edit (ClsCandidate *self, int token, gsize start, gsize end, char *text)
+note_edit (ClsCandidate *self, const ClsTextRange *range, gboolean was_made)
 {
-  const ClsOutline *outline = self->subject->outline;
-  ClsEdit edit = { start, end, text, token };
-  guint place = 0;
-
-  self->is_void |=
-      cls_token (outline, token)->kind == CLS_TOKEN_END || end < start || end > outline->own_length;
-  if (self->line == 0)
-    self->line = cls_token (outline, token)->line;
-  for (; place < self->edits->len; place++)
-    {
-      const ClsEdit *other = &g_array_index (self->edits, ClsEdit, place);
-
-      if (other->start == start && other->end == end && g_str_equal (other->text, text))
-        {
-          g_free (text);
-          return;
-        }
-      if (other->start > start || (other->start == start && other->end > end))
-        break;
-    }
-  g_array_insert_val (self->edits, place, edit);
+  if (!was_made || !g_str_equal (range->file, self->subject->path))
+    self->is_void = TRUE;
+  else if (self->line == 0)
+    self->line = range->line;
 }
 
 void
-cls_candidate_replace (ClsCandidate *self, ClsSpan span, const char *format, ...)
+cls_candidate_replace (ClsCandidate *self, const ClsTextRange *range, const char *format, ...)
 {
-  const ClsOutline *outline = self->subject->outline;
+  g_autofree char *text = WITH_ARGUMENTS (g_strdup_vprintf, format);
 
-  add_edit (self, span.first, cls_token (outline, span.first)->start, cls_token (outline, span.last)->end,
-            DUP_FORMATTED (format));
+  note_edit (self, range, cls_edits_replace (self->edits, range, text));
 }
 
 void
-cls_candidate_prepend (ClsCandidate *self, int token, const char *format, ...)
+cls_candidate_prepend (ClsCandidate *self, const ClsTextRange *range, const char *format, ...)
 {
-  gsize start = cls_token (self->subject->outline, token)->start;
+  g_autofree char *text = WITH_ARGUMENTS (g_strdup_vprintf, format);
 
-  add_edit (self, token, start, start, DUP_FORMATTED (format));
+  note_edit (self, range, cls_edits_prepend (self->edits, range, text));
 }
 
 void
-cls_candidate_append (ClsCandidate *self, int token, const char *format, ...)
+cls_candidate_append (ClsCandidate *self, const ClsTextRange *range, const char *format, ...)
 {
-  gsize end = cls_token (self->subject->outline, token)->end;
+  g_autofree char *text = WITH_ARGUMENTS (g_strdup_vprintf, format);
 
-  add_edit (self, token, end, end, DUP_FORMATTED (format));
+  note_edit (self, range, cls_edits_append (self->edits, range, text));
 }
 
 void
-cls_candidate_remove (ClsCandidate *self, ClsSpan span)
+cls_candidate_remove (ClsCandidate *self, const ClsTextRange *range)
 {
-  const ClsOutline *outline = self->subject->outline;
-  g_autofree char *indent = cls_token_dup_indent (outline, span.first);
-  gsize start = cls_token (outline, span.first)->start, end = cls_token (outline, span.last)->end;
-  gsize line_start = start - MIN (start, strlen (indent));
-
-  end += strspn (outline->text + end, " \t");
-  if (outline->text[end] == '\n' && line_start > 0 && outline->text[line_start - 1] == '\n')
-    start = line_start - 1;
-  add_edit (self, span.first, start, end, g_strdup (""));
-}
-
-static char *
-dup_indented (const char *code, const char *indent)
-{
-  g_auto (GStrv) lines = g_strsplit (code, "\n", -1);
-  g_autofree char *separator = g_strconcat ("\n", indent, NULL);
-
-  return g_strjoinv (separator, lines);
-}
-
-static void
-add_beside (ClsCandidate *self, const ClsStatement *statement, const char *code, gboolean is_after)
-{
-  const ClsOutline *outline = self->subject->outline;
-  g_autofree char *indent = cls_token_dup_indent (outline, statement->span.first);
-  g_autofree char *lines = dup_indented (code, indent);
-
-  if (is_after)
-    cls_candidate_append (self, statement->span.last, "\n%s%s", indent, lines);
-  else
-    cls_candidate_prepend (self, statement->span.first, "%s\n%s", lines, indent);
-
-  if (statement->parent != NULL && statement->parent->kind != CLS_STATEMENT_BLOCK)
-    {
-      g_autofree char *outer = cls_token_dup_indent (outline, statement->parent->span.first);
-
-      cls_candidate_append (self, statement->span.first - 1, " {");
-      cls_candidate_append (self, statement->span.last, "\n%s}", outer);
-    }
+  note_edit (self, range, cls_edits_remove (self->edits, range));
 }
 
 void
-cls_candidate_add_before (ClsCandidate *self, const ClsStatement *statement, const char *code)
+cls_candidate_add_before (ClsCandidate *self, const ClsNode *statement, const char *code)
 {
-  add_beside (self, statement, code, FALSE);
+  note_edit (self, &statement->statement_range, cls_edits_add_before (self->edits, statement, code));
 }
 
 void
-cls_candidate_add_after (ClsCandidate *self, const ClsStatement *statement, const char *code)
+cls_candidate_add_after (ClsCandidate *self, const ClsNode *statement, const char *code)
 {
-  add_beside (self, statement, code, TRUE);
-}
-
-void
-cls_candidate_define (ClsCandidate *self, const ClsMacro *macro, const char *body)
-{
-  const ClsOutline *outline = self->subject->outline;
-  g_autofree char *pattern = g_strdup_printf ("(?<=^|\\s)-D\\s*%s=\\K\\S+", macro->name);
-  g_autoptr (GRegex) option = g_regex_new (pattern, 0, 0, NULL);
-  const ClsCase *kase;
-
-  if (option == NULL || cls_token (outline, macro->body.last)->end <= outline->own_length)
-    {
-      cls_candidate_replace (self, macro->body, "%s", body);
-      return;
-    }
-
-  kase = cls_candidate_edit_case (self);
-  for (guint i = 0; i < kase->launches->len; i++)
-    {
-      ClsLaunch *launch = cls_case_get_launch (kase, i);
-      g_autofree char *old = launch->options;
-
-      if (old != NULL)
-        launch->options = g_regex_replace_literal (option, old, -1, 0, body, 0, NULL);
-    }
+  note_edit (self, &statement->statement_range, cls_edits_add_after (self->edits, statement, code));
 }
 
 void
 cls_candidate_absorb (ClsCandidate *self, const ClsCandidate *other)
 {
   for (guint i = 0; i < other->edits->len; i++)
-    {
-      const ClsEdit *edit = &g_array_index (other->edits, ClsEdit, i);
-
-      add_edit (self, edit->token, edit->start, edit->end, g_strdup (edit->text));
-    }
-  self->kind_of_switch = other->kind_of_switch;
+    cls_edits_add (self->edits, &g_array_index (other->edits, ClsTextEdit, i));
+  g_ptr_array_extend (self->mutated, other->mutated, NULL, NULL);
+  self->is_void |= other->is_void;
   if (self->reason == NULL)
-    cls_candidate_set_reason (self, "%s", other->reason);
-  cls_candidate_set_fix (self, "%s%s%s", self->fix != NULL ? self->fix : "", self->fix != NULL ? " " : "",
-                         other->fix);
+    {
+      self->reason = cls_message_ref (other->reason);
+      self->line = other->line;
+    }
+  cls_candidate_add_fix (self, "%p", cls_message_ref (other->fix));
 }
 
 const char *
@@ -246,26 +160,29 @@ cls_candidate_has_change (const ClsCandidate *self)
   return !self->is_void && (self->kase != NULL || self->edits->len > 0);
 }
 
+gboolean
+cls_candidate_is_mutant (const ClsCandidate *self)
+{
+  return self->mutated->len > 0;
+}
+
 ClsCase *
 cls_candidate_dup_case (const ClsCandidate *self)
 {
-  g_autoptr (ClsCase) kase = cls_case_copy (self->kase != NULL ? self->kase : self->subject->run->kase);
-  ClsSource *source = cls_case_get_source (kase, self->subject->launch->source);
-  g_autoptr (GString) text = g_string_new (NULL);
-  gsize done = 0;
+  const ClsCase *kase = self->kase != NULL ? self->kase : self->subject->run->kase;
+  const ClsSource *source = cls_case_get_source (kase, self->subject->launch->source);
+  char *text = cls_edits_apply (self->edits, source->path, source->text);
 
-  for (guint i = 0; i < self->edits->len; i++)
-    {
-      const ClsEdit *edit = &g_array_index (self->edits, ClsEdit, i);
+  return text != NULL ? cls_case_copy_with_source (kase, self->subject, text) : NULL;
+}
 
-      if (edit->start < done)
-        return NULL;
-      g_string_append_len (text, source->text + done, edit->start - done);
-      g_string_append (text, edit->text);
-      done = edit->end;
-    }
-  g_string_append (text, source->text + done);
+ClsCase *
+cls_case_copy_with_source (const ClsCase *kase, const ClsSubject *subject, char *text)
+{
+  ClsCase *copy = cls_case_copy (kase);
+  ClsSource *source = cls_case_get_source (copy, subject->launch->source);
+
   g_free (source->text);
-  source->text = g_strdup (text->str);
-  return g_steal_pointer (&kase);
+  source->text = text;
+  return copy;
 }

@@ -1,6 +1,6 @@
 #include "cls-neutral.h"
 
-#include "cls-carriers.h"
+#include "cls-taint.h"
 
 #include <string.h>
 
@@ -16,113 +16,103 @@ typedef enum
   COMBINES_OTHERWISE,
 } Combination;
 
-static Combination
-read_word (const ClsOutline *outline, int token)
+ClsBuiltinKind
+cls_node_read_extreme (const ClsNode *test, const ClsNode *chosen)
 {
-  static const char *const words[] = {
-    [COMBINES_AS_SUM] = "+ - | ^ || += -= |= ^= ++ -- mad fma mad24 add sub inc dec or xor",
-    [COMBINES_AS_PRODUCT] = "* / && *= /= mul24",
-    [COMBINES_AS_MINIMUM] = "min fmin",
-    [COMBINES_AS_MAXIMUM] = "max fmax",
-    [COMBINES_BY_AND] = "& &= and",
+  CLS_FOR_EACH_NODE (node, test)
+    for (guint side = 0; cls_node_is_ordering (node) && side < 2; side++)
+      if (cls_node_equal (node->children[side], chosen))
+        {
+          const guint lesser = node->op == CLS_OP_LESS || node->op == CLS_OP_LESS_EQUAL ? 0 : 1;
+
+          return side == lesser ? CLS_BUILTIN_MIN : CLS_BUILTIN_MAX;
+        }
+  return CLS_BUILTIN_OTHER;
+}
+
+static Combination
+read_builtin (ClsBuiltinKind kind)
+{
+  static const Combination combinations[] = {
+    [CLS_BUILTIN_MIN] = COMBINES_AS_MINIMUM,
+    [CLS_BUILTIN_MAX] = COMBINES_AS_MAXIMUM,
+    [CLS_BUILTIN_MULTIPLY] = COMBINES_AS_PRODUCT,
+    [CLS_BUILTIN_MULTIPLY_ADD] = COMBINES_AS_SUM,
   };
-  const char *text = cls_token (outline, token)->text;
-  g_auto (GStrv) parts = g_strsplit (text, "_", -1);
 
-  /* atomic_min, atom_min, atomic_fetch_min_explicit */
-  if (g_str_has_prefix (text, "atom") && parts[1] != NULL)
-    text = g_str_equal (parts[1], "fetch") && parts[2] != NULL ? parts[2] : parts[1];
-  for (Combination kind = COMBINES_AS_SUM; kind < COMBINES_OTHERWISE; kind++)
-    {
-      g_auto (GStrv) known = g_strsplit (words[kind], " ", -1);
-
-      if (g_strv_contains ((const char *const *) known, text))
-        return kind;
-    }
-  return COMBINES_OTHERWISE;
+  return kind < G_N_ELEMENTS (combinations) && combinations[kind] != COMBINES_NOT ? combinations[kind]
+                                                                                  : COMBINES_OTHERWISE;
 }
 
-/* `a < b`, after which @chosen is kept. */
 static Combination
-read_choice (const ClsOutline *outline, ClsSpan condition, ClsSpan chosen)
+read_atomic (const ClsNode *call)
 {
-  int mark = cls_span_find (outline, condition, CLS_COMPARISONS);
-  gboolean keeps_left =
-      cls_span_equal (outline, chosen, cls_span_around (outline, mark - 1, CLS_BINDS_SHIFT));
-
-  if (mark == 0
-      || !(keeps_left
-           || cls_span_equal (outline, chosen, cls_span_around (outline, mark + 1, CLS_BINDS_SHIFT))))
+  if (call->builtin->flags & (CLS_BUILTIN_EXCHANGES | CLS_BUILTIN_OVERWRITES))
     return COMBINES_OTHERWISE;
-  return keeps_left == cls_token_is (outline, mark, "< <=") ? COMBINES_AS_MINIMUM : COMBINES_AS_MAXIMUM;
+  if (strstr (call->name, "_min") != NULL)
+    return COMBINES_AS_MINIMUM;
+  if (strstr (call->name, "_max") != NULL)
+    return COMBINES_AS_MAXIMUM;
+  return strstr (call->name, "_and") != NULL ? COMBINES_BY_AND : COMBINES_AS_SUM;
 }
 
-/* By the operator that is applied last, or else by the function that is called. */
+/* Goes by the operator that is applied last, or else by the function that is called. */
 static Combination
-read_value (const ClsOutline *outline, ClsSpan value)
+read_operation (const ClsNode *node)
 {
-  int loosest = value.first;
-  ClsBinding binding = CLS_BINDS_OPERAND;
-
-  if (cls_token_is (outline, value.first, "(") && cls_token (outline, value.first)->partner == value.last)
-    return read_value (outline, cls_span_inside (outline, value.first));
-  for (int i = value.first; i <= value.last; i = cls_token_skip (outline, i))
-    if (cls_token_get_binding (outline, i) < binding)
-      {
-        binding = cls_token_get_binding (outline, i);
-        loosest = i;
-      }
-  if (cls_token_is (outline, loosest, "?"))
-    return read_choice (outline, (ClsSpan){ value.first, loosest - 1 },
-                        cls_span_around (outline, loosest + 1, CLS_BINDS_LOGIC));
-  return read_word (outline, loosest);
+  switch (node->op)
+    {
+    case CLS_OP_ADD:
+    case CLS_OP_SUBTRACT:
+    case CLS_OP_BIT_OR:
+    case CLS_OP_BIT_XOR:
+    case CLS_OP_OR:
+      return COMBINES_AS_SUM;
+    case CLS_OP_MULTIPLY:
+    case CLS_OP_DIVIDE:
+    case CLS_OP_AND:
+      return COMBINES_AS_PRODUCT;
+    case CLS_OP_BIT_AND:
+      return COMBINES_BY_AND;
+    default:
+      if (node->kind == CLS_NODE_CHOICE)
+        return read_builtin (cls_node_read_extreme (node->children[0], node->children[1]));
+      return node->builtin != NULL ? read_builtin (node->builtin->kind) : COMBINES_OTHERWISE;
+    }
 }
 
-static gboolean
-names (const ClsOutline *outline, ClsSpan span, const ClsVariable *variable)
-{
-  return cls_span_find (outline, span, variable->name) != 0;
-}
-
-/* How the use of a variable at @token changes it. */
+/* How @write, which is an assignment, a step or an atomic call, changes @variable or its cells. */
 static Combination
-read_use (const ClsOutline *outline, int token)
+read_write (const ClsNode *write, const ClsVariable *variable)
 {
-  const ClsToken *word = cls_token (outline, token);
-  const ClsStatement *choice = cls_statement_find_around (word->statement, CLS_STATEMENT_IF);
-  int after = cls_span_of_operand (outline, token).last + 1,
-      opening = cls_token_find_opening (outline, token);
-  ClsSpan value = cls_span_around (outline, after + 1, CLS_BINDS_CHOICE);
-  gboolean is_pointer_itself =
-      word->variable->is_pointer && after == token + 1 && !cls_token_is (outline, token - 1, "*");
+  const ClsNode *choice = cls_node_find_if (write), *value = cls_node_get_last (write);
 
-  if (g_str_has_prefix (cls_token (outline, opening - 1)->text, "atom")
-      && cls_span_contains (cls_span_of_argument (outline, opening, 0), token))
-    return read_word (outline, opening - 1);
-  if (is_pointer_itself || !cls_token_is_target (outline, after - 1))
+  if (write->kind == CLS_NODE_CALL)
+    return read_atomic (write);
+  if (write->type->kind == CLS_VALUE_POINTER)
     return COMBINES_NOT;
-  if (!cls_token_is (outline, after, "="))
-    return read_word (outline, cls_token_is (outline, token - 1, "++ --") ? token - 1 : after);
-  if (names (outline, value, word->variable))
-    return read_value (outline, value);
-  return choice != NULL && names (outline, choice->condition, word->variable)
-             ? read_choice (outline, choice->condition, value)
-             : COMBINES_NOT;
+  if (cls_node_is_update (write))
+    return read_operation (write);
+  if (cls_node_mentions (value, variable))
+    return read_operation (value);
+  if (choice != NULL && cls_node_mentions (choice->condition, variable))
+    return read_builtin (cls_node_read_extreme (choice->condition, value));
+  return COMBINES_NOT;
 }
 
 /* How all of @variables are built on, where they agree. */
 static Combination
-read_uses (const ClsSubject *subject, GHashTable *variables)
+read_writes (const ClsSubject *subject, GHashTable *variables)
 {
   Combination found = COMBINES_NOT;
 
-  for (int i = 1; i < subject->outline->n_code; i++)
+  CLS_FOR_EACH (ClsNode, node, subject->nodes)
     {
-      const ClsVariable *variable = cls_token (subject->outline, i)->variable;
-      Combination one =
-          variable != NULL && g_hash_table_contains (variables, variable) && cls_subject_runs (subject, i)
-              ? read_use (subject->outline, i)
-              : COMBINES_NOT;
+      const gboolean writes = cls_node_is_write (node) || cls_node_calls (node, CLS_BUILTIN_ATOMIC);
+      const ClsVariable *variable = writes ? cls_node_find_base (node) : NULL;
+      const Combination one = variable != NULL && g_hash_table_contains (variables, variable)
+                                  ? read_write (node, variable)
+                                  : COMBINES_NOT;
 
       if (one != COMBINES_NOT)
         found = found == COMBINES_NOT || found == one ? one : COMBINES_OTHERWISE;
@@ -134,43 +124,53 @@ read_uses (const ClsSubject *subject, GHashTable *variables)
 static Combination
 read_operands (const ClsSubject *subject, GHashTable *variables)
 {
-  const ClsOutline *outline = subject->outline;
-
-  for (int i = 1; i < outline->n_code; i++)
-    {
-      const ClsVariable *variable = cls_token (outline, i)->variable;
-      int call = cls_token_find_opening (outline, i) - 1;
-
-      if (variable == NULL || !g_hash_table_contains (variables, variable) || !cls_subject_runs (subject, i))
-        continue;
-      if (cls_token_is (outline, call, "min fmin max fmax") && cls_token_is (outline, i - 1, "( ,")
-          && cls_token_is (outline, cls_span_of_operand (outline, i).last + 1, ", )"))
-        return read_word (outline, call);
-    }
+  CLS_FOR_EACH (ClsNode, node, subject->nodes)
+    if (cls_node_is_call (node->parent, CLS_CALLS (MIN) | CLS_CALLS (MAX)) && node->op == CLS_OP_NONE
+        && g_hash_table_contains (variables, cls_node_find_base (node)))
+      return read_operation (node->parent);
   return COMBINES_NOT;
+}
+
+const char *
+cls_spell_limit (ClsType type, gboolean is_greatest)
+{
+  static const char *const limits[CLS_N_TYPES][2] = {
+    [CLS_TYPE_CHAR] = { "CHAR_MIN", "CHAR_MAX" },  [CLS_TYPE_UCHAR] = { "0", "UCHAR_MAX" },
+    [CLS_TYPE_SHORT] = { "SHRT_MIN", "SHRT_MAX" }, [CLS_TYPE_USHORT] = { "0", "USHRT_MAX" },
+    [CLS_TYPE_INT] = { "INT_MIN", "INT_MAX" },     [CLS_TYPE_UINT] = { "0", "UINT_MAX" },
+    [CLS_TYPE_LONG] = { "LONG_MIN", "LONG_MAX" },  [CLS_TYPE_ULONG] = { "0", "ULONG_MAX" },
+  };
+
+  if (cls_type_is_float (type))
+    return is_greatest ? "INFINITY" : "-INFINITY";
+  return limits[type][is_greatest != FALSE];
+}
+
+static gboolean
+expects_extreme (const ClsInquiry *self)
+{
+  return self->expectation != NULL && cls_expect_kind_is_extreme (self->expectation->kind);
+}
+
+const char *
+cls_inquiry_get_neutral (const ClsInquiry *self, ClsType type)
+{
+  return expects_extreme (self) ? cls_spell_limit (type, cls_expect_kind_is_minimum (self->expectation->kind))
+                                : "0";
 }
 
 static const char *
 spell (const ClsInquiry *inquiry, Combination combination, ClsType type)
 {
-  if (cls_inquiry_has_expectation (inquiry)
-      && cls_expect_kind_is_extreme (cls_case_get_expectation (inquiry->kase, 0)->kind))
-    return cls_inquiry_get_neutral (inquiry, type);
+  static const char *const values[COMBINES_OTHERWISE + 1] = {
+    [COMBINES_AS_SUM] = "0", [COMBINES_AS_PRODUCT] = "1", [COMBINES_BY_AND] = "~0"
+  };
 
-  switch (combination)
-    {
-    case COMBINES_AS_SUM:
-      return "0";
-    case COMBINES_AS_PRODUCT:
-      return "1";
-    case COMBINES_AS_MINIMUM:
-    case COMBINES_AS_MAXIMUM:
-      return cls_spell_limit (type, combination == COMBINES_AS_MINIMUM);
-    case COMBINES_BY_AND:
-      return "~0";
-    default:
-      return NULL;
-    }
+  if (expects_extreme (inquiry))
+    return cls_inquiry_get_neutral (inquiry, type);
+  if (combination == COMBINES_AS_MINIMUM || combination == COMBINES_AS_MAXIMUM)
+    return cls_spell_limit (type, combination == COMBINES_AS_MINIMUM);
+  return values[combination];
 }
 
 const char *
@@ -180,7 +180,7 @@ cls_inquiry_find_start (const ClsInquiry *self, const ClsSubject *subject, const
   g_autoptr (GHashTable) alone = g_hash_table_new (NULL, NULL);
 
   g_hash_table_add (alone, (gpointer) variable);
-  return spell (self, read_uses (subject, alone), type);
+  return spell (self, read_writes (subject, alone), type);
 }
 
 const char *
@@ -188,11 +188,40 @@ cls_inquiry_find_filler (const ClsInquiry *self, const ClsSubject *subject, cons
                          ClsType type)
 {
   g_autoptr (GHashTable) receivers = cls_subject_dup_receivers (subject, variable);
-  Combination combination = read_uses (subject, receivers);
+  Combination combination = read_writes (subject, receivers);
 
   if (combination == COMBINES_NOT)
     combination = read_operands (subject, receivers);
 
   /* Data that goes into no running value is commonly taken to be 0 beyond its edge. */
   return spell (self, combination != COMBINES_NOT ? combination : COMBINES_AS_SUM, type);
+}
+
+void
+cls_candidate_fill_buffer (ClsCandidate *candidate, guint index, const char *start)
+{
+  ClsBuffer *buffer = cls_candidate_edit_buffer (candidate, index);
+  const int expectation = cls_case_find_expectation (candidate->kase, index);
+
+  g_clear_pointer (&buffer->raw, g_bytes_unref);
+  g_clear_pointer (&buffer->initialized, g_array_unref);
+  buffer->data = CLS_DATA_GENERATED;
+  buffer->generator = *start == '1' ? CLS_GENERATOR_ONES : CLS_GENERATOR_ZEROS;
+  cls_candidate_set_fix (candidate,
+                         *start == '1' ? N_ ("Fill %s with ones before the launch.")
+                                       : N_ ("Fill %s with zeros before the launch."),
+                         buffer->name);
+
+  /* Elimination turns the identity into the inverse. */
+  if (expectation >= 0 && cls_case_get_expectation (candidate->kase, expectation)->kind == CLS_EXPECT_INVERSE)
+    {
+      buffer->generator = CLS_GENERATOR_IDENTITY;
+      cls_candidate_set_fix (candidate, N_ ("Fill %s with the identity before the launch."), buffer->name);
+    }
+  /* No generator makes a type's limit. */
+  else if (!g_ascii_isdigit (*start))
+    {
+      candidate->is_void = TRUE;
+      cls_candidate_set_fix (candidate, N_ ("Fill %s with %s before the launch."), buffer->name, start);
+    }
 }

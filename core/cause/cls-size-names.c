@@ -2,126 +2,140 @@
 
 #define MAX_DEPTH 3 /* of variables that are worked out from others */
 
+/* A product with a size that the host passes counts whole rows. */
 static gboolean
-is_size (const ClsSubject *self, int token)
+counts_rows (const ClsSubject *self, const ClsNode *index)
 {
-  gint64 value;
-
-  return cls_subject_evaluate (self, (ClsSpan){ token, token }, &value);
+  CLS_FOR_EACH_NODE (factor, cls_node_widen (index, CLS_OP_MULTIPLY))
+    if (factor->variable != NULL && factor->variable->parameter >= 0 && cls_subject_is_size (self, factor))
+      return TRUE;
+  return FALSE;
 }
 
-/* Appends the indexes in @span, and those that they are sums of. A term with a size for a factor counts whole
- * rows, and is left out. */
+/* Adds the indexes in @root but outside @skipped, and those that they are sums of. */
 static void
-append_indexes (GString *names, const ClsSubject *self, ClsSpan span, guint depth)
+add_indexes (GPtrArray *indexes, const ClsSubject *self, const ClsNode *root, const ClsNode *skipped,
+             guint depth)
 {
-  for (int i = span.first; depth < MAX_DEPTH && !cls_span_is_empty (span) && i <= span.last; i++)
+  CLS_FOR_EACH_NODE (node, root)
     {
-      const ClsVariable *variable = cls_token (self->outline, i)->variable;
-      ClsSpan term = cls_span_around (self->outline, i, CLS_BINDS_PRODUCT);
-      gboolean counts_rows = FALSE;
-
-      if (!cls_subject_is_integer (self, variable) || is_size (self, i))
+      if (!cls_variable_is_integer (node->variable) || cls_node_contains (skipped, node)
+          || cls_subject_is_size (self, node) || counts_rows (self, node))
         continue;
-      for (int t = term.first; t <= term.last; t++)
-        counts_rows |= cls_token (self->outline, t)->variable != NULL
-                       && cls_token (self->outline, t)->variable->parameter >= 0 && is_size (self, t);
-      if (counts_rows)
-        continue;
-      g_string_append_printf (names, "%s ", variable->name);
-      if (!variable->is_changed)
-        append_indexes (names, self, variable->value, depth + 1);
+      g_ptr_array_add (indexes, (gpointer) node->variable);
+      if (!node->variable->is_changed && depth + 1 < MAX_DEPTH)
+        add_indexes (indexes, self, node->variable->initializer, NULL, depth + 1);
     }
 }
 
 static void
-append_measured (GString *names, const ClsSubject *self, ClsSpan span, guint depth)
+add_measured (GPtrArray *indexes, const ClsSubject *self, const ClsNode *node, guint depth)
 {
-  const ClsOutline *outline = self->outline;
-  ClsSpan term = cls_span_around (outline, span.first, CLS_BINDS_PRODUCT);
-  ClsSpan sum = cls_span_around (outline, span.first, CLS_BINDS_SUM);
-  const ClsVariable *holder = cls_token (outline, sum.first - 2)->variable;
+  const ClsNode *sum = cls_node_widen (node, CLS_OP_ADD);
+  const ClsVariable *holder = sum->parent->variable;
 
-  append_indexes (names, self, (ClsSpan){ sum.first, term.first - 1 }, 0);
-  append_indexes (names, self, (ClsSpan){ term.last + 1, sum.last }, 0);
-  if (cls_token_is (outline, sum.first - 1, CLS_COMPARISONS))
-    append_indexes (names, self, cls_span_around (outline, sum.first - 2, CLS_BINDS_SUM), 0);
-  if (cls_token_is (outline, sum.last + 1, CLS_COMPARISONS))
-    append_indexes (names, self, cls_span_around (outline, sum.last + 2, CLS_BINDS_SUM), 0);
+  add_indexes (indexes, self, sum, cls_node_widen (node, CLS_OP_MULTIPLY), 0);
+  if (cls_node_is_ordering (sum->parent))
+    add_indexes (indexes, self, cls_node_get_sibling (sum), NULL, 0);
 
   /* `tiles = K / 8` measures what `tiles` does, and `start = row * K` what is added to `start`. */
-  for (int i = sum.last; holder != NULL && holder->value.first == sum.first && names->len == 0
-                         && depth < MAX_DEPTH && i < holder->scope_end;
-       i++)
-    if (cls_token (outline, i)->variable == holder)
-      append_measured (names, self, (ClsSpan){ i, i }, depth + 1);
+  if (holder != NULL && holder->initializer == sum && depth < MAX_DEPTH)
+    CLS_FOR_EACH_NODE (use, holder->scope)
+      if (indexes->len == 0 && use->kind == CLS_NODE_REFERENCE && use->variable == holder)
+        add_measured (indexes, self, use, depth + 1);
 }
 
-char *
-cls_subject_dup_measured (const ClsSubject *self, ClsSpan span)
+GPtrArray *
+cls_subject_dup_measured (const ClsSubject *self, const ClsNode *node)
 {
-  GString *names = g_string_new (NULL);
+  GPtrArray *indexes = g_ptr_array_new ();
 
-  append_measured (names, self, span, 0);
-  return g_string_free (names, FALSE);
+  add_measured (indexes, self, node, 0);
+  return indexes;
 }
 
-/* Above 0 if @size measures @index anywhere, below 0 if it only measures others. The use at @at is the one in
- * doubt. */
+static gboolean
+have_one_in_common (const GPtrArray *indexes, GPtrArray *others)
+{
+  CLS_FOR_EACH (ClsVariable, index, indexes)
+    if (g_ptr_array_find (others, index, NULL))
+      return TRUE;
+  return FALSE;
+}
+
+/* Above 0 if @size measures one of @indexes anywhere, below 0 if it only measures others. The use at @at is
+ * in doubt, and does not count. */
 static int
-rate (const ClsSubject *self, const ClsSize *size, const ClsOutline *index, int at)
+rate (const ClsSubject *self, const ClsSize *size, const GPtrArray *indexes, const ClsNode *at)
 {
-  int agreeing = 0, others = 0;
+  int agreeing = 0;
+  gboolean measures_others = FALSE;
 
-  for (int i = 1; i < self->outline->n_code; i++)
-    if (i != at && cls_token_is (self->outline, i, size->text) && cls_subject_runs (self, i))
-      {
-        g_autofree char *measured = cls_subject_dup_measured (self, (ClsSpan){ i, i });
+  CLS_FOR_EACH (ClsNode, node, self->nodes)
+    {
+      const gboolean is_use =
+          size->variable != NULL ? node->variable == size->variable : node->range.macro == size->macro;
+      g_autoptr (GPtrArray) measured = NULL;
 
-        if (cls_span_find (index, (ClsSpan){ 1, index->n_code - 1 }, measured) != 0)
-          agreeing++;
-        else
-          others += *measured != '\0';
-      }
-  return agreeing > 0 ? agreeing : -MIN (others, 1);
+      if (!is_use || node == at || !cls_node_is_expression (node))
+        continue;
+      measured = cls_subject_dup_measured (self, node);
+      if (have_one_in_common (indexes, measured))
+        agreeing++;
+      else if (measured->len > 0)
+        measures_others = TRUE;
+    }
+  return agreeing == 0 && measures_others ? -1 : agreeing;
 }
 
-const char *
-cls_subject_find_size (const ClsSubject *self, gint64 value, int at, const char *index)
+const ClsSize *
+cls_subject_find_size (const ClsSubject *self, gint64 value, const ClsNode *at, const GPtrArray *indexes)
 {
-  g_autoptr (ClsOutline) words = cls_outline_new (index != NULL ? index : "", NULL);
+  const gboolean can_rate = indexes != NULL && indexes->len > 0;
   const ClsSize *best = NULL;
 
-  for (guint i = 0; i < self->sizes->len; i++)
+  CLS_FOR_EACH (ClsSize, size, self->sizes)
     {
-      const ClsSize *size = &g_array_index (self->sizes, ClsSize, i);
-
-      if (size->value == value && cls_subject_is_visible (self, size->variable, at)
-          && (best == NULL
-              || (words->n_code > 1 && rate (self, size, words, at) > rate (self, best, words, at))))
+      if (size->value != value || !cls_subject_is_visible (self, size->variable, at))
+        continue;
+      if (best == NULL || (can_rate && rate (self, size, indexes, at) > rate (self, best, indexes, at)))
         best = size;
     }
-  return best != NULL ? best->text : NULL;
+  return best;
 }
 
 char *
-cls_subject_name_size (const ClsSubject *self, gint64 value, int at, const char *index)
+cls_subject_name_size (const ClsSubject *self, gint64 value, const ClsNode *at, const GPtrArray *indexes)
 {
-  const char *name = cls_subject_find_size (self, value, at, index);
+  const ClsSize *size = cls_subject_find_size (self, value, at, indexes);
 
-  return name != NULL ? g_strdup (name) : g_strdup_printf ("%" G_GINT64_FORMAT, value);
+  return size != NULL ? g_strdup (size->text) : g_strdup_printf ("%" G_GINT64_FORMAT, value);
 }
 
-const char *
-cls_subject_find_cofactor (const ClsSubject *self, const ClsSize *size, gint64 value, int at)
+/* The size with which @size makes @area: another than itself, if there is one. Or NULL. */
+static const ClsSize *
+find_cofactor (const ClsSubject *self, const ClsSize *size, gint64 area, const ClsNode *at)
 {
-  for (guint i = 0; i < self->sizes->len; i++)
-    {
-      const ClsSize *other = &g_array_index (self->sizes, ClsSize, i);
+  if (area % size->value != 0)
+    return NULL;
+  CLS_FOR_EACH (ClsSize, other, self->sizes)
+    if (other != size && other->value == area / size->value && other->variable != NULL
+        && cls_subject_is_visible (self, other->variable, at))
+      return other;
+  return cls_subject_find_size (self, area / size->value, at, NULL);
+}
 
-      if (other != size && other->value == value && other->variable != NULL
-          && cls_subject_is_visible (self, other->variable, at))
-        return other->text;
-    }
-  return cls_subject_find_size (self, value, at, NULL);
+char *
+cls_subject_name_extent (const ClsSubject *self, gint64 value, const ClsNode *at, const GPtrArray *indexes)
+{
+  if (cls_subject_find_size (self, value, at, NULL) == NULL)
+    CLS_FOR_EACH (ClsSize, size, self->sizes)
+      {
+        const ClsSize *other = find_cofactor (self, size, value, at);
+
+        if (other != NULL && size->variable != NULL && size->variable->parameter >= 0
+            && cls_subject_is_visible (self, size->variable, at))
+          return g_strdup_printf ("%s * %s", size->text, other->text);
+      }
+  return cls_subject_name_size (self, value, at, indexes);
 }

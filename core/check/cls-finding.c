@@ -228,35 +228,3 @@ cls_name_cell (const char *name, const ClsLayout *layout, gint64 index)
     return g_strdup_printf ("%s[%" G_GINT64_FORMAT "]", name, index);
   return g_strdup_printf ("%s[%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "]", name, row, column);
 }
-
-const char *
-cls_cause_get_name (ClsCause cause)
-{
-  static const char *const names[CLS_N_CAUSES] = {
-    [CLS_CAUSE_NONE] = "none",
-    [CLS_CAUSE_LAUNCH_DIMENSIONS] = "launch-dimensions",
-    [CLS_CAUSE_LAUNCH_TOO_SMALL] = "launch-too-small",
-    [CLS_CAUSE_MISSING_GUARD] = "missing-guard",
-    [CLS_CAUSE_SWAPPED_DIMENSIONS] = "swapped-dimensions",
-    [CLS_CAUSE_WRONG_STRIDE] = "wrong-stride",
-    [CLS_CAUSE_PADDING_IGNORED] = "padding-ignored",
-    [CLS_CAUSE_ORDER_MISMATCH] = "order-mismatch",
-    [CLS_CAUSE_OFF_BY_ONE] = "off-by-one",
-    [CLS_CAUSE_WRONG_ID] = "wrong-id",
-    [CLS_CAUSE_BUFFER_TOO_SMALL] = "buffer-too-small",
-    [CLS_CAUSE_GROUP_SIZE] = "group-size",
-    [CLS_CAUSE_MISSING_BARRIER] = "missing-barrier",
-    [CLS_CAUSE_CROSS_GROUP_SYNC] = "cross-group-sync",
-    [CLS_CAUSE_UNSYNCHRONIZED_UPDATE] = "unsynchronized-update",
-    [CLS_CAUSE_CONDITIONAL_BARRIER] = "conditional-barrier",
-    [CLS_CAUSE_MISSING_INITIALIZATION] = "missing-initialization",
-    [CLS_CAUSE_TYPE_MISMATCH] = "type-mismatch",
-    [CLS_CAUSE_ARGUMENT_ORDER] = "argument-order",
-    [CLS_CAUSE_ACCESS_FLAG] = "access-flag",
-    [CLS_CAUSE_ADDRESS_SPACE] = "address-space",
-    [CLS_CAUSE_PRECISION] = "precision",
-    [CLS_CAUSE_ZERO_PIVOT] = "zero-pivot",
-  };
-
-  return names[cause];
-}

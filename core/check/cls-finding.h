@@ -7,32 +7,11 @@
 #include "cls-patch.h"
 #include "cls-run.h"
 
-typedef enum
+/* Why a finding came about. Each is defined by its rule, in cause/rules. */
+typedef struct
 {
-  CLS_CAUSE_NONE,
-  CLS_CAUSE_LAUNCH_DIMENSIONS,
-  CLS_CAUSE_LAUNCH_TOO_SMALL,
-  CLS_CAUSE_MISSING_GUARD,
-  CLS_CAUSE_SWAPPED_DIMENSIONS,
-  CLS_CAUSE_WRONG_STRIDE,
-  CLS_CAUSE_PADDING_IGNORED,
-  CLS_CAUSE_ORDER_MISMATCH,
-  CLS_CAUSE_OFF_BY_ONE,
-  CLS_CAUSE_WRONG_ID,
-  CLS_CAUSE_BUFFER_TOO_SMALL,
-  CLS_CAUSE_GROUP_SIZE,
-  CLS_CAUSE_MISSING_BARRIER,
-  CLS_CAUSE_CROSS_GROUP_SYNC,
-  CLS_CAUSE_UNSYNCHRONIZED_UPDATE,
-  CLS_CAUSE_CONDITIONAL_BARRIER,
-  CLS_CAUSE_MISSING_INITIALIZATION,
-  CLS_CAUSE_TYPE_MISMATCH,
-  CLS_CAUSE_ARGUMENT_ORDER,
-  CLS_CAUSE_ACCESS_FLAG,
-  CLS_CAUSE_ADDRESS_SPACE,
-  CLS_CAUSE_PRECISION,
-  CLS_CAUSE_ZERO_PIVOT,
-  CLS_N_CAUSES,
+  const char *name;  /* that reports use: "wrong-stride" */
+  const char *title; /* untranslated */
 } ClsCause;
 
 /* A further place of a finding, shown under it as a compiler shows a note. */
@@ -76,7 +55,7 @@ typedef struct
 
   const ClsOffence *offence; /* what the tracer recorded, lent by the report's run */
 
-  ClsCause cause;
+  const ClsCause *cause;
   ClsMessage *fix;     /* what to change */
   gboolean fix_clears; /* a run of @mended had no faults */
   gboolean fix_tried;  /* and a reference found its result right, or the change cannot alter a lawful value */
@@ -121,8 +100,5 @@ void cls_finding_move (ClsFinding *self, ClsLocationMap map, gpointer data);
 
 /* "C[1, 0]", or "v[3]" in a single row or column; "B[4]" outside the buffer. */
 char *cls_name_cell (const char *name, const ClsLayout *layout, gint64 index);
-
-/* The name that reports use: "wrong-stride". */
-const char *cls_cause_get_name (ClsCause cause);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsFinding, cls_finding_free)

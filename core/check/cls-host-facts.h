@@ -8,7 +8,7 @@ typedef struct
 {
   ClsKind kind;
   int buffer;
-  ClsCause cause;
+  const ClsCause *cause;
   ClsMessage *fix;
 
   /* One that is not certain is blamed where an experiment finds the same cause. It is also blamed where none

@@ -63,7 +63,7 @@ describe_finding (const ClsReport *report, const ClsFinding *finding)
 
   set_text (json, "kind", cls_kind_get_name (finding->kind));
   set_text (json, "severity", cls_severity_get_name (finding->severity));
-  set_text (json, "cause", finding->cause != CLS_CAUSE_NONE ? cls_cause_get_name (finding->cause) : NULL);
+  set_text (json, "cause", finding->cause != NULL ? finding->cause->name : NULL);
   set_text (json, "message", cls_message_get_text (finding->message));
   set_text (json, "fix", cls_message_get_text (finding->fix));
   if (finding->fix_tried)
@@ -151,9 +151,6 @@ read_names (GVariant *json, ClsFinding *finding)
   for (ClsSeverity severity = 0; severity <= CLS_SEVERITY_NOTE; severity++)
     if (g_strcmp0 (cls_severity_get_name (severity), read_text (json, "severity")) == 0)
       finding->severity = severity;
-  for (ClsCause cause = CLS_CAUSE_NONE + 1; cause < CLS_N_CAUSES; cause++)
-    if (g_strcmp0 (cls_cause_get_name (cause), read_text (json, "cause")) == 0)
-      finding->cause = cause;
 }
 
 static void

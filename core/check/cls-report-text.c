@@ -110,10 +110,10 @@ put_finding (const Writer *writer, const ClsFinding *finding, gboolean names_lau
       put (writer, NULL, "%p\n", cls_message_ref (related->message));
       put_source_line (writer, related->line, related->source_line);
     }
-  if (finding->cause != CLS_CAUSE_NONE)
+  if (finding->cause != NULL)
     {
       put (writer, BOLD, N_ ("  cause: "));
-      put (writer, NULL, "%s\n", cls_cause_get_name (finding->cause));
+      put (writer, NULL, "%s\n", finding->cause->name);
     }
   if (finding->fix != NULL)
     {

@@ -108,6 +108,18 @@ check_element_type (const Pair *pair)
                               cls_type_get_name (buffer->type), pair->parameter->name, type->spelling));
 }
 
+gboolean
+cls_argument_suits (const ClsArgument *argument, const ClsParameter *parameter)
+{
+  const gboolean is_pointer = parameter->kind == CLS_PARAMETER_POINTER;
+
+  if (argument->kind == CLS_ARGUMENT_LOCAL)
+    return is_pointer && parameter->space == CLS_SPACE_LOCAL;
+  if (argument->kind == CLS_ARGUMENT_BUFFER || argument->kind == CLS_ARGUMENT_NULL)
+    return parameter->kind == CLS_PARAMETER_IMAGE || (is_pointer && parameter->space != CLS_SPACE_LOCAL);
+  return parameter->kind == CLS_PARAMETER_VALUE || parameter->kind == CLS_PARAMETER_SAMPLER;
+}
+
 static void
 check_pointer (const Pair *pair)
 {
@@ -121,7 +133,7 @@ check_pointer (const Pair *pair)
   else if (argument->kind == CLS_ARGUMENT_BUFFER)
     check_element_type (pair);
   else if (argument->kind != CLS_ARGUMENT_NULL)
-    object_to_kind (pair, FATAL, "a buffer");
+    object_to_kind (pair, FATAL, N_ ("a buffer"));
 }
 
 static void

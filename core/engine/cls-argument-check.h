@@ -3,5 +3,8 @@
 
 #include "cls-run.h"
 
+/* Whether @argument is of the kind that @parameter takes: a buffer, local memory or a value. */
+gboolean cls_argument_suits (const ClsArgument *argument, const ClsParameter *parameter);
+
 /* Adds to @result's mismatches. Returns whether the launch can be made all the same. */
 gboolean cls_arguments_check (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result);

@@ -214,9 +214,9 @@ clscope_finding_get_message (const ClscopeFinding *finding)
 const char *
 clscope_finding_get_cause (const ClscopeFinding *finding)
 {
-  const ClsCause cause = finding->finding->cause;
+  const ClsCause *cause = finding->finding->cause;
 
-  return cause != CLS_CAUSE_NONE ? cls_cause_get_name (cause) : NULL;
+  return cause != NULL ? cause->name : NULL;
 }
 
 const char *

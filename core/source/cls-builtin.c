@@ -49,6 +49,7 @@ static const ClsBuiltin builtins[] = {
   { { "convert_*" }, CLS_BUILTIN_CONVERT, .flags = CLS_BUILTIN_MOVES },
   { { "min", "fmin" }, .kind = CLS_BUILTIN_MIN },
   { { "max", "fmax" }, .kind = CLS_BUILTIN_MAX },
+  { { "native_divide", "native_recip", "half_divide", "half_recip" }, .kind = CLS_BUILTIN_DIVIDE },
   { { "mul24" }, .kind = CLS_BUILTIN_MULTIPLY },
   { { "mad", "mad24", "fma" }, .kind = CLS_BUILTIN_MULTIPLY_ADD },
 

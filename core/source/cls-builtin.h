@@ -30,6 +30,7 @@ typedef enum
   CLS_BUILTIN_CONVERT,
   CLS_BUILTIN_MIN,
   CLS_BUILTIN_MAX,
+  CLS_BUILTIN_DIVIDE,       /* by its last argument */
   CLS_BUILTIN_MULTIPLY,     /* a * b */
   CLS_BUILTIN_MULTIPLY_ADD, /* a * b + c */
 } ClsBuiltinKind;

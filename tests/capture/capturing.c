@@ -37,15 +37,15 @@ test_capture_find (const ClsCapture *capture, ClsKind kind)
 }
 
 const ClsFinding *
-test_capture_find_cause (const ClsCapture *capture, ClsCause cause)
+test_capture_find_cause (const ClsCapture *capture, const char *cause)
 {
   for (guint i = 0; i < capture->report->findings->len; i++)
     {
       const ClsFinding *finding = cls_report_get_finding (capture->report, i);
 
-      if (finding->cause == CLS_CAUSE_NONE)
+      if (finding->cause == NULL)
         continue;
-      g_assert_cmpstr (cls_cause_get_name (finding->cause), ==, cls_cause_get_name (cause));
+      g_assert_cmpstr (finding->cause->name, ==, cause);
       g_assert_cmpint (finding->severity, ==, CLS_SEVERITY_ERROR);
       return finding;
     }

@@ -14,7 +14,7 @@ ClsCapture *test_capture (const TestFolder *folder, int status, const char *argu
 const ClsFinding *test_capture_find (const ClsCapture *capture, ClsKind kind);
 
 /* The first finding with @cause, which must be an error. */
-const ClsFinding *test_capture_find_cause (const ClsCapture *capture, ClsCause cause);
+const ClsFinding *test_capture_find_cause (const ClsCapture *capture, const char *cause);
 
 void test_capture_assert_notes_at_most (const ClsCapture *capture);
 

@@ -65,7 +65,7 @@ test_flat_launch (void)
     return;
 
   g_autoptr (ClsCapture) capture = test_capture (folder, 1, "-- /usr/bin/python3 product.py flat");
-  const ClsFinding *finding = test_capture_find_cause (capture, CLS_CAUSE_LAUNCH_DIMENSIONS);
+  const ClsFinding *finding = test_capture_find_cause (capture, "launch-dimensions");
 
   g_assert_cmpstr (finding->file, ==, "product.py");
   g_assert_cmpstr (finding->buffer_name, ==, "B");
@@ -79,7 +79,7 @@ test_numpy_doubles (void)
     return;
 
   g_autoptr (ClsCapture) capture = test_capture (folder, 1, "-- /usr/bin/python3 product.py doubles");
-  test_capture_find_cause (capture, CLS_CAUSE_TYPE_MISMATCH);
+  test_capture_find_cause (capture, "type-mismatch");
 }
 
 static void
@@ -180,13 +180,12 @@ static void
 test_handle_sized_buffer (void)
 {
   g_autoptr (ClsCapture) capture = test_capture (folder, 1, "-- ./invert");
-  const ClsFinding *finding = test_capture_find_cause (capture, CLS_CAUSE_BUFFER_TOO_SMALL);
+  const ClsFinding *finding = test_capture_find_cause (capture, "buffer-too-small");
 
   g_assert_cmpstr (finding->buffer_name, ==, "A");
   g_assert_nonnull (strstr (cls_message_get_text (finding->fix), "sizeof (cl_mem)"));
   g_assert_cmpstr (test_capture_find (capture, CLS_KIND_OUT_OF_BOUNDS)->file, ==, "invert.cl");
-  g_assert_cmpint (test_capture_find (capture, CLS_KIND_OUT_OF_BOUNDS)->cause, ==,
-                   CLS_CAUSE_BUFFER_TOO_SMALL);
+  g_assert_cmpstr (test_capture_find (capture, CLS_KIND_OUT_OF_BOUNDS)->cause->name, ==, "buffer-too-small");
 }
 
 static void
@@ -213,7 +212,7 @@ test_ignored_padding (void)
   g_autoptr (ClsCapture) capture = test_capture (folder, 1, "-- ./viennacl dense");
   g_autoptr (ClsCase) kase = test_capture_load_case (capture, "dense");
 
-  g_assert_cmpstr (test_capture_find_cause (capture, CLS_CAUSE_PADDING_IGNORED)->file, ==, "viennacl.cpp");
+  g_assert_cmpstr (test_capture_find_cause (capture, "padding-ignored")->file, ==, "viennacl.cpp");
   test_assert_layout (kase, "A", "3x3 in 128x128");
   test_assert_layout (kase, "C", "3x3 in 128x128");
 }

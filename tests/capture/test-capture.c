@@ -12,7 +12,7 @@ typedef struct
   const char *scene;
   ClsSeverity severity;
   ClsKind kind;
-  ClsCause cause; /* or none, for any */
+  const char *cause; /* or none, for any */
   const char *words;
 } Mistake;
 
@@ -22,20 +22,19 @@ static const Mistake mistakes[] = {
     "no kernel \"Scale\". It has scale, gather" },
   { "unset_argument", CLS_SEVERITY_ERROR, CLS_KIND_ARGUMENT_MISMATCH, 0,
     "Argument 1 of scale, out, was never set" },
-  { "wide_argument", CLS_SEVERITY_ERROR, CLS_KIND_ARGUMENT_MISMATCH, CLS_CAUSE_TYPE_MISMATCH,
+  { "wide_argument", CLS_SEVERITY_ERROR, CLS_KIND_ARGUMENT_MISMATCH, "type-mismatch",
     "of 4 bytes, and was given 8" },
   { "long_read", CLS_SEVERITY_ERROR, CLS_KIND_API_ERROR, 0, "reads 512 bytes, but out has only 128" },
   { "odd_group", CLS_SEVERITY_ERROR, CLS_KIND_API_ERROR, 0,
     "clEnqueueNDRangeKernel failed with CL_INVALID_WORK_GROUP_SIZE" },
   { "no_profiling", CLS_SEVERITY_NOTE, CLS_KIND_API_ERROR, 0, "CL_QUEUE_PROFILING_ENABLE" },
-  { "task", CLS_SEVERITY_ERROR, CLS_KIND_UNWRITTEN_OUTPUT, CLS_CAUSE_LAUNCH_TOO_SMALL, "clEnqueueTask" },
+  { "task", CLS_SEVERITY_ERROR, CLS_KIND_UNWRITTEN_OUTPUT, "launch-too-small", "clEnqueueTask" },
   { "wrong_read", CLS_SEVERITY_ERROR, CLS_KIND_UNWRITTEN_OUTPUT, 0, "that no kernel wrote" },
   { "half_written", CLS_SEVERITY_ERROR, CLS_KIND_UNINITIALIZED_READ, 0, "" },
   { "half_computed", CLS_SEVERITY_ERROR, CLS_KIND_UNINITIALIZED_READ, 0, "" },
   { "sub_buffer_overrun", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "late_overrun", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
-  { "flat_over_padding", CLS_SEVERITY_ERROR, CLS_KIND_PADDING_ACCESS, CLS_CAUSE_PADDING_IGNORED,
-    "4x8 in 16x16" },
+  { "flat_over_padding", CLS_SEVERITY_ERROR, CLS_KIND_PADDING_ACCESS, "padding-ignored", "4x8 in 16x16" },
   { "crash", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "interrupt", CLS_SEVERITY_ERROR, CLS_KIND_OUT_OF_BOUNDS, 0, "" },
   { "input_read", CLS_SEVERITY_WARNING, CLS_KIND_UNWRITTEN_OUTPUT, 0, "never reads what they did write" },
@@ -63,8 +62,8 @@ test_mistake (gconstpointer data)
 
   g_assert_cmpint (finding->severity, ==, mistake->severity);
   g_assert_nonnull (strstr (cls_message_get_text (finding->message), mistake->words));
-  if (mistake->cause != CLS_CAUSE_NONE)
-    g_assert_cmpint (finding->cause, ==, mistake->cause);
+  if (mistake->cause != NULL)
+    g_assert_cmpstr (finding->cause->name, ==, mistake->cause);
 }
 
 static void

@@ -77,14 +77,14 @@ explain (const char *source, const char *body)
 
 /* Returns the first finding, which must have @cause and a fix that passes a check of its own. */
 static const ClsFinding *
-assert_mended (const ClsReport *report, ClsCause cause)
+assert_mended (const ClsReport *report, const char *cause)
 {
   const ClsFinding *finding;
   g_autoptr (ClsReport) again = NULL;
 
   g_assert_cmpuint (report->findings->len, >, 0);
   finding = cls_report_get_finding (report, 0);
-  g_assert_cmpstr (cls_cause_get_name (finding->cause), ==, cls_cause_get_name (cause));
+  g_assert_cmpstr (finding->cause->name, ==, cause);
   g_assert_true (finding->fix_clears);
   g_assert_cmpint (finding->fix_tried, ==, finding->mended->expectations->len > 0);
   again = check (finding->mended);
@@ -104,7 +104,7 @@ static void
 test_tells_one_story (void)
 {
   g_autoptr (ClsReport) report = explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("9") EXPECT);
-  const ClsFinding *finding = assert_mended (report, CLS_CAUSE_LAUNCH_DIMENSIONS);
+  const ClsFinding *finding = assert_mended (report, "launch-dimensions");
 
   g_assert_true (g_str_has_prefix (
       cls_message_get_text (finding->message),
@@ -131,7 +131,7 @@ test_guards_rather_than_enlarges (void)
 {
   g_autoptr (ClsReport) report =
       explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("4x4\nlocal = 2x2") EXPECT);
-  const ClsFinding *finding = assert_mended (report, CLS_CAUSE_MISSING_GUARD);
+  const ClsFinding *finding = assert_mended (report, "missing-guard");
 
   g_assert_true (diff_holds (finding, "+  if (y >= n || x >= n)"));
   g_assert_false (diff_holds (finding, "--- case"));
@@ -145,12 +145,12 @@ test_reports_a_second_mistake (void)
   const ClsFinding *first = cls_report_get_finding (report, 0);
   guint next = 1;
 
-  g_assert_cmpint (first->cause, ==, CLS_CAUSE_BUFFER_TOO_SMALL);
+  g_assert_cmpstr (first->cause->name, ==, "buffer-too-small");
   g_assert_false (first->fix_tried);
   g_assert_nonnull (first->mended);
   while (cls_report_get_finding (report, next)->follows)
     next++;
-  g_assert_cmpint (cls_report_get_finding (report, next)->cause, ==, CLS_CAUSE_MISSING_GUARD);
+  g_assert_cmpstr (cls_report_get_finding (report, next)->cause->name, ==, "missing-guard");
   g_assert_true (cls_report_get_finding (report, next)->fix_tried);
 }
 
@@ -159,7 +159,7 @@ test_marks_the_line_of_the_mistake (void)
 {
   g_autoptr (ClsReport) report =
       explain (PRODUCT ("if (x > n || y > n) return;", "n"), MATRICES ("") LAUNCH ("4x4") EXPECT);
-  const ClsFinding *overrun = assert_mended (report, CLS_CAUSE_OFF_BY_ONE);
+  const ClsFinding *overrun = assert_mended (report, "off-by-one");
 
   g_assert_cmpint (overrun->line, ==, 7);
   g_assert_true (diff_holds (overrun, "+  if (x >= n || y >= n) return;"));
@@ -175,7 +175,7 @@ test_names_no_cause_for_another_algorithm (void)
       explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("3x3") "[expect]\nC = add A B\n");
 
   g_assert_cmpuint (report->findings->len, ==, 1);
-  g_assert_cmpint (cls_report_get_finding (report, 0)->cause, ==, CLS_CAUSE_NONE);
+  g_assert_null (cls_report_get_finding (report, 0)->cause);
   g_assert_null (cls_report_get_finding (report, 0)->mended);
 }
 
@@ -186,9 +186,9 @@ test_needs_no_expectation (void)
   g_autoptr (ClsReport) row = explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("3"));
   g_autoptr (ClsReport) part = explain (PRODUCT ("", "n"), MATRICES ("") LAUNCH ("3x2"));
 
-  g_assert_cmpint (assert_mended (flat, CLS_CAUSE_LAUNCH_DIMENSIONS)->severity, ==, CLS_SEVERITY_ERROR);
-  g_assert_cmpint (assert_mended (row, CLS_CAUSE_LAUNCH_DIMENSIONS)->severity, ==, CLS_SEVERITY_WARNING);
-  g_assert_cmpint (assert_mended (part, CLS_CAUSE_LAUNCH_TOO_SMALL)->severity, ==, CLS_SEVERITY_NOTE);
+  g_assert_cmpint (assert_mended (flat, "launch-dimensions")->severity, ==, CLS_SEVERITY_ERROR);
+  g_assert_cmpint (assert_mended (row, "launch-dimensions")->severity, ==, CLS_SEVERITY_WARNING);
+  g_assert_cmpint (assert_mended (part, "launch-too-small")->severity, ==, CLS_SEVERITY_NOTE);
 }
 
 static ClsCase *
@@ -211,7 +211,7 @@ test_proves_ignored_padding_of_a_guessed_layout (void)
 {
   g_autoptr (ClsCase) kase = parse_as_captured (PRODUCT ("", "n"), MATRICES (PADDED) LAUNCH ("3x3"));
   g_autoptr (ClsReport) report = explain_case (kase);
-  const ClsFinding *finding = assert_mended (report, CLS_CAUSE_PADDING_IGNORED);
+  const ClsFinding *finding = assert_mended (report, "padding-ignored");
 
   g_assert_cmpint (finding->severity, ==, CLS_SEVERITY_ERROR);
   g_assert_true (g_str_has_prefix (cls_message_get_text (finding->message),
@@ -269,7 +269,8 @@ assert_formulas (const char *source, const char *body, const char *sentences)
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < formulas->len; i++)
-    g_string_append_printf (text, "%s\n", ((const ClsFormula *) formulas->pdata[i])->sentence);
+    g_string_append_printf (text, "%s\n",
+                            cls_message_get_text (((const ClsFormula *) formulas->pdata[i])->sentence));
   g_assert_cmpstr (text->str, ==, sentences);
 }
 

@@ -7,32 +7,32 @@ typedef struct
 {
   const char *name;
   ClsKind kind;
-  ClsCause cause;
+  const char *cause;
 } Teaching;
 
 static const Teaching teachings[] = {
-  { "flat-buffer", CLS_KIND_UNWRITTEN_OUTPUT, CLS_CAUSE_WRONG_STRIDE },
-  { "two-by-two", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_LAUNCH_DIMENSIONS },
-  { "oblong-product", CLS_KIND_RACE, CLS_CAUSE_WRONG_STRIDE },
-  { "rows-and-columns", CLS_KIND_UNWRITTEN_OUTPUT, CLS_CAUSE_SWAPPED_DIMENSIONS },
-  { "missing-guard", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_MISSING_GUARD },
-  { "padded-matrices", CLS_KIND_PADDING_ACCESS, CLS_CAUSE_PADDING_IGNORED },
-  { "tile-arguments", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_BUFFER_TOO_SMALL },
-  { "tile-group-size", CLS_KIND_INVALID_LAUNCH, CLS_CAUSE_GROUP_SIZE },
-  { "tile-barrier", CLS_KIND_RACE, CLS_CAUSE_MISSING_BARRIER },
-  { "tile-edge", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_MISSING_GUARD },
-  { "early-return", CLS_KIND_BARRIER_DIVERGENCE, CLS_CAUSE_CONDITIONAL_BARRIER },
-  { "inverter-build", CLS_KIND_BUILD_ERROR, CLS_CAUSE_ADDRESS_SPACE },
-  { "inverter-name", CLS_KIND_UNKNOWN_KERNEL, CLS_CAUSE_NONE },
-  { "inverter-buffer", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_BUFFER_TOO_SMALL },
-  { "inverter-launch", CLS_KIND_UNWRITTEN_OUTPUT, CLS_CAUSE_LAUNCH_TOO_SMALL },
-  { "inverter-pivot", CLS_KIND_NOT_FINITE, CLS_CAUSE_ZERO_PIVOT },
-  { "shared-total", CLS_KIND_RACE, CLS_CAUSE_UNSYNCHRONIZED_UPDATE },
-  { "tree-sum", CLS_KIND_WRONG_RESULT, CLS_CAUSE_GROUP_SIZE },
-  { "float-sum", CLS_KIND_ROUNDING, CLS_CAUSE_PRECISION },
-  { "any-type", CLS_KIND_ARGUMENT_MISMATCH, CLS_CAUSE_TYPE_MISMATCH },
-  { "struct-pointers", CLS_KIND_OUT_OF_BOUNDS, CLS_CAUSE_ADDRESS_SPACE },
-  { "address-spaces", CLS_KIND_BUILD_ERROR, CLS_CAUSE_ADDRESS_SPACE },
+  { "flat-buffer", CLS_KIND_UNWRITTEN_OUTPUT, "wrong-stride" },
+  { "two-by-two", CLS_KIND_OUT_OF_BOUNDS, "launch-dimensions" },
+  { "oblong-product", CLS_KIND_RACE, "wrong-stride" },
+  { "rows-and-columns", CLS_KIND_UNWRITTEN_OUTPUT, "swapped-dimensions" },
+  { "missing-guard", CLS_KIND_OUT_OF_BOUNDS, "missing-guard" },
+  { "padded-matrices", CLS_KIND_PADDING_ACCESS, "padding-ignored" },
+  { "tile-arguments", CLS_KIND_OUT_OF_BOUNDS, "buffer-too-small" },
+  { "tile-group-size", CLS_KIND_INVALID_LAUNCH, "group-size" },
+  { "tile-barrier", CLS_KIND_RACE, "missing-barrier" },
+  { "tile-edge", CLS_KIND_OUT_OF_BOUNDS, "missing-guard" },
+  { "early-return", CLS_KIND_BARRIER_DIVERGENCE, "conditional-barrier" },
+  { "inverter-build", CLS_KIND_BUILD_ERROR, "address-space" },
+  { "inverter-name", CLS_KIND_UNKNOWN_KERNEL, NULL },
+  { "inverter-buffer", CLS_KIND_OUT_OF_BOUNDS, "buffer-too-small" },
+  { "inverter-launch", CLS_KIND_UNWRITTEN_OUTPUT, "launch-too-small" },
+  { "inverter-pivot", CLS_KIND_NOT_FINITE, "zero-pivot" },
+  { "shared-total", CLS_KIND_RACE, "unsynchronized-update" },
+  { "tree-sum", CLS_KIND_WRONG_RESULT, "group-size" },
+  { "float-sum", CLS_KIND_ROUNDING, "precision" },
+  { "any-type", CLS_KIND_ARGUMENT_MISMATCH, "type-mismatch" },
+  { "struct-pointers", CLS_KIND_OUT_OF_BOUNDS, "address-space" },
+  { "address-spaces", CLS_KIND_BUILD_ERROR, "address-space" },
 };
 
 static ClsReport *
@@ -59,8 +59,8 @@ test_broken (gconstpointer data)
       const ClsFinding *finding = cls_report_get_finding (report, i);
 
       has_kind = has_kind || finding->kind == teaching->kind;
-      if (i == 0 || finding->cause != CLS_CAUSE_NONE)
-        g_assert_cmpstr (cls_cause_get_name (finding->cause), ==, cls_cause_get_name (teaching->cause));
+      if (i == 0 || finding->cause != NULL)
+        g_assert_cmpstr (finding->cause != NULL ? finding->cause->name : NULL, ==, teaching->cause);
     }
   g_assert_true (has_kind);
   g_assert_cmpint (cls_report_count (report, CLS_SEVERITY_ERROR) == 0, ==,

@@ -88,7 +88,7 @@ test_wrong_stride (TestWindow *self)
   test_window_set_clipboard (sheared_product);
   test_window_press ("ctrl+v");
   test_window_press ("ctrl+Return");
-  g_assert_cmpint (get_first_finding (self)->cause, ==, CLS_CAUSE_WRONG_STRIDE);
+  g_assert_cmpstr (get_first_finding (self)->cause->name, ==, "wrong-stride");
   test_window_assert_shows ("Wrong Stride");
   g_assert_true (is_line_faulty (self, 9));
   g_assert_true (has_note (9, CLS_TONE_WARNING, "8·row + k"));
@@ -140,7 +140,7 @@ test_missing_barrier (TestWindow *self)
 
   race = get_first_finding (self);
   g_assert_cmpint (race->kind, ==, CLS_KIND_RACE);
-  g_assert_cmpint (race->cause, ==, CLS_CAUSE_MISSING_BARRIER);
+  g_assert_cmpstr (race->cause->name, ==, "missing-barrier");
   g_assert_cmpint (race->line, !=, cls_finding_get_other_side (race).line);
   cls_selection_clear (self->selection);
   test_window_click ("Missing Barrier");

@@ -91,9 +91,10 @@ add_formulas (GArray *notes, const GPtrArray *formulas, const char *file)
       access = g_strdup_printf ("%s[%s]", formula->buffer_name,
                                 formula->is_affine ? formula->text : _ ("no formula"));
       if (shared == NULL || shared->line != formula->location.line)
-        shared = add_note (notes, formula->location.line, CLS_TONE_PLAIN, formula->sentence);
+        shared = add_note (notes, formula->location.line, CLS_TONE_PLAIN,
+                           cls_message_get_text (formula->sentence));
       else
-        append (&shared->tooltip, "\n", formula->sentence);
+        append (&shared->tooltip, "\n", cls_message_get_text (formula->sentence));
       if (shared->caption == NULL || strstr (shared->caption, access) == NULL)
         append (&shared->caption, "    ", access);
     }
@@ -103,8 +104,8 @@ add_formulas (GArray *notes, const GPtrArray *formulas, const char *file)
       const ClsFormula *formula = g_ptr_array_index (formulas, i);
 
       if (g_strcmp0 (formula->location.file, file) == 0 && formula->disagrees)
-        add_note (notes, formula->location.line, CLS_TONE_WARNING, formula->sentence)->caption =
-            g_strdup (formula->sentence);
+        add_note (notes, formula->location.line, CLS_TONE_WARNING, cls_message_get_text (formula->sentence))
+            ->caption = g_strdup (cls_message_get_text (formula->sentence));
     }
 }
 

@@ -455,7 +455,7 @@ cls_inspection_get_wrong_stride (ClsInspection *self, guint buffer, const char *
 
       if (formula->buffer == (int) buffer && formula->disagrees && formula->stride > 1)
         {
-          *sentence = formula->sentence;
+          *sentence = cls_message_get_text (formula->sentence);
           return formula->stride;
         }
     }

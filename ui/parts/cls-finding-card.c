@@ -7,31 +7,6 @@
 #define MAX_DIFF_LINES 8
 #define BRIEF_LINES 3
 
-static const char *const causes[CLS_N_CAUSES] = {
-  [CLS_CAUSE_LAUNCH_DIMENSIONS] = N_ ("Wrong Launch Dimensions"),
-  [CLS_CAUSE_LAUNCH_TOO_SMALL] = N_ ("Launch Too Small"),
-  [CLS_CAUSE_MISSING_GUARD] = N_ ("Missing Guard"),
-  [CLS_CAUSE_SWAPPED_DIMENSIONS] = N_ ("Swapped Dimensions"),
-  [CLS_CAUSE_WRONG_STRIDE] = N_ ("Wrong Stride"),
-  [CLS_CAUSE_PADDING_IGNORED] = N_ ("Padding Ignored"),
-  [CLS_CAUSE_ORDER_MISMATCH] = N_ ("Rows and Columns Mixed Up"),
-  [CLS_CAUSE_OFF_BY_ONE] = N_ ("Off by One"),
-  [CLS_CAUSE_WRONG_ID] = N_ ("Wrong Id"),
-  [CLS_CAUSE_BUFFER_TOO_SMALL] = N_ ("Buffer Too Small"),
-  [CLS_CAUSE_GROUP_SIZE] = N_ ("Wrong Group Size"),
-  [CLS_CAUSE_MISSING_BARRIER] = N_ ("Missing Barrier"),
-  [CLS_CAUSE_CROSS_GROUP_SYNC] = N_ ("Groups Rely on Each Other"),
-  [CLS_CAUSE_UNSYNCHRONIZED_UPDATE] = N_ ("Unsynchronised Update"),
-  [CLS_CAUSE_CONDITIONAL_BARRIER] = N_ ("Conditional Barrier"),
-  [CLS_CAUSE_MISSING_INITIALIZATION] = N_ ("Missing Initialisation"),
-  [CLS_CAUSE_TYPE_MISMATCH] = N_ ("Type Mismatch"),
-  [CLS_CAUSE_ARGUMENT_ORDER] = N_ ("Arguments Out of Order"),
-  [CLS_CAUSE_ACCESS_FLAG] = N_ ("Wrong Access Flag"),
-  [CLS_CAUSE_ADDRESS_SPACE] = N_ ("Wrong Address Space"),
-  [CLS_CAUSE_PRECISION] = N_ ("Too Little Precision"),
-  [CLS_CAUSE_ZERO_PIVOT] = N_ ("Zero Pivot"),
-};
-
 /* It tells the severity by shape as well as colour. */
 static GtkWidget *
 make_icon (ClsSeverity severity)
@@ -61,9 +36,9 @@ describe_place (const ClsFinding *finding)
 static GtkWidget *
 make_heading (const ClsFinding *finding)
 {
-  gboolean names_cause = finding->cause != CLS_CAUSE_NONE && !finding->follows;
+  gboolean names_cause = finding->cause != NULL && !finding->follows;
   const char *kind = cls_kind_get_title (finding->kind);
-  GtkWidget *title = cls_label_new (names_cause ? _ (causes[finding->cause]) : kind, "heading");
+  GtkWidget *title = cls_label_new (names_cause ? _ (finding->cause->title) : kind, "heading");
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
   g_autofree char *place = describe_place (finding);
   g_autofree char *tooltip = g_strdup_printf ("%s: %s", kind, cls_kind_get_meaning (finding->kind));

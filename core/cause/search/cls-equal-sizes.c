@@ -21,9 +21,10 @@ brings_in (const ClsCandidate *candidate, const ClsSize *size)
 
   for (guint i = 0; i < candidate->edits->len; i++)
     {
-      const ClsEdit *edit = &g_array_index (candidate->edits, ClsEdit, i);
-      g_autofree char *old =
-          g_strndup (candidate->subject->outline->text + edit->start, edit->end - edit->start);
+      const ClsTextEdit *edit = &g_array_index (candidate->edits, ClsTextEdit, i);
+      const ClsSubject *subject = candidate->subject;
+      const char *source = cls_case_get_source (subject->run->kase, subject->launch->source)->text;
+      g_autofree char *old = g_strndup (source + edit->start, edit->end - edit->start);
 
       if (g_regex_match (word, edit->text, 0, NULL) && !g_regex_match (word, old, 0, NULL))
         return TRUE;
@@ -47,8 +48,7 @@ find_rivals (const ClsCandidate *candidate, GPtrArray *pairs)
   for (guint i = 0; i < subject->sizes->len; i++)
     for (guint j = 0; j < subject->sizes->len && pairs->len < 2 * MAX_RIVALS; j++)
       {
-        ClsSize *own = &g_array_index (subject->sizes, ClsSize, i),
-                *rival = &g_array_index (subject->sizes, ClsSize, j);
+        ClsSize *own = subject->sizes->pdata[i], *rival = subject->sizes->pdata[j];
 
         if (i != j && own->value == rival->value && is_argument (subject, own) && is_argument (subject, rival)
             && brings_in (candidate, own) && (i < j || !brings_in (candidate, rival)))
@@ -67,8 +67,9 @@ append_other (const GMatchInfo *match, GString *result, gpointer pair)
 }
 
 static char *
-dup_exchanged (const char *text, const ClsSize *const *pair)
+dup_exchanged (const char *text, gpointer data)
 {
+  const ClsSize *const *pair = data;
   g_autoptr (GRegex) either = new_word_regex (pair[0]->text, pair[1]->text);
 
   return g_regex_replace_eval (either, text, -1, 0, 0, append_other, (gpointer) pair, NULL);
@@ -78,20 +79,23 @@ dup_exchanged (const char *text, const ClsSize *const *pair)
 static const ClsCandidate *
 propose_exchanged (ClsInquiry *inquiry, const ClsCandidate *candidate, const ClsSize *const *pair)
 {
-  ClsCandidate *other = cls_inquiry_propose (inquiry, candidate->subject, candidate->cause, candidate->rank);
-  GArray *edits = other->edits;
+  ClsCandidate *other = cls_inquiry_propose (inquiry, candidate->subject, candidate->rule, candidate->rank);
+  const ClsCandidate empty = *other;
 
   *other = *candidate;
-  other->reason = dup_exchanged (candidate->reason, pair);
-  other->fix = dup_exchanged (candidate->fix, pair);
+  other->reason = cls_message_map_texts (candidate->reason, dup_exchanged, (gpointer) pair);
+  other->fix = cls_message_map_texts (candidate->fix, dup_exchanged, (gpointer) pair);
   other->kase = candidate->kase != NULL ? cls_case_ref (candidate->kase) : NULL;
-  other->edits = edits;
+  other->edits = empty.edits;
+  other->mutated = empty.mutated;
+  g_ptr_array_extend (other->mutated, candidate->mutated, NULL, NULL);
   for (guint i = 0; i < candidate->edits->len; i++)
     {
-      ClsEdit edit = g_array_index (candidate->edits, ClsEdit, i);
+      ClsTextEdit edit = g_array_index (candidate->edits, ClsTextEdit, i);
+      g_autofree char *text = dup_exchanged (edit.text, (gpointer) pair);
 
-      edit.text = dup_exchanged (edit.text, pair);
-      g_array_append_val (edits, edit);
+      edit.text = text;
+      cls_edits_add (other->edits, &edit);
     }
   return other;
 }
@@ -103,16 +107,14 @@ holds (const ClsInquiry *inquiry, const ClsTrials *trials, const ClsCandidate *c
 {
   g_autoptr (ClsCase) mended = cls_candidate_dup_case (candidate);
   const ClsRunOptions options = cls_trials_get_options (trials, TRUE);
-  const guint source = candidate->subject->launch->source;
+  const char *text = cls_case_get_source (mended, candidate->subject->launch->source)->text;
 
   for (guint i = 0; i < uneven->len && !cls_trials_are_over (trials); i++)
     {
-      g_autoptr (ClsCase) kase = cls_case_copy (uneven->pdata[i]);
-      g_autoptr (ClsReport) report = NULL;
+      g_autoptr (ClsCase) kase =
+          cls_case_copy_with_source (uneven->pdata[i], candidate->subject, g_strdup (text));
+      g_autoptr (ClsReport) report = cls_check (inquiry->engine, kase, &options, inquiry->cancellable, NULL);
 
-      g_free (cls_case_get_source (kase, source)->text);
-      cls_case_get_source (kase, source)->text = g_strdup (cls_case_get_source (mended, source)->text);
-      report = cls_check (inquiry->engine, kase, &options, inquiry->cancellable, NULL);
       if (report != NULL && cls_report_is_right (report)
           && cls_report_count (report, CLS_SEVERITY_ERROR) == 0)
         return TRUE;
@@ -148,7 +150,7 @@ cls_inquiry_settle_sizes (ClsInquiry *self, ClsTrials *trials, ClsCandidate *can
           return other;
         }
     }
-  cls_candidate_set_fix (candidate, "%s Here %s equals %s, so no run could tell which is meant.",
-                         candidate->fix, pairs[0]->text, pairs[1]->text);
+  cls_candidate_add_fix (candidate, N_ ("Here %s equals %s, so no run could tell which is meant."),
+                         pairs[0]->text, pairs[1]->text);
   return candidate;
 }

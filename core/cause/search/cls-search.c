@@ -4,12 +4,12 @@
 #include "cls-search.h"
 
 #include "cls-equal-sizes.h"
-#include "cls-evidence.h"
+#include "cls-ordering.h"
 #include "cls-trial.h"
 #include "cls-work.h"
 
 #define MAX_MISTAKES 3
-#define FIRST_BUILDS 6 /* besides the switchboard's */
+#define FIRST_BUILDS 6 /* besides those of the mutant schemas */
 #define LATER_BUILDS 3
 
 typedef struct
@@ -78,7 +78,7 @@ follow (Search *search, const ClsInquiry *inquiry, const Lead *lead, guint depth
 static double
 measure_trouble (const ClsReport *report)
 {
-  double trouble = report != NULL ? cls_report_count_faults (report, CLS_N_KINDS) : G_MAXINT;
+  double trouble = report != NULL ? cls_report_count_faults (report, CLS_ON_ANY) : G_MAXINT;
 
   for (guint i = 0; report != NULL && i < report->comparisons->len; i++)
     {
@@ -94,10 +94,7 @@ keep_better (Lead *lead, const ClsCandidate *candidate, const ClsReport *after)
 {
   if (lead->candidate != NULL)
     {
-      int order = candidate->support == CLS_SUPPORT_GUESS
-                      ? 0
-                      : (int) cls_candidate_get_precedence (candidate)
-                            - (int) cls_candidate_get_precedence (lead->candidate);
+      const int order = cls_candidate_compare_blame (candidate, lead->candidate);
 
       if (order > 0 || (order == 0 && measure_trouble (after) >= measure_trouble (lead->after)))
         return;
@@ -112,10 +109,10 @@ follow_guess (Search *search, ClsInquiry *inquiry, ClsTrials *trials, Lead *gues
 {
   g_autoptr (ClsSearchStep) step = NULL;
 
-  if (guess->candidate == NULL || search->guesses == 0 || !cls_inquiry_has_expectation (inquiry))
+  if (guess->candidate == NULL || search->guesses == 0 || inquiry->expectation == NULL)
     return NULL;
   search->guesses--;
-  if (guess->candidate->kind_of_switch != CLS_SWITCH_NONE)
+  if (cls_candidate_is_mutant (guess->candidate))
     {
       lead_clear (guess);
       cls_trials_confirm (trials, guess->candidate, &guess->after);
@@ -128,45 +125,40 @@ static gboolean
 has_new_kind (const ClsReport *before, const ClsReport *after)
 {
   for (ClsKind kind = 0; kind < CLS_N_KINDS; kind++)
-    if (cls_report_count_faults (after, kind) > 0 && cls_report_count_faults (before, kind) == 0)
+    if (cls_report_count_faults (after, 1u << kind) > 0 && cls_report_count_faults (before, 1u << kind) == 0)
       return TRUE;
   return FALSE;
 }
 
+/* Whether the cause cannot bring about all that was seen. Its own findings are then more likely the side
+ * effects of another. */
+static gboolean
+is_ruled_out (ClsInquiry *inquiry, const ClsCandidate *candidate, const ClsReport *after)
+{
+  const ClsRule *rule = candidate->rule;
+
+  return cls_inquiry_has (inquiry, rule->never_causes)
+         || (rule->is_ruled_out != NULL && rule->is_ruled_out (inquiry, candidate, after));
+}
+
 static ClsSearchStep *
-follow_supported (Search *search, const ClsInquiry *inquiry, const Lead *lead, guint depth)
+follow_supported (Search *search, ClsInquiry *inquiry, const Lead *lead, guint depth)
 {
   const ClsCandidate *candidate = lead->candidate;
   g_autoptr (ClsSearchStep) step = candidate != NULL ? follow (search, inquiry, lead, depth) : NULL;
 
-  if (step == NULL || ends_right (step))
+  if (step == NULL || ends_right (step) || candidate->support == CLS_SUPPORT_CERTAIN)
     return g_steal_pointer (&step);
-  if (!cls_inquiry_is_accounted_for (inquiry, candidate))
-    return NULL;
-
-  /* With its race gone the result is no more right, so the cells were never meant to be shared. */
-  if (candidate->cause == CLS_CAUSE_UNSYNCHRONIZED_UPDATE && lead->after != NULL && step->next == NULL
-      && cls_report_count_faults (lead->after, CLS_KIND_RACE) == 0
-      && cls_report_count_faults (lead->after, CLS_KIND_WRONG_RESULT) > 0)
+  if (is_ruled_out (inquiry, candidate, step->next == NULL ? lead->after : NULL))
     return NULL;
 
   /* Faults that came with an edit, and that nothing mends, may be the edit's own doing. */
-  if (candidate->support != CLS_SUPPORT_CERTAIN && lead->after != NULL
-      && has_new_kind (inquiry->report, lead->after))
+  if (SP ("new-kind", lead->after != NULL && has_new_kind (inquiry->report, lead->after)))
     return step_new (candidate, NULL, FALSE);
   return g_steal_pointer (&step);
 }
 
-/* Once the whole group is let in, all that may be left to do is to keep it within the data. */
-static gboolean
-helps_to_finish (const ClsCandidate *candidate)
-{
-  return candidate->kind_of_switch == CLS_SWITCH_NONE
-         && (candidate->cause == CLS_CAUSE_MISSING_GUARD
-             || candidate->cause == CLS_CAUSE_MISSING_INITIALIZATION
-             || candidate->cause == CLS_CAUSE_CONDITIONAL_BARRIER);
-}
-
+/* A first step counts only if changes that follow it up make the run come out right. */
 static ClsSearchStep *
 finish (const Search *search, const ClsInquiry *inquiry, const Lead *first_step, guint depth)
 {
@@ -193,7 +185,7 @@ try_candidates (Search *search, ClsInquiry *inquiry, guint depth)
       if (supported.candidate != NULL && supported.candidate->support == CLS_SUPPORT_CERTAIN
           && candidate->support != CLS_SUPPORT_CERTAIN)
         continue;
-      if (search->is_finishing && !helps_to_finish (candidate))
+      if (search->is_finishing && (!candidate->rule->is_follow_up || cls_candidate_is_mutant (candidate)))
         continue;
       if (depth == 0)
         cls_progress_report (search->progress, (double) i / inquiry->candidates->len, "Trying fixes");
@@ -205,12 +197,14 @@ try_candidates (Search *search, ClsInquiry *inquiry, guint depth)
 
       if (candidate->is_first_step)
         {
-          if (after != NULL && (step = finish (search, inquiry, &(Lead){ candidate, after }, depth)) != NULL)
+          step = after != NULL ? finish (search, inquiry, &(Lead){ candidate, after }, depth) : NULL;
+          if (step != NULL)
             return step;
         }
       else if (candidate->support != CLS_SUPPORT_GUESS)
         keep_better (&supported, candidate, after);
-      else if (after != NULL && candidate->cause != CLS_CAUSE_MISSING_GUARD) /* which ends any overrun */
+      else if (after != NULL
+               && !SP ("guard-no-guess", g_strcmp0 (candidate->rule->cause.name, "missing-guard") == 0))
         keep_better (&guess, candidate, after);
     }
 
@@ -224,7 +218,8 @@ solve (Search *search, ClsInquiry *inquiry, guint depth)
   ClsSearchStep *step;
 
   cls_inquiry_gather (inquiry);
-  if ((step = try_candidates (search, inquiry, depth)) == NULL)
+  step = try_candidates (search, inquiry, depth);
+  if (step == NULL)
     {
       cls_inquiry_free (inquiry);
       return NULL;
@@ -237,19 +232,13 @@ solve (Search *search, ClsInquiry *inquiry, guint depth)
 }
 
 ClsSearchStep *
-cls_search (ClsInquiry *inquiry, const ClsExplainOptions *options)
+cls_search (ClsInquiry *inquiry, double seconds, const ClsProgress *progress)
 {
-  double seconds = options != NULL && options->seconds > 0 ? options->seconds : CLS_DEFAULT_EXPLAIN_SECONDS;
-  Search search;
+  Search search = { .progress = progress, .guesses = 1 };
 
   /* The user has waited out a timeout already. */
-  if (cls_inquiry_has (inquiry, CLS_KIND_TIMEOUT))
+  if (cls_inquiry_has (inquiry, CLS_ON (TIMEOUT)))
     seconds /= 4;
-  search = (Search){
-    .progress = options != NULL ? &options->progress : NULL,
-    .deadline = g_get_monotonic_time () + MIN (seconds, G_MAXINT32) * G_USEC_PER_SEC,
-    .guesses = 1,
-  };
-
+  search.deadline = g_get_monotonic_time () + MIN (seconds, G_MAXINT32) * G_USEC_PER_SEC;
   return solve (&search, inquiry, 0);
 }

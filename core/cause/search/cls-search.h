@@ -1,7 +1,6 @@
 /* Runs an inquiry's candidates, best first, until one comes out right or the budget is spent. */
 #pragma once
 
-#include "cls-explain.h"
 #include "cls-inquiry.h"
 
 /* One mistake. */
@@ -17,8 +16,8 @@ struct ClsSearchStep
   ClsSearchStep *next;
 };
 
-/* Takes @inquiry. NULL where no cause is supported. */
-ClsSearchStep *cls_search (ClsInquiry *inquiry, const ClsExplainOptions *options);
+/* Takes @inquiry. Returns NULL where no cause is supported. No trial starts after @seconds. */
+ClsSearchStep *cls_search (ClsInquiry *inquiry, double seconds, const ClsProgress *progress);
 void cls_search_step_free (ClsSearchStep *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsSearchStep, cls_search_step_free)

@@ -1,9 +1,9 @@
 #include "cls-trial.h"
 
 #include "cls-case-file.h"
+#include "cls-coincidence.h"
 #include "cls-detector.h"
-#include "cls-luck.h"
-#include "cls-switchboard.h"
+#include "cls-schema.h"
 #include "cls-work.h"
 
 #include <string.h>
@@ -19,9 +19,10 @@ struct ClsTrials
   ClsInquiry *inquiry;
   gint64 deadline;
   int builds, stops, confirmations; /* that are left */
-  gboolean stopped[CLS_N_CAUSES];   /* by a change to the case alone; its like are not tried */
-  GHashTable *tried;                /* checksums of cases */
-  GHashTable *boards;               /* by their number */
+  GHashTable
+      *stopped; /* the rules of which a change to the case alone hung or crashed; their like are not tried */
+  GHashTable *tried;   /* checksums of cases */
+  GHashTable *schemas; /* by their number */
 };
 
 ClsTrials *
@@ -36,7 +37,8 @@ cls_trials_new (ClsInquiry *inquiry, guint builds, gint64 deadline)
     .stops = MAX_STOPS,
     .confirmations = MAX_CONFIRMATIONS,
     .tried = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
-    .boards = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) cls_switchboard_free),
+    .stopped = g_hash_table_new (NULL, NULL),
+    .schemas = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) cls_schema_free),
   };
   return self;
 }
@@ -45,32 +47,20 @@ void
 cls_trials_free (ClsTrials *self)
 {
   g_hash_table_unref (self->tried);
-  g_hash_table_unref (self->boards);
+  g_hash_table_unref (self->stopped);
+  g_hash_table_unref (self->schemas);
   g_free (self);
 }
 
-guint
-cls_report_count_faults (const ClsReport *report, ClsKind kind)
+/* How often the findings of @kind were seen, notes included. */
+static guint64
+count_offences (const ClsReport *report, ClsKind kind)
 {
-  guint count = 0;
+  guint64 count = 0;
 
-  for (guint i = 0; i < report->findings->len; i++)
-    {
-      const ClsFinding *finding = cls_report_get_finding (report, i);
-
-      count += cls_finding_is_fault (finding) && (kind == CLS_N_KINDS || finding->kind == kind);
-    }
-  return count;
-}
-
-static guint
-count_findings (const ClsReport *report, ClsKind kind, int launch)
-{
-  guint count = 0;
-
-  for (guint i = 0; i < report->findings->len; i++)
-    count += cls_report_get_finding (report, i)->kind == kind
-             && (launch < 0 || cls_report_get_finding (report, i)->launch == launch);
+  CLS_FOR_EACH (ClsFinding, finding, report->findings)
+    if (finding->kind == kind)
+      count += MAX (1, finding->count);
   return count;
 }
 
@@ -80,90 +70,67 @@ count_harmless_races (const ClsReport *report)
 {
   guint64 count = 0;
 
-  for (guint i = 0; i < report->findings->len; i++)
-    {
-      const ClsFinding *finding = cls_report_get_finding (report, i);
-
-      if (finding->kind == CLS_KIND_RACE && finding->severity == CLS_SEVERITY_WARNING)
-        count += finding->count;
-    }
+  CLS_FOR_EACH (ClsFinding, finding, report->findings)
+    if (finding->kind == CLS_KIND_RACE && finding->severity == CLS_SEVERITY_WARNING)
+      count += finding->count;
   return count;
 }
 
 static gboolean
-is_right (ClsTrials *self, const ClsCandidate *candidate, const ClsReport *report)
+has_failed (const ClsReport *report)
 {
-  const ClsReport *before = self->inquiry->report;
+  return cls_run_find_failure (report->run) >= 0;
+}
+
+static gboolean
+persists (const ClsCandidate *candidate, const ClsReport *after)
+{
+  return candidate->rule->persists != NULL && candidate->rule->persists (candidate, after);
+}
+
+static gboolean
+is_right (ClsInquiry *inquiry, const ClsCandidate *candidate, const ClsReport *after)
+{
+  const ClsReport *before = inquiry->report;
+  guint faults = CLS_ON_ANY;
+
   /* A harmless race that the change leaves just as it was has nothing to do with the errors. */
-  gboolean keeps_races = cls_report_count (before, CLS_SEVERITY_ERROR) > 0
-                         && cls_inquiry_has_expectation (self->inquiry)
-                         && count_harmless_races (report) == count_harmless_races (before);
-
-  if (cls_report_count (report, CLS_SEVERITY_ERROR) > 0
-      || cls_report_count_faults (report, CLS_N_KINDS)
-             > (keeps_races ? cls_report_count_faults (report, CLS_KIND_RACE) : 0))
+  if (cls_report_count (before, CLS_SEVERITY_ERROR) > 0 && inquiry->expectation != NULL
+      && count_harmless_races (after) == count_harmless_races (before))
+    faults &= ~CLS_ON (RACE);
+  if (cls_report_count (after, CLS_SEVERITY_ERROR) > 0 || cls_report_count_faults (after, faults) > 0
+      || persists (candidate, after))
     return FALSE;
-  if (cls_run_find_failure (before->run) < 0
-      && count_findings (report, CLS_KIND_UNTRACED, -1) > count_findings (before, CLS_KIND_UNTRACED, -1))
+
+  /* Without an expectation, a run says no more of an access to padding than a note. */
+  if (inquiry->expectation == NULL && cls_inquiry_has (inquiry, CLS_ON (PADDING_ACCESS))
+      && count_offences (after, CLS_KIND_PADDING_ACCESS) > 0)
     return FALSE;
-  /* Without an expectation, a run says no more of ignored padding than a note. */
-  if ((candidate->cause == CLS_CAUSE_PADDING_IGNORED
-       || (!cls_inquiry_has_expectation (self->inquiry)
-           && cls_inquiry_has (self->inquiry, CLS_KIND_PADDING_ACCESS)))
-      && count_findings (report, CLS_KIND_PADDING_ACCESS, candidate->subject->index) > 0)
-    return FALSE;
-  return cls_inquiry_does_the_work (self->inquiry, candidate, report);
-}
-
-static guint64
-count_offences (const ClsReport *report, ClsKind kind)
-{
-  guint64 count = 0;
-
-  for (guint i = 0; i < report->findings->len; i++)
-    if (cls_report_get_finding (report, i)->kind == kind)
-      count += cls_report_get_finding (report, i)->count;
-  return count;
-}
-
-/* Whether @report still has the race @finding, between the same two lines of text. */
-static gboolean
-has_same_race (const ClsReport *report, const ClsFinding *finding)
-{
-  for (guint i = 0; finding != NULL && finding->kind == CLS_KIND_RACE && i < report->findings->len; i++)
-    {
-      const ClsFinding *other = cls_report_get_finding (report, i);
-
-      if (other->kind == CLS_KIND_RACE && other->severity == finding->severity
-          && other->launch == finding->launch && g_strcmp0 (other->buffer_name, finding->buffer_name) == 0
-          && g_strcmp0 (other->source_line, finding->source_line) == 0
-          && g_strcmp0 (cls_finding_get_other_side (other).source_line,
-                        cls_finding_get_other_side (finding).source_line)
-                 == 0)
-        return TRUE;
-    }
-  return FALSE;
+  return cls_inquiry_does_the_work (inquiry, candidate, after);
 }
 
 static gboolean
-is_better (const ClsReport *before, const ClsCandidate *candidate, const ClsReport *report)
+is_better (const ClsReport *before, const ClsCandidate *candidate, const ClsReport *after)
 {
-  ClsKind kind = candidate->finding != NULL ? candidate->finding->kind : CLS_N_KINDS;
-  gboolean hid_the_rest = cls_run_find_failure (before->run) >= 0 || kind == CLS_KIND_BARRIER_DIVERGENCE
-                          || candidate->support == CLS_SUPPORT_CERTAIN;
+  const ClsFinding *chief = candidate->finding;
+  const guint kinds = chief != NULL ? 1u << chief->kind : CLS_ON_ANY;
+  const gboolean is_certain = candidate->support == CLS_SUPPORT_CERTAIN;
 
-  if (cls_run_find_failure (report->run) >= 0 && cls_run_find_failure (before->run) < 0)
+  /* Some mistakes keep the kernel from running far enough to show the others. */
+  const gboolean hid_the_rest = has_failed (before) || kinds == CLS_ON (BARRIER_DIVERGENCE) || is_certain;
+
+  if (has_failed (after) && !has_failed (before))
     return FALSE;
   for (ClsKind other = 0; !hid_the_rest && other < CLS_N_KINDS; other++)
-    if (cls_report_count_faults (report, other) > cls_report_count_faults (before, other))
+    if (cls_report_count_faults (after, 1u << other) > cls_report_count_faults (before, 1u << other))
       return FALSE;
-  if (cls_report_count_faults (report, CLS_N_KINDS) == 0 || candidate->needs_proof
-      || (candidate->cause == CLS_CAUSE_MISSING_BARRIER && has_same_race (report, candidate->finding)))
+  if (cls_report_count_faults (after, CLS_ON_ANY) == 0 || candidate->needs_proof
+      || persists (candidate, after))
     return FALSE;
-  if (candidate->support == CLS_SUPPORT_CERTAIN
-      && count_offences (report, kind) < count_offences (before, kind))
+  if (is_certain && chief != NULL
+      && count_offences (after, chief->kind) < count_offences (before, chief->kind))
     return TRUE;
-  return cls_report_count_faults (report, kind) < cls_report_count_faults (before, kind);
+  return cls_report_count_faults (after, kinds) < cls_report_count_faults (before, kinds);
 }
 
 static gboolean
@@ -179,9 +146,8 @@ needs_build (const ClsCandidate *candidate)
 static gboolean
 has_harmless_findings (const ClsReport *report)
 {
-  for (guint i = 0; i < report->findings->len; i++)
-    if (cls_report_get_finding (report, i)->offence != NULL
-        && cls_report_get_finding (report, i)->offence->is_unused)
+  CLS_FOR_EACH (ClsFinding, finding, report->findings)
+    if (finding->offence != NULL && finding->offence->is_unused)
       return TRUE;
   return count_harmless_races (report) > 0;
 }
@@ -195,9 +161,7 @@ check (const ClsInquiry *inquiry, const ClsCase *kase, ClsRunOptions options)
 
   if (report == NULL || !options.hasty || !cls_report_is_wrong (inquiry->report)
       || !cls_report_is_right (report)
-      || cls_report_count_faults (report, CLS_KIND_RACE)
-                 + cls_report_count_faults (report, CLS_KIND_UNINITIALIZED_READ)
-             == 0)
+      || cls_report_count_faults (report, CLS_ON (RACE) | CLS_ON (UNINITIALIZED_READ)) == 0)
     return report;
   cls_report_unref (report);
   options.hasty = FALSE;
@@ -208,7 +172,7 @@ ClsRunOptions
 cls_trials_get_options (const ClsTrials *self, gboolean needs_build)
 {
   const ClsReport *before = self->inquiry->report;
-  gboolean has_run = cls_run_find_failure (before->run) < 0;
+  gboolean has_run = !has_failed (before);
   double seconds = has_run ? cls_run_get_seconds (before->run) : 0;
   double floor = has_run && !needs_build ? TIMEOUT_FLOOR_WHEN_BUILT : TIMEOUT_FLOOR;
 
@@ -227,20 +191,27 @@ run (ClsTrials *self, const ClsCandidate *candidate, const ClsCase *kase, ClsRep
   if (report == NULL)
     return verdict;
 
-  if (count_findings (report, CLS_KIND_TIMEOUT, -1) + count_findings (report, CLS_KIND_CRASH, -1) > 0)
+  if (cls_report_count_faults (report, CLS_ON (TIMEOUT) | CLS_ON (CRASH)) > 0)
     {
       self->stops--;
-      self->stopped[candidate->cause] |= !needs_build (candidate);
+      if (!needs_build (candidate))
+        g_hash_table_add (self->stopped, (gpointer) candidate->rule);
     }
-  if (is_right (self, candidate, report)
+
+  /* Faults seem to go where less is traced. */
+  if (!has_failed (before)
+      && count_offences (report, CLS_KIND_UNTRACED) > count_offences (before, CLS_KIND_UNTRACED))
+    return verdict;
+  if (is_right (self->inquiry, candidate, report)
       && (candidate->support == CLS_SUPPORT_CERTAIN
-          || !cls_inquiry_was_lucky (self->inquiry, kase, &options)))
+          || !cls_inquiry_is_coincidence (self->inquiry, kase, &options)))
     verdict = CLS_TRIAL_RIGHT;
   else if (is_better (before, candidate, report)
            && (candidate->support == CLS_SUPPORT_GUESS
                || !cls_inquiry_loses_access (self->inquiry, candidate, report)))
     verdict = CLS_TRIAL_BETTER;
-  g_debug ("verdict %d, %s: %s -> %s", verdict, cls_cause_get_name (candidate->cause), candidate->fix,
+  g_debug ("verdict %d, %s: %s -> %s", verdict, candidate->rule->cause.name,
+           cls_message_get_text (candidate->fix),
            report->findings->len > 0 ? cls_message_get_text (cls_report_get_finding (report, 0)->message)
                                      : "clean");
   if (verdict != CLS_TRIAL_NO_BETTER)
@@ -264,15 +235,15 @@ cls_trials_confirm (ClsTrials *self, const ClsCandidate *candidate, ClsReport **
 }
 
 static ClsTrialVerdict
-screen_on_board (ClsTrials *self, const ClsCandidate *candidate, ClsReport **report)
+screen_mutant (ClsTrials *self, const ClsCandidate *candidate, ClsReport **report)
 {
-  gpointer board = GUINT_TO_POINTER (cls_candidate_get_board (candidate));
+  gpointer schema = GUINT_TO_POINTER (cls_mutant_get_schema (candidate));
   g_autoptr (ClsCase) kase = NULL;
   ClsTrialVerdict verdict;
 
-  if (!g_hash_table_contains (self->boards, board))
-    g_hash_table_insert (self->boards, board, cls_switchboard_new (self->inquiry, candidate));
-  kase = cls_switchboard_dup_case (g_hash_table_lookup (self->boards, board), candidate);
+  if (!g_hash_table_contains (self->schemas, schema))
+    g_hash_table_insert (self->schemas, schema, cls_schema_new (self->inquiry, candidate));
+  kase = cls_schema_dup_case (g_hash_table_lookup (self->schemas, schema), candidate);
   verdict = kase != NULL ? run (self, candidate, kase, report) : CLS_TRIAL_NO_BETTER;
   if (verdict != CLS_TRIAL_RIGHT)
     return verdict;
@@ -310,16 +281,22 @@ cls_trials_screen (ClsTrials *self, const ClsCandidate *candidate, ClsReport **r
 
   if (!cls_candidate_has_change (candidate) || cls_trials_are_over (self))
     return CLS_TRIAL_NO_BETTER;
-  if (candidate->kind_of_switch != CLS_SWITCH_NONE)
-    return screen_on_board (self, candidate, report);
+  if (cls_candidate_is_mutant (candidate))
+    return screen_mutant (self, candidate, report);
 
   /* An endless loop seldom ends for other sizes or arguments, and each try would cost a whole timeout. */
   if (!needs_build (candidate)
-      && (self->stopped[candidate->cause] || cls_inquiry_has (self->inquiry, CLS_KIND_TIMEOUT)))
+      && (g_hash_table_contains (self->stopped, candidate->rule)
+          || cls_inquiry_has (self->inquiry, CLS_ON (TIMEOUT))))
     return CLS_TRIAL_NO_BETTER;
-  if ((kase = cls_candidate_dup_case (candidate)) == NULL || !is_new (self, kase)
-      || (needs_build (candidate) && (self->builds <= 0 || !compiles (self, candidate, kase))))
+  kase = cls_candidate_dup_case (candidate);
+  if (kase == NULL || !is_new (self, kase))
     return CLS_TRIAL_NO_BETTER;
-  self->builds -= needs_build (candidate);
+  if (needs_build (candidate))
+    {
+      if (self->builds <= 0 || !compiles (self, candidate, kase))
+        return CLS_TRIAL_NO_BETTER;
+      self->builds--;
+    }
   return run (self, candidate, kase, report);
 }

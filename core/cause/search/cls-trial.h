@@ -20,13 +20,10 @@ gboolean cls_trials_are_over (const ClsTrials *self);
 ClsRunOptions cls_trials_get_options (const ClsTrials *self, gboolean needs_build);
 
 /* Unless it is NO_BETTER, gives the run's @report. That is of the candidate's own case where the verdict
- * is RIGHT, and else may be of a switchboard. */
+ * is RIGHT, and else may be of a mutant schema. */
 ClsTrialVerdict cls_trials_screen (ClsTrials *self, const ClsCandidate *candidate, ClsReport **report);
 
 /* The same, always on the candidate's own case, and whatever is left of the budget. */
 ClsTrialVerdict cls_trials_confirm (ClsTrials *self, const ClsCandidate *candidate, ClsReport **report);
-
-/* The faults of @kind, or with CLS_N_KINDS of any. */
-guint cls_report_count_faults (const ClsReport *report, ClsKind kind);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClsTrials, cls_trials_free)

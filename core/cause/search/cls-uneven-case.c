@@ -98,7 +98,7 @@ stretch_launch (ClsCase *kase, const ClsCase *old, const GPtrArray *formulas)
           const ClsTerm *term = &g_array_index (formula->terms, ClsTerm, t);
           const ClsAxis *axis = cls_formula_find_axis (formula, t);
 
-          if (axis != NULL && (term->kind == CLS_VARIABLE_GLOBAL_ID || term->kind == CLS_VARIABLE_GROUP_ID))
+          if (axis != NULL && (term->kind == CLS_TERM_GLOBAL_ID || term->kind == CLS_TERM_GROUP_ID))
             cls_case_get_launch (kase, 0)->global.size[term->which] =
                 cls_case_get_launch (old, 0)->global.size[term->which]
                 * measure_growth (axis, &cls_case_get_buffer (old, formula->buffer)->layout,

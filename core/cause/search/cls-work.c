@@ -24,7 +24,7 @@ cls_inquiry_loses_access (ClsInquiry *self, const ClsCandidate *candidate, const
   g_autoptr (GPtrArray) formulas = NULL;
 
   /* Other groups may rightly take other branches, and an atomic stands for both a read and a write. */
-  if (candidate->support == CLS_SUPPORT_CERTAIN || candidate->cause == CLS_CAUSE_UNSYNCHRONIZED_UPDATE
+  if (candidate->support == CLS_SUPPORT_CERTAIN || candidate->merges_accesses
       || cls_run_find_failure (self->report->run) >= 0)
     return FALSE;
   formulas = cls_formulas_fit (self->engine, after->run, candidate->subject->index, self->cancellable, NULL);
@@ -100,21 +100,21 @@ is_evident (ClsInquiry *self, const ClsCandidate *candidate, const ClsCounts *co
 
   if (!has_more_anywhere (counts, before, FALSE))
     return !has_more_anywhere (before, counts, TRUE)
-           && (reaches_all || candidate->cause == CLS_CAUSE_MISSING_BARRIER);
+           && (reaches_all
+               || SP ("barrier-evident", g_strcmp0 (candidate->rule->cause.name, "missing-barrier") == 0));
   return reaches_all && coverage->touched > cls_inquiry_get_coverage (self)->touched
          && !cls_inquiry_overruns_by_data (self);
 }
 
-/* Among hundreds of slips, one may hit a stated value or two by reading some cell more often. */
+/* Among hundreds of mutants, one may hit a stated value or two by reading some cell more often. */
 static gboolean
 may_hit_by_chance (ClsInquiry *self, const ClsCandidate *candidate, const ClsReport *after,
                    const ClsCounts *counts, const ClsCoverage *coverage)
 {
   const ClsComparison *comparison = after->comparisons->pdata[0];
 
-  return candidate->kind_of_switch != CLS_SWITCH_NONE && after->comparisons->len == 1
-         && cls_case_get_expectation (self->kase, 0)->kind == CLS_EXPECT_MATRIX
-         && comparison->rows * comparison->columns <= 2
+  return cls_candidate_is_mutant (candidate) && after->comparisons->len == 1
+         && self->expectation->kind == CLS_EXPECT_MATRIX && comparison->rows * comparison->columns <= 2
          && coverage->touched <= cls_inquiry_get_coverage (self)->touched
          && has_more_anywhere (counts, cls_inquiry_get_counts (self), FALSE);
 }
@@ -131,14 +131,17 @@ cls_inquiry_does_the_work (ClsInquiry *self, const ClsCandidate *candidate, cons
     return FALSE;
   /* A result that comes right once most of the input is passed over does so by chance. */
   if (cls_report_is_right (after))
-    return coverage.unread_operands == 0 && !may_hit_by_chance (self, candidate, after, counts, &coverage)
+    return coverage.unread_operands == 0
+           && !SP ("hit-by-chance", may_hit_by_chance (self, candidate, after, counts, &coverage))
            && (coverage.unread == 0 || 2 * coverage.read > cls_inquiry_get_coverage (self)->read);
   if (candidate->needs_proof)
     return FALSE;
 
-  /* Many a slip ends a race and spoils the result. One is believed if it ends an overrun, or reaches more. */
-  if (candidate->kind_of_switch != CLS_SWITCH_NONE && !cls_inquiry_has (self, CLS_KIND_OUT_OF_BOUNDS)
-      && !cls_inquiry_has (self, CLS_KIND_BARRIER_DIVERGENCE) && coverage.touched <= touched_before)
+  /* Many mutants end a race and spoil the result. One is believed if it ends an overrun, or reaches more
+   * cells. */
+  if (cls_candidate_is_mutant (candidate)
+      && !cls_inquiry_has (self, CLS_ON (OUT_OF_BOUNDS) | CLS_ON (BARRIER_DIVERGENCE))
+      && coverage.touched <= touched_before)
     return FALSE;
   if (candidate->support == CLS_SUPPORT_GUESS)
     return is_evident (self, candidate, counts, &coverage);
@@ -165,10 +168,10 @@ cls_inquiry_keeps_values (ClsInquiry *self, const ClsCandidate *candidate, const
 {
   g_autoptr (ClsCounts) counts = NULL;
 
-  if (!candidate->keeps_values || candidate->cause != CLS_CAUSE_MISSING_GUARD)
-    return candidate->keeps_values;
+  if (!candidate->keeps_values)
+    return FALSE;
 
-  /* Work-items lie wholly past the data if every cell is still reached without them. */
+  /* A guard, say, holds back only work-items that lie wholly past the data if every cell is still reached. */
   counts = cls_inquiry_count (self, after->run, CLS_EVERY_LAUNCH);
   return !has_more_anywhere (cls_inquiry_get_counts (self), counts, TRUE);
 }

@@ -1,0 +1,54 @@
+#include "cls-ordering.h"
+
+/* Within a rank, one edit is a simpler account than several, and any mutant is simpler than another change.
+ */
+static int
+get_turn (const ClsCandidate *candidate)
+{
+  const int turn = 3 * (int) candidate->rank;
+
+  if (!cls_candidate_is_mutant (candidate))
+    return turn + 2;
+  return candidate->edits->len > 1 ? turn + 1 : turn;
+}
+
+static int
+compare_turns (gconstpointer a, gconstpointer b)
+{
+  return get_turn (*(ClsCandidate *const *) a) - get_turn (*(ClsCandidate *const *) b);
+}
+
+void
+cls_inquiry_gather (ClsInquiry *self)
+{
+  for (const ClsRule *const *rule = cls_rules; *rule != NULL; rule++)
+    if (cls_inquiry_has (self, (*rule)->symptoms))
+      CLS_FOR_EACH (ClsSubject, subject, self->subjects)
+        (*rule)->propose (self, subject);
+
+  for (const ClsRule *const *rule = cls_rules; *rule != NULL; rule++)
+    for (guint i = 0; (*rule)->claims != NULL && i < self->candidates->len; i++)
+      if ((*rule)->claims (self, self->candidates->pdata[i]))
+        ((ClsCandidate *) self->candidates->pdata[i])->rule = *rule;
+
+  /* The sort is stable, so equals stay in the order of the rules. */
+  g_ptr_array_sort (self->candidates, compare_turns);
+}
+
+static int
+get_blame (const ClsCandidate *candidate)
+{
+  int place = 0;
+
+  if (candidate->support != CLS_SUPPORT_LIKELY)
+    return -1;
+  while (cls_rules[place] != candidate->rule)
+    place++;
+  return place;
+}
+
+int
+cls_candidate_compare_blame (const ClsCandidate *a, const ClsCandidate *b)
+{
+  return get_blame (a) - get_blame (b);
+}
