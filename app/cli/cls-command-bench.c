@@ -96,7 +96,7 @@ cls_command_bench (ClsInvocation *invocation, GError **error)
     operation = cls_operation_find (invocation->argv[0], error);
   if (operation != NULL && variant != NULL)
     options.variant = cls_operation_find_variant (operation, variant, error);
-  if (*error != NULL || !cls_option_parse_type (type, &options.type, error)
+  if (operation == NULL || *error != NULL || !cls_option_parse_type (type, &options.type, error)
       || !read_sizes (size_texts, sizes, error) || !check_outputs (outputs, error))
     return CLS_EXIT_FAILED;
   engine = cls_invocation_new_engine (invocation, error);

@@ -124,6 +124,9 @@ static void
 summarize_group (ClsFootprint *self, guint launch, const ClsWorkItem *group)
 {
   const ClsRun *run = self->run;
+
+  g_return_if_fail (run != NULL);
+
   g_autofree char *name = cls_describe_work_item (run, launch, group);
   g_autofree char *size = cls_describe_range (&run->launches[launch].local);
 
