@@ -59,7 +59,7 @@ note_copy (ClsReview *review, const ClsRegion *from, const ClsRegion *to)
 }
 
 static gboolean
-is_sound (const ClsRegion *region)
+lies_within_buffer (const ClsRegion *region)
 {
   return region->buffer != NULL && region->rows <= region->buffer->size
          && region->slices <= region->buffer->size && cls_region_get_end (region) <= region->buffer->size;
@@ -72,11 +72,11 @@ follow_transfer (ClsReview *review, const ClsEvent *event)
     cls_review_note_use (review, event->from.buffer, FALSE);
   if (event->to.buffer != NULL)
     cls_review_note_use (review, event->to.buffer, TRUE);
-  if (event->to.rows == 0 && is_sound (&event->from))
+  if (event->to.rows == 0 && lies_within_buffer (&event->from))
     cls_check_read_back (review, event);
-  else if (event->from.rows == 0 && is_sound (&event->to))
+  else if (event->from.rows == 0 && lies_within_buffer (&event->to))
     note_host_write (review, &event->to);
-  else if (is_sound (&event->to))
+  else if (lies_within_buffer (&event->to))
     note_copy (review, &event->from, &event->to);
 }
 

@@ -4,7 +4,7 @@
 
 #define MAX_NUMBERS 48
 
-/* The evidence for one buffer. */
+/* What is known of one buffer's shape. */
 typedef struct
 {
   const guint8 *data; /* or NULL */
@@ -14,7 +14,7 @@ typedef struct
   const GArray *numbers; /* the integer arguments of every launch that takes the buffer */
   gsize pitch, stride;   /* in elements, or 0 */
   gboolean is_planar;    /* the launch has two dimensions or more */
-} Evidence;
+} Clues;
 
 /* The corner of a buffer, wrapped at @width, outside which all is zero. */
 typedef struct
@@ -45,7 +45,8 @@ add_number (GArray *numbers, ClsNumber value)
     g_array_append_vals (numbers, &(gsize){ (gsize) value }, 1);
 }
 
-/* Without types yet: the bits of a float or a handle make a number too large to count. */
+/* The parameters' types are not known yet. That does no harm: read as an integer, a float or a handle is too
+ * large to be taken for a size. */
 static void
 gather_numbers (ClsReview *review, const ClsRecordedLaunch *launch)
 {
@@ -101,37 +102,37 @@ cls_inference_gather (ClsReview *review)
 }
 
 static gboolean
-is_zero (const Evidence *evidence, gsize index)
+is_zero (const Clues *clues, gsize index)
 {
   static const guint8 zero[sizeof (double)];
 
-  return memcmp (evidence->data + index * evidence->element_size, zero, evidence->element_size) == 0;
+  return memcmp (clues->data + index * clues->element_size, zero, clues->element_size) == 0;
 }
 
 /* The distance from the first run of data to the second, or 0. */
 static gsize
-measure_first_gap (const Evidence *evidence)
+measure_first_gap (const Clues *clues)
 {
   gsize index = 0;
 
-  while (index < evidence->length && !is_zero (evidence, index))
+  while (index < clues->length && !is_zero (clues, index))
     index++;
-  while (index < evidence->length && is_zero (evidence, index))
+  while (index < clues->length && is_zero (clues, index))
     index++;
-  return index < evidence->length ? index : 0;
+  return index < clues->length ? index : 0;
 }
 
 /* Keeps in @best whichever is the tighter corner. */
 static void
-try_width (const Evidence *evidence, gsize width, Corner *best)
+try_width (const Clues *clues, gsize width, Corner *best)
 {
   Corner corner = { .width = width };
 
-  if (width < 2 || width >= evidence->length || evidence->length % width != 0)
+  if (width < 2 || width >= clues->length || clues->length % width != 0)
     return;
-  for (gsize start = 0; start < evidence->length && corner.columns < width; start += width)
+  for (gsize start = 0; start < clues->length && corner.columns < width; start += width)
     for (gsize column = 0; column < width; column++)
-      if (!is_zero (evidence, start + column))
+      if (!is_zero (clues, start + column))
         {
           corner.rows = start / width + 1;
           corner.columns = MAX (corner.columns, column + 1);
@@ -145,9 +146,9 @@ try_width (const Evidence *evidence, gsize width, Corner *best)
 
 /* The least size from @least to @most that the program names, or 0. */
 static gsize
-find_side (const Evidence *evidence, gsize least, gsize most)
+find_side (const Clues *clues, gsize least, gsize most)
 {
-  const GArray *lists[] = { evidence->sizes, evidence->numbers };
+  const GArray *lists[] = { clues->sizes, clues->numbers };
   gsize side = 0;
 
   for (guint list = 0; list < G_N_ELEMENTS (lists); list++)
@@ -163,12 +164,12 @@ find_side (const Evidence *evidence, gsize least, gsize most)
 
 /* Whether the program names the width of a row in vectors, or in pixels of several channels. */
 static gboolean
-names_width_in_vectors (const Evidence *evidence, gsize width)
+names_width_in_vectors (const Clues *clues, gsize width)
 {
   static const gsize lanes[] = { 2, 3, 4, 8, 16 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (lanes); i++)
-    if (width % lanes[i] == 0 && find_number (evidence->sizes, width / lanes[i]) >= 0)
+    if (width % lanes[i] == 0 && find_number (clues->sizes, width / lanes[i]) >= 0)
       return TRUE;
   return FALSE;
 }
@@ -176,32 +177,33 @@ names_width_in_vectors (const Evidence *evidence, gsize width)
 /* Padding shows as data that keeps to a corner, whose width or area the program names. In a result that may
  * also be work left undone, so only where the data @is_input may the width be named in vectors. */
 static gboolean
-infer_padding (const Evidence *evidence, gboolean is_input, ClsLayout *layout)
+infer_padding (const Clues *clues, gboolean is_input, ClsLayout *layout)
 {
   Corner corner = { 0 };
 
-  if (evidence->data == NULL)
+  if (clues->data == NULL)
     return FALSE;
-  try_width (evidence, evidence->pitch, &corner);
-  for (guint i = 0; i < evidence->numbers->len; i++)
-    try_width (evidence, get_number (evidence->numbers, i), &corner);
-  try_width (evidence, measure_first_gap (evidence), &corner);
+  try_width (clues, clues->pitch, &corner);
+  for (guint i = 0; i < clues->numbers->len; i++)
+    try_width (clues, get_number (clues->numbers, i), &corner);
+  try_width (clues, measure_first_gap (clues), &corner);
   if (corner.width == 0)
     return FALSE;
 
-  const gsize stored_rows = evidence->length / corner.width;
+  const gsize stored_rows = clues->length / corner.width;
   const gsize area = corner.rows * corner.columns;
   /* A kernel that goes cell by cell is told only how many there are. */
-  const gboolean is_counted = corner.columns > 1 && find_number (evidence->sizes, area) >= 0;
-  gsize columns = is_counted ? corner.columns : find_side (evidence, corner.columns, corner.width - 1);
-  const gsize rows = is_counted ? corner.rows : find_side (evidence, corner.rows, stored_rows);
+  const gboolean is_counted = corner.columns > 1 && find_number (clues->sizes, area) >= 0;
+  gsize columns = is_counted ? corner.columns : find_side (clues, corner.columns, corner.width - 1);
+  const gsize rows = is_counted ? corner.rows : find_side (clues, corner.rows, stored_rows);
   const gboolean is_full = 2 * corner.n_cells >= area;
 
-  if (columns == 0 && is_input && names_width_in_vectors (evidence, corner.columns))
+  if (columns == 0 && is_input && names_width_in_vectors (clues, corner.columns))
     columns = corner.columns;
   if (columns == 0 || (!is_full && (rows != corner.rows || columns != corner.columns)))
     return FALSE;
-  /* A named height that is only the stored one says less than the data does. */
+  /* If the only height that the program names is the stored one, the data's own height is the better guess.
+   */
   *layout = (ClsLayout){ rows != 0 && rows < stored_rows ? rows : corner.rows, columns, stored_rows,
                          corner.width, CLS_ORDER_ROW };
   return TRUE;
@@ -210,37 +212,37 @@ infer_padding (const Evidence *evidence, gboolean is_input, ClsLayout *layout)
 /* Two of the first @n_sizes sizes whose product is the length. Rows are usually passed before columns, and
  * launched after them. */
 static gsize
-find_factor (const Evidence *evidence, guint n_sizes)
+find_factor (const Clues *clues, guint n_sizes)
 {
   for (guint i = 0; i < n_sizes; i++)
     for (guint j = i; j < n_sizes; j++)
-      if (get_number (evidence->sizes, i) * get_number (evidence->sizes, j) == evidence->length)
-        return get_number (evidence->sizes, i >= evidence->n_arguments ? i : j);
+      if (get_number (clues->sizes, i) * get_number (clues->sizes, j) == clues->length)
+        return get_number (clues->sizes, i >= clues->n_arguments ? i : j);
   return 0;
 }
 
 /* The length of a row; the whole length for a vector. */
 static gsize
-infer_width (const Evidence *evidence)
+infer_width (const Clues *clues)
 {
-  const gsize length = evidence->length;
-  const int named = find_number (evidence->sizes, length);
+  const gsize length = clues->length;
+  const int named = find_number (clues->sizes, length);
   gsize width;
 
-  if (evidence->pitch > 0 && length % evidence->pitch == 0)
-    return evidence->pitch;
-  if (evidence->stride > 0 && length % evidence->stride == 0)
-    return evidence->stride;
-  if (named >= 0 && (guint) named < evidence->n_arguments)
+  if (clues->pitch > 0 && length % clues->pitch == 0)
+    return clues->pitch;
+  if (clues->stride > 0 && length % clues->stride == 0)
+    return clues->stride;
+  if (named >= 0 && (guint) named < clues->n_arguments)
     return length;
-  if ((width = find_factor (evidence, evidence->n_arguments)) != 0)
+  if ((width = find_factor (clues, clues->n_arguments)) != 0)
     return width;
-  if (named < 0 && (width = find_factor (evidence, evidence->sizes->len)) != 0)
+  if (named < 0 && (width = find_factor (clues, clues->sizes->len)) != 0)
     return width;
 
   for (width = 1; width * width < length;)
     width++;
-  return evidence->is_planar && width * width == length ? width : length;
+  return clues->is_planar && width * width == length ? width : length;
 }
 
 static GArray *
@@ -295,7 +297,7 @@ find_stride (const GPtrArray *formulas, guint buffer)
 }
 
 /* Memory alone cannot tell a column-major matrix from its transpose; what the kernel calls its variables can.
- * This only turns the picture, and only where no buffer speaks against it. */
+ * The answer changes only how the buffers are shown, and one stride named like a row makes it no. */
 static gboolean
 steps_by_columns (const GPtrArray *formulas, guint n_buffers)
 {
@@ -332,37 +334,37 @@ borrow_padding (ClsLayout *layouts, const gboolean *has_data, guint n_buffers, g
 }
 
 static gboolean
-holds_data (const Evidence *evidence)
+holds_data (const Clues *clues)
 {
-  for (gsize i = 0; evidence->data != NULL && i < evidence->length; i++)
-    if (!is_zero (evidence, i))
+  for (gsize i = 0; clues->data != NULL && i < clues->length; i++)
+    if (!is_zero (clues, i))
       return TRUE;
   return FALSE;
 }
 
 static const guint8 *
-get_whole (GBytes *bytes, const Evidence *evidence)
+get_whole (GBytes *bytes, const Clues *clues)
 {
-  return bytes != NULL && g_bytes_get_size (bytes) >= evidence->length * evidence->element_size
+  return bytes != NULL && g_bytes_get_size (bytes) >= clues->length * clues->element_size
              ? g_bytes_get_data (bytes, NULL)
              : NULL;
 }
 
-/* Returns whether the buffer's own data spoke. */
+/* Returns whether the buffer had data of its own to infer from. */
 static gboolean
-infer_layout (Evidence *evidence, const ClsBuffer *buffer, GBytes *after, ClsLayout *layout)
+infer_layout (Clues *clues, const ClsBuffer *buffer, GBytes *after, ClsLayout *layout)
 {
-  const gsize width = infer_width (evidence);
+  const gsize width = infer_width (clues);
 
-  *layout = cls_layout_dense (evidence->length / width, width);
-  evidence->data = get_whole (buffer->raw, evidence);
-  if (holds_data (evidence))
+  *layout = cls_layout_dense (clues->length / width, width);
+  clues->data = get_whole (buffer->raw, clues);
+  if (holds_data (clues))
     {
-      infer_padding (evidence, TRUE, layout);
+      infer_padding (clues, TRUE, layout);
       return TRUE;
     }
-  evidence->data = get_whole (after, evidence);
-  return infer_padding (evidence, FALSE, layout);
+  clues->data = get_whole (after, clues);
+  return infer_padding (clues, FALSE, layout);
 }
 
 static gboolean
@@ -397,7 +399,7 @@ cls_infer_layouts (ClsReview *review, ClsLaunchCase *launch, const ClsRun *run)
       const ClsBufferState *state =
           cls_review_get_state (review, cls_launch_case_get_extent (launch, i)->buffer);
       const ClsTerm *stride = find_stride (formulas, i);
-      Evidence evidence = {
+      Clues clues = {
         .length = cls_layout_get_length (&buffer->layout),
         .element_size = cls_type_get_size (buffer->type),
         .sizes = sizes,
@@ -409,7 +411,7 @@ cls_infer_layouts (ClsReview *review, ClsLaunchCase *launch, const ClsRun *run)
       };
 
       has_data[i] = infer_layout (
-          &evidence, buffer, run != NULL ? cls_matrix_get_bytes (run->buffers[i].after) : NULL, &layouts[i]);
+          &clues, buffer, run != NULL ? cls_matrix_get_bytes (run->buffers[i].after) : NULL, &layouts[i]);
     }
 
   const gboolean by_columns = steps_by_columns (formulas, n_buffers);

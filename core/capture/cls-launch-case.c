@@ -103,8 +103,8 @@ may_write (const ClsEvent *event, const ClsRecordedBuffer *root)
   return FALSE;
 }
 
-/* What a launch waited for may be recorded after it, though before its snapshot, and may have set anything.
- */
+/* A launch may wait for a command that was recorded after it. If such a command comes before the launch's
+ * snapshot and can write the buffer, all of the buffer counts as set. */
 static void
 allow_for_late_writes (ClsReview *review, const ClsSnapshot *snapshot)
 {

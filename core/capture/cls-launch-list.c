@@ -113,7 +113,8 @@ describe_form (const Series *series, const ClsRecordedLaunch *launch)
   return g_string_free (form, FALSE);
 }
 
-/* A version never comes back, so a launch whose data is an earlier one's is one that changes nothing. */
+/* A buffer's version grows with every change. So two launches get one description only if no buffer has
+ * changed between them, and then the second needs no check. */
 static char *
 describe_data (const ClsReview *review, const char *form, const ClsRecordedLaunch *launch)
 {
@@ -154,6 +155,14 @@ add_entry (ClsLaunchList *self, Series *series, const ClsRecordedLaunch *launch,
   return series->entry = cls_review_add_entry (self->review, launch->kernel->name, launch, kase, error);
 }
 
+/* An entry without a case, for launches that are not checked. Adding it cannot fail. */
+static void
+add_unchecked_entry (ClsLaunchList *self, Series *series, const ClsRecordedLaunch *launch)
+{
+  cls_review_get_entry (self->review, add_entry (self, series, launch, NULL, NULL))->verdict =
+      CLS_MARK_UNCHECKED;
+}
+
 /* Counts @launch in @entry, with its refusal if there was one. */
 static void
 count_launch (ClsLaunchList *self, const ClsEvent *event, int entry, gboolean was_checked)
@@ -169,33 +178,26 @@ count_launch (ClsLaunchList *self, const ClsEvent *event, int entry, gboolean wa
 }
 
 /* Takes @obstacle. */
-static gboolean
-add_untraced (ClsLaunchList *self, Series *series, const ClsEvent *event, ClsMessage *obstacle,
-              GError **error)
+static void
+add_untraced (ClsLaunchList *self, Series *series, const ClsEvent *event, ClsMessage *obstacle)
 {
   const ClsRecordedLaunch *launch = event->launch;
   g_autoptr (ClsFinding) finding =
       cls_finding_new (CLS_KIND_UNTRACED, N_ ("%s was not checked: %p."), launch->kernel->name, obstacle);
 
   if (series->entry < 0 || cls_review_get_entry (self->review, series->entry)->case_path != NULL)
-    {
-      if (add_entry (self, series, launch, NULL, error) < 0)
-        return FALSE;
-      cls_review_get_entry (self->review, series->entry)->verdict = CLS_MARK_UNCHECKED;
-    }
+    add_unchecked_entry (self, series, launch);
   count_launch (self, event, series->entry, FALSE);
   if (launch->status != 0)
-    return TRUE;
-
+    return;
   cls_review_add_finding (self->review, g_steal_pointer (&finding), series->entry, NULL);
   cls_launch_assume_writes (self->review, launch);
-  return TRUE;
 }
 
 /* The host's mistake is known already, so the case is saved for a look, and not run. */
 static gboolean
-add_unsound (ClsLaunchList *self, Series *series, const ClsEvent *event, ClsLaunchCase *launch,
-             const char *form, GError **error)
+add_with_bad_arguments (ClsLaunchList *self, Series *series, const ClsEvent *event, ClsLaunchCase *launch,
+                        const char *form, GError **error)
 {
   int entry =
       series->n_entries < MAX_ENTRIES_PER_KERNEL ? find_entry (self->entries_by_form, form) : series->entry;
@@ -271,7 +273,10 @@ trace_launch (ClsLaunchList *self, Series *series, const ClsEvent *event, ClsLau
   if (g_cancellable_set_error_if_cancelled (self->review->cancellable, error))
     return FALSE;
   if (report == NULL)
-    return add_untraced (self, series, event, cls_message_new ("%s", failure->message), error);
+    {
+      add_untraced (self, series, event, cls_message_new ("%s", failure->message));
+      return TRUE;
+    }
 
   int entry = choose_entry (self, series, event->launch, form, report);
 
@@ -310,29 +315,26 @@ check_launch (ClsLaunchList *self, Series *series, const ClsEvent *event, const 
   g_autoptr (ClsLaunchCase) launch = cls_launch_case_new (self->review, event->launch, &failure);
 
   if (launch == NULL)
-    return add_untraced (self, series, event, cls_message_new ("%s", failure->message), error);
+    {
+      add_untraced (self, series, event, cls_message_new ("%s", failure->message));
+      return TRUE;
+    }
   if (!cls_launch_has_sound_arguments (event->launch, launch->kernel))
-    return add_unsound (self, series, event, launch, form, error);
+    return add_with_bad_arguments (self, series, event, launch, form, error);
   return trace_launch (self, series, event, launch, form, data, error);
 }
 
-static gboolean
-skip_launch (ClsLaunchList *self, Series *series, const ClsEvent *event, const char *form, Omission *omission,
-             GError **error)
+static void
+skip_launch (ClsLaunchList *self, Series *series, const ClsEvent *event, const char *form, Omission *omission)
 {
   const int same_form = find_entry (self->entries_by_form, form);
 
   if (series->entry < 0)
-    {
-      if (add_entry (self, series, event->launch, NULL, error) < 0)
-        return FALSE;
-      cls_review_get_entry (self->review, series->entry)->verdict = CLS_MARK_UNCHECKED;
-    }
+    add_unchecked_entry (self, series, event->launch);
   if (omission->count++ == 0)
     omission->first = event->launch->number;
   count_launch (self, event, same_form >= 0 ? same_form : series->entry, FALSE);
   cls_launch_assume_writes (self->review, event->launch);
-  return TRUE;
 }
 
 /* Past the deadline, each kernel's first launches are still worth their time. */
@@ -368,9 +370,6 @@ cls_launch_list_add (ClsLaunchList *self, const ClsEvent *event, GError **error)
   Series *series = ensure_series (self, launch->kernel);
   ClsMessage *obstacle = cls_launch_find_obstacle (self->review, launch);
 
-  if (obstacle != NULL)
-    return add_untraced (self, series, event, obstacle, error);
-
   g_autofree char *form = describe_form (series, launch), *data = describe_data (self->review, form, launch);
   const int same_data =
       cls_annotations_concern (self->annotations, launch) ? -1 : find_entry (self->checked_data, data);
@@ -378,13 +377,16 @@ cls_launch_list_add (ClsLaunchList *self, const ClsEvent *event, GError **error)
       launch->status == 0
       && cls_launch_has_sound_arguments (launch, cls_review_find_kernel (self->review, launch->kernel));
 
-  if (needs_contents && !has_time_for (self, series, launch))
-    return skip_launch (self, series, event, form, &series->late, error);
-  if (needs_contents && !cls_launch_has_contents (self->review, launch))
-    return skip_launch (self, series, event, form, &series->unknown, error);
-  if (same_data < 0)
+  if (obstacle != NULL)
+    add_untraced (self, series, event, obstacle);
+  else if (needs_contents && !has_time_for (self, series, launch))
+    skip_launch (self, series, event, form, &series->late);
+  else if (needs_contents && !cls_launch_has_contents (self->review, launch))
+    skip_launch (self, series, event, form, &series->unknown);
+  else if (same_data >= 0)
+    count_launch (self, event, same_data, TRUE);
+  else
     return check_launch (self, series, event, form, data, error);
-  count_launch (self, event, same_data, TRUE);
   return TRUE;
 }
 

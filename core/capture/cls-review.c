@@ -83,7 +83,6 @@ cls_review_new (ClsEngine *engine, const char *folder, const ClsCaptureOptions *
     .summary = g_key_file_new (),
     .capture = cls_capture_new (folder, cls_engine_get_device (engine)),
     .builds = g_ptr_array_new_with_free_func ((GDestroyNotify) cls_prepared_build_free),
-    .labels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .findings = g_array_new (FALSE, FALSE, sizeof (PlacedFinding)),
   };
   g_ptr_array_set_size (self->builds, (int) self->recording->builds->len);
@@ -118,7 +117,6 @@ cls_review_free (ClsReview *self)
   g_free (self->states);
   g_free (self->is_probe);
   g_array_unref (self->findings);
-  g_hash_table_unref (self->labels);
   g_ptr_array_unref (self->builds);
   g_clear_pointer (&self->capture, cls_capture_unref);
   g_key_file_unref (self->summary);
@@ -205,8 +203,13 @@ cls_review_find_kernel (ClsReview *self, const ClsRecordedKernel *kernel)
 char *
 cls_review_dup_label (const ClsReview *self, const char *kernel)
 {
-  const guint n_earlier = GPOINTER_TO_UINT (g_hash_table_lookup (self->labels, kernel));
-  char *label = n_earlier > 0 ? g_strdup_printf ("%s-%u", kernel, n_earlier + 1) : g_strdup (kernel);
+  guint n_earlier = 0;
+  char *label;
+
+  for (guint i = 0; i < self->capture->launches->len; i++)
+    if (g_str_equal (cls_capture_get_launch (self->capture, i)->kernel, kernel))
+      n_earlier++;
+  label = n_earlier > 0 ? g_strdup_printf ("%s-%u", kernel, n_earlier + 1) : g_strdup (kernel);
 
   return g_strcanon (label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
 }
@@ -264,8 +267,6 @@ cls_review_add_entry (ClsReview *self, const char *kernel, const ClsRecordedLaun
       entry->number = launch->number;
     }
   g_ptr_array_add (self->capture->launches, entry);
-  g_hash_table_insert (self->labels, g_strdup (kernel),
-                       GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (self->labels, kernel)) + 1));
   return (int) self->capture->launches->len - 1;
 }
 

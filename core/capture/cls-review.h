@@ -56,7 +56,6 @@ typedef struct
   guint position;     /* the event at hand */
   GPtrArray *builds;  /* of ClsPreparedBuild or NULL, by id */
   ClsBufferState *states; /* by id */
-  GHashTable *labels;     /* kernel name to how many entries it has */
   GArray *findings;       /* with their positions and builds */
   double explaining_seconds;
 

@@ -65,9 +65,8 @@ set_cells (ClsBuffer *buffer, const double *cells)
       buffer, cls_matrix_new_from_doubles (buffer->type, buffer->layout.rows, buffer->layout.columns, cells));
 }
 
-/* Positive, so that a lost term always shows, and with halves, so that a kernel which truncates does. Only
- * every
- * @n_runs-th term, from the @turn-th on, is not zero. */
+/* The numbers are positive, so that a lost term always shows, and include halves, so that a kernel which
+ * truncates shows too. Only every @n_runs-th term, from the @turn-th on, is not zero. */
 static void
 fill_with_small_numbers (const Doubt *self, ClsBuffer *buffer, guint turn, guint n_runs)
 {
@@ -90,7 +89,8 @@ is_all_zeros (const ClsMatrix *matrix)
   return bytes[0] == 0 && memcmp (bytes, bytes + 1, size - 1) == 0;
 }
 
-/* Another buffer may hold what the host worked out from an operand, and would not follow it. */
+/* Another buffer may hold what the host worked out from an operand, and would not match the operand's new
+ * data. */
 static gboolean
 has_other_data (const Doubt *self)
 {
@@ -219,7 +219,8 @@ dup_disturbed_result (const Doubt *self, double share, guint32 seed)
 }
 
 /* Raises @movements to how far one disturbance moves each cell, and returns whether it moves any. Only a
- * movement that shrinks with the disturbance counts: a jump comes of a test on the data, and excuses nothing.
+ * movement that shrinks with the disturbance counts. A jump means that a branch went the other way, which
+ * says nothing about rounding.
  */
 static gboolean
 measure_movements (const Doubt *self, double share, double *movements)
@@ -254,7 +255,7 @@ has_unexplained_cell (const ClsComparison *comparison, const double *movements)
   return FALSE;
 }
 
-/* Puts the wrong cells in doubt, if every one of them could be what is left of large inputs. */
+/* Makes the wrong cells undecided, if each one's error could come from cancellation among large inputs. */
 static void
 doubt_wrong_cells (ClsComparison *comparison, const ClsStatedValues *stated, double largest_input)
 {

@@ -160,7 +160,7 @@ find_obstacle (const ClsRun *run, const ClsLaunch *launch, ClsLaunchRun *result)
   if (result->kernel->obstacle.reason != NULL)
     {
       result->omitted_at = result->kernel->obstacle.location;
-      return g_strdup (result->kernel->obstacle.reason);
+      return g_strdup (_ (result->kernel->obstacle.reason));
     }
   if (cls_range_get_total (&launch->global) >= CLS_ITEM_MASK)
     return g_strdup_printf (_ ("it has more than %u work-items"), CLS_ITEM_MASK - 1);

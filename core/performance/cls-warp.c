@@ -1,5 +1,5 @@
-/* A trace has each work-item's accesses, but not which of them a GPU would make together. Those are taken to
- * be the same site's, between the same barriers, made for the same time by each work-item. */
+/* A trace has each work-item's accesses, but not which of them a GPU would make together. The model groups
+ * the accesses that are at one site, between the same barriers, and each work-item's n-th there. */
 #include "cls-warp.h"
 
 typedef struct
@@ -15,7 +15,7 @@ typedef struct
   guint64 key;
   GArray *requests;           /* of guint: places in the warp */
   guint turns[CLS_WARP_SIZE]; /* how many each work-item has made */
-} Series;
+} SiteRequests;
 
 typedef struct
 {
@@ -121,7 +121,7 @@ divide_up (gsize size, gsize unit)
   return (size + unit - 1) / unit;
 }
 
-/* Until now, @request's lines are its elements' offsets. */
+/* On entry @request's lines hold the byte offsets of its elements. They are replaced by cache lines. */
 static void
 price_request (ClsWarpRequest *request, gsize element_size)
 {
@@ -153,38 +153,38 @@ price_request (ClsWarpRequest *request, gsize element_size)
 }
 
 static void
-free_series (gpointer data)
+free_site_requests (gpointer data)
 {
-  g_array_unref (((Series *) data)->requests);
+  g_array_unref (((SiteRequests *) data)->requests);
   g_free (data);
 }
 
-static Series *
-ensure_series (GHashTable *table, const ClsAccess *access)
+static SiteRequests *
+ensure_site_requests (GHashTable *table, const ClsAccess *access)
 {
   const guint64 key = (guint64) access->epoch << 36 ^ (guint64) access->object << 21
                       ^ (guint64) access->site << 1 ^ !!access->is_write;
-  Series *series = g_hash_table_lookup (table, &key);
+  SiteRequests *site = g_hash_table_lookup (table, &key);
 
-  if (series == NULL)
+  if (site == NULL)
     {
-      series = g_new0 (Series, 1);
-      series->key = key;
-      series->requests = g_array_new (FALSE, FALSE, sizeof (guint));
-      g_hash_table_add (table, series);
+      site = g_new0 (SiteRequests, 1);
+      site->key = key;
+      site->requests = g_array_new (FALSE, FALSE, sizeof (guint));
+      g_hash_table_add (table, site);
     }
-  return series;
+  return site;
 }
 
 static ClsWarpRequest *
-find_request (ClsWarp *self, const ClsProgram *program, Series *series, const Placed *placed,
+find_request (ClsWarp *self, const ClsProgram *program, SiteRequests *site, const Placed *placed,
               GByteArray *element_sizes)
 {
   const ClsAccess *access = placed->access;
-  guint *turn = &series->turns[placed->lane];
+  guint *turn = &site->turns[placed->lane];
 
   *turn += access->lane == 0 || *turn == 0;
-  if (*turn > series->requests->len)
+  if (*turn > site->requests->len)
     {
       const ClsWarpRequest request = {
         .site = access->site,
@@ -196,30 +196,32 @@ find_request (ClsWarp *self, const ClsProgram *program, Series *series, const Pl
         .lines = g_array_new (FALSE, FALSE, sizeof (gint64)),
       };
 
-      g_array_append_val (series->requests, self->requests->len);
+      g_array_append_val (site->requests, self->requests->len);
       g_array_append_val (self->requests, request);
       g_byte_array_append (element_sizes, &(guint8){ cls_type_get_size (access->type) }, 1);
     }
-  return &g_array_index (self->requests, ClsWarpRequest, g_array_index (series->requests, guint, *turn - 1));
+  return &g_array_index (self->requests, ClsWarpRequest, g_array_index (site->requests, guint, *turn - 1));
 }
 
 static guint
-hash_series (gconstpointer series)
+hash_site_requests (gconstpointer site)
 {
-  return (guint) (*(const guint64 *) series * 0x9e3779b97f4a7c15u >> 32);
+  return (guint) (*(const guint64 *) site * 0x9e3779b97f4a7c15u >> 32);
 }
 
 static ClsWarp *
 gather_warp (const Grid *grid, const Placed *accesses, gsize n_accesses)
 {
-  g_autoptr (GHashTable) table = g_hash_table_new_full (hash_series, g_int64_equal, free_series, NULL);
+  g_autoptr (GHashTable) table =
+      g_hash_table_new_full (hash_site_requests, g_int64_equal, free_site_requests, NULL);
   g_autoptr (GByteArray) element_sizes = g_byte_array_new ();
   ClsWarp *self = warp_new (grid, accesses);
 
   for (const Placed *placed = accesses; placed < accesses + n_accesses; placed++)
     {
-      ClsWarpRequest *request = find_request (self, grid->run->launches[grid->launch].program,
-                                              ensure_series (table, placed->access), placed, element_sizes);
+      ClsWarpRequest *request =
+          find_request (self, grid->run->launches[grid->launch].program,
+                        ensure_site_requests (table, placed->access), placed, element_sizes);
 
       request->active |= 1u << placed->lane;
       request->n_elements++;
@@ -246,10 +248,10 @@ compare_warps (gconstpointer left, gconstpointer right)
   return (a->warp > b->warp) - (a->warp < b->warp);
 }
 
-/* A trace that was cut ends within one stretch between barriers, or within one warp, whose requests would
- * seem to lack work-items. */
+/* A trace that was cut short ends in the middle of a warp, or of a stretch between barriers. Requests from
+ * that part would seem to lack work-items, so it is left out. */
 static gboolean
-is_torn (const Placed *placed, const Placed *last)
+is_in_unfinished_part (const Placed *placed, const Placed *last)
 {
   if (last->access->epoch > 0)
     return placed->group == last->group && placed->access->epoch == last->access->epoch;
@@ -275,7 +277,7 @@ place_accesses (const Grid *grid, const ClsTrace *trace)
 
       placed.access = access;
       if (access->launch == grid->launch && access->object >= 0
-          && !(trace->is_cut && is_torn (&placed, &last)))
+          && !(trace->is_cut && is_in_unfinished_part (&placed, &last)))
         g_array_append_val (places, placed);
     }
   g_array_sort (places, compare_warps); /* stable, so each work-item keeps its order */

@@ -1,17 +1,18 @@
-/* The evidence is what the program did next. The events are walked backwards, so that this is known. */
+/* Whether a failed call was a probe shows in what the program did next, so the events are walked backwards.
+ */
 #include "cls-probing.h"
 
 #include <CL/cl.h>
 
 typedef struct
 {
-  gboolean has_launched; /* a launch was accepted */
-  gboolean has_stumbled; /* a call failed that was no probe, as one does that is given what was never made */
-  gboolean has_null_pointer; /* a launch was given one, as for a buffer that was never made */
+  gboolean has_launched;     /* a launch was accepted */
+  gboolean has_failed_call;  /* other than a probe: it may have needed what an earlier call failed to make */
+  gboolean has_null_pointer; /* among a launch's arguments, perhaps for a buffer that was never made */
   GHashTable *next_launches; /* a kernel's name to its next launch that was accepted */
 } Future;
 
-/* Its failure is itself the answer, whatever follows. */
+/* Whether the call only asks what the device has or can do, so that failing is a normal answer. */
 static gboolean
 is_question (const ClsRecording *recording, const ClsEvent *event)
 {
@@ -31,7 +32,7 @@ did_without (const ClsEvent *event, const Future *future)
     return FALSE;
   if (g_str_has_suffix (event->function, "Buffer") && future->has_null_pointer)
     return event->kind == CLS_EVENT_BUFFER && event->buffer->size == 0;
-  return future->has_launched && !future->has_stumbled;
+  return future->has_launched && !future->has_failed_call;
 }
 
 static gboolean
@@ -88,7 +89,7 @@ cls_find_probes (const ClsRecording *recording)
           is_probe[i] = event->kind == CLS_EVENT_LAUNCH
                             ? was_tried_again (event->launch, &future)
                             : is_question (recording, event) || did_without (event, &future);
-          future.has_stumbled |= !is_probe[i] && !g_str_has_prefix (event->function, "clRelease");
+          future.has_failed_call |= !is_probe[i] && !g_str_has_prefix (event->function, "clRelease");
         }
     }
   return is_probe;

@@ -362,21 +362,14 @@ read_release (Reader *reader)
 }
 
 static void
-read_sharing (Reader *reader)
+read_buffer_event (Reader *reader)
 {
   const ClsRecordedBuffer *buffer = read_object (reader, 1, reader->buffers);
+  const ClsEventKind kind =
+      g_str_equal (reader->fields[0], "shared") ? CLS_EVENT_SHARING : CLS_EVENT_UNORDERED;
 
   if (buffer != NULL)
-    add_event (reader, CLS_EVENT_SHARING, NULL, 0)->buffer = buffer;
-}
-
-static void
-read_unordered (Reader *reader)
-{
-  const ClsRecordedBuffer *buffer = read_object (reader, 1, reader->buffers);
-
-  if (buffer != NULL)
-    add_event (reader, CLS_EVENT_UNORDERED, NULL, 0)->buffer = buffer;
+    add_event (reader, kind, NULL, 0)->buffer = buffer;
 }
 
 static void
@@ -473,14 +466,29 @@ static const struct
   guint n_fields;
   void (*read) (Reader *reader);
 } records[] = {
-  { "argument", 6, read_argument }, { "launch", 8, read_launch },       { "contents", 4, read_contents },
-  { "write", 10, read_transfer },   { "read", 10, read_transfer },      { "copy", 17, read_transfer },
-  { "buffer", 7, read_buffer },     { "release", 2, read_release },     { "shared", 2, read_sharing },
-  { "kernel", 6, read_kernel },     { "clone", 3, read_clone },         { "source", 5, read_source },
-  { "include", 5, read_include },   { "link", 3, read_link },           { "built", 5, read_built },
-  { "refused", 3, read_refusal },   { "fail", 3, read_failure },        { "start", 2, read_start },
-  { "part", 5, read_contents },     { "foreign", 2, read_foreign },     { "unseen", 2, read_unseen },
-  { "indirect", 2, read_indirect }, { "unordered", 2, read_unordered },
+  { "argument", 6, read_argument },
+  { "launch", 8, read_launch },
+  { "contents", 4, read_contents },
+  { "write", 10, read_transfer },
+  { "read", 10, read_transfer },
+  { "copy", 17, read_transfer },
+  { "buffer", 7, read_buffer },
+  { "release", 2, read_release },
+  { "shared", 2, read_buffer_event },
+  { "kernel", 6, read_kernel },
+  { "clone", 3, read_clone },
+  { "source", 5, read_source },
+  { "include", 5, read_include },
+  { "link", 3, read_link },
+  { "built", 5, read_built },
+  { "refused", 3, read_refusal },
+  { "fail", 3, read_failure },
+  { "start", 2, read_start },
+  { "part", 5, read_contents },
+  { "foreign", 2, read_foreign },
+  { "unseen", 2, read_unseen },
+  { "indirect", 2, read_indirect },
+  { "unordered", 2, read_buffer_event },
 };
 
 static gboolean

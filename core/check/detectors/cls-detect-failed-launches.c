@@ -5,7 +5,8 @@
 
 #define MAX_BUILD_ERRORS 5
 
-/* The replay of a launch that the program itself made shows nothing about the program by failing. */
+/* Where the program's own driver accepted the launch, a refusal here only means that it could not be checked.
+ */
 static ClsFinding *
 refusal_new (ClsKind kind, gboolean is_replays_fault, ClsMessage *message)
 {

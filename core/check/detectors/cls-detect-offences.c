@@ -109,7 +109,7 @@ tell_subscript (Scene *scene)
                           scene->who, scene->sample->offset, scene->site->text, scene->site->extent - 1);
 }
 
-/* Work-items that all store one value, and read it back later, get the same whoever is first. */
+/* If all work-items store the same value, and read it back only later, their order cannot matter. */
 static gboolean
 is_harmless (const Scene *scene, const ClsSite *other)
 {

@@ -104,7 +104,7 @@ describe_difference (const ClsBuffer *buffer, const ClsComparison *comparison, g
   return cls_message_new (N_ ("%s is %s where %s is expected"), name, actual, expected);
 }
 
-/* A wrong cell that a work-item wrote says more than one that was left alone. */
+/* Prefers a cell that was written, since that has a work-item and a line to show. */
 static gsize
 find_wrong_cell (const ClsRun *run, const ClsComparison *comparison)
 {
