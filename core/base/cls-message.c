@@ -70,12 +70,20 @@ static intmax_t
 read_integer (const Conversion *conversion, va_list *values)
 {
   const gboolean is_signed = conversion->letter == 'd' || conversion->letter == 'i';
+  const gboolean is_long = *conversion->length == 'l' || *conversion->length == 'z';
 
   if (g_str_has_prefix (conversion->length, "ll") || *conversion->length == 'j')
     return va_arg (*values, intmax_t);
-  if (*conversion->length == 'l' || *conversion->length == 'z')
-    return is_signed ? (intmax_t) va_arg (*values, long) : (intmax_t) va_arg (*values, unsigned long);
-  return is_signed ? (intmax_t) va_arg (*values, int) : (intmax_t) va_arg (*values, unsigned);
+  if (is_long)
+    {
+      const long value = va_arg (*values, long);
+
+      return is_signed ? value : (intmax_t) (unsigned long) value;
+    }
+
+  const int value = va_arg (*values, int);
+
+  return is_signed ? value : (intmax_t) (unsigned) value;
 }
 
 static char *

@@ -115,7 +115,7 @@ describe_partial_result (ClsReview *review, const ClsEvent *event, gsize n_unset
   const ClsBufferState *state = cls_review_get_state (review, event->from.buffer);
   const ClsKernel *kernel = cls_review_find_kernel (review, state->writer->kernel);
   const guint launched = state->writer->global.dimensions, asked = g_bit_storage (kernel->dimensions_used);
-  const gsize element_size = MAX (1, cls_type_get_size (state->type));
+  const gsize element_size = cls_type_get_size (state->type);
   ClsFinding *finding = NULL;
 
   /* That the kernel asks for an id which the launch lacks is not enough: it may be written for any number of
