@@ -116,6 +116,7 @@ describe_partial_result (ClsReview *review, const ClsEvent *event, gsize n_unset
   const ClsKernel *kernel = cls_review_find_kernel (review, state->writer->kernel);
   const guint launched = state->writer->global.dimensions, asked = g_bit_storage (kernel->dimensions_used);
   const gsize element_size = cls_type_get_size (state->type);
+  const gsize n_unset_elements = n_unset / element_size;
   ClsFinding *finding = NULL;
 
   /* That the kernel asks for an id which the launch lacks is not enough: it may be written for any number of
@@ -137,13 +138,13 @@ describe_partial_result (ClsReview *review, const ClsEvent *event, gsize n_unset
       finding->fix = cls_message_new (N_ ("Launch %s with %u dimensions, and a global size for each."),
                                       kernel->name, asked);
     }
-  else if (n_unset >= element_size)
+  else if (n_unset_elements > 0)
     {
       finding = cls_finding_new (
           CLS_KIND_UNWRITTEN_OUTPUT,
           N_ ("%s reads back %s, but %zu of those elements were never written by a kernel or the host. "
               "They hold whatever was in the device's memory."),
-          event->function, state->name, n_unset / element_size);
+          event->function, state->name, n_unset_elements);
 
       /* A kernel that counts its results with atomics fills only part of the room for them. */
       cls_finding_add_evidence (finding, kernel->has_atomics ? CLS_EVIDENCE_PART_MAY_SUFFICE
