@@ -31,8 +31,8 @@ print_json (const ClsTuneOptions *options, const ClsTuneResult *result, const Cl
   JsonObject *best = json_object_new ();
 
   for (guint i = 0; i < CLS_N_TUNING_SIZES; i++)
-    if (cls_tuning_get_size (&result->best, i) != 0)
-      json_object_set_int_member (best, cls_tuning_get_size_name (i), cls_tuning_get_size (&result->best, i));
+    if (result->best.sizes[i] != 0)
+      json_object_set_int_member (best, cls_tuning_size_names[i], result->best.sizes[i]);
 
   json_object_set_string_member (root, "device", device->name);
   json_object_set_string_member (root, "operation", cls_operation_get (options->operation)->name);

@@ -84,28 +84,21 @@ transpose (ClsPeerJob *job, gpointer user_data G_GNUC_UNUSED)
     cblas_somatcopy (CblasRowMajor, CblasTrans, n, n, 1, job->a, n, job->result, n);
 }
 
-static void *
-make_ones (const ClsPeerJob *job)
+void
+cls_openblas_run (ClsPeerJob *job)
 {
-  void *ones = g_new (double, job->size);
+  g_auto (GStrv) name = g_strsplit (openblas_get_config (), " ", 3);
+  g_autofree void *factors = g_malloc (job->matrix_bytes), *ones = g_new (double, job->size);
 
   if (job->is_double)
     LAPACKE_dlaset_work (LAPACK_COL_MAJOR, 'A', 1, job->size, 1, 1, ones, 1);
   else
     LAPACKE_slaset_work (LAPACK_COL_MAJOR, 'A', 1, job->size, 1, 1, ones, 1);
-  return ones;
-}
-
-void
-cls_openblas_run (ClsPeerJob *job)
-{
-  g_auto (GStrv) name = g_strsplit (openblas_get_config (), " ", 3);
-  g_autofree void *scratch = NULL;
 
   if (g_str_equal (job->operation, "invert"))
-    cls_peer_job_time (job, invert, scratch = g_malloc (job->matrix_bytes));
+    cls_peer_job_time (job, invert, factors);
   else if (g_str_equal (job->operation, "reduce"))
-    cls_peer_job_time (job, reduce, scratch = make_ones (job));
+    cls_peer_job_time (job, reduce, ones);
   else
     cls_peer_job_time (job, g_str_equal (job->operation, "multiply") ? multiply : transpose, NULL);
 

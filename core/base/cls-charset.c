@@ -61,10 +61,7 @@ cls_text_decode (GBytes *bytes, GError **error)
   const gsize length = ucnv_convert ("UTF-8", charset, text, room, data, size, &status);
 
   if (U_FAILURE (status) || strlen (text) != length)
-    {
-      cls_fail (error, CLS_ERROR_INVALID, "this is binary data, not text");
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_INVALID, "this is binary data, not text");
   normalize_lines (text);
   return g_strdup (text);
 }

@@ -24,3 +24,9 @@ const char *cls_error_get_reason (const GError *error);
 
 /* Sets @error and returns FALSE, so that a failing function can end with "return cls_fail (...)". */
 gboolean cls_fail (GError **error, ClsError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
+
+/* The same for a function that returns a pointer. */
+#define cls_fail_null(...) (cls_fail (__VA_ARGS__), NULL)
+
+/* Puts a place before the message of an error that is already set, and gives FALSE. */
+#define cls_fail_at(...) (g_prefix_error (__VA_ARGS__), FALSE)

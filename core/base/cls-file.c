@@ -84,8 +84,7 @@ cls_file_read (const char *path, gsize limit, GError **error)
       g_autofree char *name = g_filename_display_name (path);
       g_autofree char *most = g_format_size_full (limit, G_FORMAT_SIZE_IEC_UNITS);
 
-      cls_fail (error, CLS_ERROR_LIMIT, "%s is larger than the limit of %s", name, most);
-      return NULL;
+      return cls_fail_null (error, CLS_ERROR_LIMIT, "%s is larger than the limit of %s", name, most);
     }
 
   /* Files under /proc claim to be empty, and some of them never end. */

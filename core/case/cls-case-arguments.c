@@ -92,15 +92,11 @@ parse_buffer (const char *name, const char *rest, const ClsCase *kase, ClsArgume
 static gboolean
 parse_lone_word (const char *word, const ClsCase *kase, ClsArgument *argument, GError **error)
 {
-  int buffer = cls_case_find_buffer (kase, word);
 
   if (*word == '\0')
     return cls_fail (error, CLS_ERROR_INVALID, "there is nothing between two commas");
-  if (buffer >= 0)
-    {
-      *argument = (ClsArgument){ .kind = CLS_ARGUMENT_BUFFER, .buffer = (guint) buffer };
-      return TRUE;
-    }
+  if (cls_case_find_buffer (kase, word) >= 0)
+    return parse_buffer (word, "", kase, argument, error);
 
   argument->kind = g_ascii_strcasecmp (word, "null") == 0 ? CLS_ARGUMENT_NULL : CLS_ARGUMENT_NUMBER;
   if (argument->kind == CLS_ARGUMENT_NULL || scan_number (word, &argument->value))
@@ -124,17 +120,15 @@ parse_argument (const char *text, const ClsCase *kase, ClsArgument *argument, GE
   for (ClsType type = 0; type < CLS_N_TYPES; type++)
     keywords[type] = cls_type_get_name (type);
   is_sub_buffer = g_ascii_strncasecmp (rest, "offset", 6) == 0 || g_ascii_strncasecmp (rest, "size", 4) == 0;
-  if (is_sub_buffer
-      || (cls_text_choose (word, keywords, "type", NULL) < 0 && cls_case_find_buffer (kase, word) >= 0))
+  keyword = cls_text_choose (word, keywords, "type", NULL);
+  if (is_sub_buffer || (keyword < 0 && cls_case_find_buffer (kase, word) >= 0))
     return parse_buffer (word, rest, kase, argument, error);
 
-  keyword = cls_text_choose (word, keywords, "type", error);
-  if (keyword < CLS_N_TYPES)
-    {
-      argument->type = (ClsType) MAX (keyword, 0);
-      return keyword >= 0 && parse_scalar (rest, argument, error);
-    }
-  if (keyword > CLS_N_TYPES)
+  if (cls_text_choose (word, keywords, "type", error) < 0)
+    return FALSE;
+  if (cls_type_from_name (word, &argument->type))
+    return parse_scalar (rest, argument, error);
+  if (g_str_equal (keywords[keyword], "bytes"))
     return parse_bytes (rest, argument, error);
   argument->kind = CLS_ARGUMENT_LOCAL;
   return cls_parse_size (rest, &argument->size, error);
@@ -153,11 +147,8 @@ cls_parse_arguments (const char *text, const ClsCase *kase, GError **error)
       if (items[i + 1] == NULL && cls_slice_is_empty (cls_slice_trim (cls_slice_of (items[i]))))
         break;
       if (i == CLS_MAX_ARGUMENTS)
-        {
-          cls_fail (error, CLS_ERROR_LIMIT, "there are more arguments than the limit of %d",
-                    CLS_MAX_ARGUMENTS);
-          return NULL;
-        }
+        return cls_fail_null (error, CLS_ERROR_LIMIT, "there are more arguments than the limit of %d",
+                              CLS_MAX_ARGUMENTS);
       if (!parse_argument (items[i], kase, &argument, error))
         {
           g_prefix_error (error, "argument %u: ", i + 1);

@@ -72,10 +72,7 @@ read_matrix (const ClsCaseFiles *files, const char *values, const char *path, co
   if (path == NULL)
     return cls_matrix_parse_values (values, options, error);
   if (*path == '\0')
-    {
-      cls_fail (error, CLS_ERROR_INVALID, "a path must follow \"file\"");
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_INVALID, "a path must follow \"file\"");
 
   matrix = load_matrix (files, path, options, &remarks, error);
   if (remarks != NULL && files->remarks != NULL)
@@ -101,15 +98,6 @@ read_matrix_for_type (const ClsCaseFiles *files, const char *values, const char 
   return read_matrix (files, values, path, &(ClsReadOptions){ .has_type = TRUE, .type = type }, error);
 }
 
-/* Returns the index of @text's first word among @words, and sets @rest to what follows it. */
-static int
-take_keyword (const char *text, const char *const *words, const char *noun, char **rest, GError **error)
-{
-  g_autofree char *word = cls_split_first_word (text, rest);
-
-  return cls_text_choose (word, words, noun, error);
-}
-
 static gboolean
 parse_generator (int word, const char *rest, ClsBuffer *buffer, GError **error)
 {
@@ -131,6 +119,7 @@ parse_generator (int word, const char *rest, ClsBuffer *buffer, GError **error)
   return TRUE;
 }
 
+/* A stored size that was given stays, even if the shape does not fit it, so that validation can say so. */
 static void
 take_shape (ClsLayout *layout, const ClsLayout *given)
 {
@@ -148,13 +137,13 @@ cls_parse_data (const char *text, const ClsCaseFiles *files, ClsBuffer *buffer, 
 {
   const char *words[N_DATA_WORDS + 1] = { [DATA_NONE] = "none", "values", "file" };
   ClsBuffer changed = *buffer;
-  g_autofree char *rest = NULL, *path = NULL;
+  g_autofree char *rest = NULL, *first = cls_split_first_word (text, &rest), *path = NULL;
   g_autoptr (ClsMatrix) matrix = NULL;
   int word;
 
   for (ClsGenerator generator = 0; generator < CLS_N_GENERATORS; generator++)
     words[generator] = cls_generator_get_name (generator);
-  if ((word = take_keyword (text, words, "kind of data", &rest, error)) < 0)
+  if ((word = cls_text_choose (first, words, "kind of data", error)) < 0)
     return FALSE;
 
   if (word >= DATA_VALUES)
@@ -256,9 +245,9 @@ read_expected_matrix (const ClsCaseFiles *files, const char *values, const char 
   if (shape->rows == buffer->layout.rows && shape->columns == buffer->layout.columns)
     return g_steal_pointer (&matrix);
 
-  cls_fail (error, CLS_ERROR_INVALID, "%s is %zux%zu, but the expected values are %zux%zu", buffer->name,
-            buffer->layout.rows, buffer->layout.columns, shape->rows, shape->columns);
-  return NULL;
+  return cls_fail_null (error, CLS_ERROR_INVALID, "%s is %zux%zu, but the expected values are %zux%zu",
+                        buffer->name, buffer->layout.rows, buffer->layout.columns, shape->rows,
+                        shape->columns);
 }
 
 gboolean
@@ -267,12 +256,12 @@ cls_parse_expectation (const char *text, const ClsCase *kase, const ClsCaseFiles
 {
   const char *words[CLS_EXPECT_MATRIX + 3] = { [CLS_EXPECT_MATRIX] = "values", "file" };
   ClsExpectation changed = { .buffer = expectation->buffer };
-  g_autofree char *rest = NULL, *path = NULL;
+  g_autofree char *rest = NULL, *first = cls_split_first_word (text, &rest), *path = NULL;
   int word;
 
   for (ClsExpectKind kind = 0; kind < CLS_EXPECT_MATRIX; kind++)
     words[kind] = cls_expect_kind_get_name (kind);
-  word = take_keyword (text, words, "expectation", &rest, error);
+  word = cls_text_choose (first, words, "expectation", error);
   if (word < 0 || !cls_take_tolerance (rest, &changed.tolerance, error))
     return FALSE;
 

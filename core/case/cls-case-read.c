@@ -188,10 +188,7 @@ add_source (Parser *self, const char *path, guint *index, GError **error)
   if ((bytes = cls_case_files_read (&self->files, path, CLS_MAX_SOURCE_BYTES, error)) == NULL)
     return FALSE;
   if ((text = cls_text_decode (bytes, error)) == NULL)
-    {
-      g_prefix_error (error, "%s: ", path);
-      return FALSE;
-    }
+    return cls_fail_at (error, "%s: ", path);
   *index = cls_case_add_source (self->kase, path, text);
   g_hash_table_insert (self->sources, g_strdup (path), GUINT_TO_POINTER (*index));
   return TRUE;
@@ -382,8 +379,7 @@ parse_bytes (GBytes *bytes, const char *name, ClsCaseFiles files, GError **error
 static GBytes *
 fetch_nothing (const char *path, gpointer user_data G_GNUC_UNUSED, GError **error)
 {
-  cls_fail (error, CLS_ERROR_INVALID, "cannot read %s: the case is not stored in a folder", path);
-  return NULL;
+  return cls_fail_null (error, CLS_ERROR_INVALID, "cannot read %s: the case is not stored in a folder", path);
 }
 
 ClsCase *

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-/* Reads a number, with or without a per cent sign, off @rest. Each may be given once. */
+/* Reads a number, with or without a per cent sign, off @rest. @seen has a bit for each of the two kinds,
+ * since each may be given only once. */
 static gboolean
 take_term (const char **rest, ClsTolerance *tolerance, guint *seen)
 {
@@ -39,9 +40,9 @@ cls_parse_tolerance (const char *text, ClsTolerance *tolerance, GError **error)
 
   while (is_valid && *rest != '\0')
     {
-      const gboolean is_joined = seen == 0 || *rest++ == '+';
-
-      is_valid = is_joined && take_term (&rest, &read, &seen);
+      if (seen != 0)
+        is_valid = *rest++ == '+';
+      is_valid = is_valid && take_term (&rest, &read, &seen);
     }
   if (!is_valid)
     return cls_fail (
@@ -82,5 +83,6 @@ cls_tolerance_to_string (const ClsTolerance *tolerance)
     return g_strdup ("");
   if (tolerance->relative == 0)
     return g_strdup (distance);
-  return g_strconcat (share, "%", tolerance->absolute != 0 ? " + " : NULL, distance, NULL);
+  return tolerance->absolute != 0 ? g_strconcat (share, "% + ", distance, NULL)
+                                  : g_strconcat (share, "%", NULL);
 }

@@ -71,10 +71,7 @@ cls_launch_validate (const ClsLaunch *self, const ClsCase *kase, GError **error)
 
   for (guint i = 0; i < self->arguments->len; i++)
     if (!validate_argument (kase, &g_array_index (self->arguments, ClsArgument, i), error))
-      {
-        g_prefix_error (error, "argument %u: ", i + 1);
-        return FALSE;
-      }
+      return cls_fail_at (error, "argument %u: ", i + 1);
   return TRUE;
 }
 
@@ -109,27 +106,8 @@ validate_buffers (const ClsCase *self, GError **error)
       if (!g_hash_table_add (names, buffer->name))
         return cls_fail (error, CLS_ERROR_INVALID, "two buffers are named %s", buffer->name);
       if (!cls_buffer_validate (buffer, error))
-        {
-          g_prefix_error (error, "buffer %s: ", buffer->name);
-          return FALSE;
-        }
+        return cls_fail_at (error, "buffer %s: ", buffer->name);
     }
-  return TRUE;
-}
-
-static gboolean
-validate_launches (const ClsCase *self, GError **error)
-{
-  if (self->launches->len > CLS_MAX_LAUNCHES)
-    return cls_fail (error, CLS_ERROR_LIMIT, "%u launches are too many: the limit is %d", self->launches->len,
-                     CLS_MAX_LAUNCHES);
-
-  for (guint i = 0; i < self->launches->len; i++)
-    if (!cls_launch_validate (cls_case_get_launch (self, i), self, error))
-      {
-        g_prefix_error (error, "launch %s: ", cls_case_get_launch (self, i)->label);
-        return FALSE;
-      }
   return TRUE;
 }
 
@@ -144,5 +122,13 @@ cls_case_validate (const ClsCase *self, GError **error)
   for (guint i = 0; i < self->expectations->len; i++)
     if (!validate_expectation (self, cls_case_get_expectation (self, i), error))
       return FALSE;
-  return validate_buffers (self, error) && validate_launches (self, error);
+  if (!validate_buffers (self, error))
+    return FALSE;
+  if (self->launches->len > CLS_MAX_LAUNCHES)
+    return cls_fail (error, CLS_ERROR_LIMIT, "%u launches are too many: the limit is %d", self->launches->len,
+                     CLS_MAX_LAUNCHES);
+  for (guint i = 0; i < self->launches->len; i++)
+    if (!cls_launch_validate (cls_case_get_launch (self, i), self, error))
+      return cls_fail_at (error, "launch %s: ", cls_case_get_launch (self, i)->label);
+  return TRUE;
 }

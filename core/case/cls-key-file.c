@@ -55,14 +55,15 @@ strip_comment (ClsSlice text, const char *key, const char *whole)
     {
       gboolean after_blank = at == text.start || g_ascii_isspace (at[-1]);
       gboolean before_blank = at + 1 == text.end || g_ascii_isspace (at[1]);
+      gboolean ends_row = has_rows && *at == ';';
+      gboolean is_comment = is_free ? *at == '#' && after_blank && before_blank
+                                    : starts_comment ((ClsSlice){ at, text.end }) && !ends_row;
 
       if (quoted && *at == '\\' && at + 1 < text.end)
         at++;
       else if (*at == '"')
         quoted = !quoted && after_blank;
-      else if (!quoted
-               && (is_free ? *at == '#' && after_blank && before_blank
-                           : starts_comment ((ClsSlice){ at, text.end }) && !(has_rows && *at == ';')))
+      else if (!quoted && is_comment)
         text.end = at;
     }
   return cls_slice_trim (text);

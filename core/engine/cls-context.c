@@ -45,13 +45,13 @@ cls_context_begin (ClsContext *self, GCancellable *cancellable)
   cls_worker_set_timeout (self->worker, CLS_DRIVER_SECONDS, cancellable);
   while (self->builds->len > MAX_BUILDS)
     {
-      cls_worker_post (self->worker, CLS_REQUEST_FORGET_PROGRAM,
+      cls_worker_post (self->worker, CLS_WORKER_FORGET_PROGRAM,
                        g_variant_new ("(u)", ((ClsBuild *) self->builds->pdata[0])->number));
       g_ptr_array_remove_index (self->builds, 0);
     }
 
   /* One that was killed while idle is found dead here, and not blamed on the next kernel. */
-  cls_worker_post (self->worker, CLS_REQUEST_RELEASE_BUFFERS, NULL);
+  cls_worker_post (self->worker, CLS_WORKER_RELEASE_BUFFERS, NULL);
 }
 
 void
@@ -61,7 +61,7 @@ cls_context_end (ClsContext *self)
   if (self->worker == NULL)
     return;
   cls_worker_set_timeout (self->worker, CLS_DRIVER_SECONDS, NULL);
-  cls_worker_post (self->worker, CLS_REQUEST_RELEASE_BUFFERS, NULL);
+  cls_worker_post (self->worker, CLS_WORKER_RELEASE_BUFFERS, NULL);
   g_free (cls_worker_take_output (self->worker));
 }
 
@@ -80,7 +80,7 @@ ensure_worker (ClsContext *self, GError **error)
   if (self->worker == NULL)
     return NULL;
   cls_worker_set_timeout (self->worker, CLS_DRIVER_SECONDS, self->cancellable);
-  opened = cls_worker_call (self->worker, CLS_REQUEST_OPEN_DEVICE,
+  opened = cls_worker_call (self->worker, CLS_WORKER_OPEN_DEVICE,
                             g_variant_new ("(ssub)", self->device->platform, self->device->name,
                                            self->device->n_duplicates_before, self->specializes),
                             error);
@@ -126,7 +126,7 @@ cls_context_build (ClsContext *self, ClsProgram *program, const ClsKernel *kerne
       flags & CLS_BUILD_SPOILING ? " -DCLS_SPOIL" : "", flags & CLS_BUILD_FUELLED ? " -DCLS_FUEL" : "",
       flags & CLS_BUILD_LARGE_GROUPS ? " -cl-nv-maxrregcount=64" : "",
       flags & CLS_BUILD_CAUTIOUS ? " -cl-nv-opt-level=1" : "", NULL);
-  result = cls_worker_call (worker, CLS_REQUEST_BUILD,
+  result = cls_worker_call (worker, CLS_WORKER_BUILD,
                             g_variant_new ("(u^ay^ay)", ++self->last_build, source, options), error);
   if (result == NULL)
     return NULL;
@@ -146,7 +146,7 @@ cls_context_build (ClsContext *self, ClsProgram *program, const ClsKernel *kerne
 GVariant *
 cls_context_finish (ClsContext *self, double timeout, GError **error)
 {
-  cls_worker_post (self->worker, CLS_REQUEST_FINISH, NULL);
+  cls_worker_post (self->worker, CLS_WORKER_FINISH, NULL);
   return cls_context_collect (self, timeout, error);
 }
 
@@ -168,10 +168,10 @@ cls_context_allocate (ClsContext *self, const ClsCase *kase, GError **error)
 
   if (worker == NULL)
     return FALSE;
-  cls_worker_post (worker, CLS_REQUEST_RELEASE_BUFFERS, NULL);
+  cls_worker_post (worker, CLS_WORKER_RELEASE_BUFFERS, NULL);
   for (guint i = 0; i < kase->buffers->len; i++)
     cls_worker_post (
-        worker, CLS_REQUEST_ALLOCATE,
+        worker, CLS_WORKER_ALLOCATE,
         g_variant_new ("(ut)", i, (guint64) cls_buffer_get_size (cls_case_get_buffer (kase, i))));
   return TRUE;
 }

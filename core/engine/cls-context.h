@@ -59,7 +59,7 @@ ClsBuild *cls_context_build (ClsContext *self, ClsProgram *program, const ClsKer
 /* Waits up to @timeout for the launches sent, and returns the seconds of each, as "ad". */
 GVariant *cls_context_finish (ClsContext *self, double timeout, GError **error);
 
-/* The same, where CLS_REQUEST_FINISH has been posted. */
+/* The same, where CLS_WORKER_FINISH has been posted. */
 GVariant *cls_context_collect (ClsContext *self, double timeout, GError **error);
 
 /* Creates the case's buffers on the device, numbered by their place; fills them; reads one back. */

@@ -156,11 +156,11 @@ probe_macros (ClsMacros *self, ClsContext *context, const GPtrArray *names, cons
   if (build == NULL || !build->succeeded)
     return build != NULL;
 
-  cls_worker_post (context->worker, CLS_REQUEST_ALLOCATE, g_variant_new ("(ut)", 0, (guint64) size));
+  cls_worker_post (context->worker, CLS_WORKER_ALLOCATE, g_variant_new ("(ut)", 0, (guint64) size));
   cls_worker_write (context->worker, 0, 0, size, values, NULL);
   out = cls_wire_buffer_new (0);
   cls_worker_post (
-      context->worker, CLS_REQUEST_LAUNCH,
+      context->worker, CLS_WORKER_LAUNCH,
       cls_wire_launch_new (build, "probe", &one, &one, NULL, g_variant_new_array (NULL, &out, 1)));
   done = cls_context_finish (context, CLS_DRIVER_SECONDS, error);
   if (done == NULL || !cls_worker_read (context->worker, 0, 0, size, values, error))

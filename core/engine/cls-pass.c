@@ -9,21 +9,21 @@ fill_words (ClsWorker *worker, gsize from, gsize to, guint64 word)
 {
   if (from < to)
     cls_worker_post (
-        worker, CLS_REQUEST_FILL,
+        worker, CLS_WORKER_FILL,
         g_variant_new ("(uttt)", CLS_STATE_BUFFER, (guint64) from * 8, (guint64) (to - from) * 8, word));
 }
 
 static void
 allocate_state (ClsWorker *worker, gsize bytes)
 {
-  cls_worker_post (worker, CLS_REQUEST_ALLOCATE, g_variant_new ("(ut)", CLS_STATE_BUFFER, (guint64) bytes));
+  cls_worker_post (worker, CLS_WORKER_ALLOCATE, g_variant_new ("(ut)", CLS_STATE_BUFFER, (guint64) bytes));
 }
 
 static void
 post_launch (ClsContext *context, const ClsBuild *build, const ClsRun *run, guint launch)
 {
   cls_wire_post_launch (context->worker, build, run, launch);
-  cls_worker_post (context->worker, CLS_REQUEST_FINISH, NULL);
+  cls_worker_post (context->worker, CLS_WORKER_FINISH, NULL);
 }
 
 static gboolean

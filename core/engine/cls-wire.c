@@ -102,7 +102,7 @@ cls_wire_post_launch (ClsWorker *worker, const ClsBuild *build, const ClsRun *ru
                                              : NULL));
   if (build->flags & CLS_BUILD_TRACED)
     g_variant_builder_add_value (&arguments, cls_wire_buffer_new (CLS_STATE_BUFFER));
-  cls_worker_post (worker, CLS_REQUEST_LAUNCH,
+  cls_worker_post (worker, CLS_WORKER_LAUNCH,
                    cls_wire_launch_new (build, launch->kernel, &launch->global, &result->local,
                                         &launch->offset, g_variant_builder_end (&arguments)));
 }

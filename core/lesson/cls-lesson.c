@@ -69,22 +69,11 @@ cls_case_or_lesson_load (const char *name, GError **error)
 
   /* The folder may be the user's edited copy of the lesson, so loading the original would mislead. */
   if (lesson != NULL && g_file_test (name, G_FILE_TEST_IS_DIR))
-    {
-      cls_fail (error, CLS_ERROR_INVALID,
-                "%s is both a folder and a lesson. Name a case in the folder, or %s:broken for the lesson",
-                name, lesson->name);
-      return NULL;
-    }
+    return cls_fail_null (
+        error, CLS_ERROR_INVALID,
+        "%s is both a folder and a lesson. Name a case in the folder, or %s:broken for the lesson", name,
+        lesson->name);
   return cls_case_load (name, error);
-}
-
-static gboolean
-copy_file (const ClsLesson *self, const char *file, const char *folder, GError **error)
-{
-  g_autoptr (GBytes) bytes = fetch_file (file, (gpointer) self, error);
-  g_autofree char *path = g_build_filename (folder, file, NULL);
-
-  return bytes != NULL && cls_file_write_bytes (path, bytes, error);
 }
 
 gboolean
@@ -108,7 +97,12 @@ cls_lesson_copy (const ClsLesson *self, const char *folder, GError **error)
     return cls_file_fail (error, "make the folder", folder);
 
   for (char **file = files; *file != NULL; file++)
-    if (!copy_file (self, *file, folder, error))
-      return FALSE;
+    {
+      g_autoptr (GBytes) bytes = fetch_file (*file, (gpointer) self, error);
+      g_autofree char *path = g_build_filename (folder, *file, NULL);
+
+      if (bytes == NULL || !cls_file_write_bytes (path, bytes, error))
+        return FALSE;
+    }
   return TRUE;
 }

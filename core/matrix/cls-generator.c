@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#define STRIP 256
+#define BATCH 256
 
 typedef struct
 {
@@ -108,15 +108,15 @@ fill (gpointer elements, gconstpointer user_data)
   gboolean down = layout->order == CLS_ORDER_COLUMN;
   gsize n_lines = down ? layout->columns : layout->rows, length = down ? layout->rows : layout->columns;
   gsize stride = cls_layout_get_stride (layout), size = cls_type_get_size (rule.type);
-  double values[STRIP];
+  double values[BATCH];
 
   if (rule.generator == CLS_GENERATOR_ZEROS)
     return;
 
   for (gsize line = 0; line < n_lines; line++)
-    for (gsize along = 0; along < length; along += STRIP)
+    for (gsize along = 0; along < length; along += BATCH)
       {
-        gsize count = MIN (STRIP, length - along);
+        gsize count = MIN (BATCH, length - along);
 
         for (gsize i = 0; i < count; i++)
           values[i] = make_cell (&rule, down ? along + i : line, down ? line : along + i);

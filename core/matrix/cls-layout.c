@@ -94,13 +94,8 @@ cls_layout_locate (const ClsLayout *layout, gint64 index, gint64 *row, gint64 *c
 {
   gboolean by_rows = layout->order == CLS_ORDER_ROW;
   gint64 line_length = (gint64) MAX (cls_layout_get_stride (layout), 1);
-  gint64 line = index / line_length, along = index % line_length;
+  gint64 line = cls_divide_down (index, line_length), along = index - line * line_length;
 
-  if (along < 0)
-    {
-      along += line_length;
-      line--;
-    }
   *row = by_rows ? line : along;
   *column = by_rows ? along : line;
 

@@ -23,70 +23,53 @@ cls_write_cell (FILE *stream, const ClsMatrix *matrix, gsize row, gsize column, 
   putc_unlocked (separator, stream);
 }
 
-static GPtrArray *
-list_writers (void)
-{
-  GPtrArray *writers = g_ptr_array_new ();
-
-  for (const ClsFormat *const *format = cls_formats; *format != NULL; format++)
-    for (gsize i = 0; i < G_N_ELEMENTS ((*format)->writers); i++)
-      if ((*format)->writers[i].ending != NULL)
-        g_ptr_array_add (writers, (gpointer) & (*format)->writers[i]);
-  return writers;
-}
-
 char *
 cls_matrix_list_endings (const char *prefix)
 {
-  g_autoptr (GPtrArray) writers = list_writers ();
   GString *list = g_string_new (NULL);
 
-  for (guint i = 0; i < writers->len; i++)
-    {
-      const ClsFormatWriter *writer = writers->pdata[i];
+  for (const ClsFormat *const *format = cls_formats; *format != NULL; format++)
+    for (const char *const *ending = (*format)->endings; *ending != NULL; ending++)
+      g_string_append_printf (list, "%s%s%s", list->len > 0 ? ", " : "", prefix, *ending);
 
-      if (i > 0)
-        g_string_append (list, i + 1 < writers->len ? ", " : " or ");
-      g_string_append_printf (list, "%s%s", prefix, writer->ending);
-    }
+  const gssize last_comma = strrchr (list->str, ',') - list->str;
+
+  g_string_insert (g_string_erase (list, last_comma, 1), last_comma, " or");
   return g_string_free (list, FALSE);
 }
 
-static const ClsFormatWriter *
-find_writer (const char *format, GError **error)
+/* The format for @name, which is an ending or a path. Sets @ending to the format's own spelling of it. */
+static const ClsFormat *
+find_writer (const char *name, const char **ending, GError **error)
 {
-  g_autoptr (GPtrArray) writers = list_writers ();
-  g_autofree char *shown = g_filename_display_name (format);
-  g_autofree char *endings = cls_matrix_list_endings (".");
-  const char *dot = strrchr (format, '.');
+  g_autofree char *shown = g_filename_display_name (name), *endings = cls_matrix_list_endings (".");
+  const char *dot = strrchr (name, '.');
 
-  for (guint i = 0; i < writers->len; i++)
-    {
-      const ClsFormatWriter *writer = writers->pdata[i];
-
-      if (g_ascii_strcasecmp (writer->ending, dot != NULL ? dot + 1 : format) == 0)
-        return writer;
-    }
-  cls_fail (error, CLS_ERROR_INVALID, "\"%s\" names no format that is written: use %s", shown, endings);
-  return NULL;
+  for (const ClsFormat *const *format = cls_formats; *format != NULL; format++)
+    for (gsize i = 0; (*ending = (*format)->endings[i]) != NULL; i++)
+      if (g_ascii_strcasecmp (*ending, dot != NULL ? dot + 1 : name) == 0)
+        return *format;
+  return cls_fail_null (error, CLS_ERROR_INVALID, "\"%s\" names no format that is written: use %s", shown,
+                        endings);
 }
 
 gboolean
 cls_matrix_check_format (const char *format, GError **error)
 {
-  return find_writer (format, error) != NULL;
+  return find_writer (format, &(const char *){ NULL }, error) != NULL;
 }
 
 /* @name is what an error calls the stream. */
 static gboolean
 write_matrix (const ClsMatrix *self, const char *format, FILE *stream, const char *name, GError **error)
 {
-  const ClsFormatWriter *writer = find_writer (format, error);
+  const char *ending;
+  const ClsFormat *writer = find_writer (format, &ending, error);
 
   if (writer == NULL)
     return FALSE;
   if (stream != NULL)
-    writer->write (stream, self);
+    writer->write (stream, self, ending);
   if (stream == NULL || fflush (stream) != 0 || ferror (stream))
     return cls_file_fail (error, "write", name);
   return TRUE;

@@ -21,7 +21,7 @@ typedef struct
   const char *from;
   char *to;
   gsize from_step, to_step, count;
-} Strip;
+} Span;
 
 ClsMatrix *
 cls_matrix_new (ClsType type, const ClsLayout *layout, GBytes *bytes)
@@ -56,70 +56,70 @@ cls_matrix_new_from_doubles (ClsType type, gsize rows, gsize columns, const doub
 }
 
 static inline void
-copy_elements (const Strip *strip, gsize size)
+copy_elements (const Span *span, gsize size)
 {
-  for (gsize i = 0; i < strip->count; i++)
-    memcpy (strip->to + i * strip->to_step * size, strip->from + i * strip->from_step * size, size);
+  for (gsize i = 0; i < span->count; i++)
+    memcpy (span->to + i * span->to_step * size, span->from + i * span->from_step * size, size);
 }
 
 static void
-copy_strip (const Strip *strip)
+copy_span (const Span *span)
 {
-  gsize size = cls_type_get_size (strip->to_type);
+  gsize size = cls_type_get_size (span->to_type);
 
   /* Constant sizes let the compiler turn each memcpy into a move. */
-  if (strip->from_step == 1 && strip->to_step == 1)
-    memcpy (strip->to, strip->from, strip->count * size);
+  if (span->from_step == 1 && span->to_step == 1)
+    memcpy (span->to, span->from, span->count * size);
   else if (size == 4)
-    copy_elements (strip, 4);
+    copy_elements (span, 4);
   else if (size == 8)
-    copy_elements (strip, 8);
+    copy_elements (span, 8);
   else
-    copy_elements (strip, size);
+    copy_elements (span, size);
 }
 
 /* Returns how many cells were converted before one did not fit the new type. */
 static gsize
-convert_strip_exactly (const Strip *strip)
+convert_span_exactly (const Span *span)
 {
-  gsize from_stride = strip->from_step * cls_type_get_size (strip->from_type);
-  gsize to_stride = strip->to_step * cls_type_get_size (strip->to_type);
+  gsize from_stride = span->from_step * cls_type_get_size (span->from_type);
+  gsize to_stride = span->to_step * cls_type_get_size (span->to_type);
 
-  for (gsize i = 0; i < strip->count; i++)
+  for (gsize i = 0; i < span->count; i++)
     {
-      ClsNumber value = cls_type_load (strip->from_type, strip->from + i * from_stride);
+      ClsNumber value = cls_type_load (span->from_type, span->from + i * from_stride);
 
-      if (!cls_type_holds (strip->to_type, value))
+      if (!cls_type_holds (span->to_type, value))
         return i;
-      cls_type_store (strip->to_type, value, strip->to + i * to_stride);
+      cls_type_store (span->to_type, value, span->to + i * to_stride);
     }
-  return strip->count;
+  return span->count;
 }
 
 /* Goes through doubles, unless some cell is too large for that or may not fit. */
 static gsize
-convert_strip (const Strip *strip)
+convert_span (const Span *span)
 {
-  double lowest = (double) cls_type_get_lowest (strip->to_type);
-  double highest = (double) cls_type_get_highest (strip->to_type);
-  gboolean to_float = cls_type_is_float (strip->to_type), plain = TRUE;
+  double lowest = (double) cls_type_get_lowest (span->to_type);
+  double highest = (double) cls_type_get_highest (span->to_type);
+  gboolean to_float = cls_type_is_float (span->to_type), plain = TRUE;
   double values[TILE];
 
-  if (!to_float || !cls_type_is_float (strip->from_type))
+  if (!to_float || !cls_type_is_float (span->from_type))
     {
       lowest = MAX (lowest, -0x1p52);
       highest = MIN (highest, 0x1p52);
     }
 
-  cls_type_load_doubles (strip->from_type, strip->from, strip->from_step, strip->count, values);
-  for (gsize i = 0; i < strip->count && plain; i++)
+  cls_type_load_doubles (span->from_type, span->from, span->from_step, span->count, values);
+  for (gsize i = 0; i < span->count && plain; i++)
     plain =
         values[i] >= lowest && values[i] <= highest && (to_float || values[i] == (double) (gint64) values[i]);
   if (!plain)
-    return convert_strip_exactly (strip);
+    return convert_span_exactly (span);
 
-  cls_type_store_doubles (strip->to_type, values, strip->count, strip->to, strip->to_step);
-  return strip->count;
+  cls_type_store_doubles (span->to_type, values, span->count, span->to, span->to_step);
+  return span->count;
 }
 
 static gboolean
@@ -141,8 +141,8 @@ transfer (const ClsMatrix *self, ClsType type, const ClsLayout *layout, char *el
   gboolean down = layout->columns == 1 || (layout->order == CLS_ORDER_COLUMN && layout->rows > 1);
   gsize n_lines = down ? layout->columns : layout->rows, length = down ? layout->rows : layout->columns;
   gsize (*get_step) (const ClsLayout *) = down ? cls_layout_get_row_step : cls_layout_get_column_step;
-  Strip strip = { self->type, type, .from_step = get_step (own), .to_step = get_step (layout) };
-  gsize band = strip.from_step == 1 ? 1 : TILE;
+  Span span = { self->type, type, .from_step = get_step (own), .to_step = get_step (layout) };
+  gsize band = span.from_step == 1 ? 1 : TILE;
 
   for (gsize first = 0; first < n_lines; first += band)
     for (gsize along = 0; along < length; along += TILE)
@@ -150,12 +150,12 @@ transfer (const ClsMatrix *self, ClsType type, const ClsLayout *layout, char *el
         {
           gsize row = down ? along : line, column = down ? line : along, done;
 
-          strip.from = source + cls_layout_get_index (own, row, column) * cls_type_get_size (self->type);
-          strip.to = elements + cls_layout_get_index (layout, row, column) * cls_type_get_size (type);
-          strip.count = MIN (TILE, length - along);
+          span.from = source + cls_layout_get_index (own, row, column) * cls_type_get_size (self->type);
+          span.to = elements + cls_layout_get_index (layout, row, column) * cls_type_get_size (type);
+          span.count = MIN (TILE, length - along);
           if (type == self->type)
-            copy_strip (&strip);
-          else if ((done = convert_strip (&strip)) < strip.count)
+            copy_span (&span);
+          else if ((done = convert_span (&span)) < span.count)
             return refuse_cell (self, down ? row + done : row, down ? column : column + done, type, error);
         }
   return TRUE;
@@ -212,7 +212,9 @@ cls_matrix_equal (const ClsMatrix *a, const ClsMatrix *b)
       {
         ClsNumber x = cls_matrix_get (a, row, column), y = cls_matrix_get (b, row, column);
 
-        if (isnan (x) ? !isnan (y) : x != y || !signbit (x) != !signbit (y))
+        if (isnan (x) && isnan (y))
+          continue;
+        if (x != y || !signbit (x) != !signbit (y))
           return FALSE;
       }
   return TRUE;

@@ -140,6 +140,7 @@ cls_type_get_highest (ClsType type)
       g_assert_not_reached ();                                                                               \
     }
 
+/* These two run the same loops on one element, under the names that LOAD and STORE expect. */
 ClsNumber
 cls_type_load (ClsType type, const void *element)
 {

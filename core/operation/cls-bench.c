@@ -4,15 +4,13 @@
 
 #include <math.h>
 
-/* In seconds: the longest single run of a variant that is not the default, the time to spend on the repeats
- * of a fast one, and when the peers have to be done. */
-#define SLOWEST_RUN 0.5
-#define REPEAT_TIME 0.15
-#define DEADLINE 13
-
-#define MIN_TIMEOUT 1
-#define SIZE_TIMEOUT 60
-#define FULL_TIMEOUT 3600
+/* In seconds. */
+#define SLOWEST_RUN 0.5   /* a slower variant is skipped, unless it is the default */
+#define REPEAT_TIME 0.15  /* spent on the repeats of a fast one */
+#define DEADLINE 13       /* by when a run of the default sizes has to be done with the peers */
+#define MIN_TIMEOUT 1     /* for a peer that starts after the deadline */
+#define SIZE_TIMEOUT 60   /* for a peer without a deadline */
+#define FULL_TIMEOUT 3600 /* for a peer, when nothing may be skipped */
 
 /* Each repeat sends the data again, at about this many bytes a second. */
 #define TRANSFER_RATE 8e9
@@ -185,7 +183,7 @@ get_timeout (const Benchmark *self, guint peer)
 static gboolean
 time_peer (Benchmark *self, ClsWorkload *workload, guint index, GError **error)
 {
-  const ClsPeer *peer = cls_peer_get (index);
+  const ClsPeer *peer = &cls_peers[index];
   ClsBenchResult result = { .name = peer->name, .title = peer->title, .is_peer = TRUE };
   Timing *timing = &self->peer_timings[index];
   g_autoptr (ClsMatrix) matrix = NULL;
@@ -219,7 +217,7 @@ time_peer (Benchmark *self, ClsWorkload *workload, guint index, GError **error)
 static gboolean
 has_peer (const Benchmark *self, guint index)
 {
-  return (cls_peer_get (index)->operations & 1 << self->options->operation) != 0
+  return (cls_peers[index].operations & 1 << self->options->operation) != 0
          && cls_type_is_float (self->options->type);
 }
 
@@ -264,27 +262,21 @@ skip_clear (gpointer data)
   g_free (((ClsBenchSkip *) data)->reason);
 }
 
-static ClsBench *
-bench_new (const ClsBenchOptions *options, const ClsDevice *device)
+ClsBench *
+cls_bench_run (ClsEngine *engine, const ClsBenchOptions *options, GCancellable *cancellable, GError **error)
 {
-  ClsBench *self = g_new (ClsBench, 1);
+  g_autoptr (ClsBench) bench = g_new (ClsBench, 1);
 
-  *self = (ClsBench){
+  *bench = (ClsBench){
     .operation = cls_operation_get (options->operation),
     .type = options->type,
-    .device = device,
+    .device = cls_engine_get_device (engine),
     .unit = cls_workload_get_unit (options->operation),
     .results = g_array_new (FALSE, FALSE, sizeof (ClsBenchResult)),
     .skipped = g_array_new (FALSE, FALSE, sizeof (ClsBenchSkip)),
   };
-  g_array_set_clear_func (self->skipped, skip_clear);
-  return self;
-}
+  g_array_set_clear_func (bench->skipped, skip_clear);
 
-ClsBench *
-cls_bench_run (ClsEngine *engine, const ClsBenchOptions *options, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (ClsBench) bench = bench_new (options, cls_engine_get_device (engine));
   g_autoptr (GTimer) timer = g_timer_new ();
   g_autofree Timing *timings = g_new0 (Timing, bench->operation->n_variants);
   const gsize largest = cls_workload_choose_size (options->operation, bench->device);
@@ -300,9 +292,10 @@ cls_bench_run (ClsEngine *engine, const ClsBenchOptions *options, GCancellable *
     .variant_timings = timings,
   };
 
-  benchmark.n_steps = n_sizes
-                      * (bench->operation->n_variants + has_peer (&benchmark, CLS_PEER_OPENBLAS)
-                         + has_peer (&benchmark, CLS_PEER_CLBLAST));
+  benchmark.n_steps = n_sizes * bench->operation->n_variants;
+  for (guint peer = 0; peer < CLS_N_PEERS; peer++)
+    if (has_peer (&benchmark, peer))
+      benchmark.n_steps += n_sizes;
   if (!cls_operation_check_type (bench->operation, options->type, bench->device, error)
       || !time_sizes (&benchmark, sizes, n_sizes, error))
     return NULL;

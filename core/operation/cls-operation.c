@@ -80,8 +80,8 @@ cls_operation_find (const char *name, GError **error)
         return &operations[i];
       g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", operations[i].name);
     }
-  cls_fail (error, CLS_ERROR_INVALID, "there is no operation \"%s\". There are: %s", name, names->str);
-  return NULL;
+  return cls_fail_null (error, CLS_ERROR_INVALID, "there is no operation \"%s\". There are: %s", name,
+                        names->str);
 }
 
 const ClsVariant *
@@ -98,8 +98,8 @@ cls_operation_find_variant (const ClsOperation *self, const char *name, GError *
         return &self->variants[i];
       g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", self->variants[i].name);
     }
-  cls_fail (error, CLS_ERROR_INVALID, "%s has no variant \"%s\". It has: %s", self->name, name, names->str);
-  return NULL;
+  return cls_fail_null (error, CLS_ERROR_INVALID, "%s has no variant \"%s\". It has: %s", self->name, name,
+                        names->str);
 }
 
 gboolean

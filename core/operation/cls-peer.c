@@ -5,18 +5,12 @@
 #include <glib/gi18n.h>
 #include <signal.h>
 
-static const ClsPeer peers[CLS_N_PEERS] = {
+const ClsPeer cls_peers[CLS_N_PEERS] = {
   { "openblas", N_ ("OpenBLAS"),
     1 << CLS_OPERATION_MULTIPLY | 1 << CLS_OPERATION_INVERT | 1 << CLS_OPERATION_REDUCE
         | 1 << CLS_OPERATION_TRANSPOSE },
   { "clblast", N_ ("CLBlast"), 1 << CLS_OPERATION_MULTIPLY },
 };
-
-const ClsPeer *
-cls_peer_get (guint index)
-{
-  return &peers[index];
-}
 
 static GSubprocess *
 spawn (const ClsPeer *self, const ClsWorkload *workload, const ClsDevice *device, guint timeout,
@@ -88,10 +82,7 @@ read_answer (GBytes *answer, const ClsWorkload *workload, double *seconds, char 
   g_autoptr (GBytes) cells = NULL;
 
   if (g_bytes_get_size (answer) < sizeof *seconds + size)
-    {
-      cls_fail (error, CLS_ERROR_CRASH, "gave no result");
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_CRASH, "gave no result");
 
   memcpy (seconds, g_bytes_get_data (answer, NULL), sizeof *seconds);
   *description = dup_text (answer, sizeof *seconds + size);

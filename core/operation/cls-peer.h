@@ -17,7 +17,7 @@ enum
   CLS_N_PEERS,
 };
 
-const ClsPeer *cls_peer_get (guint index);
+extern const ClsPeer cls_peers[CLS_N_PEERS];
 
 /* Returns the result, and gives the best time and the library's description of itself. Fails with
  * CLS_ERROR_TIMEOUT after @timeout seconds. Where the library is missing, the error says so. */

@@ -10,10 +10,10 @@ launch_for_each_cell (ClsPlan *self, const char *kernel)
 
   cls_plan_launch (self, kernel, CLS_RANGE_2D (a->columns, a->rows), CLS_RANGE_2D (side, side), "%s",
                    operation->name);
-  cls_plan_pass_ints (self, a->rows, a->columns);
+  cls_plan_pass (self, INT (a->rows), INT (a->columns));
   for (guint i = 0; i < operation->n_operands; i++)
-    cls_plan_pass_matrix (self, self->operands[i]);
-  cls_plan_pass_matrix (self, self->result);
+    cls_plan_pass (self, MATRIX (self->operands[i]));
+  cls_plan_pass (self, MATRIX (self->result));
 }
 
 void

@@ -12,7 +12,7 @@ typedef struct
   ClsPlan *plan;
   gsize size, side; /* of A, and of each half of the work matrix */
   guint work, panel, strips, swaps;
-  ClsRange square, flat, line; /* groups */
+  ClsRange square, flat, line; /* shapes of groups; a flat one suits kernels that stream along rows */
 } Inversion;
 
 static Inversion
@@ -20,6 +20,7 @@ start_inversion (ClsPlan *plan, gsize multiple, gsize padding)
 {
   const gsize size = cls_plan_get_layout (plan, plan->result)->rows, side = cls_round_up (size, multiple);
   const guint group_side = cls_plan_choose_group_side (plan->device);
+  const guint flat_height = size <= SMALL_MATRIX ? group_side : MAX (group_side / 4, 1);
   const Inversion self = {
     .plan = plan,
     .size = size,
@@ -27,15 +28,12 @@ start_inversion (ClsPlan *plan, gsize multiple, gsize padding)
     .work = cls_plan_add_scratch (plan, "work",
                                   (ClsLayout){ side, 2 * side, side, 2 * side + padding, CLS_ORDER_ROW }),
     .square = CLS_RANGE_2D (group_side, group_side),
-    .flat = size <= SMALL_MATRIX ? CLS_RANGE_2D (group_side, group_side)
-                                 : cls_plan_choose_flat_group (plan->device),
+    .flat = CLS_RANGE_2D (group_side * group_side / flat_height, flat_height),
     .line = CLS_RANGE_1D (cls_plan_limit_group (plan->device, 32)),
   };
 
   cls_plan_launch (plan, "augment", CLS_RANGE_2D (side, side), self.flat, "augment");
-  cls_plan_pass_ints (plan, size, side);
-  cls_plan_pass_matrix (plan, plan->operands[0]);
-  cls_plan_pass_lines (plan, self.work);
+  cls_plan_pass (plan, INT (size), INT (side), MATRIX (plan->operands[0]), LINES (self.work));
   return self;
 }
 
@@ -53,28 +51,15 @@ cls_plan_invert_gauss_jordan (ClsPlan *plan)
   for (gsize k = 0; k < self.size; k++)
     {
       cls_plan_launch (plan, "pivot", CLS_RANGE_1D (group), CLS_RANGE_1D (group), "pivot %zu", k);
-      cls_plan_pass_ints (plan, self.size, k);
-      cls_plan_pass_lines (plan, self.work);
-      cls_plan_pass_buffer (plan, factors);
+      cls_plan_pass (plan, INT (self.size), INT (k), LINES (self.work), BUFFER (factors));
 
       cls_plan_launch (plan, "eliminate", CLS_RANGE_2D (2 * self.size - k, self.size), self.flat,
                        "eliminate %zu", k);
-      cls_plan_pass_ints (plan, self.size, k);
-      cls_plan_pass_lines (plan, self.work);
-      cls_plan_pass_buffer (plan, factors);
+      cls_plan_pass (plan, INT (self.size), INT (k), LINES (self.work), BUFFER (factors));
     }
 
   cls_plan_launch (plan, "extract", CLS_RANGE_2D (self.size, self.size), self.flat, "extract");
-  cls_plan_pass_ints (plan, self.size);
-  cls_plan_pass_lines (plan, self.work);
-  cls_plan_pass_matrix (plan, plan->result);
-}
-
-static void
-pass_work_and_panel (const Inversion *self)
-{
-  cls_plan_pass_lines (self->plan, self->work);
-  cls_plan_pass_lines (self->plan, self->panel);
+  cls_plan_pass (plan, INT (self.size), LINES (self.work), MATRIX (plan->result));
 }
 
 static void
@@ -82,8 +67,8 @@ take_panel (const Inversion *self, const char *phase, gsize k, gsize top, gsize 
 {
   cls_plan_launch (self->plan, "take_panel", CLS_RANGE_2D (bottom - top, self->plan->tuning.depth),
                    self->square, "%s %zu take panel", phase, k);
-  cls_plan_pass_ints (self->plan, self->side, k, top, bottom);
-  pass_work_and_panel (self);
+  cls_plan_pass (self->plan, INT (self->side), INT (k), INT (top), INT (bottom), LINES (self->work),
+                 LINES (self->panel));
 }
 
 static void
@@ -96,20 +81,16 @@ solve_and_update (const Inversion *self, const char *phase, gsize k, gboolean is
   const gsize vectors = self->side / tuning->vector;
 
   cls_plan_launch (plan, "solve", CLS_RANGE_1D (vectors), self->line, "%s %zu solve", phase, k);
-  cls_plan_pass_ints (plan, self->side, k, left);
-  pass_work_and_panel (self);
-  cls_plan_pass_buffer (plan, self->strips);
-  cls_plan_pass_ints (plan, is_upper);
+  cls_plan_pass (plan, INT (self->side), INT (k), INT (left), LINES (self->work), LINES (self->panel),
+                 BUFFER (self->strips), INT (is_upper));
   if (top == bottom)
     return;
 
   cls_plan_launch (plan, "update",
                    CLS_RANGE_2D (vectors / tuning->block_vectors, (bottom - top) / tuning->block_rows),
                    CLS_RANGE_2D (tuning->tile_across, tuning->tile_down), "%s %zu update", phase, k);
-  cls_plan_pass_ints (plan, self->side, left);
-  pass_work_and_panel (self);
-  cls_plan_pass_buffer (plan, self->strips);
-  cls_plan_pass_ints (plan, top, bottom);
+  cls_plan_pass (plan, INT (self->side), INT (left), LINES (self->work), LINES (self->panel),
+                 BUFFER (self->strips), INT (top), INT (bottom));
 }
 
 static void
@@ -122,20 +103,15 @@ step_down (const Inversion *self, gsize k)
 
   cls_plan_launch (plan, "factor_panel", CLS_RANGE_1D (tuning->group), CLS_RANGE_1D (tuning->group),
                    "down %zu factor panel", k);
-  cls_plan_pass_ints (plan, self->side, k);
-  cls_plan_pass_lines (plan, self->panel);
-  cls_plan_pass_buffer (plan, self->swaps);
+  cls_plan_pass (plan, INT (self->side), INT (k), LINES (self->panel), BUFFER (self->swaps));
 
   cls_plan_launch (plan, "swap_rows", CLS_RANGE_1D ((self->side + k) / tuning->vector), self->line,
                    "down %zu swap rows", k);
-  cls_plan_pass_ints (plan, self->side, k);
-  cls_plan_pass_lines (plan, self->work);
-  cls_plan_pass_buffer (plan, self->swaps);
+  cls_plan_pass (plan, INT (self->side), INT (k), LINES (self->work), BUFFER (self->swaps));
 
   cls_plan_launch (plan, "return_panel", CLS_RANGE_2D (self->side - k, tuning->depth), self->square,
                    "down %zu return panel", k);
-  cls_plan_pass_ints (plan, self->side, k);
-  pass_work_and_panel (self);
+  cls_plan_pass (plan, INT (self->side), INT (k), LINES (self->work), LINES (self->panel));
 
   solve_and_update (self, "down", k, FALSE);
 }
@@ -155,15 +131,11 @@ extract_inverse (const Inversion *self)
   const guint places = add_row_numbers (plan, "places", self->size);
 
   cls_plan_launch (plan, "follow_swaps", CLS_RANGE_1D (self->size), self->line, "follow swaps");
-  cls_plan_pass_ints (plan, self->size);
-  cls_plan_pass_buffer (plan, self->swaps);
-  cls_plan_pass_buffer (plan, places);
+  cls_plan_pass (plan, INT (self->size), BUFFER (self->swaps), BUFFER (places));
 
   cls_plan_launch (plan, "extract", CLS_RANGE_2D (self->size, self->size), self->flat, "extract");
-  cls_plan_pass_ints (plan, self->size, self->side);
-  cls_plan_pass_lines (plan, self->work);
-  cls_plan_pass_buffer (plan, places);
-  cls_plan_pass_matrix (plan, plan->result);
+  cls_plan_pass (plan, INT (self->size), INT (self->side), LINES (self->work), BUFFER (places),
+                 MATRIX (plan->result));
 }
 
 void
@@ -175,7 +147,7 @@ cls_plan_invert_blocked_lu (ClsPlan *plan)
   ClsTuning *tuning = &plan->tuning;
 
   if (is_small)
-    *tuning = (ClsTuning){ 2, 2, 1, .tile_down = 2, .tile_across = 2, .depth = 4, .group = 4 };
+    *tuning = (ClsTuning){ { 2, 2, 1, .tile_down = 2, .tile_across = 2, .depth = 4, .group = 4 } };
 
   cls_plan_use_source (plan, "invert/blocked-lu.cl");
   cls_plan_define_block (plan);

@@ -40,10 +40,9 @@ launch_for_each_cell (ClsPlan *self, const char *kernel, gboolean rows_first)
   const guint side = choose_side (self);
 
   cls_plan_launch (self, kernel, work, CLS_RANGE_2D (side, side), "multiply");
-  cls_plan_pass_ints (self, c->rows, c->columns, cls_plan_get_layout (self, self->operands[0])->columns);
-  cls_plan_pass_matrix (self, self->operands[0]);
-  cls_plan_pass_matrix (self, self->operands[1]);
-  cls_plan_pass_matrix (self, self->result);
+  cls_plan_pass (self, INT (c->rows), INT (c->columns),
+                 INT (cls_plan_get_layout (self, self->operands[0])->columns), MATRIX (self->operands[0]),
+                 MATRIX (self->operands[1]), MATRIX (self->result));
 }
 
 void
@@ -101,10 +100,9 @@ pack (ClsPlan *self, const Factor *factor, gsize depth, gsize panel_depth, gsize
 
   cls_plan_launch (self, "pack", CLS_RANGE_2D (n_panels * panel_vectors, panel_depth), group, "pack %s",
                    factor_name);
-  cls_plan_pass_ints (self, depth, factor->width);
-  cls_plan_pass_buffer (self, factor->buffer);
-  cls_plan_pass_ints (self, factor->depth_step, factor->width_step, n_panels, panel_depth, panel_vectors);
-  cls_plan_pass_buffer (self, panels);
+  cls_plan_pass (self, INT (depth), INT (factor->width), BUFFER (factor->buffer), INT (factor->depth_step),
+                 INT (factor->width_step), INT (n_panels), INT (panel_depth), INT (panel_vectors),
+                 BUFFER (panels));
   return panels;
 }
 
@@ -146,13 +144,6 @@ count_parts (const ClsPlan *self, gsize rows, gsize columns)
 }
 
 static void
-pass_factor (ClsPlan *self, guint buffer, gsize row_step, gsize column_step)
-{
-  cls_plan_pass_buffer (self, buffer);
-  cls_plan_pass_ints (self, row_step, column_step);
-}
-
-static void
 plan_for_cpu (ClsPlan *self, const Product *product)
 {
   const ClsTuning *tuning = &self->tuning;
@@ -174,11 +165,11 @@ plan_for_cpu (ClsPlan *self, const Product *product)
   cls_plan_use_source (self, "multiply/tuned-cpu.cl");
   cls_plan_define_block (self);
   cls_plan_launch (self, "multiply_tuned", parts, CLS_RANGE_2D (1, 1), "multiply");
-  cls_plan_pass_ints (self, rows, columns, product->depth, part_rows, part_columns, slice_columns);
-  pass_factor (self, product->left.buffer, product->left.width_step, product->left.depth_step);
-  pass_factor (self, product->right.buffer, product->right.depth_step, product->right.width_step);
-  cls_plan_pass_buffer (self, slices);
-  cls_plan_pass_lines (self, self->result);
+  cls_plan_pass (self, INT (rows), INT (columns), INT (product->depth), INT (part_rows), INT (part_columns),
+                 INT (slice_columns), BUFFER (product->left.buffer), INT (product->left.width_step),
+                 INT (product->left.depth_step), BUFFER (product->right.buffer),
+                 INT (product->right.depth_step), INT (product->right.width_step), BUFFER (slices),
+                 LINES (self->result));
 }
 
 /* The cells that a compute unit goes through, when it takes tiles @at_once. */
@@ -212,6 +203,8 @@ fit_tiles (ClsPlan *self, const Product *product)
 static void
 plan_for_gpu (ClsPlan *self, const Product *product)
 {
+  fit_tiles (self, product);
+
   const ClsTuning *tuning = &self->tuning;
   const gsize rows = product->left.width, columns = product->right.width;
   const gsize block_columns = tuning->block_vectors * tuning->vector;
@@ -231,10 +224,8 @@ plan_for_gpu (ClsPlan *self, const Product *product)
       self, "multiply_tuned",
       CLS_RANGE_2D (cls_divide_up (columns, block_columns), cls_divide_up (rows, tuning->block_rows)),
       CLS_RANGE_2D (tuning->tile_across, tuning->tile_down), "multiply");
-  cls_plan_pass_ints (self, rows, columns, panel_depth);
-  cls_plan_pass_buffer (self, left);
-  cls_plan_pass_buffer (self, right);
-  cls_plan_pass_lines (self, self->result);
+  cls_plan_pass (self, INT (rows), INT (columns), INT (panel_depth), BUFFER (left), BUFFER (right),
+                 LINES (self->result));
 }
 
 void
@@ -243,10 +234,7 @@ cls_plan_multiply_tuned (ClsPlan *self)
   const Product product = orient_product (self);
 
   if (self->device->kind == CLS_DEVICE_CPU)
-    {
-      plan_for_cpu (self, &product);
-      return;
-    }
-  fit_tiles (self, &product);
-  plan_for_gpu (self, &product);
+    plan_for_cpu (self, &product);
+  else
+    plan_for_gpu (self, &product);
 }

@@ -87,19 +87,11 @@ add_partials (ClsPlan *self, guint pass, gsize lines, gsize count)
 }
 
 static void
-pass_target (ClsPlan *self, Target target)
-{
-  cls_plan_pass_buffer (self, target.buffer);
-  cls_plan_pass_ints (self, target.line_step);
-}
-
-static void
 pass_terms (ClsPlan *self, const Terms *terms, Target target)
 {
-  cls_plan_pass_ints (self, self->request->reduction, terms->count);
-  cls_plan_pass_buffer (self, terms->buffer);
-  cls_plan_pass_ints (self, terms->line_step, terms->run, terms->run_step);
-  pass_target (self, target);
+  cls_plan_pass (self, INT (self->request->reduction), INT (terms->count), BUFFER (terms->buffer),
+                 INT (terms->line_step), INT (terms->run), INT (terms->run_step), BUFFER (target.buffer),
+                 INT (target.line_step));
 }
 
 static guint
@@ -133,7 +125,7 @@ launch_trees (ClsPlan *self, const char *kernel)
       cls_plan_launch (self, kernel, CLS_RANGE_2D (terms.count, terms.lines), CLS_RANGE_2D (group, 1),
                        "pass %u", pass);
       pass_terms (self, &terms, target);
-      cls_plan_pass_local (self, group);
+      cls_plan_pass (self, LOCAL (group));
       terms = describe_stored_lines (self, target.buffer);
     }
 }
@@ -163,15 +155,13 @@ cls_plan_reduce_atomic (ClsPlan *self)
   cls_plan_define (self, "ELEMENT_BITS", 8 * cls_type_get_size (self->request->type));
 
   cls_plan_launch (self, "start_results", CLS_RANGE_2D (1, terms.lines), CLS_RANGE_2D (1, 1), "start");
-  cls_plan_pass_ints (self, self->request->reduction);
-  cls_plan_pass_buffer (self, terms.buffer);
-  cls_plan_pass_ints (self, terms.line_step);
-  pass_target (self, get_result (self));
+  cls_plan_pass (self, INT (self->request->reduction), BUFFER (terms.buffer), INT (terms.line_step),
+                 BUFFER (self->result), INT (get_result (self).line_step));
 
   cls_plan_launch (self, "reduce_atomic", CLS_RANGE_2D (width, terms.lines), CLS_RANGE_2D (group, 1),
                    "reduce");
   pass_terms (self, &terms, get_result (self));
-  cls_plan_pass_local (self, group);
+  cls_plan_pass (self, LOCAL (group));
 }
 
 void
@@ -190,7 +180,7 @@ cls_plan_reduce_compensated (ClsPlan *self)
       cls_plan_launch (self, "reduce_compensated", CLS_RANGE_2D (n_parts, terms.lines),
                        CLS_RANGE_2D (group, 1), "pass %u", pass);
       pass_terms (self, &terms, target);
-      cls_plan_pass_ints (self, COMPENSATED_SHARE);
+      cls_plan_pass (self, INT (COMPENSATED_SHARE));
       terms = describe_stored_lines (self, target.buffer);
     }
 }
@@ -217,14 +207,13 @@ launch_stage (ClsPlan *self, guint stage, const Terms *terms, gsize share, Targe
                      CLS_RANGE_2D (cls_divide_up (terms->lines, self->tuning.vector), n_parts),
                      CLS_RANGE_2D (group, 1), "stage %u", stage);
 
-  cls_plan_pass_ints (self, self->request->reduction, terms->count, share);
-  cls_plan_pass_buffer (self, terms->buffer);
-  cls_plan_pass_ints (self, terms->line_step);
-  pass_target (self, target);
+  cls_plan_pass (self, INT (self->request->reduction), INT (terms->count), INT (share),
+                 BUFFER (terms->buffer), INT (terms->line_step), BUFFER (target.buffer),
+                 INT (target.line_step));
   if (goes_along (terms))
-    cls_plan_pass_local (self, group);
+    cls_plan_pass (self, LOCAL (group));
   else
-    cls_plan_pass_ints (self, terms->lines, terms->run == terms->count ? 1 : terms->run_step);
+    cls_plan_pass (self, INT (terms->lines), INT (terms->run == terms->count ? 1 : terms->run_step));
 }
 
 static gsize

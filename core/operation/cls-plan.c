@@ -20,14 +20,6 @@ cls_plan_choose_group_side (const ClsDevice *device)
   return side;
 }
 
-ClsRange
-cls_plan_choose_flat_group (const ClsDevice *device)
-{
-  const guint side = cls_plan_choose_group_side (device), height = MAX (side / 4, 1);
-
-  return CLS_RANGE_2D (side * side / height, height);
-}
-
 static gboolean
 paste_include (const GMatchInfo *match, GString *text, gpointer folder)
 {
@@ -99,44 +91,26 @@ cls_plan_launch (ClsPlan *self, const char *kernel, ClsRange work, ClsRange grou
   self->launch->local = group;
 }
 
-static void
-pass (ClsPlan *self, ClsArgument argument)
-{
-  g_array_append_val (self->launch->arguments, argument);
-}
-
 void
-cls_plan_pass_int_array (ClsPlan *self, const gsize *values, gsize n_values)
+cls_plan_pass_array (ClsPlan *self, const ClsPlanArgument *arguments, gsize n_arguments)
 {
-  for (gsize i = 0; i < n_values; i++)
-    pass (self, (ClsArgument){ .kind = CLS_ARGUMENT_SCALAR, .type = CLS_TYPE_INT, .value = values[i] });
-}
+  for (gsize i = 0; i < n_arguments; i++)
+    {
+      const ClsPassing passing = arguments[i].passing;
+      const gsize value = arguments[i].value;
+      ClsArgument argument = { .kind = CLS_ARGUMENT_BUFFER, .buffer = value };
 
-void
-cls_plan_pass_buffer (ClsPlan *self, guint buffer)
-{
-  pass (self, (ClsArgument){ .kind = CLS_ARGUMENT_BUFFER, .buffer = buffer });
-}
+      if (passing == CLS_PASS_INT)
+        argument = (ClsArgument){ .kind = CLS_ARGUMENT_SCALAR, .type = CLS_TYPE_INT, .value = value };
+      else if (passing == CLS_PASS_LOCAL)
+        argument =
+            (ClsArgument){ CLS_ARGUMENT_LOCAL, .size = value * cls_type_get_size (self->request->type) };
+      g_array_append_val (self->launch->arguments, argument);
 
-void
-cls_plan_pass_lines (ClsPlan *self, guint buffer)
-{
-  cls_plan_pass_buffer (self, buffer);
-  cls_plan_pass_ints (self, cls_layout_get_stride (cls_plan_get_layout (self, buffer)));
-}
-
-void
-cls_plan_pass_matrix (ClsPlan *self, guint buffer)
-{
-  const ClsLayout *layout = cls_plan_get_layout (self, buffer);
-
-  cls_plan_pass_buffer (self, buffer);
-  cls_plan_pass_ints (self, cls_layout_get_row_step (layout), cls_layout_get_column_step (layout));
-}
-
-void
-cls_plan_pass_local (ClsPlan *self, gsize n_elements)
-{
-  pass (self, (ClsArgument){ .kind = CLS_ARGUMENT_LOCAL,
-                             .size = n_elements * cls_type_get_size (self->request->type) });
+      if (passing == CLS_PASS_LINES)
+        cls_plan_pass (self, INT (cls_layout_get_stride (cls_plan_get_layout (self, value))));
+      else if (passing == CLS_PASS_MATRIX)
+        cls_plan_pass (self, INT (cls_layout_get_row_step (cls_plan_get_layout (self, value))),
+                       INT (cls_layout_get_column_step (cls_plan_get_layout (self, value))));
+    }
 }

@@ -27,9 +27,6 @@ guint cls_plan_limit_group (const ClsDevice *device, guint wanted);
 /* The side of a square group: 16 where @device allows. */
 guint cls_plan_choose_group_side (const ClsDevice *device);
 
-/* A group as large as the square one, but wide and short, for kernels that stream along rows. */
-ClsRange cls_plan_choose_flat_group (const ClsDevice *device);
-
 /* Takes the kernels from @path under kernels/. Included files are pasted in, so the case stands alone. */
 void cls_plan_use_source (ClsPlan *self, const char *path);
 void cls_plan_define (ClsPlan *self, const char *name, guint value);
@@ -44,15 +41,32 @@ guint cls_plan_add_scratch (ClsPlan *self, const char *name, ClsLayout layout);
 void cls_plan_launch (ClsPlan *self, const char *kernel, ClsRange work, ClsRange group,
                       const char *label_format, ...) G_GNUC_PRINTF (5, 6);
 
-#define cls_plan_pass_ints(self, ...)                                                                        \
-  cls_plan_pass_int_array (self, (const gsize[]){ __VA_ARGS__ },                                             \
-                           G_N_ELEMENTS (((const gsize[]){ __VA_ARGS__ })))
+typedef enum
+{
+  CLS_PASS_INT,
+  CLS_PASS_BUFFER,
+  CLS_PASS_LINES,  /* a buffer, and the step between its stored rows or columns */
+  CLS_PASS_MATRIX, /* a buffer, its row step and its column step */
+  CLS_PASS_LOCAL,  /* room for this many elements */
+} ClsPassing;
 
-void cls_plan_pass_int_array (ClsPlan *self, const gsize *values, gsize n_values);
-void cls_plan_pass_buffer (ClsPlan *self, guint buffer);
-void cls_plan_pass_lines (ClsPlan *self, guint buffer);  /* and the step between its stored rows or columns */
-void cls_plan_pass_matrix (ClsPlan *self, guint buffer); /* and its row step and column step */
-void cls_plan_pass_local (ClsPlan *self, gsize n_elements);
+typedef struct
+{
+  ClsPassing passing;
+  gsize value;
+} ClsPlanArgument;
+
+#define INT(value) ((ClsPlanArgument){ CLS_PASS_INT, (value) })
+#define BUFFER(index) ((ClsPlanArgument){ CLS_PASS_BUFFER, (index) })
+#define LINES(index) ((ClsPlanArgument){ CLS_PASS_LINES, (index) })
+#define MATRIX(index) ((ClsPlanArgument){ CLS_PASS_MATRIX, (index) })
+#define LOCAL(count) ((ClsPlanArgument){ CLS_PASS_LOCAL, (count) })
+
+/* Appends arguments to the last launch, in the order of the kernel's parameters. */
+#define cls_plan_pass(self, ...)                                                                             \
+  cls_plan_pass_array (self, (ClsPlanArgument[]){ __VA_ARGS__ },                                             \
+                       G_N_ELEMENTS (((ClsPlanArgument[]){ __VA_ARGS__ })))
+void cls_plan_pass_array (ClsPlan *self, const ClsPlanArgument *arguments, gsize n_arguments);
 
 /* The variants. */
 typedef void ClsPlanner (ClsPlan *self);

@@ -129,10 +129,7 @@ add_operands (ClsPlan *plan, GError **error)
       buffer->data = CLS_DATA_MATRIX;
       buffer->matrix = cls_matrix_convert (request->operands[i], request->type, layout, error);
       if (buffer->matrix == NULL)
-        {
-          g_prefix_error (error, "%s: ", buffer->name);
-          return FALSE;
-        }
+        return cls_fail_at (error, "%s: ", buffer->name);
       buffer->was_rounded = cls_matrix_get_element_type (request->operands[i]) != request->type
                             && !cls_matrix_equal (request->operands[i], buffer->matrix);
       if (!check_digits (buffer, request->operands[i], error))
@@ -184,10 +181,7 @@ add_result (ClsPlan *plan, GError **error)
   layout.order = plan->request->result_order;
   layout = cls_layout_round_up (&layout, plan->request->result_multiple);
   if (!cls_layout_validate (&layout, error))
-    {
-      g_prefix_error (error, "the result: ");
-      return FALSE;
-    }
+    return cls_fail_at (error, "the result: ");
 
   plan->result = cls_plan_add_scratch (plan, result.name, layout);
   memcpy (cls_case_add_expectation (plan->kase, plan->result, result.kind)->operands, plan->operands,

@@ -22,7 +22,7 @@ typedef enum
 const char *cls_reduction_get_name (ClsReduction reduction); /* "sum" */
 const char *cls_axis_get_name (ClsReductionAxis axis);       /* "all" */
 
-typedef struct ClsTuning ClsTuning;
+typedef union ClsTuning ClsTuning;
 
 /* Borrows all that it points to. Fields left zero give the defaults. */
 typedef struct

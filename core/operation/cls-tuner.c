@@ -82,14 +82,14 @@ try_tuning (Search *self, const ClsTuning *tuning)
 static gboolean
 try_neighbours (Search *self, guint index)
 {
-  const guint size = cls_tuning_get_size (&self->result->best, index);
+  const guint size = self->result->best.sizes[index];
   const guint neighbours[] = { 2 * size, size / 2, size * 3 / 2, size * 2 / 3 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (neighbours); i++)
     {
       ClsTuning tuning = self->result->best;
 
-      cls_tuning_set_size (&tuning, index, neighbours[i]);
+      tuning.sizes[index] = neighbours[i];
       if (try_tuning (self, &tuning))
         return TRUE;
     }

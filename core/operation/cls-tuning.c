@@ -8,37 +8,8 @@
 #define MAX_SIZE 4096
 #define MAX_BLOCK_ELEMENTS 512
 
-static const struct
-{
-  const char *name;
-  gsize offset;
-} sizes[CLS_N_TUNING_SIZES] = {
-  { "vector", offsetof (ClsTuning, vector) },
-  { "block-rows", offsetof (ClsTuning, block_rows) },
-  { "block-vectors", offsetof (ClsTuning, block_vectors) },
-  { "tile-down", offsetof (ClsTuning, tile_down) },
-  { "tile-across", offsetof (ClsTuning, tile_across) },
-  { "depth", offsetof (ClsTuning, depth) },
-  { "group", offsetof (ClsTuning, group) },
-};
-
-const char *
-cls_tuning_get_size_name (guint index)
-{
-  return sizes[index].name;
-}
-
-guint
-cls_tuning_get_size (const ClsTuning *self, guint index)
-{
-  return G_STRUCT_MEMBER (guint, self, sizes[index].offset);
-}
-
-void
-cls_tuning_set_size (ClsTuning *self, guint index, guint value)
-{
-  G_STRUCT_MEMBER (guint, self, sizes[index].offset) = value;
-}
+const char *const cls_tuning_size_names[] = { "vector",      "block-rows", "block-vectors", "tile-down",
+                                              "tile-across", "depth",      "group" };
 
 char *
 cls_tuning_to_string (const ClsTuning *self)
@@ -46,9 +17,9 @@ cls_tuning_to_string (const ClsTuning *self)
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < CLS_N_TUNING_SIZES; i++)
-    if (cls_tuning_get_size (self, i) != 0)
-      g_string_append_printf (text, "%s%s %u", text->len > 0 ? ", " : "", sizes[i].name,
-                              cls_tuning_get_size (self, i));
+    if (self->sizes[i] != 0)
+      g_string_append_printf (text, "%s%s %u", text->len > 0 ? ", " : "", cls_tuning_size_names[i],
+                              self->sizes[i]);
   return g_string_free (text, FALSE);
 }
 
@@ -64,31 +35,17 @@ get_shipped_for_cpu (ClsOperationKind operation, gsize element_size, const ClsDe
 {
   const guint floats = device->float_vector_width >= 16 ? 16 : device->float_vector_width >= 8 ? 8 : 4;
   const guint vector = floats * sizeof (float) / element_size;
-  ClsTuning self = { .vector = vector, .block_vectors = 2 };
 
+  /* Twelve sums and their three inputs fit sixteen registers; a slice of B is about an L2 cache. */
   if (operation == CLS_OPERATION_MULTIPLY)
-    {
-      /* Twelve sums and their three inputs fit sixteen registers; a slice of B is about an L2 cache. */
-      self.block_rows = 6;
-      self.tile_down = 192;
-      self.tile_across = 16;
-      self.depth = floats == 16 ? 384 : 512;
-    }
-  else if (operation == CLS_OPERATION_INVERT)
-    {
-      self.block_rows = 4;
-      self.tile_down = 32;
-      self.tile_across = 8;
-      self.depth = 32;
-      self.group = 1;
-    }
-  else
-    {
-      self.block_vectors = 4;
-      self.depth = 2040; /* streams a power of two apart would compete for cache lines */
-      self.group = 1;
-    }
-  return self;
+    return (ClsTuning){ { vector, .block_rows = 6, .block_vectors = 2, .tile_down = 192, .tile_across = 16,
+                          .depth = floats == 16 ? 384 : 512 } };
+  if (operation == CLS_OPERATION_INVERT)
+    return (ClsTuning){ { vector, .block_rows = 4, .block_vectors = 2, .tile_down = 32, .tile_across = 8,
+                          .depth = 32, .group = 1 } };
+
+  /* With a depth that is a power of two, the streams would compete for cache lines. */
+  return (ClsTuning){ { vector, .block_vectors = 4, .depth = 2040, .group = 1 } };
 }
 
 static ClsTuning
@@ -98,10 +55,10 @@ get_shipped_for_gpu (ClsOperationKind operation, gsize element_size, const ClsDe
 
   /* The largest blocks are known to fit NVIDIA's registers. Other GPUs start lower, and may be tuned. */
   const gboolean is_roomy = strstr (device->vendor, "NVIDIA") != NULL;
-  ClsTuning self = { 16 / element_size, 8, 2, .tile_down = side, .tile_across = side, .depth = 8 };
+  ClsTuning self = { { 16 / element_size, 8, 2, .tile_down = side, .tile_across = side, .depth = 8 } };
 
   if (operation == CLS_OPERATION_REDUCE)
-    return (ClsTuning){ self.vector, .block_vectors = 4, .depth = 8, .group = side * side };
+    return (ClsTuning){ { self.vector, .block_vectors = 4, .depth = 8, .group = side * side } };
 
   if (is_roomy && operation == CLS_OPERATION_MULTIPLY && element_size == sizeof (float))
     {
@@ -168,8 +125,7 @@ cls_tuning_is_valid (const ClsTuning *self, ClsOperationKind operation, ClsType 
   const ClsTuning shipped = cls_tuning_get_shipped (operation, type, device);
 
   for (guint i = 0; i < CLS_N_TUNING_SIZES; i++)
-    if (cls_tuning_get_size (self, i) > MAX_SIZE
-        || (cls_tuning_get_size (self, i) == 0) != (cls_tuning_get_size (&shipped, i) == 0))
+    if (self->sizes[i] > MAX_SIZE || (self->sizes[i] == 0) != (shipped.sizes[i] == 0))
       return FALSE;
 
   if (self->vector < 2 || self->vector > 16 || !is_power_of_two (self->vector)
@@ -218,7 +174,7 @@ cls_tuning_recall (ClsOperationKind operation, ClsType type, const ClsDevice *de
   ClsTuning tuning = { 0 };
 
   for (guint i = 0; i < CLS_N_TUNING_SIZES; i++)
-    cls_tuning_set_size (&tuning, i, g_key_file_get_integer (file, group, sizes[i].name, NULL));
+    tuning.sizes[i] = g_key_file_get_integer (file, group, cls_tuning_size_names[i], NULL);
   return cls_tuning_is_valid (&tuning, operation, type, device)
              ? tuning
              : cls_tuning_get_shipped (operation, type, device);
@@ -237,8 +193,8 @@ cls_tuning_remember (const ClsTuning *self, ClsOperationKind operation, ClsType 
   if (!g_key_file_remove_group (file, group, NULL) && self == NULL)
     return TRUE;
   for (guint i = 0; self != NULL && i < CLS_N_TUNING_SIZES; i++)
-    if (cls_tuning_get_size (self, i) != 0)
-      g_key_file_set_integer (file, group, sizes[i].name, cls_tuning_get_size (self, i));
+    if (self->sizes[i] != 0)
+      g_key_file_set_integer (file, group, cls_tuning_size_names[i], self->sizes[i]);
 
   text = g_key_file_to_data (file, NULL, NULL);
   if (g_mkdir_with_parents (folder, 0700) != 0)

@@ -3,15 +3,24 @@
 
 #include "cls-request.h"
 
+#define CLS_N_TUNING_SIZES 7
+
 /* A size that an operation has no use for is 0. */
-struct ClsTuning
+union ClsTuning
 {
-  guint vector;                    /* elements in a vector */
-  guint block_rows, block_vectors; /* what one work-item holds in registers */
-  guint tile_down, tile_across;    /* the blocks in a tile, which is one group's work */
-  guint depth;                     /* terms taken in one step; for an inverse, a panel's columns */
-  guint group;                     /* work-items that reduce together */
+  struct
+  {
+    guint vector;                    /* elements in a vector */
+    guint block_rows, block_vectors; /* what one work-item holds in registers */
+    guint tile_down, tile_across;    /* the blocks in a tile, which is one group's work */
+    guint depth;                     /* terms taken in one step; for an inverse, a panel's columns */
+    guint group;                     /* work-items that reduce together */
+  };
+  guint sizes[CLS_N_TUNING_SIZES];
 };
+
+/* What the file and the reports call each of the sizes. */
+extern const char *const cls_tuning_size_names[CLS_N_TUNING_SIZES];
 
 /* Whether the operation's default variant has sizes to tune. */
 gboolean cls_tuning_applies (ClsOperationKind operation);
@@ -31,12 +40,6 @@ gboolean cls_tuning_remember (const ClsTuning *self, ClsOperationKind operation,
 
 /* The file in which sizes are remembered. */
 char *cls_tuning_dup_path (void);
-
-/* The sizes one by one, under the names that the file uses. */
-#define CLS_N_TUNING_SIZES 7
-const char *cls_tuning_get_size_name (guint index);
-guint cls_tuning_get_size (const ClsTuning *self, guint index);
-void cls_tuning_set_size (ClsTuning *self, guint index, guint value);
 
 /* "vector 8, block-rows 6, ..." */
 char *cls_tuning_to_string (const ClsTuning *self);

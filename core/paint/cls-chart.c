@@ -20,14 +20,15 @@ typedef struct
 
 typedef struct
 {
-  char *name;
-  GArray *points; /* of Point, by x */
-} Series;
+  Point point;
+  guint series;
+} Sample;
 
 struct ClsChart
 {
   char *title, *x_label, *y_label;
-  GArray *series; /* of Series */
+  GPtrArray *names; /* of the series */
+  GArray *samples;  /* of Sample: those of all series, by x */
 };
 
 typedef struct
@@ -38,61 +39,40 @@ typedef struct
   double y_step; /* on a linear axis */
 } Axes;
 
-static void
-clear_series (gpointer data)
-{
-  Series *series = data;
-
-  g_free (series->name);
-  g_array_unref (series->points);
-}
-
 ClsChart *
 cls_chart_new (const char *title, const char *x_label, const char *y_label)
 {
   ClsChart *self = g_new (ClsChart, 1);
 
   *self = (ClsChart){ g_strdup (title != NULL ? title : ""), g_strdup (x_label), g_strdup (y_label),
-                      g_array_new (FALSE, FALSE, sizeof (Series)) };
-  g_array_set_clear_func (self->series, clear_series);
+                      g_ptr_array_new_with_free_func (g_free), g_array_new (FALSE, FALSE, sizeof (Sample)) };
   return self;
 }
 
 void
 cls_chart_free (ClsChart *self)
 {
-  g_array_unref (self->series);
+  g_ptr_array_unref (self->names);
+  g_array_unref (self->samples);
   g_free (self->title);
   g_free (self->x_label);
   g_free (self->y_label);
   g_free (self);
 }
 
-static Series *
-get_series (const ClsChart *self, guint index)
-{
-  return &g_array_index (self->series, Series, index);
-}
-
 void
 cls_chart_add_point (ClsChart *self, const char *series, double x, double y)
 {
-  guint index = 0, place = 0;
-  GArray *points;
+  Sample sample = { { x, y }, self->names->len };
+  guint place = 0;
 
   if (!(isfinite (x) && isfinite (y) && x > 0 && y > 0))
     return;
-
-  while (index < self->series->len && !g_str_equal (get_series (self, index)->name, series))
-    index++;
-  if (index == self->series->len)
-    g_array_append_vals (self->series,
-                         &(Series){ g_strdup (series), g_array_new (FALSE, FALSE, sizeof (Point)) }, 1);
-
-  points = get_series (self, index)->points;
-  while (place < points->len && g_array_index (points, Point, place).x < x)
+  if (!g_ptr_array_find_with_equal_func (self->names, series, g_str_equal, &sample.series))
+    g_ptr_array_add (self->names, g_strdup (series));
+  while (place < self->samples->len && g_array_index (self->samples, Sample, place).point.x < x)
     place++;
-  g_array_insert_vals (points, place, &(Point){ x, y }, 1);
+  g_array_insert_val (self->samples, place, sample);
 }
 
 static Axes
@@ -100,14 +80,13 @@ fit_axes (const ClsChart *self, ClsBox plot)
 {
   Axes axes = { .plot = plot, .low = { INFINITY, INFINITY } };
 
-  for (guint i = 0; i < self->series->len; i++)
-    for (guint j = 0; j < get_series (self, i)->points->len; j++)
-      {
-        const Point point = g_array_index (get_series (self, i)->points, Point, j);
+  for (guint i = 0; i < self->samples->len; i++)
+    {
+      const Point point = g_array_index (self->samples, Sample, i).point;
 
-        axes.low = (Point){ MIN (axes.low.x, point.x), MIN (axes.low.y, point.y) };
-        axes.high = (Point){ MAX (axes.high.x, point.x), MAX (axes.high.y, point.y) };
-      }
+      axes.low = (Point){ MIN (axes.low.x, point.x), MIN (axes.low.y, point.y) };
+      axes.high = (Point){ MAX (axes.high.x, point.x), MAX (axes.high.y, point.y) };
+    }
 
   axes.low.x /= 1.15;
   axes.high.x *= 1.15;
@@ -154,22 +133,17 @@ paint_sizes (const ClsChart *self, const Axes *axes, cairo_t *cr, const ClsTheme
 {
   g_autoptr (ClsDigits) digits = cls_digits_new (cr, 11, theme->dim);
   const double bottom = axes->plot.y + axes->plot.height;
-  double size = 0, free_from = 0;
+  double last_size = 0, free_from = 0;
 
-  while (TRUE)
+  for (guint i = 0; i < self->samples->len; i++)
     {
+      const double size = g_array_index (self->samples, Sample, i).point.x;
+      const double x = round (project (axes, (Point){ size, axes->high.y }).x);
       char text[CLS_NUMBER_TEXT_SIZE];
-      double next = INFINITY, x;
 
-      for (guint i = 0; i < self->series->len; i++)
-        for (guint j = 0; j < get_series (self, i)->points->len; j++)
-          if (g_array_index (get_series (self, i)->points, Point, j).x > size)
-            next = MIN (next, g_array_index (get_series (self, i)->points, Point, j).x);
-      if (isinf (next))
-        return;
-
-      size = next;
-      x = round (project (axes, (Point){ size, axes->high.y }).x);
+      if (size == last_size)
+        continue;
+      last_size = size;
       cls_number_abbreviate (size, 9, text);
       cls_canvas_fill (cr, (ClsBox){ x, bottom, 1, 5 }, theme->dim);
       if (x - cls_digits_measure (digits, text) / 2 < free_from)
@@ -201,18 +175,22 @@ paint_marker (cairo_t *cr, Point at, guint index)
   cairo_fill (cr);
 }
 
-static void
-paint_series (const Series *series, guint index, const Axes *axes, cairo_t *cr, const ClsTheme *theme)
+/* Returns the height at which the line ends. */
+static double
+paint_series (const ClsChart *self, guint series, const Axes *axes, cairo_t *cr, const ClsTheme *theme)
 {
-  for (guint i = 0; i < series->points->len; i++)
-    {
-      const Point at = project (axes, g_array_index (series->points, Point, i));
+  g_autofree Point *points = g_new (Point, self->samples->len);
+  guint n_points = 0;
 
-      cairo_line_to (cr, at.x, at.y);
-    }
-  cls_canvas_stroke (cr, get_series_colour (index, theme), 2);
-  for (guint i = 0; i < series->points->len; i++)
-    paint_marker (cr, project (axes, g_array_index (series->points, Point, i)), index);
+  for (guint i = 0; i < self->samples->len; i++)
+    if (g_array_index (self->samples, Sample, i).series == series)
+      points[n_points++] = project (axes, g_array_index (self->samples, Sample, i).point);
+  for (guint i = 0; i < n_points; i++)
+    cairo_line_to (cr, points[i].x, points[i].y);
+  cls_canvas_stroke (cr, get_series_colour (series, theme), 2);
+  for (guint i = 0; i < n_points; i++)
+    paint_marker (cr, points[i], series);
+  return points[n_points - 1].y;
 }
 
 typedef struct
@@ -231,19 +209,15 @@ compare_names (gconstpointer left, gconstpointer right)
 
 /* Each name stands beside the end of its line, pushed aside where lines end close together. */
 static void
-paint_names (const ClsChart *self, const Axes *axes, cairo_t *cr, const ClsTheme *theme)
+paint_lines_and_names (const ClsChart *self, const Axes *axes, cairo_t *cr, const ClsTheme *theme)
 {
   const ClsTextStyle style = { .size = 12, .colour = theme->foreground, .max_width = WIDEST_NAME };
-  const guint n_names = self->series->len;
+  const guint n_names = self->names->len;
   const double x = axes->plot.x + axes->plot.width + 14;
   g_autofree Name *names = g_new (Name, n_names);
 
   for (guint i = 0; i < n_names; i++)
-    {
-      const GArray *points = get_series (self, i)->points;
-
-      names[i] = (Name){ project (axes, g_array_index (points, Point, points->len - 1)).y, i };
-    }
+    names[i] = (Name){ paint_series (self, i, axes, cr, theme), i };
   qsort (names, n_names, sizeof *names, compare_names);
 
   for (guint i = 0; i < n_names; i++)
@@ -252,7 +226,7 @@ paint_names (const ClsChart *self, const Axes *axes, cairo_t *cr, const ClsTheme
       names[i].y = i > 0 ? MAX (names[i].y, names[i - 1].y + LABEL_HEIGHT) : names[i].y;
       cls_canvas_set_colour (cr, get_series_colour (names[i].series, theme));
       paint_marker (cr, (Point){ x, names[i].y }, names[i].series);
-      cls_canvas_show_text (cr, x + 11, names[i].y, &style, get_series (self, names[i].series)->name);
+      cls_canvas_show_text (cr, x + 11, names[i].y, &style, self->names->pdata[names[i].series]);
     }
 }
 
@@ -268,11 +242,10 @@ cls_chart_paint (const ClsChart *self, cairo_t *cr, const ClsTheme *theme, doubl
   Axes axes;
 
   cls_canvas_show_text (cr, MARGIN, MARGIN + 8, &title, self->title);
-  if (self->series->len == 0)
+  if (self->names->len == 0)
     return;
-
-  for (guint i = 0; i < self->series->len; i++)
-    names_width = MAX (names_width, cls_canvas_measure_text (cr, &label, get_series (self, i)->name));
+  for (guint i = 0; i < self->names->len; i++)
+    names_width = MAX (names_width, cls_canvas_measure_text (cr, &label, self->names->pdata[i]));
   axes = fit_axes (self, (ClsBox){ left, top, MAX (width - left - names_width - 26 - MARGIN, 1),
                                    MAX (height - top - 36 - MARGIN, 1) });
 
@@ -282,9 +255,7 @@ cls_chart_paint (const ClsChart *self, cairo_t *cr, const ClsTheme *theme, doubl
   cls_canvas_show_text (cr, left + axes.plot.width / 2, height - MARGIN - 4, &label, self->x_label);
   paint_levels (&axes, cr, theme);
   paint_sizes (self, &axes, cr, theme);
-  for (guint i = 0; i < self->series->len; i++)
-    paint_series (get_series (self, i), i, &axes, cr, theme);
-  paint_names (self, &axes, cr, theme);
+  paint_lines_and_names (self, &axes, cr, theme);
 }
 
 static void

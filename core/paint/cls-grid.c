@@ -1,4 +1,5 @@
 #include "cls-grid.h"
+#include "cls-arithmetic.h"
 
 #include <glib/gi18n.h>
 
@@ -9,15 +10,9 @@
 #define GHOST_LINES 4
 
 static gint64
-divide_down (gint64 dividend, gint64 divisor)
-{
-  return dividend / divisor - (dividend % divisor < 0);
-}
-
-static gint64
 divide_up (gint64 dividend, gint64 divisor)
 {
-  return -divide_down (-dividend, divisor);
+  return -cls_divide_down (-dividend, divisor);
 }
 
 /* A power of two, since groups and tiles are, that makes the picture about square or a little wider. */
@@ -51,7 +46,7 @@ make_flat (const ClsLayer *layer)
 
   find_reach (layer, GHOST_LINES, &low, &high);
   self.width = choose_width (1, high - low + 1);
-  self.first_column = self.width > high - low ? low : divide_down (low, self.width) * self.width;
+  self.first_column = self.width > high - low ? low : cls_divide_down (low, self.width) * self.width;
   self.end_column = high + 1;
   self.height = self.folds = divide_up (self.end_column - self.first_column, self.width);
   return self;
@@ -64,7 +59,7 @@ make_matrix (const ClsLayer *layer, gint64 stride)
   gint64 low, high, first_line, end_line, rows, columns;
 
   find_reach (layer, stride, &low, &high);
-  first_line = divide_down (low, stride);
+  first_line = cls_divide_down (low, stride);
   end_line = high / stride + 1;
   self.first_row = self.by_columns ? 0 : first_line;
   self.first_column = self.by_columns ? first_line : 0;
@@ -101,7 +96,7 @@ ClsGrid
 cls_grid_make (const ClsLayer *layer, gsize stride)
 {
   const ClsLayout *layout = &layer->layout;
-  const gsize own_stride = layout->order == CLS_ORDER_ROW ? layout->stored_columns : layout->stored_rows;
+  const gsize own_stride = cls_layout_get_stride (layout);
   const gboolean is_short_column = layout->stored_rows > 1 && layout->stored_rows <= LONGEST_UNFOLDED;
   const gboolean is_vector = layout->stored_rows == 1 || (layout->stored_columns == 1 && !is_short_column);
   ClsGrid self = stride == 0 && is_vector ? make_flat (layer)
@@ -139,7 +134,7 @@ cls_grid_get_index (const ClsGrid *self, ClsSpot spot, gint64 *index)
 gboolean
 cls_grid_locate (const ClsGrid *self, gint64 index, ClsSpot *spot)
 {
-  const gint64 line = divide_down (index, self->stride), place = index - line * self->stride;
+  const gint64 line = cls_divide_down (index, self->stride), place = index - line * self->stride;
   const gboolean line_is_column = self->by_columns || self->is_flat;
   const gint64 row = (line_is_column ? place : line) - self->first_row;
   const gint64 column = (line_is_column ? line : place) - self->first_column;
@@ -186,10 +181,8 @@ cls_grid_format_block (const ClsGrid *self, const ClsLayer *layer, ClsSpot first
   GString *text;
 
   if ((last.x - first.x + 1) * (last.y - first.y + 1) > MOST_CELLS_AS_TEXT)
-    {
-      cls_fail (error, CLS_ERROR_LIMIT, _ ("At most %d cells can be copied at once"), MOST_CELLS_AS_TEXT);
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_LIMIT, _ ("At most %d cells can be copied at once"),
+                          MOST_CELLS_AS_TEXT);
 
   text = g_string_new (NULL);
   for (ClsSpot spot = first; spot.y <= last.y; spot.y++)

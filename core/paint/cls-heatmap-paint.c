@@ -1,8 +1,8 @@
 /* Paints a heatmap from the bottom up: the cells' colours, their outlines, a work-item's path, the
  * numbers, and last what must never be hidden. */
 #include "cls-digits.h"
+#include "cls-frame.h"
 #include "cls-ruler.h"
-#include "cls-tile.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -22,43 +22,43 @@ typedef struct
   ClsBox box;
 } Cell;
 
-/* Only for cells large enough that the tile's level is the finest. */
+/* Only for cells large enough that the frame's level is the finest. */
 static gboolean
-get_cell (const ClsTile *tile, int x, int y, Cell *cell)
+get_cell (const ClsFrame *frame, int x, int y, Cell *cell)
 {
-  const ClsMosaic *mosaic = tile->heatmap->mosaic;
+  const ClsMosaic *mosaic = frame->heatmap->mosaic;
 
-  if (!cls_grid_get_index (&mosaic->grid, (ClsSpot){ tile->start.x + x, tile->start.y + y }, &cell->index))
+  if (!cls_grid_get_index (&mosaic->grid, (ClsSpot){ frame->start.x + x, frame->start.y + y }, &cell->index))
     return FALSE;
 
   cell->state =
       cls_layer_contains (mosaic->layer, cell->index) ? mosaic->layer->states[cell->index] : CLS_STATE_ABSENT;
-  cell->touch = tile->touches[y * tile->width + x];
-  cell->box = cls_tile_get_box (tile, x, y);
+  cell->touch = frame->touches[y * frame->width + x];
+  cell->box = cls_frame_get_box (frame, x, y);
   return TRUE;
 }
 
 static void
-paint_decorations (const ClsTile *tile, cairo_t *cr)
+paint_decorations (const ClsFrame *frame, cairo_t *cr)
 {
   Cell cell;
 
-  for (int y = 0; y < tile->height; y++)
-    for (int x = 0; x < tile->width; x++)
-      if (get_cell (tile, x, y, &cell) && (cell.state | cell.touch) != 0)
-        cls_cell_decorate (cr, cell.box, cell.state, cell.touch, &tile->palette);
+  for (int y = 0; y < frame->height; y++)
+    for (int x = 0; x < frame->width; x++)
+      if (get_cell (frame, x, y, &cell) && (cell.state | cell.touch) != 0)
+        cls_cell_decorate (cr, cell.box, cell.state, cell.touch, &frame->palette);
 }
 
 /* Around a launch's groups, and between the rows of a folded matrix. */
 static void
-paint_blocks (const ClsTile *tile, cairo_t *cr)
+paint_blocks (const ClsFrame *frame, cairo_t *cr)
 {
-  const ClsGrid *grid = &tile->heatmap->mosaic->grid;
-  const ClsLayer *layer = tile->heatmap->mosaic->layer;
-  const ClsPlacement *place = &tile->place;
+  const ClsGrid *grid = &frame->heatmap->mosaic->grid;
+  const ClsLayer *layer = frame->heatmap->mosaic->layer;
+  const ClsPlacement *place = &frame->place;
   const gint64 across = grid->folds > 1 ? 0 : (gint64) layer->block_columns;
   const gint64 down = grid->folds > 1 ? grid->folds : (gint64) layer->block_rows;
-  const ClsColour colour = tile->palette.theme->dim;
+  const ClsColour colour = frame->palette.theme->dim;
 
   if (across > 0 && across * place->cell_width >= 2 * CLS_SMALLEST_OUTLINED)
     for (gint64 x = (place->start.x / across + 1) * across; x < place->end.x; x += across)
@@ -82,10 +82,10 @@ typedef struct
 } Pens;
 
 static void
-add_expectation (const ClsTile *tile, const Pens *pens, const Cell *cell, ClsNumber expected,
+add_expectation (const ClsFrame *frame, const Pens *pens, const Cell *cell, ClsNumber expected,
                  gboolean is_light)
 {
-  const int room = (int) (tile->place.cell_width / (CLS_DIGIT_WIDTH * CLS_RULER_FONT_SIZE));
+  const int room = (int) (frame->place.cell_width / (CLS_DIGIT_WIDTH * CLS_RULER_FONT_SIZE));
   char number[CLS_NUMBER_TEXT_SIZE], text[2 * CLS_NUMBER_TEXT_SIZE];
 
   if (!cls_number_abbreviate (expected, MIN (room - 2, MAX (pens->room, 5)), number))
@@ -96,9 +96,9 @@ add_expectation (const ClsTile *tile, const Pens *pens, const Cell *cell, ClsNum
 }
 
 static void
-add_label (const ClsTile *tile, const Pens *pens, const Cell *cell)
+add_label (const ClsFrame *frame, const Pens *pens, const Cell *cell)
 {
-  const ClsLayer *layer = tile->heatmap->mosaic->layer;
+  const ClsLayer *layer = frame->heatmap->mosaic->layer;
   const double x = cell->box.x + cell->box.width / 2, y = cell->box.y + cell->box.height / 2;
   char text[CLS_NUMBER_TEXT_SIZE] = "";
   ClsNumber number, expected;
@@ -114,9 +114,10 @@ add_label (const ClsTile *tile, const Pens *pens, const Cell *cell)
 
   number = cls_layer_get_number (layer, cell->index);
   is_light = cls_colour_is_light (
-      cls_palette_get_look (&tile->palette, (double) number, cell->state, cell->touch).fill);
-  if (tile->place.cell_height >= EXPECTATION_HEIGHT && cls_layer_get_expected (layer, cell->index, &expected))
-    add_expectation (tile, pens, cell, expected, is_light);
+      cls_palette_get_look (&frame->palette, (double) number, cell->state, cell->touch).fill);
+  if (frame->place.cell_height >= EXPECTATION_HEIGHT
+      && cls_layer_get_expected (layer, cell->index, &expected))
+    add_expectation (frame, pens, cell, expected, is_light);
 
   if (cell->state & CLS_STATE_UNSET || (cell->state == CLS_STATE_PADDING && cell->touch == 0 && number == 0))
     return;
@@ -125,20 +126,20 @@ add_label (const ClsTile *tile, const Pens *pens, const Cell *cell)
   else if (!cls_number_abbreviate (number, pens->room, text))
     g_strlcpy (text, fabsl (number) < 1 ? "~0" : "#", sizeof text);
 
-  if (cls_palette_fades (&tile->palette, cell->touch))
+  if (cls_palette_fades (&frame->palette, cell->touch))
     cls_digits_add (pens->faint, x, y, 0.5, text);
   else
     cls_digits_add (is_light ? pens->on_light : pens->on_dark, x, y, 0.5, text);
 }
 
 static void
-paint_labels (const ClsTile *tile, cairo_t *cr)
+paint_labels (const ClsFrame *frame, cairo_t *cr)
 {
-  const ClsTheme *theme = tile->palette.theme;
-  const double width = tile->place.cell_width - tile->gap - 2;
-  const double fitting =
-      MIN (width / (CLS_DIGIT_WIDTH * tile->heatmap->mosaic->layer->label_room), tile->place.cell_height - 4);
-  const double size = floor (MIN (fitting, CLAMP (0.2 * tile->place.cell_height + 4, 10, LARGEST_FONT)));
+  const ClsTheme *theme = frame->palette.theme;
+  const double width = frame->place.cell_width - frame->gap - 2;
+  const double fitting = MIN (width / (CLS_DIGIT_WIDTH * frame->heatmap->mosaic->layer->label_room),
+                              frame->place.cell_height - 4);
+  const double size = floor (MIN (fitting, CLAMP (0.2 * frame->place.cell_height + 4, 10, LARGEST_FONT)));
   Pens pens;
   Cell cell;
 
@@ -159,26 +160,26 @@ paint_labels (const ClsTile *tile, cairo_t *cr)
                  ghost,
                  small_on_light,
                  small_on_dark };
-  for (int y = 0; y < tile->height; y++)
-    for (int x = 0; x < tile->width; x++)
-      if (get_cell (tile, x, y, &cell))
-        add_label (tile, &pens, &cell);
+  for (int y = 0; y < frame->height; y++)
+    for (int x = 0; x < frame->width; x++)
+      if (get_cell (frame, x, y, &cell))
+        add_label (frame, &pens, &cell);
 }
 
 /* The path runs through the cells' lower left corners where they are large, clear of their numbers. */
 static gboolean
-find_path_point (const ClsTile *tile, gint64 index, double *x, double *y)
+find_path_point (const ClsFrame *frame, gint64 index, double *x, double *y)
 {
-  const double inset = MIN (tile->place.cell_width, tile->place.cell_height) >= 15 ? 0.16 : 0.5;
+  const double inset = MIN (frame->place.cell_width, frame->place.cell_height) >= 15 ? 0.16 : 0.5;
   ClsSpot spot;
   ClsBox box;
 
-  if (!cls_grid_locate (&tile->heatmap->mosaic->grid, index, &spot))
+  if (!cls_grid_locate (&frame->heatmap->mosaic->grid, index, &spot))
     return FALSE;
 
-  box = cls_placement_get_box (&tile->place, spot);
-  *x = box.x + inset * (box.width - tile->gap);
-  *y = box.y + (1 - inset) * (box.height - tile->gap);
+  box = cls_placement_get_box (&frame->place, spot);
+  *x = box.x + inset * (box.width - frame->gap);
+  *y = box.y + (1 - inset) * (box.height - frame->gap);
   return fabs (*x) < 1e6 && fabs (*y) < 1e6; /* Cairo's coordinates have 24 bits */
 }
 
@@ -193,14 +194,14 @@ add_arrowhead (cairo_t *cr, double from_x, double from_y, double to_x, double to
 }
 
 static void
-paint_path (const ClsTile *tile, const GArray *path, guint end, cairo_t *cr)
+paint_path (const ClsFrame *frame, const GArray *path, guint end, cairo_t *cr)
 {
-  const ClsTheme *theme = tile->palette.theme;
+  const ClsTheme *theme = frame->palette.theme;
   double x, y, last_x = NAN, last_y = NAN;
 
   for (guint i = end - MIN (end, LONGEST_PATH); i < end; i++)
     {
-      if (!find_path_point (tile, g_array_index (path, ClsMark, i).index, &x, &y)
+      if (!find_path_point (frame, g_array_index (path, ClsMark, i).index, &x, &y)
           || (x == last_x && y == last_y))
         continue;
       if (!isnan (last_x))
@@ -225,7 +226,7 @@ paint_path (const ClsTile *tile, const GArray *path, guint end, cairo_t *cr)
   cairo_set_line_join (cr, CAIRO_LINE_JOIN_MITER);
 }
 
-/* A frame that shows on any colour. Around cells too small to see it is a ring. */
+/* An outline that shows on any colour. Around cells too small to see it is a ring. */
 static void
 paint_halo (cairo_t *cr, ClsBox box, ClsColour colour, const ClsTheme *theme)
 {
@@ -241,40 +242,28 @@ paint_halo (cairo_t *cr, ClsBox box, ClsColour colour, const ClsTheme *theme)
 }
 
 static void
-paint_halo_at (const ClsTile *tile, gint64 index, ClsColour colour, cairo_t *cr)
+paint_beacons (const ClsFrame *frame, cairo_t *cr)
 {
-  ClsBox box;
-
-  if (!cls_heatmap_locate (tile->heatmap, index, &box))
-    return;
-  box.width -= tile->gap;
-  box.height -= tile->gap;
-  paint_halo (cr, box, colour, tile->palette.theme);
-}
-
-static void
-paint_beacons (const ClsTile *tile, cairo_t *cr)
-{
-  const ClsLayer *layer = tile->heatmap->mosaic->layer;
+  const ClsLayer *layer = frame->heatmap->mosaic->layer;
   ClsBox box, last = { -100, -100, 0, 0 };
 
   for (gsize i = 0; layer->n_alarming <= CLS_MAX_BEACONS && i < layer->n_alarming; i++)
-    if (cls_heatmap_locate (tile->heatmap, (gint64) layer->beacons[i], &box)
+    if (cls_heatmap_locate (frame->heatmap, (gint64) layer->beacons[i], &box)
         && hypot (box.x - last.x, box.y - last.y) > 16)
       {
-        paint_halo (cr, box, tile->palette.theme->fault, tile->palette.theme);
+        paint_halo (cr, box, frame->palette.theme->fault, frame->palette.theme);
         last = box;
       }
 }
 
 static void
-paint_cursor (const ClsTile *tile, cairo_t *cr)
+paint_cursor (const ClsFrame *frame, cairo_t *cr)
 {
-  const ClsPlacement *place = &tile->place;
+  const ClsPlacement *place = &frame->place;
   ClsSpot first, last;
   ClsBox box;
 
-  if (!cls_heatmap_get_block (tile->heatmap, &first, &last))
+  if (!cls_heatmap_get_block (frame->heatmap, &first, &last))
     return;
 
   first = (ClsSpot){ MAX (first.x, place->start.x - 1), MAX (first.y, place->start.y - 1) };
@@ -283,25 +272,25 @@ paint_cursor (const ClsTile *tile, cairo_t *cr)
     return;
 
   box = cls_placement_get_box (place, first);
-  box.width = (last.x - first.x + 1) * place->cell_width - tile->gap;
-  box.height = (last.y - first.y + 1) * place->cell_height - tile->gap;
-  paint_halo (cr, box, tile->palette.theme->foreground, tile->palette.theme);
+  box.width = (last.x - first.x + 1) * place->cell_width - frame->gap;
+  box.height = (last.y - first.y + 1) * place->cell_height - frame->gap;
+  paint_halo (cr, box, frame->palette.theme->foreground, frame->palette.theme);
 }
 
 /* The whole allocation in small, with its logical part and the part in sight. */
 static void
-paint_overview (const ClsTile *tile, cairo_t *cr)
+paint_overview (const ClsFrame *frame, cairo_t *cr)
 {
-  const ClsGrid *grid = &tile->heatmap->mosaic->grid;
-  const ClsPlacement *place = &tile->place;
-  const ClsTheme *theme = tile->palette.theme;
+  const ClsGrid *grid = &frame->heatmap->mosaic->grid;
+  const ClsPlacement *place = &frame->place;
+  const ClsTheme *theme = frame->palette.theme;
   const double longest = MAX (grid->width, grid->height);
   const double width = round (MAX (OVERVIEW_SIZE * grid->width / longest, 8)),
                height = round (MAX (OVERVIEW_SIZE * grid->height / longest, 8));
   const double across = width / grid->width, down = height / grid->height;
   const ClsBox box = { place->visible.x + place->visible.width - width - 7,
                        place->visible.y + place->visible.height - height - 7, width, height };
-  const ClsLook padding = cls_palette_get_look (&tile->palette, 0, CLS_STATE_PADDING, 0);
+  const ClsLook padding = cls_palette_get_look (&frame->palette, 0, CLS_STATE_PADDING, 0);
 
   if ((place->end.x - place->start.x) * (place->end.y - place->start.y) * 4 > grid->width * grid->height * 3
       || place->visible.width < 2 * width || place->visible.height < 2 * height)
@@ -321,17 +310,19 @@ paint_overview (const ClsTile *tile, cairo_t *cr)
 
 /* Ghosts too far away for the grid are described in a note. */
 static void
-paint_far_ghost (const ClsTile *tile, cairo_t *cr)
+paint_far_ghost (const ClsFrame *frame, cairo_t *cr)
 {
-  const ClsMosaic *mosaic = tile->heatmap->mosaic;
-  const ClsTextStyle style = {
-    .size = 11, .colour = tile->palette.theme->fault, .is_bold = TRUE, .max_width = tile->heatmap->width - 16
-  };
+  const ClsMosaic *mosaic = frame->heatmap->mosaic;
+  const ClsTextStyle style = { .size = 11,
+                               .colour = frame->palette.theme->fault,
+                               .is_bold = TRUE,
+                               .max_width = frame->heatmap->width - 16 };
   g_autofree char *text = NULL;
   ClsSpot spot;
   const gboolean is_before = !cls_grid_locate (&mosaic->grid, mosaic->layer->reach_low, &spot);
   const gint64 index = is_before ? mosaic->layer->reach_low : mosaic->layer->reach_high;
-  const double y = MIN (tile->place.visible.y + tile->place.visible.height + 11, tile->heatmap->height - 9);
+  const double y =
+      MIN (frame->place.visible.y + frame->place.visible.height + 11, frame->heatmap->height - 9);
   g_autofree char *cell = cls_name_cell (mosaic->layer->name, &mosaic->layer->layout, index);
   double width;
 
@@ -341,9 +332,9 @@ paint_far_ghost (const ClsTile *tile, cairo_t *cr)
   text = g_strdup_printf (_ ("… and on, as far as %s"), cell);
   width = cls_canvas_measure_text (cr, &style, text);
   cls_canvas_fill (cr,
-                   (ClsBox){ round ((tile->heatmap->width - width) / 2) - 4, round (y) - 8, width + 8, 17 },
-                   tile->palette.theme->background);
-  cls_canvas_show_text (cr, (tile->heatmap->width - width) / 2, y, &style, text);
+                   (ClsBox){ round ((frame->heatmap->width - width) / 2) - 4, round (y) - 8, width + 8, 17 },
+                   frame->palette.theme->background);
+  cls_canvas_show_text (cr, (frame->heatmap->width - width) / 2, y, &style, text);
 }
 
 static guint
@@ -361,34 +352,36 @@ cls_heatmap_paint (const ClsHeatmap *self, cairo_t *cr)
 {
   const guint path_end = count_path_so_far (self);
   const ClsMark *step = cls_heatmap_find_step (self);
-  g_auto (ClsTile) tile = { 0 };
+  g_auto (ClsFrame) frame = { 0 };
+  ClsBox box;
 
-  cls_tile_init (&tile, self);
+  cls_frame_init (&frame, self);
   cairo_save (cr);
-  cls_canvas_clip (cr, tile.place.visible);
-  cls_tile_fill (&tile, cr);
-  paint_blocks (&tile, cr);
-  if (!tile.palette.is_tiny)
+  cls_canvas_clip (cr, frame.place.visible);
+  cls_frame_fill (&frame, cr);
+  paint_blocks (&frame, cr);
+  if (!frame.palette.is_tiny)
     {
-      paint_decorations (&tile, cr);
+      paint_decorations (&frame, cr);
       if (path_end > 0)
-        paint_path (&tile, self->marks->path, path_end, cr);
-      paint_labels (&tile, cr);
+        paint_path (&frame, self->marks->path, path_end, cr);
+      paint_labels (&frame, cr);
     }
   cairo_restore (cr);
 
   cairo_save (cr);
-  cls_canvas_clip (cr, cls_box_inset (tile.place.visible, tile.palette.is_tiny ? -10 : -3));
-  if (MIN (tile.place.cell_width, tile.place.cell_height) < SMALLEST_NOTICED)
-    paint_beacons (&tile, cr);
-  paint_cursor (&tile, cr);
-  if (step != NULL)
-    paint_halo_at (&tile, step->index, cls_touch_get_colour (step->touch, self->theme), cr);
+  cls_canvas_clip (cr, cls_box_inset (frame.place.visible, frame.palette.is_tiny ? -10 : -3));
+  if (MIN (frame.place.cell_width, frame.place.cell_height) < SMALLEST_NOTICED)
+    paint_beacons (&frame, cr);
+  paint_cursor (&frame, cr);
+  if (step != NULL && cls_heatmap_locate (self, step->index, &box))
+    paint_halo (cr, (ClsBox){ box.x, box.y, box.width - frame.gap, box.height - frame.gap },
+                cls_touch_get_colour (step->touch, self->theme), self->theme);
   cairo_restore (cr);
 
   if (self->is_bare)
     return;
-  cls_rulers_paint (self, &tile.place, cr);
-  paint_overview (&tile, cr);
-  paint_far_ghost (&tile, cr);
+  cls_rulers_paint (self, &frame.place, cr);
+  paint_overview (&frame, cr);
+  paint_far_ghost (&frame, cr);
 }

@@ -1,8 +1,5 @@
 #include "cls-heatmap.h"
 
-#include "cls-digits.h"
-#include "cls-ruler.h"
-
 #include <math.h>
 
 #define LARGEST_AT_HOME 76.0
@@ -14,12 +11,6 @@
 #define THINNEST_SIDE (2.0 * CLS_LEVEL_MIN_SIDE)
 #define WIDEST_STRETCH 16.0
 #define THIN_ASPECT 4
-
-double
-cls_heatmap_get_ruler_width (const ClsHeatmap *self)
-{
-  return ceil (cls_ruler_get_longest_label (&self->mosaic->grid) * CLS_DIGIT_WIDTH * CLS_RULER_FONT_SIZE) + 8;
-}
 
 static ClsBox
 get_plot (const ClsHeatmap *self)

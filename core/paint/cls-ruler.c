@@ -25,13 +25,14 @@ label_column (const ClsGrid *grid, gint64 x, char text[CLS_NUMBER_TEXT_SIZE])
   return g_snprintf (text, CLS_NUMBER_TEXT_SIZE, "%" G_GINT64_FORMAT, grid->first_column + x);
 }
 
-int
-cls_ruler_get_longest_label (const ClsGrid *grid)
+double
+cls_heatmap_get_ruler_width (const ClsHeatmap *self)
 {
+  const ClsGrid *grid = &self->mosaic->grid;
   char text[CLS_NUMBER_TEXT_SIZE];
   const int first = label_line (grid, 0, text), last = label_line (grid, grid->height - 1, text);
 
-  return MAX (first, last);
+  return ceil (MAX (first, last) * CLS_DIGIT_WIDTH * CLS_RULER_FONT_SIZE) + 8;
 }
 
 /* Powers of two, since that is where groups and tiles begin. */

@@ -1,7 +1,7 @@
 #include "cls-strip.h"
 
-#include "cls-cell.h"
 #include "cls-digits.h"
+#include "cls-frame.h"
 
 #include <math.h>
 
@@ -71,12 +71,7 @@ paint_cells (const ClsStrip *self, cairo_t *cr)
 {
   const ClsHeatmap *heatmap = self->heatmap;
   const ClsLayer *layer = heatmap->mosaic->layer;
-  const ClsPalette palette = {
-    .theme = heatmap->theme,
-    .scale = cls_heatmap_get_scale (heatmap),
-    .is_tiny = self->pitch < CLS_SMALLEST_OUTLINED,
-    .is_spotlit = heatmap->marks != NULL && heatmap->marks->cells->len > 0,
-  };
+  const ClsPalette palette = cls_heatmap_get_palette (heatmap, self->pitch);
   double kept_x = -1;
 
   for (gint64 index = self->first; index < self->first + self->count; index++)

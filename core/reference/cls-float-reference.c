@@ -146,23 +146,16 @@ find_extremes (ClsFloatReference *self)
       self->values[i] = self->ignoring_nan[i];
 }
 
+/* Gives the largest magnitude in each row and in each column of a square matrix. */
 static void
-measure_gains (ClsFloatReference *self, gsize size)
+find_scales (const double *cells, gsize size, double **rows, double **columns)
 {
-  g_autofree double *cells = cls_matrix_dup_doubles (self->recipe->operands[0]);
-  g_autofree double *rows = g_new0 (double, size), *columns = g_new0 (double, size);
-
-  self->row_gains = g_new0 (double, size);
-  self->column_gains = g_new0 (double, size);
+  *rows = g_new0 (double, size);
+  *columns = g_new0 (double, size);
   for (gsize cell = 0; cell < size * size; cell++)
     {
-      rows[cell / size] = MAX (rows[cell / size], fabs (cells[cell]));
-      columns[cell % size] = MAX (columns[cell % size], fabs (cells[cell]));
-    }
-  for (gsize cell = 0; cell < size * size; cell++)
-    {
-      self->row_gains[cell / size] += fabs (self->values[cell]) * sqrt (rows[cell % size]);
-      self->column_gains[cell % size] += fabs (self->values[cell]) * sqrt (columns[cell / size]);
+      (*rows)[cell / size] = MAX ((*rows)[cell / size], fabs (cells[cell]));
+      (*columns)[cell % size] = MAX ((*columns)[cell % size], fabs (cells[cell]));
     }
 }
 
@@ -174,15 +167,20 @@ invert (ClsFloatReference *self, GError **error)
 
   self->values = cls_inverse_compute (recipe->operands[0], recipe->name,
                                       self->precision.roundoff + DBL_EPSILON / 2, &self->bounds, error);
-  if (self->values != NULL)
-    measure_gains (self, size);
+  if (self->values == NULL)
+    return;
+
+  g_autofree double *operand = cls_matrix_dup_doubles (recipe->operands[0]), *rows = NULL, *columns = NULL;
+
+  find_scales (operand, size, &rows, &columns);
+  find_scales (self->values, size, &self->row_scales, &self->column_scales);
   self->n_terms = size;
-  self->row_scales = g_new0 (double, size);
-  self->column_scales = g_new0 (double, size);
-  for (gsize cell = 0; self->values != NULL && cell < size * size; cell++)
+  self->row_gains = g_new0 (double, size);
+  self->column_gains = g_new0 (double, size);
+  for (gsize cell = 0; cell < size * size; cell++)
     {
-      self->row_scales[cell / size] = MAX (self->row_scales[cell / size], fabs (self->values[cell]));
-      self->column_scales[cell % size] = MAX (self->column_scales[cell % size], fabs (self->values[cell]));
+      self->row_gains[cell / size] += fabs (self->values[cell]) * sqrt (rows[cell % size]);
+      self->column_gains[cell % size] += fabs (self->values[cell]) * sqrt (columns[cell / size]);
     }
 }
 

@@ -60,6 +60,7 @@ multiply_in_doubles (const ClsRecipe *recipe, gsize rows, gsize columns, gsize d
   return TRUE;
 }
 
+/* A sum that overflows even 128 bits comes back as a number that no kernel's result can equal. */
 static ClsNumber
 dot_product (const Wide *a, const Wide *b, gsize b_step, gsize depth)
 {

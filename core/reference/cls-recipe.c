@@ -56,11 +56,11 @@ shapes_agree (Shape a, Shape b)
 
 /* Transposes without moving a byte: a row-major matrix is its column-major transpose. */
 static void
-turn (ClsMatrix **matrix)
+transpose (ClsMatrix **matrix)
 {
   g_autoptr (ClsMatrix) old = *matrix;
   const ClsLayout *layout = cls_matrix_get_layout (old);
-  const ClsLayout turned = {
+  const ClsLayout transposed = {
     .rows = layout->columns,
     .columns = layout->rows,
     .stored_rows = layout->stored_columns,
@@ -68,7 +68,7 @@ turn (ClsMatrix **matrix)
     .order = layout->order == CLS_ORDER_ROW ? CLS_ORDER_COLUMN : CLS_ORDER_ROW,
   };
 
-  *matrix = cls_matrix_new (cls_matrix_get_element_type (old), &turned, cls_matrix_get_bytes (old));
+  *matrix = cls_matrix_new (cls_matrix_get_element_type (old), &transposed, cls_matrix_get_bytes (old));
 }
 
 /* Transposes factors that are vectors, if that makes their product fit @result. */
@@ -77,19 +77,19 @@ orient_factors (ClsRecipe *self, Shape result)
 {
   const Shape a = get_shape (self->operands[0]), b = get_shape (self->operands[1]);
 
-  for (guint turns = 0; turns < 4; turns++)
+  for (guint choice = 0; choice < 4; choice++)
     {
-      const gboolean turn_a = (turns & 2) != 0, turn_b = (turns & 1) != 0;
-      const Shape left = turn_a ? (Shape){ a.columns, a.rows } : a;
-      const Shape right = turn_b ? (Shape){ b.columns, b.rows } : b;
+      const gboolean flips_a = (choice & 2) != 0, flips_b = (choice & 1) != 0;
+      const Shape left = flips_a ? (Shape){ a.columns, a.rows } : a;
+      const Shape right = flips_b ? (Shape){ b.columns, b.rows } : b;
 
-      if ((turn_a && !is_vector (a)) || (turn_b && !is_vector (b)) || left.columns != right.rows
+      if ((flips_a && !is_vector (a)) || (flips_b && !is_vector (b)) || left.columns != right.rows
           || !shapes_agree ((Shape){ left.rows, right.columns }, result))
         continue;
-      if (turn_a)
-        turn (&self->operands[0]);
-      if (turn_b)
-        turn (&self->operands[1]);
+      if (flips_a)
+        transpose (&self->operands[0]);
+      if (flips_b)
+        transpose (&self->operands[1]);
       return;
     }
 }
@@ -99,7 +99,7 @@ static Shape
 arrange_operands (ClsRecipe *self, ClsExpectKind kind)
 {
   if (kind == CLS_EXPECT_TRANSPOSE)
-    turn (&self->operands[0]);
+    transpose (&self->operands[0]);
   if (kind == CLS_EXPECT_PRODUCT)
     orient_factors (self, (Shape){ self->rows, self->columns });
 

@@ -21,17 +21,13 @@
 ClsPrecision
 cls_precision_of (ClsType type)
 {
-  switch (type)
-    {
-    case CLS_TYPE_HALF:
-      return (ClsPrecision){ 0x1p-11, 0x1p-24 };
-    case CLS_TYPE_FLOAT:
-      return (ClsPrecision){ 0x1p-24, FLT_MIN }; /* devices may flush subnormals to zero */
-    case CLS_TYPE_DOUBLE:
-      return (ClsPrecision){ 0x1p-53, DBL_MIN };
-    default:
-      return (ClsPrecision){ 0, 0 };
-    }
+  static const ClsPrecision precisions[CLS_N_TYPES] = {
+    [CLS_TYPE_HALF] = { 0x1p-11, 0x1p-24 },
+    [CLS_TYPE_FLOAT] = { 0x1p-24, FLT_MIN }, /* devices may flush subnormals to zero */
+    [CLS_TYPE_DOUBLE] = { 0x1p-53, DBL_MIN },
+  };
+
+  return precisions[type];
 }
 
 double

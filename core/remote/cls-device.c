@@ -4,42 +4,30 @@
 
 #define LISTING_SECONDS 60
 
-static ClsDevice *
-device_new (guint index, GVariant *description)
+static void
+add_device (GPtrArray *devices, GVariant *description)
 {
   ClsDevice *self = g_new0 (ClsDevice, 1);
-  guint64 sizes[9];
 
+  G_STATIC_ASSERT (sizeof (gsize) == sizeof (guint64));
   g_variant_get (description, CLS_WIRE_DEVICE, &self->kind, &self->name, &self->vendor, &self->platform,
                  &self->version, &self->language_version, &self->driver_version, &self->extensions,
-                 &self->compute_units, &self->address_bits, &self->float_vector_width, &sizes[0], &sizes[1],
-                 &sizes[2], &sizes[3], &sizes[4], &sizes[5], &sizes[6], &sizes[7], &sizes[8],
-                 &self->has_doubles, &self->has_images, &self->has_uneven_groups, &self->exposure);
+                 &self->compute_units, &self->address_bits, &self->float_vector_width, &self->max_group_size,
+                 &self->max_item_sizes[0], &self->max_item_sizes[1], &self->max_item_sizes[2],
+                 &self->global_memory, &self->max_allocation, &self->local_memory, &self->constant_memory,
+                 &self->max_parameter_size, &self->has_doubles, &self->has_images, &self->has_uneven_groups,
+                 &self->exposure);
   if (*self->exposure == '\0')
     g_clear_pointer (&self->exposure, g_free);
-  self->index = index;
-  self->max_group_size = sizes[0];
-  for (guint d = 0; d < 3; d++)
-    self->max_item_sizes[d] = sizes[1 + d];
-  self->global_memory = sizes[4];
-  self->max_allocation = sizes[5];
-  self->local_memory = sizes[6];
-  self->constant_memory = sizes[7];
-  self->max_parameter_size = sizes[8];
-  return self;
-}
-
-static void
-add_device (GPtrArray *devices, ClsDevice *device)
-{
+  self->index = devices->len;
   for (guint i = 0; i < devices->len; i++)
     {
       const ClsDevice *earlier = devices->pdata[i];
 
-      if (g_str_equal (earlier->platform, device->platform) && g_str_equal (earlier->name, device->name))
-        device->n_duplicates_before++;
+      if (g_str_equal (earlier->platform, self->platform) && g_str_equal (earlier->name, self->name))
+        self->n_duplicates_before++;
     }
-  g_ptr_array_add (devices, device);
+  g_ptr_array_add (devices, self);
 }
 
 static GPtrArray *
@@ -52,17 +40,16 @@ list_devices (GError **error)
   if (worker == NULL)
     return NULL;
   cls_worker_set_timeout (worker, LISTING_SECONDS, NULL);
-  list = cls_worker_call (worker, CLS_REQUEST_LIST_DEVICES, NULL, error);
+  list = cls_worker_call (worker, CLS_WORKER_LIST_DEVICES, NULL, error);
   if (list == NULL)
     return NULL;
   if (g_variant_n_children (list) == 0)
     {
-      g_autoptr (GVariant) diagnosis = cls_worker_call (worker, CLS_REQUEST_DIAGNOSE_LOADER, NULL, NULL);
+      g_autoptr (GVariant) diagnosis = cls_worker_call (worker, CLS_WORKER_DIAGNOSE_LOADER, NULL, NULL);
 
-      cls_fail (error, CLS_ERROR_NO_DEVICE, "there is no OpenCL device.\n%s",
-                diagnosis != NULL ? g_variant_get_string (diagnosis, NULL)
-                                  : "A driver crashes or hangs when it is loaded");
-      return NULL;
+      return cls_fail_null (error, CLS_ERROR_NO_DEVICE, "there is no OpenCL device.\n%s",
+                            diagnosis != NULL ? g_variant_get_string (diagnosis, NULL)
+                                              : "A driver crashes or hangs when it is loaded");
     }
 
   devices = g_ptr_array_new ();
@@ -70,7 +57,7 @@ list_devices (GError **error)
     {
       g_autoptr (GVariant) description = g_variant_get_child_value (list, i);
 
-      add_device (devices, device_new (i, description));
+      add_device (devices, description);
     }
   /* Only a device other than a CPU can use a worker that is not confined. */
   for (guint i = 0; i < devices->len && worker != NULL; i++)
@@ -148,8 +135,8 @@ cls_device_choose (const char *wanted, GError **error)
   for (guint i = 0; i < devices->len; i++)
     g_string_append_printf (known, "%s%u (%s)", i > 0 ? ", " : "", i,
                             ((const ClsDevice *) devices->pdata[i])->name);
-  cls_fail (error, CLS_ERROR_NO_DEVICE, "no device matches \"%s\". The devices are: %s", wanted, known->str);
-  return NULL;
+  return cls_fail_null (error, CLS_ERROR_NO_DEVICE, "no device matches \"%s\". The devices are: %s", wanted,
+                        known->str);
 }
 
 gboolean

@@ -11,20 +11,20 @@
 
 typedef enum
 {
-  CLS_REQUEST_LIST_DEVICES,
-  CLS_REQUEST_DIAGNOSE_LOADER,
-  CLS_REQUEST_OPEN_DEVICE,
-  CLS_REQUEST_BUILD,
-  CLS_REQUEST_FORGET_PROGRAM,
-  CLS_REQUEST_ALLOCATE,
-  CLS_REQUEST_RELEASE_BUFFERS,
-  CLS_REQUEST_FILL,
-  CLS_REQUEST_WRITE_INLINE,
-  CLS_REQUEST_WRITE,
-  CLS_REQUEST_READ,
-  CLS_REQUEST_LAUNCH,
-  CLS_REQUEST_FINISH,
-  CLS_N_REQUESTS,
+  CLS_WORKER_LIST_DEVICES,
+  CLS_WORKER_DIAGNOSE_LOADER,
+  CLS_WORKER_OPEN_DEVICE,
+  CLS_WORKER_BUILD,
+  CLS_WORKER_FORGET_PROGRAM,
+  CLS_WORKER_ALLOCATE,
+  CLS_WORKER_RELEASE_BUFFERS,
+  CLS_WORKER_FILL,
+  CLS_WORKER_WRITE_INLINE,
+  CLS_WORKER_WRITE,
+  CLS_WORKER_READ,
+  CLS_WORKER_LAUNCH,
+  CLS_WORKER_FINISH,
+  CLS_N_WORKER_REQUESTS,
 } ClsWorkerRequest;
 
 typedef struct
@@ -59,20 +59,20 @@ static const struct
 {
   const char *type;
   gboolean has_reply;
-} cls_requests[CLS_N_REQUESTS] = {
-  [CLS_REQUEST_LIST_DEVICES] = { "()", TRUE },    /* gives an array of devices */
-  [CLS_REQUEST_DIAGNOSE_LOADER] = { "()", TRUE }, /* gives text: why there are none */
+} cls_worker_requests[CLS_N_WORKER_REQUESTS] = {
+  [CLS_WORKER_LIST_DEVICES] = { "()", TRUE },    /* gives an array of devices */
+  [CLS_WORKER_DIAGNOSE_LOADER] = { "()", TRUE }, /* gives text: why there are none */
   /* Its platform and name; how many of that name come before it; whether to tune builds to sizes. */
-  [CLS_REQUEST_OPEN_DEVICE] = { "(ssub)", TRUE },
-  [CLS_REQUEST_BUILD] = { "(uayay)", TRUE }, /* program, source, options; gives success and the log */
-  [CLS_REQUEST_FORGET_PROGRAM] = { "(u)", FALSE },
-  [CLS_REQUEST_ALLOCATE] = { "(ut)", FALSE }, /* buffer, size */
-  [CLS_REQUEST_RELEASE_BUFFERS] = { "()", FALSE },
-  [CLS_REQUEST_FILL] = { "(uttt)", FALSE },         /* buffer, offset, size, a pattern of 8 bytes */
-  [CLS_REQUEST_WRITE_INLINE] = { "(utay)", FALSE }, /* buffer, offset, bytes */
-  [CLS_REQUEST_WRITE] = { "(utt)", TRUE },          /* buffer, offset, size; from shared memory */
-  [CLS_REQUEST_READ] = { "(utt)", TRUE },           /* the same; into shared memory */
+  [CLS_WORKER_OPEN_DEVICE] = { "(ssub)", TRUE },
+  [CLS_WORKER_BUILD] = { "(uayay)", TRUE }, /* program, source, options; gives success and the log */
+  [CLS_WORKER_FORGET_PROGRAM] = { "(u)", FALSE },
+  [CLS_WORKER_ALLOCATE] = { "(ut)", FALSE }, /* buffer, size */
+  [CLS_WORKER_RELEASE_BUFFERS] = { "()", FALSE },
+  [CLS_WORKER_FILL] = { "(uttt)", FALSE },         /* buffer, offset, size, a pattern of 8 bytes */
+  [CLS_WORKER_WRITE_INLINE] = { "(utay)", FALSE }, /* buffer, offset, bytes */
+  [CLS_WORKER_WRITE] = { "(utt)", TRUE },          /* buffer, offset, size; from shared memory */
+  [CLS_WORKER_READ] = { "(utt)", TRUE },           /* the same; into shared memory */
   /* Program, kernel; global, local, offset; arguments. */
-  [CLS_REQUEST_LAUNCH] = { "(usatatata" CLS_WIRE_ARGUMENT ")", FALSE },
-  [CLS_REQUEST_FINISH] = { "()", TRUE }, /* gives the seconds of each launch since the last one */
+  [CLS_WORKER_LAUNCH] = { "(usatatata" CLS_WIRE_ARGUMENT ")", FALSE },
+  [CLS_WORKER_FINISH] = { "()", TRUE }, /* gives the seconds of each launch since the last one */
 };

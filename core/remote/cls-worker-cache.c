@@ -36,11 +36,11 @@ make_folder (const char *name, GError **error)
     return g_steal_pointer (&usual);
   if (make_private (temporary))
     return g_steal_pointer (&temporary);
-  cls_fail (error, CLS_ERROR_UNSUPPORTED,
-            "the OpenCL driver needs a cache folder, and neither %s nor %s can be written. Name another in "
-            "XDG_CACHE_HOME",
-            usual, temporary);
-  return NULL;
+  return cls_fail_null (
+      error, CLS_ERROR_UNSUPPORTED,
+      "the OpenCL driver needs a cache folder, and neither %s nor %s can be written. Name another in "
+      "XDG_CACHE_HOME",
+      usual, temporary);
 }
 
 char *

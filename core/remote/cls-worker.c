@@ -14,6 +14,7 @@
 
 #define MAX_OUTPUT ((gsize) 1 << 20)
 #define MAX_INLINE_WRITE ((gsize) 64 << 10)
+#define NOW ((double) g_get_monotonic_time () / G_USEC_PER_SEC)
 
 struct ClsWorker
 {
@@ -166,49 +167,35 @@ cls_worker_resume (ClsWorker *self)
   g_subprocess_send_signal (self->process, SIGCONT);
 }
 
-static double
-get_seconds_since (gint64 start)
-{
-  return (double) (g_get_monotonic_time () - start) * 1e-6;
-}
-
-/* Waits for up to @seconds, or a minute. Returns whether the socket is ready. */
+/* Waits until the socket is ready or the worker is cancelled. Returns FALSE if @deadline comes first, which
+ * is in seconds of the monotonic clock. */
 static gboolean
-poll_socket (ClsWorker *self, GIOCondition condition, double seconds)
+poll_socket (ClsWorker *self, GIOCondition condition, double deadline)
 {
   GPollFD files[2] = { { self->socket, condition, 0 } };
   const gboolean can_cancel = g_cancellable_make_pollfd (self->cancellable, &files[1]);
+  gboolean is_ready = FALSE;
 
-  g_poll (files, 1 + can_cancel, (int) MIN (seconds * 1000 + 1, 60000));
+  for (double left = deadline - NOW; left > 0 && !is_ready; left = deadline - NOW)
+    is_ready = g_poll (files, can_cancel ? 2 : 1, (int) MIN (left * 1000 + 1, 60000)) > 0;
   if (can_cancel)
     g_cancellable_release_fd (self->cancellable);
-  return files[0].revents != 0;
+  return is_ready;
 }
 
 gboolean
 cls_worker_await (ClsWorker *self, double seconds)
 {
-  const gint64 start = g_get_monotonic_time ();
-
-  for (double left = seconds; left > 0; left = seconds - get_seconds_since (start))
-    if (self->death != NULL || poll_socket (self, G_IO_IN, left)
-        || g_cancellable_is_cancelled (self->cancellable))
-      return TRUE;
-  return FALSE;
+  return seconds > 0 && (self->death != NULL || poll_socket (self, G_IO_IN, NOW + seconds));
 }
 
 static void
-wait_for_socket (ClsWorker *self, GIOCondition condition, gint64 start)
+wait_for_socket (ClsWorker *self, GIOCondition condition, double deadline)
 {
-  const double left = self->timeout < 0 ? G_MAXDOUBLE : self->timeout - get_seconds_since (start);
-
-  if (left <= 0)
-    cls_fail (&self->death, CLS_ERROR_TIMEOUT, "the OpenCL driver gave no answer within %g s", self->timeout);
+  if (poll_socket (self, condition, deadline))
+    g_cancellable_set_error_if_cancelled (self->cancellable, &self->death);
   else
-    {
-      poll_socket (self, condition, left);
-      g_cancellable_set_error_if_cancelled (self->cancellable, &self->death);
-    }
+    cls_fail (&self->death, CLS_ERROR_TIMEOUT, "the OpenCL driver gave no answer within %g s", self->timeout);
   if (self->death != NULL)
     g_subprocess_force_exit (self->process);
 }
@@ -216,7 +203,7 @@ wait_for_socket (ClsWorker *self, GIOCondition condition, gint64 start)
 static gboolean
 transfer (ClsWorker *self, GIOCondition direction, void *data, gsize size)
 {
-  gint64 start = g_get_monotonic_time ();
+  const double deadline = self->timeout < 0 ? G_MAXDOUBLE : NOW + self->timeout;
 
   for (char *next = data; size > 0 && self->death == NULL;)
     {
@@ -229,7 +216,7 @@ transfer (ClsWorker *self, GIOCondition direction, void *data, gsize size)
           size -= done;
         }
       else if (done < 0 && (errno == EAGAIN || errno == EINTR))
-        wait_for_socket (self, direction, start);
+        wait_for_socket (self, direction, deadline);
       else
         record_exit (self);
     }
@@ -242,7 +229,7 @@ cls_worker_post (ClsWorker *self, ClsWorkerRequest request, GVariant *body)
   g_autoptr (GVariant) message = g_variant_ref_sink (body != NULL ? body : g_variant_new ("()"));
   ClsWireHeader header = { request, g_variant_get_size (message) };
 
-  g_return_if_fail (g_variant_is_of_type (message, G_VARIANT_TYPE (cls_requests[request].type)));
+  g_return_if_fail (g_variant_is_of_type (message, G_VARIANT_TYPE (cls_worker_requests[request].type)));
 
   if (transfer (self, G_IO_OUT, &header, sizeof header))
     transfer (self, G_IO_OUT, (void *) g_variant_get_data (message), header.size);
@@ -323,7 +310,7 @@ cls_worker_write (ClsWorker *self, guint buffer, gsize offset, gsize size, const
 {
   if (size > 0 && size <= MAX_INLINE_WRITE)
     {
-      cls_worker_post (self, CLS_REQUEST_WRITE_INLINE,
+      cls_worker_post (self, CLS_WORKER_WRITE_INLINE,
                        g_variant_new ("(ut@ay)", buffer, (guint64) offset,
                                       g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, data, size, 1)));
       return TRUE;
@@ -334,7 +321,7 @@ cls_worker_write (ClsWorker *self, guint buffer, gsize offset, gsize size, const
       gsize chunk = MIN (size - done, CLS_WORKER_SHARED_SIZE);
 
       memcpy (self->shared, (const char *) data + done, chunk);
-      if (!move_chunk (self, CLS_REQUEST_WRITE, buffer, offset + done, chunk, error))
+      if (!move_chunk (self, CLS_WORKER_WRITE, buffer, offset + done, chunk, error))
         return FALSE;
     }
   return TRUE;
@@ -347,7 +334,7 @@ cls_worker_read (ClsWorker *self, guint buffer, gsize offset, gsize size, void *
     {
       gsize chunk = MIN (size - done, CLS_WORKER_SHARED_SIZE);
 
-      if (!move_chunk (self, CLS_REQUEST_READ, buffer, offset + done, chunk, error))
+      if (!move_chunk (self, CLS_WORKER_READ, buffer, offset + done, chunk, error))
         return FALSE;
       memcpy ((char *) data + done, self->shared, chunk);
     }

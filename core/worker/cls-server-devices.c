@@ -138,8 +138,10 @@ find_by_name (const char *platform, const char *name, guint n_duplicates_before)
       g_autoptr (GVariant) own_platform = query_platform (devices[i]);
       g_autoptr (GVariant) own_name = query_text (devices[i], CL_DEVICE_NAME);
 
-      if (g_str_equal (g_variant_get_string (own_platform, NULL), platform)
-          && g_str_equal (g_variant_get_string (own_name, NULL), name) && n_duplicates_before-- == 0)
+      if (!g_str_equal (g_variant_get_string (own_platform, NULL), platform)
+          || !g_str_equal (g_variant_get_string (own_name, NULL), name))
+        continue;
+      if (n_duplicates_before-- == 0)
         return devices[i];
     }
   return NULL;

@@ -67,9 +67,8 @@ make_image (ClsServer *self, Temporaries *made, cl_mem buffer, const guint64 num
     return NULL;
   g_ptr_array_add (made->memory, image.image);
   g_array_append_val (made->images, image);
-  cls_server_check (self, "clEnqueueCopyBufferToImage",
-                    clEnqueueCopyBufferToImage (self->queue, buffer, image.image, 0, image_origin,
-                                                image.region, 0, NULL, NULL));
+  CLS_SERVER_CALL (self, clEnqueueCopyBufferToImage, self->queue, buffer, image.image, 0, image_origin,
+                   image.region, 0, NULL, NULL);
   return image.image;
 }
 
@@ -145,9 +144,8 @@ enqueue (ClsServer *self, cl_kernel kernel, GVariant *request)
   const size_t *offset = get_range (request, 4, sizes[2], &dimensions);
   cl_event event;
 
-  if (cls_server_check (
-          self, "clEnqueueNDRangeKernel",
-          clEnqueueNDRangeKernel (self->queue, kernel, dimensions, offset, global, local, 0, NULL, &event)))
+  if (CLS_SERVER_CALL (self, clEnqueueNDRangeKernel, self->queue, kernel, dimensions, offset, global, local,
+                       0, NULL, &event))
     g_array_append_val (self->events, event);
 }
 
@@ -158,18 +156,13 @@ release_temporaries (ClsServer *self, Temporaries *made)
     {
       const Image *image = &g_array_index (made->images, Image, i);
 
-      cls_server_check (self, "clEnqueueCopyImageToBuffer",
-                        clEnqueueCopyImageToBuffer (self->queue, image->image, image->buffer, image_origin,
-                                                    image->region, 0, 0, NULL, NULL));
+      CLS_SERVER_CALL (self, clEnqueueCopyImageToBuffer, self->queue, image->image, image->buffer,
+                       image_origin, image->region, 0, 0, NULL, NULL);
     }
 
   /* PoCL does not hold on to samplers and sub-buffers as it should. */
   if (made->memory->len + made->samplers->len > 0)
     clFinish (self->queue);
-  for (guint i = 0; i < made->memory->len; i++)
-    clReleaseMemObject (g_ptr_array_index (made->memory, i));
-  for (guint i = 0; i < made->samplers->len; i++)
-    clReleaseSampler (g_ptr_array_index (made->samplers, i));
   g_ptr_array_unref (made->memory);
   g_ptr_array_unref (made->samplers);
   g_array_unref (made->images);
@@ -179,7 +172,9 @@ GVariant *
 cls_server_launch (ClsServer *self, GVariant *request)
 {
   g_autoptr (GVariant) arguments = g_variant_get_child_value (request, 5);
-  Temporaries made = { g_ptr_array_new (), g_ptr_array_new (), g_array_new (FALSE, FALSE, sizeof (Image)) };
+  Temporaries made = { g_ptr_array_new_with_free_func (CLS_RELEASE_FUNC (clReleaseMemObject)),
+                       g_ptr_array_new_with_free_func (CLS_RELEASE_FUNC (clReleaseSampler)),
+                       g_array_new (FALSE, FALSE, sizeof (Image)) };
   const char *name;
   guint program;
   cl_kernel kernel;
@@ -213,7 +208,7 @@ cls_server_finish (ClsServer *self, G_GNUC_UNUSED GVariant *request)
 {
   GVariantBuilder seconds;
 
-  cls_server_check (self, "clFinish", clFinish (self->queue));
+  CLS_SERVER_CALL (self, clFinish, self->queue);
   g_variant_builder_init (&seconds, G_VARIANT_TYPE ("ad"));
   for (guint i = 0; i < self->events->len; i++)
     {

@@ -115,18 +115,9 @@ fill (ClsServer *self, GVariant *request)
   guint64 offset, size, pattern;
 
   g_variant_get (request, "(uttt)", &number, &offset, &size, &pattern);
-  cls_server_check (self, "clEnqueueFillBuffer",
-                    clEnqueueFillBuffer (self->queue, cls_server_get_buffer (self, number), &pattern,
-                                         sizeof pattern, offset, size, 0, NULL, NULL));
+  CLS_SERVER_CALL (self, clEnqueueFillBuffer, self->queue, cls_server_get_buffer (self, number), &pattern,
+                   sizeof pattern, offset, size, 0, NULL, NULL);
   return NULL;
-}
-
-static void
-write_bytes (ClsServer *self, guint number, gsize offset, gsize size, const void *bytes)
-{
-  cls_server_check (self, "clEnqueueWriteBuffer",
-                    clEnqueueWriteBuffer (self->queue, cls_server_get_buffer (self, number), CL_TRUE, offset,
-                                          size, bytes, 0, NULL, NULL));
 }
 
 static GVariant *
@@ -137,7 +128,8 @@ write_inline (ClsServer *self, GVariant *request)
   guint64 offset;
 
   g_variant_get (request, "(ut@ay)", &number, &offset, &bytes);
-  write_bytes (self, number, offset, g_variant_get_size (bytes), g_variant_get_data (bytes));
+  CLS_SERVER_CALL (self, clEnqueueWriteBuffer, self->queue, cls_server_get_buffer (self, number), CL_TRUE,
+                   offset, g_variant_get_size (bytes), g_variant_get_data (bytes), 0, NULL, NULL);
   return NULL;
 }
 
@@ -148,7 +140,8 @@ write_shared (ClsServer *self, GVariant *request)
   guint64 offset, size;
 
   g_variant_get (request, "(utt)", &number, &offset, &size);
-  write_bytes (self, number, offset, size, self->shared);
+  CLS_SERVER_CALL (self, clEnqueueWriteBuffer, self->queue, cls_server_get_buffer (self, number), CL_TRUE,
+                   offset, size, self->shared, 0, NULL, NULL);
   return NULL;
 }
 
@@ -159,9 +152,8 @@ read_shared (ClsServer *self, GVariant *request)
   guint64 offset, size;
 
   g_variant_get (request, "(utt)", &number, &offset, &size);
-  cls_server_check (self, "clEnqueueReadBuffer",
-                    clEnqueueReadBuffer (self->queue, cls_server_get_buffer (self, number), CL_TRUE, offset,
-                                         size, self->shared, 0, NULL, NULL));
+  CLS_SERVER_CALL (self, clEnqueueReadBuffer, self->queue, cls_server_get_buffer (self, number), CL_TRUE,
+                   offset, size, self->shared, 0, NULL, NULL);
   return NULL;
 }
 
@@ -171,20 +163,20 @@ diagnose_loader (G_GNUC_UNUSED ClsServer *self, G_GNUC_UNUSED GVariant *request)
   return g_variant_new_take_string (cls_loader_diagnosis ());
 }
 
-static ClsHandler *const handlers[CLS_N_REQUESTS] = {
-  [CLS_REQUEST_LIST_DEVICES] = cls_server_list_devices,
-  [CLS_REQUEST_DIAGNOSE_LOADER] = diagnose_loader,
-  [CLS_REQUEST_OPEN_DEVICE] = cls_server_open_device,
-  [CLS_REQUEST_BUILD] = build,
-  [CLS_REQUEST_FORGET_PROGRAM] = forget_program,
-  [CLS_REQUEST_ALLOCATE] = allocate,
-  [CLS_REQUEST_RELEASE_BUFFERS] = release_buffers,
-  [CLS_REQUEST_FILL] = fill,
-  [CLS_REQUEST_WRITE_INLINE] = write_inline,
-  [CLS_REQUEST_WRITE] = write_shared,
-  [CLS_REQUEST_READ] = read_shared,
-  [CLS_REQUEST_LAUNCH] = cls_server_launch,
-  [CLS_REQUEST_FINISH] = cls_server_finish,
+static ClsHandler *const handlers[CLS_N_WORKER_REQUESTS] = {
+  [CLS_WORKER_LIST_DEVICES] = cls_server_list_devices,
+  [CLS_WORKER_DIAGNOSE_LOADER] = diagnose_loader,
+  [CLS_WORKER_OPEN_DEVICE] = cls_server_open_device,
+  [CLS_WORKER_BUILD] = build,
+  [CLS_WORKER_FORGET_PROGRAM] = forget_program,
+  [CLS_WORKER_ALLOCATE] = allocate,
+  [CLS_WORKER_RELEASE_BUFFERS] = release_buffers,
+  [CLS_WORKER_FILL] = fill,
+  [CLS_WORKER_WRITE_INLINE] = write_inline,
+  [CLS_WORKER_WRITE] = write_shared,
+  [CLS_WORKER_READ] = read_shared,
+  [CLS_WORKER_LAUNCH] = cls_server_launch,
+  [CLS_WORKER_FINISH] = cls_server_finish,
 };
 
 static gboolean
@@ -218,17 +210,17 @@ serve_one (ClsServer *self, GInputStream *in, GOutputStream *out)
   ClsWireHeader header;
   void *body;
 
-  if (!receive (in, &header, sizeof header) || header.request >= CLS_N_REQUESTS)
+  if (!receive (in, &header, sizeof header) || header.request >= CLS_N_WORKER_REQUESTS)
     return FALSE;
   body = g_malloc (header.size);
-  request = g_variant_ref_sink (g_variant_new_from_data (G_VARIANT_TYPE (cls_requests[header.request].type),
-                                                         body, header.size, TRUE, g_free, body));
+  request = g_variant_ref_sink (g_variant_new_from_data (
+      G_VARIANT_TYPE (cls_worker_requests[header.request].type), body, header.size, TRUE, g_free, body));
   if (!receive (in, body, header.size))
     return FALSE;
 
-  if (self->status == CL_SUCCESS || header.request == CLS_REQUEST_FINISH)
+  if (self->status == CL_SUCCESS || header.request == CLS_WORKER_FINISH)
     result = handlers[header.request](self, request);
-  return !cls_requests[header.request].has_reply || reply (self, out, result);
+  return !cls_worker_requests[header.request].has_reply || reply (self, out, result);
 }
 
 /* The main thread may be stuck in a kernel when the parent goes. A parent-death signal would not do:
@@ -241,24 +233,6 @@ exit_with_parent (G_GNUC_UNUSED gpointer data)
   while (poll (&socket, 1, -1) < 0 && errno == EINTR)
     continue;
   _exit (0);
-}
-
-static void
-release_program (gpointer program)
-{
-  clReleaseProgram (program);
-}
-
-static void
-release_kernel (gpointer kernel)
-{
-  clReleaseKernel (kernel);
-}
-
-static void
-release_buffer (gpointer buffer)
-{
-  clReleaseMemObject (buffer);
 }
 
 int
@@ -279,9 +253,9 @@ cls_server_run (void)
   fcntl (CLS_WORKER_SOCKET_FD, F_SETFD, FD_CLOEXEC);
   g_thread_unref (g_thread_new ("parent-watch", exit_with_parent, NULL));
 
-  self.programs = g_hash_table_new_full (NULL, NULL, NULL, release_program);
-  self.kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, release_kernel);
-  self.buffers = g_hash_table_new_full (NULL, NULL, NULL, release_buffer);
+  self.programs = g_hash_table_new_full (NULL, NULL, NULL, CLS_RELEASE_FUNC (clReleaseProgram));
+  self.kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, CLS_RELEASE_FUNC (clReleaseKernel));
+  self.buffers = g_hash_table_new_full (NULL, NULL, NULL, CLS_RELEASE_FUNC (clReleaseMemObject));
   self.events = g_array_new (FALSE, FALSE, sizeof (cl_event));
   while (serve_one (&self, in, out))
     continue;

@@ -27,6 +27,12 @@ int cls_server_run (void);
 
 /* Remembers a failure of @call, and returns whether it succeeded. */
 gboolean cls_server_check (ClsServer *self, const char *call, cl_int status);
+/* Calls an OpenCL function that returns its status, and checks that. */
+#define CLS_SERVER_CALL(self, function, ...) cls_server_check (self, #function, function (__VA_ARGS__))
+
+/* For a container of OpenCL's objects, whose release functions return a status that it does not need. */
+#define CLS_RELEASE_FUNC(function) ((GDestroyNotify) G_CALLBACK (function))
+
 cl_mem cls_server_get_buffer (const ClsServer *self, guint buffer);
 
 /* A handler returns the request's result, or NULL for none. */

@@ -114,7 +114,7 @@ test_tables_are_extracted (void)
         }
     }
   for (guint i = 0; i < CLS_N_PEERS; i++)
-    assert_extracted (template, cls_peer_get (i)->title);
+    assert_extracted (template, cls_peers[i].title);
   for (ClsLayerKind kind = 0; kind < CLS_N_LAYERS; kind++)
     assert_extracted (template, cls_layer_kind_get_title (kind));
   for (guint i = 0; i < cls_lessons_count (); i++)

@@ -5,14 +5,17 @@
 
 #include <math.h>
 
-void
-cls_cells_init (ClsCells *self, ClsReader *reader)
+/* Every float type, even half, holds the integers up to this exactly. */
+#define EXACT_IN_ANY_FLOAT 2048
+
+ClsCells
+cls_cells_make (ClsReader *reader)
 {
   const ClsReadOptions *options = reader->options;
 
-  *self = (ClsCells){ .reader = reader,
-                      .type = options->has_type ? options->type : CLS_TYPE_LONG,
-                      .is_fixed = options->has_type };
+  return (ClsCells){ .reader = reader,
+                     .type = options->has_type ? options->type : CLS_TYPE_LONG,
+                     .is_fixed = options->has_type };
 }
 
 void
@@ -110,7 +113,10 @@ static gboolean
 is_rounded_integer (const ClsCells *self, const ClsNumeral *numeral)
 {
   ClsType type = self->is_fixed ? self->type : CLS_TYPE_DOUBLE;
+  guint64 surely_exact = type == CLS_TYPE_DOUBLE ? (guint64) 1 << 53 : EXACT_IN_ANY_FLOAT;
 
+  if (numeral->kind != CLS_NUMERAL_INTEGER || numeral->magnitude <= surely_exact)
+    return FALSE;
   return cls_type_is_float (type) && cls_type_round (type, numeral->real) != cls_numeral_get_value (numeral);
 }
 
@@ -124,8 +130,7 @@ cls_cells_add (ClsCells *self, const ClsNumeral *numeral, GError **error)
 
   if (numeral->kind == CLS_NUMERAL_MISSING)
     count_occurrence (self, &self->missing);
-  if (numeral->kind == CLS_NUMERAL_INTEGER && numeral->magnitude > (self->is_fixed ? 2048 : (guint64) 1 << 53)
-      && is_rounded_integer (self, numeral))
+  if (is_rounded_integer (self, numeral))
     count_occurrence (self, &self->long_integers);
   if (!self->is_fixed && self->type != CLS_TYPE_DOUBLE)
     widen_type (self, numeral);
@@ -215,10 +220,7 @@ cls_cells_finish (ClsCells *self, gsize rows, gsize columns, ClsOrder order, GEr
   g_autoptr (ClsMatrix) matrix = NULL;
 
   if (self->count == 0)
-    {
-      cls_fail (error, CLS_ERROR_INVALID, "the matrix is empty");
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_INVALID, "the matrix is empty");
   g_return_val_if_fail (rows * columns == self->count, NULL);
 
   if (!self->is_fixed && self->type == CLS_TYPE_LONG && !self->exceeds_int)

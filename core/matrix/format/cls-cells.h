@@ -22,7 +22,8 @@ typedef struct
   ClsOccurrences missing, vanished, long_integers;
 } ClsCells;
 
-void cls_cells_init (ClsCells *self, ClsReader *reader);
+/* Borrows @reader. */
+ClsCells cls_cells_make (ClsReader *reader);
 void cls_cells_clear (ClsCells *self);
 
 /* Sets the type that the file declares, unless the options name one. Call it before the first cell. */

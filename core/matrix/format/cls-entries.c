@@ -10,8 +10,8 @@ typedef struct
 {
   ClsType type;
   char *elements;
-  guint8 *filled; /* a bit for each cell */
-  gsize n_repeats;
+  guint8 *filled;      /* a bit for each cell */
+  gboolean was_filled; /* whether the cell last added to had a value already */
 } Dense;
 
 void
@@ -86,11 +86,9 @@ add_to_cell (Dense *dense, const ClsLayout *layout, gsize row, gsize column, Cls
   char *element = dense->elements + index * cls_type_get_size (dense->type);
   char text[CLS_NUMBER_TEXT_SIZE];
 
-  if (dense->filled[index / 8] & (1 << index % 8))
-    {
-      value += cls_type_load (dense->type, element);
-      dense->n_repeats++;
-    }
+  dense->was_filled = (dense->filled[index / 8] & (1 << index % 8)) != 0;
+  if (dense->was_filled)
+    value += cls_type_load (dense->type, element);
   if (!cls_type_holds (dense->type, value))
     return cls_fail (error, CLS_ERROR_INVALID,
                      "row %zu, column %zu comes to %s, which does not fit the type %s", row + 1, column + 1,
@@ -116,14 +114,14 @@ scatter (const ClsEntries *self, const ClsMatrix *values, Dense *dense, GError *
                          "row %zu has a value on the diagonal, which a skew-symmetric matrix cannot",
                          row + 1);
 
-      dense->n_repeats = 0;
       if (!add_to_cell (dense, &self->layout, row, column, value, error))
         return FALSE;
-      n_repeats += dense->n_repeats;
+      if (dense->was_filled)
+        n_repeats++;
       if (self->symmetry == CLS_SYMMETRY_GENERAL || row == column)
         continue;
 
-      if (dense->n_repeats > 0 && self->has_upper && self->has_lower)
+      if (dense->was_filled && self->has_upper && self->has_lower)
         return cls_fail (error, CLS_ERROR_INVALID,
                          "row %zu, column %zu is given on both sides of the diagonal; a symmetric file lists "
                          "one side only",
@@ -133,9 +131,7 @@ scatter (const ClsEntries *self, const ClsMatrix *values, Dense *dense, GError *
         return FALSE;
     }
 
-  if (n_repeats > 0)
-    cls_reader_remark (self->cells.reader, "%zu value%s for a cell already given added to it", n_repeats,
-                       cls_plural (n_repeats));
+  cls_reader_remark_count (self->cells.reader, n_repeats, "value", "for a cell already given added to it");
   return TRUE;
 }
 

@@ -11,7 +11,7 @@ typedef enum
   CLS_SYMMETRY_SKEW,
 } ClsSymmetry;
 
-/* Start with zeros, and cls_cells_init() on @cells. */
+/* Start with cls_cells_make() for @cells, and zeros for the rest. */
 typedef struct
 {
   ClsCells cells;

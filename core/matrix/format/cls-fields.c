@@ -55,8 +55,13 @@ parse_grouped (const ClsTableDialect *dialect, ClsField *field)
     {
       gsize mark = measure_group_mark (rest, dialect, has_point);
 
-      if (mark > 0 && (n_groups++ > 0 ? run != 3 : run == 0 || run > 3 || plain[length - run] == '0'))
+      gboolean is_first_group = run >= 1 && run <= 3 && plain[length - run] != '0';
+      gboolean may_end_group = n_groups == 0 ? is_first_group : run == 3;
+
+      if (mark > 0 && !may_end_group)
         return FALSE;
+      if (mark > 0)
+        n_groups++;
       by_other_mark |= mark > 0 && (*rest.start == ',' || *rest.start == '.');
       run = g_ascii_isdigit (*rest.start) ? run + 1 : 0;
       if (mark == 0)
@@ -175,11 +180,9 @@ cls_fields_next (ClsFields *self, ClsField *field)
   skip_padding (&self->rest, self->dialect->separator);
   if (self->ended || (self->dialect->separator == ' ' && cls_slice_is_empty (self->rest)))
     return FALSE;
-  if (self->n_given++ == self->dialect->width && self->dialect->width > 0)
-    {
-      self->ended = TRUE;
-      return FALSE;
-    }
+  if (self->dialect->width > 0 && self->n_given == self->dialect->width)
+    return FALSE;
+  self->n_given++;
 
   field->text.start = self->rest.start;
   field->quoted = field->grouped = FALSE;

@@ -21,22 +21,13 @@ typedef struct
 typedef struct
 {
   ClsReader *reader;
-  ClsCells cells;
+  ClsCells *cells;
   GArray *blocks; /* of Block */
   double factor;
   gboolean is_frame; /* each block has a header, and each row a label */
   gsize indent;      /* the header's, in characters: what ends within it is a label */
   gboolean has_labels;
 } Print;
-
-static void
-clear_print (Print *self)
-{
-  cls_cells_clear (&self->cells);
-  g_array_unref (self->blocks);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Print, clear_print)
 
 static gsize
 count_characters (const char *start, const char *end)
@@ -162,7 +153,7 @@ check_last_block (const Print *self, GError **error)
 static gboolean
 start_block (Print *self, GError **error)
 {
-  if (self->cells.count == 0)
+  if (self->cells->count == 0)
     return TRUE;
   if (!check_last_block (self, error))
     return FALSE;
@@ -207,7 +198,7 @@ read_row (Print *self, ClsSlice line, GError **error)
         return cls_reader_refuse_word (self->reader, word, error);
       if (self->factor != 1 && numeral.kind < CLS_NUMERAL_MISSING)
         numeral = (ClsNumeral){ CLS_NUMERAL_REAL, numeral.real * self->factor, 0 };
-      if (!cls_cells_add (&self->cells, &numeral, error))
+      if (!cls_cells_add (self->cells, &numeral, error))
         return FALSE;
       count++;
     }
@@ -233,7 +224,7 @@ read_line (Print *self, ClsSlice line, gboolean is_first_header, GError **error)
 
   if (cls_slice_match (line, "\\s*(>*$|\\[\\d+ rows x \\d+ columns\\]$)", NULL, 0))
     return TRUE;
-  if (self->cells.count == 0 && cls_slice_match (line, factor_pattern, parts, 2)
+  if (self->cells->count == 0 && cls_slice_match (line, factor_pattern, parts, 2)
       && cls_numeral_parse (parts[1], &numeral))
     {
       self->factor = numeral.real;
@@ -249,7 +240,7 @@ read_line (Print *self, ClsSlice line, gboolean is_first_header, GError **error)
     }
 
   /* The command, the variable's name and the like. */
-  if (self->cells.count == 0 && !self->is_frame
+  if (self->cells->count == 0 && !self->is_frame
       && !cls_slice_match (line, "\\s*(\\[\\d|([-+]?([\\d.]++(?!×|x)|Inf|NaN|NA\\b)))", NULL, 0))
     return TRUE;
   return read_row (self, line, error);
@@ -279,9 +270,9 @@ join_blocks (const GArray *blocks, const ClsMatrix *cells, GError **error)
 static ClsMatrix *
 read_console_print (ClsReader *reader, GError **error)
 {
-  g_auto (Print) print = { .reader = reader,
-                           .blocks = g_array_new (FALSE, TRUE, sizeof (Block)),
-                           .factor = 1 };
+  g_auto (ClsCells) numbers = cls_cells_make (reader);
+  g_autoptr (GArray) blocks = g_array_new (FALSE, TRUE, sizeof (Block));
+  Print print = { reader, &numbers, blocks, .factor = 1 };
   gsize header_line, rows;
   g_autoptr (ClsMatrix) cells = NULL;
   char text[CLS_NUMBER_TEXT_SIZE];
@@ -292,7 +283,6 @@ read_console_print (ClsReader *reader, GError **error)
   cls_input_rewind (reader->input);
 
   g_array_set_size (print.blocks, 1);
-  cls_cells_init (&print.cells, reader);
   while (cls_reader_next_line (reader, &line))
     if ((header_line == G_MAXSIZE || reader->line >= header_line)
         && !read_line (&print, strip_end (line), reader->line == header_line, error))
@@ -308,7 +298,7 @@ read_console_print (ClsReader *reader, GError **error)
                        cls_type_format (CLS_TYPE_DOUBLE, print.factor, text));
 
   rows = MAX (get_last_block (&print)->rows, 1);
-  cells = cls_cells_finish (&print.cells, rows, print.cells.count / rows, CLS_ORDER_ROW, error);
+  cells = cls_cells_finish (&numbers, rows, numbers.count / rows, CLS_ORDER_ROW, error);
   return cells != NULL ? join_blocks (print.blocks, cells, error) : NULL;
 }
 

@@ -22,7 +22,7 @@ static const char opening_pattern[] =
 typedef struct
 {
   ClsReader *reader;
-  ClsCells cells;
+  ClsCells *cells;
   gboolean is_bare;           /* "1 2; 3 4", without brackets */
   gboolean is_named, is_call; /* "A = [", "array([" */
   gsize declared_rows, declared_columns;
@@ -33,18 +33,9 @@ typedef struct
   char last;                   /* the last thing read: a bracket, a separator, or 'n' for a number */
   gboolean in_comment, continues, is_wrapped;
   gboolean has_tight_comma, has_blank_separator;
-  GString *tail; /* the code after the data, once that has ended */
+  char tail[LONGEST_TAIL + 1]; /* the code after the data, without blanks */
+  gsize tail_length;
 } Literal;
-
-static void
-clear_literal (Literal *self)
-{
-  cls_cells_clear (&self->cells);
-  if (self->tail != NULL)
-    g_string_free (self->tail, TRUE);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Literal, clear_literal)
 
 /* Moves @text to the next thing that is neither blank nor a comment. */
 static void
@@ -212,7 +203,7 @@ read_value (Literal *self, ClsSlice *rest, GError **error)
   self->length++;
   self->last = 'n';
   rest->start = end;
-  return cls_cells_add (&self->cells, &numeral, error);
+  return cls_cells_add (self->cells, &numeral, error);
 }
 
 static gboolean
@@ -295,15 +286,10 @@ read_line (Literal *self, ClsSlice line, ClsSlice rest, GError **error)
       self->reader->column =
           self->reader->counts_rows ? self->length + 1 : (gsize) (rest.start - line.start) + 1;
 
-      if (self->tail == NULL && ends_data (self, next))
-        self->tail = g_string_new (NULL);
-
-      if (self->tail != NULL)
-        {
-          if (self->tail->len == LONGEST_TAIL)
-            return TRUE;
-          g_string_append_c (self->tail, *rest.start++);
-        }
+      if (self->tail_length == LONGEST_TAIL)
+        return TRUE;
+      if (self->tail_length > 0 || ends_data (self, next))
+        self->tail[self->tail_length++] = *rest.start++;
       else if (strchr ("[]{}(),;", next) != NULL)
         {
           if (!read_punctuation (self, *rest.start++, error))
@@ -324,7 +310,7 @@ read_line (Literal *self, ClsSlice line, ClsSlice rest, GError **error)
 static gboolean
 reshape (Literal *self, gsize rows, gsize columns, GError **error)
 {
-  gsize count = self->cells.count;
+  gsize count = self->cells->count;
 
   if (rows == 0)
     rows = columns != 0 ? MAX (count / columns, 1) : count;
@@ -373,7 +359,7 @@ read_tail_piece (ClsSlice *tail, gsize shape[2], ClsOrder *order, gboolean *tran
 static ClsMatrix *
 finish (Literal *self, GError **error)
 {
-  ClsSlice tail = cls_slice_of (self->tail != NULL ? self->tail->str : "");
+  ClsSlice tail = cls_slice_of (self->tail);
   gsize shape[2] = { self->declared_rows, self->declared_columns };
   gboolean transposed = FALSE, from_r = self->is_call && self->closers[0] == ')' && self->value_depth == 1;
   ClsOrder order = from_r ? CLS_ORDER_COLUMN : CLS_ORDER_ROW;
@@ -384,9 +370,8 @@ finish (Literal *self, GError **error)
       {
         g_autofree char *quoted = cls_slice_quote (tail);
 
-        cls_fail (error, CLS_ERROR_INVALID, "%s follows the matrix; give one matrix, as plain numbers",
-                  quoted);
-        return NULL;
+        return cls_fail_null (error, CLS_ERROR_INVALID,
+                              "%s follows the matrix; give one matrix, as plain numbers", quoted);
       }
 
   if ((shape[0] != 0 || shape[1] != 0) && !reshape (self, shape[0], shape[1], error))
@@ -394,9 +379,9 @@ finish (Literal *self, GError **error)
   if (self->is_wrapped && self->rows == 1)
     cls_reader_remark (self->reader, "the list spans several lines, and was read as one row");
   if (transposed)
-    return cls_cells_finish (&self->cells, self->columns, self->rows,
+    return cls_cells_finish (self->cells, self->columns, self->rows,
                              order == CLS_ORDER_ROW ? CLS_ORDER_COLUMN : CLS_ORDER_ROW, error);
-  return cls_cells_finish (&self->cells, self->rows, self->columns, order, error);
+  return cls_cells_finish (self->cells, self->rows, self->columns, order, error);
 }
 
 static ClsMatrix *
@@ -420,28 +405,24 @@ read_lines (Literal *self, GError **error)
 static ClsMatrix *
 read_literal (ClsReader *reader, GError **error)
 {
-  g_auto (Literal) literal = { .reader = reader };
+  g_auto (ClsCells) cells = cls_cells_make (reader);
+  Literal literal = { .reader = reader, .cells = &cells };
   ClsSlice line, rest;
   int n_skipped = find_opening (&literal, &line, &rest);
 
   if (n_skipped < 0)
-    {
-      cls_fail (error, CLS_ERROR_INVALID, "there is no list of numbers");
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_INVALID, "there is no list of numbers");
 
-  cls_cells_init (&literal.cells, reader);
-  if (n_skipped > 0)
-    cls_reader_remark (reader, "%d line%s before the matrix left out", n_skipped, cls_plural (n_skipped));
+  cls_reader_remark_count (reader, n_skipped, "line", "before the matrix left out");
   return read_line (&literal, line, rest, error) ? read_lines (&literal, error) : NULL;
 }
 
 ClsMatrix *
 cls_read_values (ClsReader *reader, GError **error)
 {
-  g_auto (Literal) literal = { .reader = reader, .is_bare = TRUE, .depth = 1, .last = ';' };
+  g_auto (ClsCells) cells = cls_cells_make (reader);
+  Literal literal = { reader, &cells, .is_bare = TRUE, .depth = 1, .last = ';' };
 
-  cls_cells_init (&literal.cells, reader);
   return read_lines (&literal, error);
 }
 

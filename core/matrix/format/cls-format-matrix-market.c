@@ -81,8 +81,9 @@ skip_comments (ClsReader *reader, ClsCells *cells, ClsSlice *line)
 
       if (!cls_line_is_comment (*line))
         return TRUE;
-      if (cls_slice_match (*line, "% clscope type (\\w+)", parts, 2)
-          && cls_type_from_name (name = cls_slice_dup (parts[1]), &type))
+      if (cls_slice_match (*line, "% clscope type (\\w+)", parts, 2))
+        name = cls_slice_dup (parts[1]);
+      if (name != NULL && cls_type_from_name (name, &type))
         cls_cells_declare_type (cells, type);
     }
   return FALSE;
@@ -153,8 +154,11 @@ read_array_line (ClsReader *reader, const Header *header, ClsEntries *entries, C
           || (entries->symmetry != CLS_SYMMETRY_GENERAL && !cls_entries_place (entries, *row, *column, error))
           || !cls_cells_add_word (&entries->cells, word, error))
         return FALSE;
-      if (++*row == entries->layout.rows)
-        *row = ++*column + (entries->symmetry == CLS_SYMMETRY_SKEW);
+      *row += 1;
+      if (*row < entries->layout.rows)
+        continue;
+      *column += 1;
+      *row = entries->symmetry == CLS_SYMMETRY_SKEW ? *column + 1 : *column;
     }
   return TRUE;
 }
@@ -184,10 +188,9 @@ read_body (ClsReader *reader, const Header *header, ClsEntries *entries, GError 
 static ClsMatrix *
 read_matrix_market (ClsReader *reader, GError **error)
 {
-  g_auto (ClsEntries) entries = { 0 };
+  g_auto (ClsEntries) entries = { .cells = cls_cells_make (reader) };
   Header header = { 0 };
 
-  cls_cells_init (&entries.cells, reader);
   if (!read_banner (reader, &header, &entries, error) || !read_size (reader, &header, &entries, error)
       || !read_body (reader, &header, &entries, error))
     return NULL;
@@ -198,7 +201,7 @@ read_matrix_market (ClsReader *reader, GError **error)
 }
 
 static void
-write_matrix_market (FILE *stream, const ClsMatrix *matrix)
+write_matrix_market (FILE *stream, const ClsMatrix *matrix, const char *ending G_GNUC_UNUSED)
 {
   const ClsLayout *layout = cls_matrix_get_layout (matrix);
   ClsType type = cls_matrix_get_element_type (matrix);
@@ -216,5 +219,6 @@ write_matrix_market (FILE *stream, const ClsMatrix *matrix)
 const ClsFormat cls_format_matrix_market = {
   .recognize = is_matrix_market,
   .read = read_matrix_market,
-  .writers = { { "mtx", write_matrix_market } },
+  .endings = { "mtx" },
+  .write = write_matrix_market,
 };

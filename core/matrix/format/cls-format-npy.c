@@ -111,16 +111,16 @@ static gboolean
 read_npy_header (ClsInput *input, ClsDump *dump, GError **error)
 {
   ClsSlice data = cls_input_peek (input, LONGEST_NPY_HEADER + 12), header;
-  const guint8 *bytes = (const guint8 *) data.start + NPY_MAGIC_LENGTH;
+  const guint8 *version = (const guint8 *) data.start + NPY_MAGIC_LENGTH;
   gsize length = 0, start;
 
   if (cls_slice_get_length (data) < 12 || !cls_slice_has_prefix (data, "\x93NUMPY"))
     return cls_fail (error, CLS_ERROR_INVALID, "the .npy header is truncated or damaged");
-  if (bytes[0] < 1 || bytes[0] > 3)
+  if (version[0] < 1 || version[0] > 3)
     return cls_fail (error, CLS_ERROR_INVALID, "this is version %d.%d of .npy; only 1 to 3 are read",
-                     bytes[0], bytes[1]);
+                     version[0], version[1]);
 
-  start = bytes[0] == 1 ? 10 : 12;
+  start = version[0] == 1 ? 10 : 12;
   for (gsize i = start; i-- > 8;)
     length = length << 8 | (guint8) data.start[i];
   if (start + length > cls_slice_get_length (data))
@@ -157,7 +157,7 @@ read_npy (ClsReader *reader, GError **error)
 }
 
 static void
-write_npy (FILE *stream, const ClsMatrix *matrix)
+write_npy (FILE *stream, const ClsMatrix *matrix, const char *ending G_GNUC_UNUSED)
 {
   const ClsLayout *layout = cls_matrix_get_layout (matrix);
   const ClsType type = cls_matrix_get_element_type (matrix);
@@ -180,5 +180,6 @@ write_npy (FILE *stream, const ClsMatrix *matrix)
 const ClsFormat cls_format_npy = {
   .signature = "\\x93NUMPY",
   .read = read_npy,
-  .writers = { { "npy", write_npy } },
+  .endings = { "npy" },
+  .write = write_npy,
 };

@@ -144,16 +144,12 @@ expand_range (ClsReader *reader, const ClsMatrix *bounds, GError **error)
 {
   double start = (double) cls_matrix_get (bounds, 0, 0), step = (double) cls_matrix_get (bounds, 0, 2);
   double count = floor (((double) cls_matrix_get (bounds, 0, 1) - start) / step * (1 + 0x1p-50)) + 1;
-  g_auto (ClsCells) cells = { 0 };
+  g_auto (ClsCells) cells = cls_cells_make (reader);
 
   if (!(count >= 1 && count <= CLS_MAX_RANGE_LENGTH))
-    {
-      cls_fail (error, CLS_ERROR_INVALID, "the range is empty, or longer than %d values",
-                CLS_MAX_RANGE_LENGTH);
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_INVALID, "the range is empty, or longer than %d values",
+                          CLS_MAX_RANGE_LENGTH);
 
-  cls_cells_init (&cells, reader);
   for (gsize i = 0; i < (gsize) count; i++)
     if (!cls_cells_add (&cells, &(ClsNumeral){ CLS_NUMERAL_REAL, start + (double) i * step, 0 }, error))
       return NULL;
@@ -170,12 +166,9 @@ finish (Variable *self, GError **error)
   if (!self->has_size && !settle_size (self, &nothing, error))
     return NULL;
   if (cells->count != count_values (self))
-    {
-      cls_fail (error, CLS_ERROR_INVALID,
-                "the variable holds %zu of the %zu values that its header calls for", cells->count,
-                count_values (self));
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_INVALID,
+                          "the variable holds %zu of the %zu values that its header calls for", cells->count,
+                          count_values (self));
   if (is_a (self, "sparse") || is_a (self, "diagonal"))
     return cls_entries_finish (&self->entries, error);
 
@@ -190,12 +183,11 @@ read_octave_text (ClsReader *reader, GError **error)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GError) fault = NULL;
-  g_auto (Variable) variable = { 0 };
+  g_auto (Variable) variable = { .entries.cells = cls_cells_make (reader) };
   gboolean is_wanted = FALSE;
   ClsSlice line, key, value;
 
   /* A fault in the first variable matters only once it is known to be the only one. */
-  cls_cells_init (&variable.entries.cells, reader);
   while (cls_reader_next_line (reader, &line))
     {
       gboolean is_key = match_key (line, &key, &value);

@@ -53,13 +53,10 @@ cls_read_dump (ClsReader *reader, const ClsDump *dump, GError **error)
   if (elements == NULL)
     return NULL;
   if (size < count * element_size)
-    {
-      cls_fail (error, CLS_ERROR_INVALID,
-                "the file is truncated: it holds %zu of the %zu values of a %zux%zu %s matrix",
-                size / element_size, count, layout->stored_rows, layout->stored_columns,
-                cls_type_get_name (dump->type));
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_INVALID,
+                          "the file is truncated: it holds %zu of the %zu values of a %zux%zu %s matrix",
+                          size / element_size, count, layout->stored_rows, layout->stored_columns,
+                          cls_type_get_name (dump->type));
 
   if (dump->big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN))
     swap_bytes (elements, count, element_size);
@@ -76,31 +73,26 @@ read_raw (ClsReader *reader, GError **error)
   g_autoptr (ClsMatrix) matrix = NULL;
 
   if (!options->has_type)
-    {
-      cls_fail (error, CLS_ERROR_INVALID, "a raw dump does not tell its type; name one");
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_INVALID, "a raw dump does not tell its type; name one");
 
   /* Too much data most likely means a wrong type or shape, which would misread every cell. */
   matrix = cls_read_dump (reader, &dump, error);
   if (matrix != NULL && !cls_slice_is_empty (cls_input_peek (reader->input, 1)))
-    {
-      cls_fail (error, CLS_ERROR_INVALID,
-                "the file is longer than the %zu bytes of a %zux%zu %s matrix; check the type, the shape and "
-                "the stored size",
-                g_bytes_get_size (cls_matrix_get_bytes (matrix)), dump.layout.stored_rows,
-                dump.layout.stored_columns, cls_type_get_name (dump.type));
-      return NULL;
-    }
+    return cls_fail_null (
+        error, CLS_ERROR_INVALID,
+        "the file is longer than the %zu bytes of a %zux%zu %s matrix; check the type, the shape and "
+        "the stored size",
+        g_bytes_get_size (cls_matrix_get_bytes (matrix)), dump.layout.stored_rows, dump.layout.stored_columns,
+        cls_type_get_name (dump.type));
   return g_steal_pointer (&matrix);
 }
 
 static void
-write_raw (FILE *stream, const ClsMatrix *matrix)
+write_raw (FILE *stream, const ClsMatrix *matrix, const char *ending G_GNUC_UNUSED)
 {
   GBytes *bytes = cls_matrix_get_bytes (matrix);
 
   fwrite (g_bytes_get_data (bytes, NULL), 1, g_bytes_get_size (bytes), stream);
 }
 
-const ClsFormat cls_format_raw = { .read = read_raw, .writers = { { "bin", write_raw } } };
+const ClsFormat cls_format_raw = { .read = read_raw, .endings = { "bin" }, .write = write_raw };

@@ -266,23 +266,15 @@ make_remarks (const Table *self)
 
   cls_reader_remark_left_out (self->reader, plan->n_titles, plan->has_header,
                               plan->n_skipped - plan->n_empty + plan->has_word_labels);
-  if (plan->n_subheaders > 0)
-    cls_reader_remark (self->reader, "%zu more row%s of the header left out", plan->n_subheaders,
-                       cls_plural (plan->n_subheaders));
-  if (self->survey.n_text_columns > 0)
-    cls_reader_remark (self->reader, "%zu column%s of text at the right left out",
-                       self->survey.n_text_columns, cls_plural (self->survey.n_text_columns));
-  if (self->n_spacers > 0)
-    cls_reader_remark (self->reader, "%zu row%s of empty cells left out", self->n_spacers,
-                       cls_plural (self->n_spacers));
-  if (plan->n_empty > 0 && self->survey.dialect.separator != '|')
-    cls_reader_remark (self->reader, "%zu empty column%s at the left left out", plan->n_empty,
-                       cls_plural (plan->n_empty));
+  cls_reader_remark_count (self->reader, plan->n_subheaders, "more row", "of the header left out");
+  cls_reader_remark_count (self->reader, self->survey.n_text_columns, "column",
+                           "of text at the right left out");
+  cls_reader_remark_count (self->reader, self->n_spacers, "row", "of empty cells left out");
+  if (self->survey.dialect.separator != '|')
+    cls_reader_remark_count (self->reader, plan->n_empty, "empty column", "at the left left out");
   if (plan->stated_rows != 0)
     cls_reader_remark (self->reader, "the first row read as the size");
-  if (self->n_notes > 0)
-    cls_reader_remark (self->reader, "%zu line%s of text below the data left out", self->n_notes,
-                       cls_plural (self->n_notes));
+  cls_reader_remark_count (self->reader, self->n_notes, "line", "of text below the data left out");
   if (plan->n_named > plan->n_skipped + self->widest && self->survey.dialect.separator != ' ')
     cls_reader_remark (self->reader, "named columns with no values left out");
   else if (plan->has_only_fractions && plan->n_fields > plan->n_skipped + self->widest
@@ -350,15 +342,12 @@ refuse_unclean (Table *self, GError **error)
 static ClsMatrix *
 read_table (ClsReader *reader, GError **error)
 {
-  g_auto (Table) table = { .reader = reader };
+  g_auto (Table) table = { .reader = reader, .cells = cls_cells_make (reader) };
 
   if (!cls_survey_take (&table.survey, reader, error))
     return NULL;
   if (table.survey.rows->len == 0)
-    {
-      cls_fail (error, CLS_ERROR_INVALID, "the file is empty, but for blank lines and comments");
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_INVALID, "the file is empty, but for blank lines and comments");
   if (is_bare_literal (&table))
     {
       g_string_truncate (reader->remarks, 0);
@@ -373,7 +362,6 @@ read_table (ClsReader *reader, GError **error)
     }
 
   table.widest = table.plan.columns;
-  cls_cells_init (&table.cells, reader);
   if (!read_rows (&table, error))
     return NULL;
   make_remarks (&table);
@@ -381,35 +369,19 @@ read_table (ClsReader *reader, GError **error)
 }
 
 static void
-write_table (FILE *stream, const ClsMatrix *matrix, char separator)
+write_table (FILE *stream, const ClsMatrix *matrix, const char *ending)
 {
   const ClsLayout *layout = cls_matrix_get_layout (matrix);
+  const char separator = g_str_equal (ending, "csv") ? ',' : g_str_equal (ending, "tsv") ? '\t' : ' ';
 
   for (gsize row = 0; row < layout->rows && !ferror (stream); row++)
     for (gsize column = 0; column < layout->columns; column++)
       cls_write_cell (stream, matrix, row, column, column + 1 < layout->columns ? separator : '\n');
 }
 
-static void
-write_with_commas (FILE *stream, const ClsMatrix *matrix)
-{
-  write_table (stream, matrix, ',');
-}
-
-static void
-write_with_tabs (FILE *stream, const ClsMatrix *matrix)
-{
-  write_table (stream, matrix, '\t');
-}
-
-static void
-write_with_spaces (FILE *stream, const ClsMatrix *matrix)
-{
-  write_table (stream, matrix, ' ');
-}
-
-/* It needs no test, because it gets any text that no other format recognizes. */
+/* It has no recognize(), because it gets any text that no other format claims. */
 const ClsFormat cls_format_table = {
   .read = read_table,
-  .writers = { { "csv", write_with_commas }, { "tsv", write_with_tabs }, { "txt", write_with_spaces } },
+  .endings = { "csv", "tsv", "txt" },
+  .write = write_table,
 };

@@ -7,14 +7,6 @@
 
 #include <stdio.h>
 
-typedef struct
-{
-  const char *ending; /* "csv" */
-
-  /* Need not check its writes, because the stream remembers a failure. */
-  void (*write) (FILE *stream, const ClsMatrix *matrix);
-} ClsFormatWriter;
-
 /* A format sets only the fields that apply to it. */
 typedef struct
 {
@@ -24,9 +16,14 @@ typedef struct
   /* For a text format: reads as many lines as it needs to decide. The caller rewinds the input. */
   gboolean (*recognize) (ClsReader *reader);
 
+  /* Returns a new matrix, dense and in row order, and in the type of the reader's options if they have one.
+   */
   ClsMatrix *(*read) (ClsReader *reader, GError **error);
 
-  ClsFormatWriter writers[3];
+  /* For a format that is written: its names' endings, such as "csv", of which @write is told the one that was
+   * asked for. It need not check its writes, because the stream remembers a failure. */
+  const char *endings[4];
+  void (*write) (FILE *stream, const ClsMatrix *matrix, const char *ending);
 } ClsFormat;
 
 #define CLS_DECLARE_FORMAT(name) extern const ClsFormat name;

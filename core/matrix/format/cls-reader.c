@@ -83,6 +83,13 @@ cls_reader_remark (ClsReader *self, const char *format, ...)
 }
 
 void
+cls_reader_remark_count (ClsReader *self, gsize count, const char *noun, const char *fate)
+{
+  if (count > 0)
+    cls_reader_remark (self, "%zu %s%s %s", count, noun, cls_plural (count), fate);
+}
+
+void
 cls_reader_remark_left_out (ClsReader *self, gsize n_titles, gboolean header, gsize n_label_columns)
 {
   g_autofree char *titles = g_strdup_printf ("%zu title lines", n_titles);
@@ -111,9 +118,10 @@ cls_reader_check_array_choice (const ClsReader *self, const GPtrArray *names, GE
   g_autoptr (GString) list = g_string_new (NULL);
   const char *wanted = self->options->array;
 
-  for (guint i = 0; i < names->len; i++)
-    if (wanted != NULL ? g_str_equal (wanted, names->pdata[i]) : names->len == 1)
-      return TRUE;
+  if (wanted == NULL && names->len == 1)
+    return TRUE;
+  if (wanted != NULL && g_ptr_array_find_with_equal_func ((GPtrArray *) names, wanted, g_str_equal, NULL))
+    return TRUE;
 
   for (guint i = 0; i < MIN (names->len, MOST_LISTED_ARRAYS); i++)
     {

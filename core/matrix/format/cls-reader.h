@@ -28,6 +28,8 @@ gboolean cls_reader_refuse_word (const ClsReader *self, ClsSlice word, GError **
 
 void cls_reader_remark (ClsReader *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* Remarks "3 @nouns @fate", unless @count is 0. */
+void cls_reader_remark_count (ClsReader *self, gsize count, const char *noun, const char *fate);
 /* Remarks on what was not data: "header row and label column left out". */
 void cls_reader_remark_left_out (ClsReader *self, gsize n_titles, gboolean header, gsize n_label_columns);
 

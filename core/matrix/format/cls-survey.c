@@ -191,7 +191,7 @@ survey_rows (ClsSurvey *self, ClsReader *reader, ClsTableDialect dialect)
       /* The first row may be a title that ends in a number, so it is no evidence if it has text. */
       if (cls_survey_is_regular (self, row) && (i > 0 || row->n_texts == 0 || self->rows->len == 1))
         {
-          self->n_proofs++;
+          self->n_evident++;
           self->n_texts += row->n_texts;
         }
     }
@@ -234,7 +234,7 @@ survey_dialect (ClsSurvey *self, ClsReader *reader, ClsTableDialect dialect)
   cls_survey_clear (self);
   survey_rows (self, reader, dialect);
   self->n_text_columns = n_text_columns;
-  self->n_texts += n_text_columns * self->n_proofs;
+  self->n_texts += n_text_columns * self->n_evident;
   self->could_be_decimals = FALSE;
 }
 
@@ -243,9 +243,9 @@ survey_dialect (ClsSurvey *self, ClsReader *reader, ClsTableDialect dialect)
 static int
 compare (const ClsSurvey *a, const ClsSurvey *b)
 {
-  if (a->n_proofs != b->n_proofs)
-    return a->n_proofs > b->n_proofs ? 1 : -1;
-  if (a->n_proofs == 0)
+  if (a->n_evident != b->n_evident)
+    return a->n_evident > b->n_evident ? 1 : -1;
+  if (a->n_evident == 0)
     return (a->n_numbers > b->n_numbers) - (a->n_numbers < b->n_numbers);
   if (a->n_texts != b->n_texts)
     return a->n_texts < b->n_texts ? 1 : -1;
@@ -361,10 +361,11 @@ cls_survey_take (ClsSurvey *self, ClsReader *reader, GError **error)
         continue;
       has_two_readings = survey_separator (&candidate, reader, *separator);
 
-      /* Where commas are said to be decimal marks, they divide only quoted fields. */
-      if (self->rows == NULL
-          || compare (&candidate, self)
-                 >= (self->dialect.separator == ',' && reader->options->decimal_mark == ',' ? 0 : 1))
+      /* If the user says that commas are decimal marks, the comma as a separator loses a tie. */
+      const int order = self->rows != NULL ? compare (&candidate, self) : 1;
+      const gboolean wins_tie = self->dialect.separator == ',' && reader->options->decimal_mark == ',';
+
+      if (order > 0 || (order == 0 && wins_tie))
         {
           swap (self, &candidate);
           is_ambiguous = has_two_readings;

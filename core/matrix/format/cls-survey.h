@@ -35,10 +35,10 @@ typedef struct
   GArray *rows; /* of ClsRowSummary, for rows that hold anything */
   gsize size;   /* the most common among clean rows */
 
-  gsize n_regular;         /* clean rows of that size */
-  gsize n_proofs, n_texts; /* how many of those are evidence for the dialect, and their text fields */
-  gsize n_numbers;         /* in all rows */
-  gsize n_fractions;       /* numbers with a decimal mark */
+  gsize n_regular;          /* clean rows of that size */
+  gsize n_evident, n_texts; /* how many of those are evidence for the dialect, and their text fields */
+  gsize n_numbers;          /* in all rows */
+  gsize n_fractions;        /* numbers with a decimal mark */
   gsize grouped_line, grouped_column; /* the first number with grouped thousands, or 0 */
   gsize n_text_columns;               /* past the dialect's width */
   gboolean has_labels;                /* the user says that the first column is no data */

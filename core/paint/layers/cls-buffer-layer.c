@@ -48,8 +48,9 @@ mark_wrong (ClsLayer *layer, const ClsComparison *comparison)
         layer->states[cls_layout_get_index (&layer->layout, row, column)] |= CLS_STATE_WRONG;
 }
 
+/* Marks the wrong cells, and keeps the comparison so that they can show what they should hold. */
 static void
-hold_against (ClsLayer *layer, const ClsComparison *comparison)
+apply_comparison (ClsLayer *layer, const ClsComparison *comparison)
 {
   mark_wrong (layer, comparison);
   if (comparison != NULL && !comparison->is_total)
@@ -115,7 +116,7 @@ build_values (const ClsLayerSource *source, guint buffer, GError **error)
     for (gsize index = 0; index < layer->length; index++)
       if (cls_run_get_writer (run, buffer, index, &writer) && writer.launch == source->last_launch)
         layer->states[index] |= CLS_STATE_FRESH;
-  hold_against (layer, get_comparison (source, buffer));
+  apply_comparison (layer, get_comparison (source, buffer));
 
   /* A cell that the kernel never wrote is marked as such, rather than shown with the host's old value. */
   if (run->is_traced && !run->buffers[buffer].is_opaque && layer->comparison != NULL
@@ -138,7 +139,7 @@ build_untraced (const ClsLayerSource *source, guint buffer, GError **error G_GNU
         g_autoptr (ClsComparison) comparison =
             cls_comparison_new (source->kase, cls_case_get_expectation (source->kase, i), result, NULL);
 
-        hold_against (layer, comparison);
+        apply_comparison (layer, comparison);
       }
   return layer;
 }
@@ -374,11 +375,8 @@ cls_layer_new_difference (const ClsLayer *left, const ClsLayer *right, GError **
   ClsLayer *layer;
 
   if (shape->rows != right->layout.rows || shape->columns != right->layout.columns)
-    {
-      cls_fail (error, CLS_ERROR_INVALID, _ ("One is %zu×%zu and the other %zu×%zu"), shape->rows,
-                shape->columns, right->layout.rows, right->layout.columns);
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_INVALID, _ ("One is %zu×%zu and the other %zu×%zu"), shape->rows,
+                          shape->columns, right->layout.rows, right->layout.columns);
   if ((layer = cls_layer_new_zeroed (left->name, CLS_TYPE_DOUBLE, shape, error)) == NULL)
     return NULL;
 

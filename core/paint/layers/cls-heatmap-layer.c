@@ -17,7 +17,7 @@ mark_padding (ClsLayer *self)
 {
   const ClsLayout *layout = &self->layout;
   const gboolean by_rows = layout->order == CLS_ORDER_ROW;
-  const gsize stride = by_rows ? layout->stored_columns : layout->stored_rows;
+  const gsize stride = cls_layout_get_stride (layout);
   const gsize used = by_rows ? layout->columns : layout->rows;
   const gsize n_lines = by_rows ? layout->rows : layout->columns;
 
@@ -107,7 +107,7 @@ cls_layer_read (const ClsLayer *self, gsize index, gsize step, gsize count, doub
 }
 
 static void
-survey_states (ClsLayer *self, gsize start, gsize count, const double *values)
+note_states (ClsLayer *self, gsize start, gsize count, const double *values)
 {
   for (gsize i = 0; i < count; i++)
     {
@@ -127,7 +127,7 @@ survey_states (ClsLayer *self, gsize start, gsize count, const double *values)
 }
 
 static void
-survey (ClsLayer *self)
+find_range_and_states (ClsLayer *self)
 {
   ClsInterval range = { INFINITY, -INFINITY };
   double values[CHUNK];
@@ -137,7 +137,7 @@ survey (ClsLayer *self)
       const gsize count = MIN (CHUNK, self->length - start);
 
       cls_layer_read (self, start, 1, count, values);
-      survey_states (self, start, count, values);
+      note_states (self, start, count, values);
       for (gsize i = 0; i < count; i++)
         if (!(self->states[start + i] & STATES_OUT_OF_RANGE))
           range = (ClsInterval){ MIN (range.low, values[i]), MAX (range.high, values[i]) };
@@ -199,7 +199,7 @@ find_label_room (const ClsLayer *self)
 ClsLayer *
 cls_layer_seal (ClsLayer *self)
 {
-  survey (self);
+  find_range_and_states (self);
   fill_histogram (self);
   if (self->label_room == 0)
     self->label_room = find_label_room (self);
@@ -211,8 +211,7 @@ cls_layer_get_expected (const ClsLayer *self, gint64 index, ClsNumber *expected)
 {
   gint64 row, column;
 
-  if (self->comparison == NULL
-      || cls_layout_locate (&self->layout, index, &row, &column) != CLS_ZONE_LOGICAL
+  if (self->comparison == NULL || cls_layout_locate (&self->layout, index, &row, &column) != CLS_ZONE_LOGICAL
       || !(self->states[index] & CLS_STATE_WRONG))
     return FALSE;
 

@@ -63,7 +63,7 @@ struct ClsLayer
   gsize histogram[CLS_HISTOGRAM_BINS];
   guint8 states_present;
   gsize n_wrong, n_alarming;
-  gsize beacons[CLS_MAX_BEACONS]; /* the first alarming elements */
+  gsize beacons[CLS_MAX_BEACONS]; /* the first alarming elements, which get a ring when cells are tiny */
 };
 
 ClsLayer *cls_layer_new (const char *name, const ClsMatrix *matrix);

@@ -55,14 +55,14 @@ draw_checkers (const Sizes *sizes, const ClsLayout *layout)
 }
 
 static void
-blame (ClsLayer *layer, const ClsWorkItem *work_item)
+mark_work_item (ClsLayer *layer, const ClsWorkItem *work_item)
 {
   if (cls_launch_has_work_item (layer->data, work_item))
     layer->states[cls_launch_get_index (layer->data, work_item)] |= CLS_STATE_WRONG;
 }
 
 static void
-blame_writers (ClsLayer *layer, const ClsRun *run, guint launch, const ClsComparison *comparison)
+mark_writers (ClsLayer *layer, const ClsRun *run, guint launch, const ClsComparison *comparison)
 {
   const ClsLayout *layout = &cls_case_get_buffer (run->kase, comparison->buffer)->layout;
   ClsWriter writer;
@@ -75,21 +75,21 @@ blame_writers (ClsLayer *layer, const ClsRun *run, guint launch, const ClsCompar
             run, comparison->buffer,
             cls_layout_get_index (layout, cell / comparison->columns, cell % comparison->columns), &writer)
         && writer.launch == launch)
-      blame (layer, &writer.work_item);
+      mark_work_item (layer, &writer.work_item);
 }
 
 static void
-blame_all (ClsLayer *layer, const ClsReport *report, guint launch)
+mark_culprits (ClsLayer *layer, const ClsReport *report, guint launch)
 {
   for (guint i = 0; i < report->comparisons->len; i++)
-    blame_writers (layer, report->run, launch, report->comparisons->pdata[i]);
+    mark_writers (layer, report->run, launch, report->comparisons->pdata[i]);
   for (guint i = 0; i < report->findings->len; i++)
     {
       const ClsFinding *finding = cls_report_get_finding (report, i);
 
       if (finding->severity == CLS_SEVERITY_ERROR && finding->launch == (int) launch
           && finding->has_work_item)
-        blame (layer, &finding->work_item);
+        mark_work_item (layer, &finding->work_item);
     }
 }
 
@@ -109,12 +109,9 @@ cls_layer_new_for_launch (const ClsCase *kase, const ClsReport *report, guint in
   ClsLayer *layer;
 
   if (total == 0 || total > MOST_WORK_ITEMS)
-    {
-      cls_fail (error, CLS_ERROR_LIMIT,
-                total == 0 ? _ ("The launch has no work-items")
-                           : _ ("The launch has too many work-items to draw"));
-      return NULL;
-    }
+    return cls_fail_null (error, CLS_ERROR_LIMIT,
+                          total == 0 ? _ ("The launch has no work-items")
+                                     : _ ("The launch has too many work-items to draw"));
   if (cls_range_get_total (&sizes.local) == 0)
     sizes.local.dimensions = 0;
 
@@ -131,6 +128,6 @@ cls_layer_new_for_launch (const ClsCase *kase, const ClsReport *report, guint in
       layer->block_rows = cls_range_get (&sizes.local, 1);
     }
   if (is_traced)
-    blame_all (layer, report, index);
+    mark_culprits (layer, report, index);
   return cls_layer_seal (layer);
 }

@@ -1,6 +1,6 @@
 /* Cells are written straight into pixels: a million of them through Cairo would take a second. Only SVG
  * and PDF get rectangles, and only while those stay few. */
-#include "cls-tile.h"
+#include "cls-frame.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@
 #define THINNEST_MARK 2.5
 
 static void
-touch_cell (ClsTile *self, gint64 x, gint64 y, ClsTouch touch)
+touch_cell (ClsFrame *self, gint64 x, gint64 y, ClsTouch touch)
 {
   guint8 *cell;
 
@@ -20,7 +20,7 @@ touch_cell (ClsTile *self, gint64 x, gint64 y, ClsTouch touch)
 }
 
 static void
-gather_touches (ClsTile *self, const ClsMarks *marks, guint turn, ClsTouch extra)
+gather_touches (ClsFrame *self, const ClsMarks *marks, guint turn, ClsTouch extra)
 {
   const ClsLevel *level = self->level;
   const int spread_x = ldexp (self->place.cell_width, level->shift_x) < THINNEST_MARK;
@@ -41,23 +41,28 @@ gather_touches (ClsTile *self, const ClsMarks *marks, guint turn, ClsTouch extra
     }
 }
 
+ClsPalette
+cls_heatmap_get_palette (const ClsHeatmap *heatmap, double cell_size)
+{
+  return (ClsPalette){ heatmap->theme, cls_heatmap_get_scale (heatmap),
+                       .is_tiny = cell_size < CLS_SMALLEST_OUTLINED,
+                       .is_spotlit = heatmap->marks != NULL && heatmap->marks->cells->len > 0 };
+}
+
 void
-cls_tile_init (ClsTile *self, const ClsHeatmap *heatmap)
+cls_frame_init (ClsFrame *self, const ClsHeatmap *heatmap)
 {
   const ClsPlacement place = cls_heatmap_place (heatmap);
   const ClsLevel *level = cls_mosaic_choose_level (heatmap->mosaic, place.cell_width, place.cell_height);
   const double side = MIN (place.cell_width, place.cell_height);
 
-  *self = (ClsTile){
+  *self = (ClsFrame){
     .heatmap = heatmap,
     .place = place,
-    .palette = {
-      .theme = heatmap->theme,
-      .scale = cls_heatmap_get_scale (heatmap),
-      .is_tiny = side < CLS_SMALLEST_OUTLINED,
-      .is_spotlit = heatmap->marks != NULL && heatmap->marks->cells->len > 0,
-    },
-    .gap = side >= 36 ? 2 : side >= CLS_SMALLEST_OUTLINED ? 1 : 0,
+    .palette = cls_heatmap_get_palette (heatmap, side),
+    .gap = side >= 36                      ? 2
+           : side >= CLS_SMALLEST_OUTLINED ? 1
+                                           : 0,
     .level = level,
     .start = { place.start.x >> level->shift_x, place.start.y >> level->shift_y },
   };
@@ -69,13 +74,13 @@ cls_tile_init (ClsTile *self, const ClsHeatmap *heatmap)
 }
 
 void
-cls_tile_clear (ClsTile *self)
+cls_frame_clear (ClsFrame *self)
 {
   g_clear_pointer (&self->touches, g_free);
 }
 
 ClsBox
-cls_tile_get_box (const ClsTile *self, int x, int y)
+cls_frame_get_box (const ClsFrame *self, int x, int y)
 {
   const double width = ldexp (self->place.cell_width, self->level->shift_x);
   const double height = ldexp (self->place.cell_height, self->level->shift_y);
@@ -84,7 +89,7 @@ cls_tile_get_box (const ClsTile *self, int x, int y)
                    width - self->gap, height - self->gap };
 }
 
-/* One row of the tile's cells. After the last comes the look of the gaps. */
+/* One row of the frame's cells. After the last comes the look of the gaps. */
 typedef struct
 {
   ClsMosaicReader cells;
@@ -93,7 +98,7 @@ typedef struct
 } Row;
 
 static Row
-make_row (const ClsTile *self)
+make_row (const ClsFrame *self)
 {
   Row row = { cls_mosaic_reader_make (self->heatmap->mosaic, self->level, self->start.x, self->width),
               g_new (ClsLook, self->width + 1), FALSE };
@@ -112,7 +117,7 @@ clear_row (Row *row)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Row, clear_row)
 
 static void
-shade_row (const ClsTile *self, int y, Row *row)
+shade_row (const ClsFrame *self, int y, Row *row)
 {
   const guint8 *touches = self->touches + (gsize) y * self->width;
   const ClsPalette palette = self->palette;
@@ -163,10 +168,10 @@ write_line (guint32 *pixels, int n_pixels, const int *columns, const Row *row, i
 }
 
 static void
-write_pixels (const ClsTile *self, cairo_surface_t *image, int scale)
+write_pixels (const ClsFrame *self, cairo_surface_t *image, int scale)
 {
   const int width = cairo_image_surface_get_width (image), height = cairo_image_surface_get_height (image);
-  const ClsBox first = cls_tile_get_box (self, 0, 0), *visible = &self->place.visible;
+  const ClsBox first = cls_frame_get_box (self, 0, 0), *visible = &self->place.visible;
   g_autofree int *columns = map_pixels (width, (first.x - visible->x) * scale,
                                         (first.width + self->gap) * scale, self->gap * scale, self->width);
   g_autofree int *rows = map_pixels (height, (first.y - visible->y) * scale,
@@ -194,7 +199,7 @@ write_pixels (const ClsTile *self, cairo_surface_t *image, int scale)
 }
 
 static void
-fill_with_pixels (const ClsTile *self, cairo_t *cr, int scale)
+fill_with_pixels (const ClsFrame *self, cairo_t *cr, int scale)
 {
   const ClsBox *visible = &self->place.visible;
   cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) visible->width * scale,
@@ -217,7 +222,7 @@ look_alike (const ClsLook *a, const ClsLook *b)
 }
 
 static void
-fill_with_rectangles (const ClsTile *self, cairo_t *cr)
+fill_with_rectangles (const ClsFrame *self, cairo_t *cr)
 {
   g_auto (Row) row = make_row (self);
 
@@ -226,7 +231,7 @@ fill_with_rectangles (const ClsTile *self, cairo_t *cr)
       shade_row (self, y, &row);
       for (int x = 0, end = 0; x < self->width; x = end)
         {
-          ClsBox box = cls_tile_get_box (self, x, y);
+          ClsBox box = cls_frame_get_box (self, x, y);
 
           end = x + 1;
           while (self->gap == 0 && end < self->width && look_alike (&row.looks[x], &row.looks[end]))
@@ -240,7 +245,7 @@ fill_with_rectangles (const ClsTile *self, cairo_t *cr)
 }
 
 void
-cls_tile_fill (const ClsTile *self, cairo_t *cr)
+cls_frame_fill (const ClsFrame *self, cairo_t *cr)
 {
   cairo_surface_t *target = cairo_get_target (cr);
   const cairo_surface_type_t type = cairo_surface_get_type (target);
