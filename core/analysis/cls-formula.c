@@ -154,26 +154,28 @@ gather (GHashTable *records, const ClsSubject *subject, const ClsTrace *trace, g
     }
 }
 
-/* Where the whole launch is too much: the last work-item of the first group and of the launch, in each
- * dimension, show how every id moves the index. */
+/* Where the whole launch is too much, a few work-items show how every id moves the index: the first, and in
+ * each dimension its neighbour and the first of the last group. On a GPU, even the first may be missing from
+ * a log that was cut. */
 static gboolean
 gather_corners (GHashTable *records, ClsEngine *engine, const ClsSubject *subject, GCancellable *cancellable,
                 GError **error)
 {
   const ClsLaunch *launch = subject->launch;
 
-  for (guint i = 0; i < 2 * launch->global.dimensions; i++)
+  for (guint i = 0; i < 3 * launch->global.dimensions; i++)
     {
       ClsFocus focus = { .kind = CLS_FOCUS_WORK_ITEM, .launch = subject->index, .limit = WORK_ITEM_LIMIT };
-      gsize size = cls_subject_get_group_size (subject, i / 2);
-      gsize step = i % 2 == 0 ? MIN (1, size - 1) : launch->global.size[i / 2] - size;
+      const gsize size = cls_subject_get_group_size (subject, i / 3);
+      const gsize steps[] = { 0, MIN (1, size - 1), launch->global.size[i / 3] - size };
       g_autoptr (ClsTrace) trace = NULL;
 
-      if (step == 0)
+      if (i > 0 && steps[i % 3] == 0)
         continue;
       memcpy (focus.work_item.id, launch->offset.size, launch->offset.dimensions * sizeof (gsize));
-      focus.work_item.id[i / 2] += step;
-      if ((trace = cls_engine_trace (engine, subject->run, &focus, cancellable, error)) == NULL)
+      focus.work_item.id[i / 3] += steps[i % 3];
+      trace = cls_engine_trace (engine, subject->run, &focus, cancellable, error);
+      if (trace == NULL)
         return FALSE;
       gather (records, subject, trace, TRUE);
     }

@@ -156,13 +156,16 @@ propose_valid_groups (ClsInquiry *inquiry, const ClsSubject *subject, const ClsF
     }
 }
 
-/* Whether @write gives its variable @op 2, or @shift 1. */
+/* Whether @operation sets a variable to something @op 2, or @shift 1. */
 static gboolean
-scales_by_two (const ClsNode *write, ClsOperator op, ClsOperator shift)
+scales_by_two (const ClsNode *operation, ClsOperator op, ClsOperator shift)
 {
-  const ClsNode *operation = cls_node_is_assignment (write) ? write->children[1] : write;
+  const gboolean is_stored = operation->kind == CLS_NODE_ASSIGNMENT
+                             || operation->parent->kind == CLS_NODE_VARIABLE
+                             || cls_node_is_assignment (operation->parent);
 
-  if (operation->n_children != 2 || !operation->children[1]->is_constant)
+  if (!is_stored || operation->n_children != 2 || !operation->children[1]->is_constant
+      || !cls_value_type_is_integer (operation->type))
     return FALSE;
   return (operation->op == op && operation->children[1]->value == 2)
          || (operation->op == shift && operation->children[1]->value == 1);
@@ -175,7 +178,7 @@ find_tree (const ClsSubject *subject, ClsOperator op, ClsOperator shift)
   CLS_FOR_EACH (ClsNode, loop, subject->nodes)
     if (cls_node_is_loop (loop) && loop->has_barrier)
       CLS_FOR_EACH_NODE (node, loop)
-        if (node->kind == CLS_NODE_ASSIGNMENT && scales_by_two (node, op, shift))
+        if (scales_by_two (node, op, shift))
           return loop;
   return NULL;
 }
