@@ -13,7 +13,7 @@ typedef struct
 
 static ClsValueLookup look_up;
 
-/* What gives @variable its first value: its initializer, or the argument in its helper's first call. */
+/* For a helper's parameter, that is the argument in its first call. */
 static const ClsNode *
 find_first_value (const ClsSubject *subject, const ClsVariable *variable)
 {
@@ -21,7 +21,7 @@ find_first_value (const ClsSubject *subject, const ClsVariable *variable)
     CLS_FOR_EACH (ClsNode, node, subject->nodes)
       if (node->callee == variable->function && variable->parameter < (int) node->n_children)
         return node->children[variable->parameter];
-  return variable->initializer;
+  return variable->first_value;
 }
 
 static gint64
@@ -40,7 +40,7 @@ look_up_variable (Evaluation *evaluation, const ClsVariable *variable, gint64 *v
   const ClsSubject *subject = evaluation->subject;
   const ClsNode *first = find_first_value (subject, variable);
 
-  if (variable->is_changed || !cls_variable_is_integer (variable) || evaluation->steps++ > MAX_STEPS)
+  if (variable->is_reassigned || !cls_variable_is_integer (variable) || evaluation->steps++ > MAX_STEPS)
     return FALSE;
   if (variable->parameter >= 0 && variable->function == subject->function)
     return cls_subject_get_count (subject, variable->parameter, value);
@@ -90,7 +90,7 @@ gboolean
 cls_subject_is_index (const ClsSubject *self, const ClsVariable *variable)
 {
   return cls_variable_is_integer (variable) && !cls_subject_is_size (self, variable->declaration)
-         && !cls_node_reads_memory (variable->initializer);
+         && !cls_node_reads_memory (variable->first_value);
 }
 
 gboolean

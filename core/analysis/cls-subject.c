@@ -179,6 +179,7 @@ cls_subject_is_visible (const ClsSubject *self, const ClsVariable *variable, con
 {
   if (variable == NULL)
     return TRUE;
-  return at != NULL && !cls_node_contains (variable->declaration, at)
-         && cls_tree_find_variable (self->tree, variable->name, at) == variable;
+  if (variable->first_value != NULL && at->start < variable->first_value->end)
+    return FALSE;
+  return cls_tree_find_variable (self->tree, variable->name, at) == variable;
 }

@@ -71,7 +71,8 @@ const ClsObject *cls_subject_get_object (const ClsSubject *self, guint object);
 gboolean cls_subject_uses (const ClsSubject *self, guint calls);
 gboolean cls_subject_uses_function (const ClsSubject *self, const char *name);
 
-/* Whether @variable's name means it at @at. NULL, as for a macro, is visible anywhere. */
+/* Whether @variable has its first value at @at, and its name means it there. NULL, as for a macro, is visible
+ * anywhere. */
 gboolean cls_subject_is_visible (const ClsSubject *self, const ClsVariable *variable, const ClsNode *at);
 
 /* Values */

@@ -23,8 +23,8 @@ add_indexes (GPtrArray *indexes, const ClsSubject *self, const ClsNode *root, co
           || cls_subject_is_size (self, node) || counts_rows (self, node))
         continue;
       g_ptr_array_add (indexes, (gpointer) node->variable);
-      if (!node->variable->is_changed && depth + 1 < MAX_DEPTH)
-        add_indexes (indexes, self, node->variable->initializer, NULL, depth + 1);
+      if (!node->variable->is_reassigned && depth + 1 < MAX_DEPTH)
+        add_indexes (indexes, self, node->variable->first_value, NULL, depth + 1);
     }
 }
 
@@ -32,14 +32,15 @@ static void
 add_measured (GPtrArray *indexes, const ClsSubject *self, const ClsNode *node, guint depth)
 {
   const ClsNode *sum = cls_node_widen (node, CLS_OP_ADD);
-  const ClsVariable *holder = sum->parent->variable;
+  const ClsVariable *holder =
+      cls_node_is_assignment (sum->parent) ? sum->parent->children[0]->variable : sum->parent->variable;
 
   add_indexes (indexes, self, sum, cls_node_widen (node, CLS_OP_MULTIPLY), 0);
   if (cls_node_is_ordering (sum->parent))
     add_indexes (indexes, self, cls_node_get_sibling (sum), NULL, 0);
 
   /* `tiles = K / 8` measures what `tiles` does, and `start = row * K` what is added to `start`. */
-  if (holder != NULL && holder->initializer == sum && depth < MAX_DEPTH)
+  if (holder != NULL && holder->first_value == sum && depth < MAX_DEPTH)
     CLS_FOR_EACH_NODE (use, holder->scope)
       if (indexes->len == 0 && use->kind == CLS_NODE_REFERENCE && use->variable == holder)
         add_measured (indexes, self, use, depth + 1);

@@ -374,7 +374,7 @@ read_variable (ClsParser *parser, ClsNode *node, CXCursor cursor)
   node->variable = variable;
   variable->declaration = node;
   if (!clang_Cursor_isNull (clang_Cursor_getVarDeclInitializer (cursor)))
-    variable->initializer = cls_node_get_last (node);
+    variable->initializer = variable->first_value = cls_node_get_last (node);
 }
 
 static void

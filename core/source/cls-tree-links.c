@@ -44,6 +44,13 @@ note_use (const ClsNode *node)
   variable = (ClsVariable *) cls_node_get_variable (node);
   if (variable == NULL)
     return;
+
+  const gboolean is_unset = variable->initializer == NULL && variable->parameter < 0 && !variable->is_changed;
+
+  if (is_unset && is_target && node->kind == CLS_NODE_REFERENCE && cls_node_is_assignment (node->parent))
+    variable->first_value = node->parent->children[1];
+  else
+    variable->is_reassigned = TRUE;
   variable->is_changed = TRUE;
   variable->escapes |= !is_target;
 }

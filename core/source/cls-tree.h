@@ -177,15 +177,17 @@ struct ClsVariable
   const ClsValueType *type;    /* its @space is the variable's */
   const ClsNode *declaration;  /* the CLS_NODE_VARIABLE */
   const ClsNode *initializer;  /* or NULL */
+  const ClsNode *first_value;  /* the initializer, or else what the first assignment gives it; or NULL */
   const ClsNode *scope;        /* a block, a for loop or a function; NULL outside any function */
   const ClsFunction *function; /* or NULL */
   int parameter;               /* its place among the function's, or -1 */
   ClsLocation location;        /* of its name */
   guint index;                 /* below the tree's @n_variables */
 
-  gboolean is_changed; /* it, or a part of it, is assigned to or stepped; or it escapes */
-  gboolean escapes;    /* its address is taken, or as an array it becomes a pointer */
-  gboolean is_varying; /* it may differ within a group */
+  gboolean is_changed;    /* it, or a part of it, is assigned to or stepped; or it escapes */
+  gboolean is_reassigned; /* the same, other than to get its @first_value */
+  gboolean escapes;       /* its address is taken, or as an array it becomes a pointer */
+  gboolean is_varying;    /* it may differ within a group */
 };
 
 struct ClsFunction

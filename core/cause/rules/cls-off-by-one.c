@@ -106,7 +106,7 @@ propose_other_ordering (ClsInquiry *inquiry, const ClsSubject *subject, const Cl
                 : N_ ("The test %s %s %s on line %d is off by one: it is true when %s equals %s."),
       left, mark, right, candidate->line, left, right);
   if (test->op == CLS_OP_LESS_EQUAL
-      || SP ("from-one", counter != NULL && counter->is_changed && cls_node_is_one (counter->initializer)))
+      || SP ("from-one", counter != NULL && counter->is_reassigned && cls_node_is_one (counter->first_value)))
     candidate->rank = CLS_RANK_USUAL_MUTANT;
 }
 
@@ -139,14 +139,14 @@ is_halved (const ClsVariable *counter)
 static void
 propose_first_steps (ClsInquiry *inquiry, const ClsSubject *subject, const ClsVariable *counter)
 {
-  g_autofree char *start = cls_node_dup_operand (counter->initializer, CLS_OP_MULTIPLY);
+  g_autofree char *start = cls_node_dup_operand (counter->first_value, CLS_OP_MULTIPLY);
   g_autofree char *half = g_strdup_printf ("%s / 2", start), *twice = g_strdup_printf ("%s * 2", start);
 
   cls_candidate_set_reason (
-      cls_propose_mutant (inquiry, subject, &cls_rule_off_by_one, counter->initializer, half),
+      cls_propose_mutant (inquiry, subject, &cls_rule_off_by_one, counter->first_value, half),
       N_ ("The halving of %s starts one step too early."), counter->name);
   cls_candidate_set_reason (
-      cls_propose_mutant (inquiry, subject, &cls_rule_off_by_one, counter->initializer, twice),
+      cls_propose_mutant (inquiry, subject, &cls_rule_off_by_one, counter->first_value, twice),
       N_ ("The halving of %s starts one step too late."), counter->name);
 }
 
@@ -200,11 +200,11 @@ propose (ClsInquiry *inquiry, const ClsSubject *subject)
       propose_for_test (inquiry, subject, node);
   CLS_FOR_EACH (ClsVariable, variable, subject->variables)
     if (variable->function != NULL && cls_variable_is_integer (variable)
-        && is_arithmetic (subject, variable->initializer))
+        && is_arithmetic (subject, variable->first_value))
       {
-        propose_shifts (inquiry, subject, variable->initializer,
-                        variable->is_changed ? ROLE_START : ROLE_VALUE);
-        if (variable->is_changed && is_halved (variable))
+        propose_shifts (inquiry, subject, variable->first_value,
+                        variable->is_reassigned ? ROLE_START : ROLE_VALUE);
+        if (variable->is_reassigned && is_halved (variable))
           propose_first_steps (inquiry, subject, variable);
       }
   CLS_FOR_EACH (ClsNode, node, subject->nodes)

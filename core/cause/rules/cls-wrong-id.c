@@ -106,7 +106,7 @@ propose_other_name (ClsInquiry *inquiry, const ClsSubject *subject, const ClsRul
   /* A loop that tests something fixed in the place of its counter never ends. */
   if (g_str_equal (before, name)
       || SP ("never-ends", tester != NULL && cls_node_is_loop (tester) && node->variable != NULL
-                               && node->variable->is_changed && (other == NULL || !other->is_changed)))
+                               && node->variable->is_reassigned && (other == NULL || !other->is_reassigned)))
     return NULL;
   candidate = cls_propose_mutant (
       inquiry, subject,
@@ -161,15 +161,15 @@ propose_other_variables (ClsInquiry *inquiry, const ClsSubject *subject, const C
 static void
 propose_built_in_ids (ClsInquiry *inquiry, const ClsSubject *subject, const ClsVariable *variable)
 {
-  if (!cls_node_holds (variable->initializer, CLS_NODE_BINARY) || !cls_subject_is_index (subject, variable)
-      || !cls_subject_depends_on (subject, variable->initializer, CLS_GROUP_CALLS))
+  if (!cls_node_holds (variable->first_value, CLS_NODE_BINARY) || !cls_subject_is_index (subject, variable)
+      || !cls_subject_depends_on (subject, variable->first_value, CLS_GROUP_CALLS))
     return;
   for (guint d = 0; d < subject->launch->global.dimensions; d++)
     {
       g_autofree char *call = g_strdup_printf ("get_global_id(%u)", d);
 
       cls_candidate_set_reason (
-          cls_propose_mutant (inquiry, subject, &cls_rule_wrong_id, variable->initializer, call),
+          cls_propose_mutant (inquiry, subject, &cls_rule_wrong_id, variable->first_value, call),
           N_ ("%s is meant to be the work-item's global id, but does not come to that."), variable->name);
     }
 }
@@ -260,7 +260,7 @@ propose_other_lane (ClsInquiry *inquiry, const ClsSubject *subject, const ClsNod
   ClsCandidate *candidate;
 
   if (variable == NULL || (!is_x && !g_str_equal (node->name, "y")) || !cls_subject_may_mutate (subject, node)
-      || !comes_from_id (subject, variable) || cls_node_reads_memory (variable->initializer))
+      || !comes_from_id (subject, variable) || cls_node_reads_memory (variable->first_value))
     return;
   other = g_strdup_printf ("%s.%s", variable->name, is_x ? "y" : "x");
   candidate = cls_propose_mutant (inquiry, subject, &cls_rule_wrong_id, node, other);

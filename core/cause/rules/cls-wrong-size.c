@@ -24,7 +24,7 @@ static gboolean
 is_launch_size (const ClsNode *node)
 {
   return node != NULL
-         && cls_node_reaches (node->variable != NULL ? node->variable->initializer : node, CLS_SIZE_CALLS);
+         && cls_node_reaches (node->variable != NULL ? node->variable->first_value : node, CLS_SIZE_CALLS);
 }
 
 static gboolean

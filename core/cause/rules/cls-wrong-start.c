@@ -98,13 +98,13 @@ propose_reset (ClsInquiry *inquiry, const ClsSubject *subject, const ClsNode *up
   g_autofree char *value = NULL, *code = NULL;
   ClsCandidate *candidate;
 
-  if (outer == NULL || variable == NULL || variable->initializer == NULL || !variable->type->is_numeric
-      || cls_node_contains (outer, variable->declaration) || !is_used_after (variable, inner, outer))
+  if (outer == NULL || variable == NULL || variable->first_value == NULL || !variable->type->is_numeric
+      || cls_node_contains (outer, variable->first_value) || !is_used_after (variable, inner, outer))
     return;
-  value = cls_node_dup_text (variable->initializer);
+  value = cls_node_dup_text (variable->first_value);
   code = g_strdup_printf ("%s = %s;", variable->name, value);
   candidate = cls_inquiry_propose (inquiry, subject, RULE, CLS_RANK_TRACED);
-  candidate->line = variable->location.line;
+  candidate->line = variable->first_value->location.line;
   cls_candidate_add_before (candidate, inner, code);
   cls_candidate_set_reason (
       candidate, N_ ("%s is set only once, so each result starts from the one before it."), variable->name);

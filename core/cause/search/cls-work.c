@@ -90,8 +90,7 @@ abandons_result (const ClsCase *kase, const ClsCounts *before, const ClsCounts *
 /* Hundreds of guesses are tried, and many of them end a finding by moving its access to another cell. So one
  * must either take accesses away and reach the same cells, or reach all of the data where some was missed. */
 static gboolean
-is_evident (ClsInquiry *self, const ClsCandidate *candidate, const ClsCounts *counts,
-            const ClsCoverage *coverage)
+is_evident (ClsInquiry *self, const ClsCounts *counts, const ClsCoverage *coverage)
 {
   const ClsCounts *before = cls_inquiry_get_counts (self);
 
@@ -99,9 +98,7 @@ is_evident (ClsInquiry *self, const ClsCandidate *candidate, const ClsCounts *co
   const gboolean reaches_all = coverage->unread + coverage->unwritten == 0;
 
   if (!has_more_anywhere (counts, before, FALSE))
-    return !has_more_anywhere (before, counts, TRUE)
-           && (reaches_all
-               || SP ("barrier-evident", g_strcmp0 (candidate->rule->cause.name, "missing-barrier") == 0));
+    return !has_more_anywhere (before, counts, TRUE) && reaches_all;
   return reaches_all && coverage->touched > cls_inquiry_get_coverage (self)->touched
          && !cls_inquiry_overruns_by_data (self);
 }
@@ -144,7 +141,7 @@ cls_inquiry_does_the_work (ClsInquiry *self, const ClsCandidate *candidate, cons
       && coverage.touched <= touched_before)
     return FALSE;
   if (candidate->support == CLS_SUPPORT_GUESS)
-    return is_evident (self, candidate, counts, &coverage);
+    return is_evident (self, counts, &coverage);
   if (candidate->support == CLS_SUPPORT_CERTAIN || coverage.touched >= touched_before)
     return TRUE;
   return coverage.touched > 0 && coverage.unread + coverage.unwritten == 0;
