@@ -224,8 +224,8 @@ struct ClsTree
 
 /* Loops over @root and all the nodes inside it, in source order. @root may be NULL. */
 #define CLS_FOR_EACH_NODE(node, root)                                                                        \
-  for (const ClsNode *node = (root), *node##_end = node != NULL ? node->after : NULL; node != node##_end;    \
-       node = node->next)
+  for (const ClsNode *(node) = (root), *node##_end = (node) != NULL ? (node)->after : NULL;                  \
+       (node) != node##_end; (node) = (node)->next)
 
 /* For the front end's own parts, while the tree is being built. Allocated memory is zeroed. */
 ClsTree *cls_tree_new (const char *text);
