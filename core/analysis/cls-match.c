@@ -19,6 +19,21 @@ cls_node_dup_operand (const ClsNode *self, ClsOperator beside)
   return is_loose && !cls_node_is_word (self) ? g_strconcat ("(", text, ")", NULL) : g_steal_pointer (&text);
 }
 
+char *
+cls_node_dup_side (const ClsNode *self, guint side)
+{
+  const ClsTextRange *mark = &self->token->range;
+  ClsTextRange part = self->range;
+
+  if (mark->file != part.file || mark->start < part.start || mark->end > part.end)
+    return cls_text_range_dup_text (&self->children[side]->outer_range);
+  if (side == 0)
+    part.end = mark->start;
+  else
+    part.start = mark->end;
+  return g_strstrip (cls_text_range_dup_text (&part));
+}
+
 gboolean
 cls_node_is_word (const ClsNode *self)
 {

@@ -11,14 +11,18 @@
 
 /* Loops over a GPtrArray of @Type. */
 #define CLS_FOR_EACH(Type, item, array)                                                                      \
-  for (const Type *item = NULL, *const *item##_at = (gpointer) (array)->pdata,                               \
+  for (const Type *(item) = NULL, *const *item##_at = (gpointer) (array)->pdata,                             \
                   *const *item##_end = item##_at + (array)->len;                                             \
-       item##_at != item##_end && (item = *item##_at, TRUE); item##_at++)
+       item##_at != item##_end && ((item) = *item##_at, TRUE); item##_at++)
 
 /* The user's own text of @self; "" for NULL. The second has parentheses unless @self binds as tightly as
  * @beside. */
 char *cls_node_dup_text (const ClsNode *self);
 char *cls_node_dup_operand (const ClsNode *self, ClsOperator beside);
+
+/* What is written before (@side 0) or after the operator of @self. In a macro's body, that names the macro's
+ * parameters where a child's own text would be the argument. */
+char *cls_node_dup_side (const ClsNode *self, guint side);
 
 /* Whether @self is written as one name or one number. */
 gboolean cls_node_is_word (const ClsNode *self);

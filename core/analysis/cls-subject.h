@@ -22,7 +22,7 @@ typedef struct
 } ClsId;
 
 #define CLS_FOR_EACH_ID_KIND(kind)                                                                           \
-  for (ClsBuiltinKind kind = CLS_BUILTIN_GLOBAL_ID; kind <= CLS_BUILTIN_GROUP_ID; kind++)
+  for (ClsBuiltinKind (kind) = CLS_BUILTIN_GLOBAL_ID; (kind) <= CLS_BUILTIN_GROUP_ID; (kind)++)
 
 typedef struct
 {

@@ -3,7 +3,6 @@
 
 #include "cls-edit.h"
 #include "cls-rule.h"
-#include "cls-special.h"
 
 /* Narrow changes are tried before broad ones, which would make the symptom go too. */
 typedef enum

@@ -48,8 +48,8 @@ const ClsFinding *cls_inquiry_find (const ClsInquiry *self, const ClsSubject *su
                                     const ClsFinding *after);
 
 #define CLS_FOR_EACH_FAULT(finding, inquiry, subject, kind)                                                  \
-  for (const ClsFinding *finding = cls_inquiry_find (inquiry, subject, kind, NULL); finding != NULL;         \
-       finding = cls_inquiry_find (inquiry, subject, kind, finding))
+  for (const ClsFinding *(finding) = cls_inquiry_find (inquiry, subject, kind, NULL); (finding) != NULL;     \
+       (finding) = cls_inquiry_find (inquiry, subject, kind, finding))
 
 /* Whether there is a fault of one of @kinds, a set made with CLS_ON(). */
 gboolean cls_inquiry_has (const ClsInquiry *self, guint kinds);

@@ -61,7 +61,7 @@ cls_race_is_update (const ClsSubject *subject, const ClsFinding *race)
     return TRUE;
 
   /* In `if (x > cell) cell = x;`, some data lets only one work-item store. */
-  return SP ("test-before-store", choice != NULL && cls_node_contains (choice->condition, other->node));
+  return choice != NULL && cls_node_contains (choice->condition, other->node);
 }
 
 gboolean
@@ -79,17 +79,16 @@ cls_race_crosses_groups (const ClsSubject *subject, const ClsFinding *race)
 
   if (race->offence->across_groups || race->buffer < 0)
     return race->offence->across_groups;
-  if (SP ("also-across", has_race (subject, race, race->offence->site, race->offence->other_site, TRUE)))
+  if (has_race (subject, race, race->offence->site, race->offence->other_site, TRUE))
     return TRUE;
 
   /* Without a group size of its own, a launch may be cut into groups anywhere. */
   if (launch->local.dimensions == 0)
-    return SP ("free-groups", !subject->result->kernel->has_barrier);
+    return !subject->result->kernel->has_barrier;
 
   /* A cell that atomics change is there for all groups, though the first to meet a plain store may be of its
    * own. */
-  return SP ("atomic-across", cls_range_get_total (&launch->global) > cls_range_get_total (&launch->local)
-                                  && cls_subject_get_site (subject, atomic)->kind == CLS_SITE_ATOMIC
-                                  && plain->kind != CLS_SITE_ATOMIC
-                                  && !cls_subject_depends_on (subject, plain->node, CLS_ID_CALLS));
+  return cls_range_get_total (&launch->global) > cls_range_get_total (&launch->local)
+         && cls_subject_get_site (subject, atomic)->kind == CLS_SITE_ATOMIC && plain->kind != CLS_SITE_ATOMIC
+         && !cls_subject_depends_on (subject, plain->node, CLS_ID_CALLS);
 }

@@ -89,8 +89,8 @@ exchanges_rows_and_columns (const ClsSubject *subject, const Order *order)
       || !cls_subject_get_count (subject, order->moved[1], &b))
     return FALSE;
   return cls_subject_has_shape (subject, a, b)
-         && !SP ("leading-dimensions", is_leading_dimension (subject, order->moved[0], a)
-                                           && is_leading_dimension (subject, order->moved[1], b));
+         && !(is_leading_dimension (subject, order->moved[0], a)
+              && is_leading_dimension (subject, order->moved[1], b));
 }
 
 /* Exchanging the factors of a product does what transposing all three matrices does. The exchange is the
@@ -116,16 +116,15 @@ rank_order (ClsInquiry *inquiry, const ClsSubject *subject, const Order *order)
     {
       const ClsParameter *parameter = cls_subject_get_parameter (subject, order->moved[i]);
 
-      if (SP ("unused-argument", parameter->kind == CLS_PARAMETER_VALUE
-                                     && !cls_node_mentions (subject->function->body, parameter->variable)))
+      if (parameter->kind == CLS_PARAMETER_VALUE
+          && !cls_node_mentions (subject->function->body, parameter->variable))
         return CLS_RANK_BROAD;
     }
 
   /* Sizes that give the right strides as they stand are less to blame than the launch. */
-  if (SP ("right-strides", exchanges_rows_and_columns (subject, order)
-                               && cls_inquiry_find_wrong_stride (inquiry, subject) == NULL))
+  if (exchanges_rows_and_columns (subject, order) && cls_inquiry_find_wrong_stride (inquiry, subject) == NULL)
     return CLS_RANK_HOST;
-  return SP ("upsets-factors", upsets_factors (inquiry, subject, order)) ? CLS_RANK_TRACED : CLS_RANK_STATED;
+  return upsets_factors (inquiry, subject, order) ? CLS_RANK_TRACED : CLS_RANK_STATED;
 }
 
 static void

@@ -185,7 +185,7 @@ claims (const ClsInquiry *inquiry, const ClsCandidate *candidate)
 
   return tester != NULL
          && cls_inquiry_find (inquiry, candidate->subject, CLS_KIND_BARRIER_DIVERGENCE, NULL) != NULL
-         && SP ("claims-condition", tester->has_barrier || cls_node_leaves (tester));
+         && (tester->has_barrier || cls_node_leaves (tester));
 }
 
 const ClsRule cls_rule_conditional_barrier = {

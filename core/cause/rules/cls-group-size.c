@@ -215,8 +215,7 @@ propose_assumed (ClsInquiry *inquiry, const ClsSubject *subject, ClsRange local,
     return;
 
   /* Local arguments grow with the group, and that alone would mend one that is too small. */
-  if (SP ("grows-local",
-          total > cls_range_get_total (&launch->local) && overruns_local_argument (inquiry, subject)))
+  if (total > cls_range_get_total (&launch->local) && overruns_local_argument (inquiry, subject))
     return;
   for (guint d = 0; d < local.dimensions; d++)
     globals[1].size[d] = launch->global.size[d] / actual.size[d] * local.size[d];
@@ -285,13 +284,12 @@ static gboolean
 would_hide_fault (const ClsInquiry *inquiry)
 {
   CLS_FOR_EACH_FAULT (race, inquiry, NULL, CLS_KIND_RACE)
-    if (SP ("hides-race", race->offence != NULL && race->offence->across_groups
-                              && cls_program_get_site (inquiry->report->run->launches[race->launch].program,
-                                                       race->offence->site)
-                                         ->kind
-                                     != CLS_SITE_WRITE))
+    if (race->offence != NULL && race->offence->across_groups
+        && cls_program_get_site (inquiry->report->run->launches[race->launch].program, race->offence->site)
+                   ->kind
+               != CLS_SITE_WRITE)
       return TRUE;
-  return SP ("hides-divergence", cls_inquiry_has (inquiry, CLS_ON (BARRIER_DIVERGENCE)));
+  return cls_inquiry_has (inquiry, CLS_ON (BARRIER_DIVERGENCE));
 }
 
 static void

@@ -111,9 +111,8 @@ propose_ignored_dimension (ClsInquiry *inquiry, const ClsSubject *subject, guint
 
   /* A group id that can only be 0 shows that the launch is as meant, and that the id is of the wrong
    * dimension. */
-  if (SP ("lone-group-id", cls_subject_uses (subject, CLS_CALLS (GROUP_ID)) && launch->local.dimensions > 0
-                               && launch->global.size[0] == launch->local.size[0]
-                               && launch->local.size[ignored] == 1))
+  if (cls_subject_uses (subject, CLS_CALLS (GROUP_ID)) && launch->local.dimensions > 0
+      && launch->global.size[0] == launch->local.size[0] && launch->local.size[ignored] == 1)
     cls_inquiry_demote (inquiry, first, CLS_RANK_BROAD);
   cls_candidate_set_fix (cls_inquiry_suspect (inquiry, subject, rule, CLS_RANK_LAST, NULL),
                          N_ ("Leave that dimension out of the launch, or use it in the kernel."));

@@ -49,7 +49,7 @@ propose_larger (ClsInquiry *inquiry, const ClsSubject *subject, ClsRange global)
   /* A launch of one group may have to stay one. */
   if (!cls_range_equal (&launch->global, &launch->local))
     return;
-  if (SP ("too-few-to-fill", unset != NULL && unset->buffer < 0))
+  if (unset != NULL && unset->buffer < 0)
     cls_propose_resize (inquiry, subject, &cls_rule_group_size, global, global)->reason =
         cls_message_new_plural ("A group has %zu work-item, too few to fill %s.",
                                 "A group has %zu work-items, too few to fill %s.", total, total,
@@ -98,8 +98,7 @@ propose (ClsInquiry *inquiry, const ClsSubject *subject)
   ClsCoverage coverage;
 
   /* Too few work-items overrun nothing, though more may share the work out so that none does. */
-  if (subject->result->kernel == NULL
-      || SP ("small-overruns", cls_inquiry_has (inquiry, CLS_ON (OUT_OF_BOUNDS))))
+  if (subject->result->kernel == NULL || cls_inquiry_has (inquiry, CLS_ON (OUT_OF_BOUNDS)))
     return;
   propose_larger (inquiry, subject, measure_needed (inquiry, subject, FALSE));
   propose_larger (inquiry, subject, measure_needed (inquiry, subject, TRUE));
@@ -121,7 +120,7 @@ propose (ClsInquiry *inquiry, const ClsSubject *subject)
    * overflow. */
   counts = cls_inquiry_count (inquiry, subject->run, subject->index);
   coverage = cls_coverage_measure (counts, inquiry->kase);
-  if (SP ("all-reached", coverage.touched > 0 && coverage.unread + coverage.unwritten == 0))
+  if (coverage.touched > 0 && coverage.unread + coverage.unwritten == 0)
     cls_inquiry_demote (inquiry, first, CLS_RANK_LAST);
 }
 

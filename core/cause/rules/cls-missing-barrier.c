@@ -263,7 +263,7 @@ persists (const ClsCandidate *candidate, const ClsReport *after)
                         get_site_text (before, old, old->offence->site))
         && g_str_equal (get_site_text (after->run, race, race->offence->other_site),
                         get_site_text (before, old, old->offence->other_site)))
-      return SP ("same-race", TRUE);
+      return TRUE;
   return FALSE;
 }
 
@@ -276,8 +276,7 @@ is_ruled_out (ClsInquiry *inquiry, const ClsCandidate *candidate, G_GNUC_UNUSED 
       {
         const ClsSite *site = cls_subject_get_site (candidate->subject, race->offence->site);
 
-        if (SP ("colliding-stores", site->n_counters == 0 && !site->is_update
-                                        && site->node->function == candidate->subject->function))
+        if (site->n_counters == 0 && !site->is_update && site->node->function == candidate->subject->function)
           return TRUE;
       }
   return FALSE;

@@ -58,8 +58,8 @@ propose_shift (ClsInquiry *inquiry, const ClsSubject *subject, const ClsNode *no
   ClsCandidate *candidate;
 
   /* No id equals -1, so that would only switch the statement off. */
-  if (SP ("minus-one", role == ROLE_BOUND && cls_node_is_number (node) && node->value + shift < 0
-                           && node->parent->op != CLS_OP_GREATER && node->parent->op != CLS_OP_GREATER_EQUAL))
+  if (role == ROLE_BOUND && cls_node_is_number (node) && node->value + shift < 0
+      && node->parent->op != CLS_OP_GREATER && node->parent->op != CLS_OP_GREATER_EQUAL)
     return;
   if (drops_one)
     after = cls_node_dup_operand (node->children[0], CLS_OP_ADD);
@@ -94,8 +94,7 @@ propose_other_ordering (ClsInquiry *inquiry, const ClsSubject *subject, const Cl
   const ClsVariable *counter = test->children[0]->variable;
   const gboolean is_strict = test->op == CLS_OP_LESS || test->op == CLS_OP_GREATER;
   const char *mark = cls_operator_get_text (test->op);
-  g_autofree char *left = cls_text_range_dup_text (&test->children[0]->outer_range),
-                  *right = cls_text_range_dup_text (&test->children[1]->outer_range);
+  g_autofree char *left = cls_node_dup_side (test, 0), *right = cls_node_dup_side (test, 1);
   g_autofree char *after = g_strdup_printf ("%s %c%s %s", left, mark[0], is_strict ? "=" : "", right);
   ClsCandidate *candidate = cls_propose_mutant (inquiry, subject, &cls_rule_off_by_one, test, after);
 
@@ -106,7 +105,7 @@ propose_other_ordering (ClsInquiry *inquiry, const ClsSubject *subject, const Cl
                 : N_ ("The test %s %s %s on line %d is off by one: it is true when %s equals %s."),
       left, mark, right, candidate->line, left, right);
   if (test->op == CLS_OP_LESS_EQUAL
-      || SP ("from-one", counter != NULL && counter->is_reassigned && cls_node_is_one (counter->first_value)))
+      || (counter != NULL && counter->is_reassigned && cls_node_is_one (counter->first_value)))
     candidate->rank = CLS_RANK_USUAL_MUTANT;
 }
 
@@ -155,8 +154,7 @@ static void
 propose_rounding_up (ClsInquiry *inquiry, const ClsSubject *subject, const ClsNode *division)
 {
   const ClsNode *left = division->children[0], *right = division->children[1];
-  g_autofree char *total = cls_text_range_dup_text (&left->outer_range),
-                  *part = cls_text_range_dup_text (&right->outer_range);
+  g_autofree char *total = cls_node_dup_side (division, 0), *part = cls_node_dup_side (division, 1);
   g_autofree char *text = g_strdup_printf ("(%s + %s - 1) / %s", total, part, part);
   ClsCandidate *candidate;
   gint64 dividend, divisor;
@@ -170,7 +168,7 @@ propose_rounding_up (ClsInquiry *inquiry, const ClsSubject *subject, const ClsNo
                             total, part, dividend % divisor, dividend);
 
   /* A sum in parentheses is likely rounded up already. */
-  if (!SP ("rounded-already", left->kind == CLS_NODE_BINARY && cls_node_has_parentheses (left)))
+  if (!(left->kind == CLS_NODE_BINARY && cls_node_has_parentheses (left)))
     candidate->rank = CLS_RANK_USUAL_MUTANT;
 }
 

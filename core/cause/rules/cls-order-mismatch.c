@@ -53,9 +53,7 @@ static void
 propose_order (ClsInquiry *inquiry, const ClsSubject *subject, const guint *matrices, guint chosen)
 {
   /* In the other order, padding may lie where the kernel does not stumble on it. */
-  const ClsRank rank = SP ("order-padding", cls_inquiry_has (inquiry, CLS_ON (PADDING_ACCESS)))
-                           ? CLS_RANK_LAST
-                           : CLS_RANK_HOST;
+  const ClsRank rank = cls_inquiry_has (inquiry, CLS_ON (PADDING_ACCESS)) ? CLS_RANK_LAST : CLS_RANK_HOST;
   const guint first = matrices[g_bit_nth_lsf (chosen, -1)];
   const ClsExpectation *expectation = inquiry->expectation;
   ClsCandidate *candidate = cls_inquiry_propose (inquiry, subject, &cls_rule_order_mismatch, rank);
@@ -73,10 +71,9 @@ propose_order (ClsInquiry *inquiry, const ClsSubject *subject, const guint *matr
 
   /* The inverse of the transpose is the transpose of the inverse, so turning both only leads to other pivots.
    */
-  candidate->is_void =
-      SP ("whole-inverse", expectation != NULL && expectation->kind == CLS_EXPECT_INVERSE
-                               && is_transposed (inquiry, candidate, expectation->buffer)
-                               && is_transposed (inquiry, candidate, expectation->operands[0]));
+  candidate->is_void = expectation != NULL && expectation->kind == CLS_EXPECT_INVERSE
+                       && is_transposed (inquiry, candidate, expectation->buffer)
+                       && is_transposed (inquiry, candidate, expectation->operands[0]);
 }
 
 static void

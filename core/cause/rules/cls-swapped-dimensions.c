@@ -51,14 +51,13 @@ propose_sizes (ClsInquiry *inquiry, const ClsSubject *subject, guint a, guint b,
 
   /* Rounding up alone can mend a launch, and then the exchange would get the credit. */
   rounded = &cls_candidate_edit_launch (candidate)->global;
-  if (SP ("only-rounded", !cls_range_equal (rounded, &global)
-                              && (is_refused
-                                  || (rounded->size[a] >= launch->global.size[a]
-                                      && rounded->size[b] >= launch->global.size[b]))))
+  if (!cls_range_equal (rounded, &global)
+      && (is_refused
+          || (rounded->size[a] >= launch->global.size[a] && rounded->size[b] >= launch->global.size[b])))
     candidate->is_void = TRUE;
 
   /* Other groups also hide an id from the wrong dimension, or a tile of another size. */
-  if (SP ("group-exchange-late", keeps_global && !is_refused))
+  if (keeps_global && !is_refused)
     candidate->rank = CLS_RANK_BROAD;
 }
 
@@ -69,11 +68,10 @@ propose_launches (ClsInquiry *inquiry, const ClsSubject *subject)
   const ClsKernel *kernel = subject->result->kernel;
 
   /* Sizes the wrong way round miss or overrun the data. They end a race only by regrouping its work-items. */
-  if (SP ("regrouped-race",
-          cls_inquiry_has (inquiry, CLS_ON (RACE))
-              && !cls_inquiry_has (inquiry, CLS_ON (OUT_OF_BOUNDS) | CLS_ON (UNWRITTEN_OUTPUT)
-                                                | CLS_ON (PADDING_ACCESS))
-              && cls_inquiry_get_coverage (inquiry)->unread == 0))
+  if (cls_inquiry_has (inquiry, CLS_ON (RACE))
+      && !cls_inquiry_has (inquiry,
+                           CLS_ON (OUT_OF_BOUNDS) | CLS_ON (UNWRITTEN_OUTPUT) | CLS_ON (PADDING_ACCESS))
+      && cls_inquiry_get_coverage (inquiry)->unread == 0)
     return;
   for (guint a = 0; a < launch->global.dimensions; a++)
     for (guint b = a + 1; b < launch->global.dimensions; b++)
@@ -83,7 +81,7 @@ propose_launches (ClsInquiry *inquiry, const ClsSubject *subject)
         propose_sizes (inquiry, subject, a, b, exchange (launch->global, a, b), launch->local);
 
         /* With one dimension unused, this would only move all the groups into the other. */
-        if (!SP ("unused-dimension", kernel != NULL && (kernel->dimensions_used & 1u << b) == 0))
+        if (!(kernel != NULL && (kernel->dimensions_used & 1u << b) == 0))
           propose_sizes (inquiry, subject, a, b, exchange_group_counts (launch, a, b), launch->local);
         propose_sizes (inquiry, subject, a, b, launch->global, exchange (launch->local, a, b));
       }
@@ -95,8 +93,7 @@ propose_exchanged_calls (ClsInquiry *inquiry, const ClsSubject *subject, guint c
 {
   /* Group ids that disagree with the global ones are just the wrong ids. */
   const gboolean disagree =
-      SP ("group-ids-disagree",
-          calls == CLS_CALLS (GROUP_ID) && cls_subject_uses (subject, CLS_CALLS (GLOBAL_ID)));
+      calls == CLS_CALLS (GROUP_ID) && cls_subject_uses (subject, CLS_CALLS (GLOBAL_ID));
   ClsCandidate *candidate = cls_inquiry_propose (
       inquiry, subject, disagree ? &cls_rule_wrong_id : &cls_rule_swapped_dimensions, CLS_RANK_MUTANT);
   guint dimension;

@@ -176,10 +176,9 @@ propose (ClsInquiry *inquiry, const ClsSubject *subject)
         const gboolean reads = reads_before_writing (subject, cls_subject_get_site (subject, site));
 
         /* Plain stores that collide are more often a wrong index. */
-        if (SP ("plain-stores",
-                !reads && !is_one_cell
-                    && (formula == NULL || formula->disagrees
-                        || cls_inquiry_has (inquiry, CLS_ON (UNWRITTEN_OUTPUT) | CLS_ON (OUT_OF_BOUNDS)))))
+        if (!reads && !is_one_cell
+            && (formula == NULL || formula->disagrees
+                || cls_inquiry_has (inquiry, CLS_ON (UNWRITTEN_OUTPUT) | CLS_ON (OUT_OF_BOUNDS))))
           continue;
         if (candidate == NULL)
           candidate = suspect_update (inquiry, subject, race, is_one_cell, reads);
@@ -189,7 +188,7 @@ propose (ClsInquiry *inquiry, const ClsSubject *subject)
       }
 
   /* Work-items that share cells to store in as well as to add to were meant to have their own. */
-  if (SP ("stores-and-updates", has_stores && has_updates))
+  if (has_stores && has_updates)
     candidate->support = CLS_SUPPORT_GUESS;
 }
 
@@ -198,8 +197,8 @@ static gboolean
 is_ruled_out (G_GNUC_UNUSED ClsInquiry *inquiry, G_GNUC_UNUSED const ClsCandidate *candidate,
               const ClsReport *after)
 {
-  return SP ("still-wrong", after != NULL && cls_report_count_faults (after, CLS_ON (RACE)) == 0
-                                && cls_report_count_faults (after, CLS_ON (WRONG_RESULT)) > 0);
+  return after != NULL && cls_report_count_faults (after, CLS_ON (RACE)) == 0
+         && cls_report_count_faults (after, CLS_ON (WRONG_RESULT)) > 0;
 }
 
 const ClsRule cls_rule_unsynchronized_update = {

@@ -19,9 +19,8 @@ is_added_to_group (const ClsSubject *subject, const ClsNode *node)
 
   for (node = cls_node_widen (node, CLS_OP_MULTIPLY); node != sum && subject->launch->global.dimensions == 1;
        node = node->parent)
-    if (SP ("added-to-group",
-            node->parent->kind == CLS_NODE_BINARY
-                && cls_subject_depends_on (subject, cls_node_get_sibling (node), CLS_CALLS (GROUP_ID))))
+    if (node->parent->kind == CLS_NODE_BINARY
+        && cls_subject_depends_on (subject, cls_node_get_sibling (node), CLS_CALLS (GROUP_ID)))
       return TRUE;
   return FALSE;
 }
@@ -105,13 +104,12 @@ propose_other_name (ClsInquiry *inquiry, const ClsSubject *subject, const ClsRul
 
   /* A loop that tests something fixed in the place of its counter never ends. */
   if (g_str_equal (before, name)
-      || SP ("never-ends", tester != NULL && cls_node_is_loop (tester) && node->variable != NULL
-                               && node->variable->is_reassigned && (other == NULL || !other->is_reassigned)))
+      || (tester != NULL && cls_node_is_loop (tester) && node->variable != NULL
+          && node->variable->is_reassigned && (other == NULL || !other->is_reassigned)))
     return NULL;
-  candidate = cls_propose_mutant (
-      inquiry, subject,
-      SP ("guards-wrong-id", guards_wrong_id (inquiry, subject, node)) ? &cls_rule_missing_guard : rule, node,
-      name);
+  candidate = cls_propose_mutant (inquiry, subject,
+                                  guards_wrong_id (inquiry, subject, node) ? &cls_rule_missing_guard : rule,
+                                  node, name);
   cls_candidate_set_reason (candidate, N_ ("Line %d uses %s where it needs %s."), candidate->line, before,
                             name);
   return candidate;

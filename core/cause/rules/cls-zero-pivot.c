@@ -132,7 +132,7 @@ propose (ClsInquiry *inquiry, const ClsSubject *subject)
   ClsMessage *reason;
 
   /* A kernel that searches for its pivots is not undone by the matrix's own. */
-  if (division == NULL || !eliminates (inquiry) || SP ("searches", searches && not_finite == NULL))
+  if (division == NULL || !eliminates (inquiry) || (searches && not_finite == NULL))
     return;
   if (!searches)
     propose_magnitudes (inquiry, subject);

@@ -153,7 +153,7 @@ follow_supported (Search *search, ClsInquiry *inquiry, const Lead *lead, guint d
     return NULL;
 
   /* Faults that came with an edit, and that nothing mends, may be the edit's own doing. */
-  if (SP ("new-kind", lead->after != NULL && has_new_kind (inquiry->report, lead->after)))
+  if (lead->after != NULL && has_new_kind (inquiry->report, lead->after))
     return step_new (candidate, NULL, FALSE);
   return g_steal_pointer (&step);
 }
@@ -203,8 +203,7 @@ try_candidates (Search *search, ClsInquiry *inquiry, guint depth)
         }
       else if (candidate->support != CLS_SUPPORT_GUESS)
         keep_better (&supported, candidate, after);
-      else if (after != NULL
-               && !SP ("guard-no-guess", g_strcmp0 (candidate->rule->cause.name, "missing-guard") == 0))
+      else if (after != NULL)
         keep_better (&guess, candidate, after);
     }
 

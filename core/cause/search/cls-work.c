@@ -128,8 +128,7 @@ cls_inquiry_does_the_work (ClsInquiry *self, const ClsCandidate *candidate, cons
     return FALSE;
   /* A result that comes right once most of the input is passed over does so by chance. */
   if (cls_report_is_right (after))
-    return coverage.unread_operands == 0
-           && !SP ("hit-by-chance", may_hit_by_chance (self, candidate, after, counts, &coverage))
+    return coverage.unread_operands == 0 && !may_hit_by_chance (self, candidate, after, counts, &coverage)
            && (coverage.unread == 0 || 2 * coverage.read > cls_inquiry_get_coverage (self)->read);
   if (candidate->needs_proof)
     return FALSE;
