@@ -66,9 +66,27 @@ cls_subject_has_call_at (const ClsSubject *subject, const ClsNode *node, guint c
   return cls_subject_read_call (subject, node, calls, dimension) && cls_subject_may_mutate (subject, node);
 }
 
+/* Where @node is a macro's use, its operands are written in the #define. Text made of them means nothing
+ * outside. */
+static gboolean
+names_macro_parameter (const ClsSubject *subject, const ClsNode *node, const char *text)
+{
+  const ClsMacro *macro = node->range.macro;
+
+  if (macro == NULL || !macro->takes_arguments)
+    return FALSE;
+  for (ClsLexeme word = cls_lexeme_first (text); word.kind != CLS_LEXEME_END; word = cls_lexeme_next (&word))
+    for (guint i = 0; i < macro->n_parameters; i++)
+      if (cls_lexeme_is (&word, macro->parameters[i])
+          && cls_tree_find_variable (subject->tree, macro->parameters[i], node) == NULL)
+        return TRUE;
+  return FALSE;
+}
+
 void
 cls_candidate_mutate (ClsCandidate *self, const ClsNode *node, const char *text)
 {
+  self->is_void |= names_macro_parameter (self->subject, node, text);
   g_ptr_array_add (self->mutated, (gpointer) node);
   cls_candidate_replace (self, &node->range, "%s", text);
 }
