@@ -88,7 +88,7 @@ find_memory (const ClsNode *access)
 static gboolean
 may_come_before (const ClsNode *value, const ClsNode *atomic)
 {
-  for (const ClsNode *outer = atomic; outer != NULL; outer = outer->parent)
+  for (const ClsNode *outer = atomic->parent; outer != NULL; outer = outer->parent)
     if (cls_node_is_loop (outer) && cls_node_contains (outer, value))
       return TRUE;
   return value->start < atomic->start;

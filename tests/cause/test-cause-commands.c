@@ -91,7 +91,8 @@ main (int argc, char **argv)
                         test_names_a_misleading_cause);
   g_test_add_data_func ("/mutations/distrusts-a-lucky-maximum", "packet-max-bug",
                         test_names_a_misleading_cause);
-  g_test_add_data_func ("/mutations/mends-a-mistake-made-twice", "heat-steps-edge", test_names_a_misleading_cause);
+  g_test_add_data_func ("/mutations/mends-a-mistake-made-twice", "heat-steps-edge",
+                        test_names_a_misleading_cause);
   g_test_add_data_func ("/mutations/prefers-room-to-a-rare-mutant", "transpose-local-argument-skew",
                         test_names_a_misleading_cause);
   g_test_add_data_func ("/mutations/sees-a-search-without-magnitudes", "solve-batch-signed",

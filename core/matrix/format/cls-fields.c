@@ -55,7 +55,7 @@ parse_grouped (const ClsTableDialect *dialect, ClsField *field)
     {
       gsize mark = measure_group_mark (rest, dialect, has_point);
 
-      gboolean is_first_group = run >= 1 && run <= 3 && plain[length - run] != '0';
+      gboolean is_first_group = run >= 1 && run <= 3 && *(rest.start - run) != '0';
       gboolean may_end_group = n_groups == 0 ? is_first_group : run == 3;
 
       if (mark > 0 && !may_end_group)
