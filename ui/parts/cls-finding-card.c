@@ -51,7 +51,7 @@ make_heading (const ClsFinding *finding)
   return GTK_WIDGET (box);
 }
 
-/* The changed lines alone, without their indentation: the column is narrow. */
+/* The changed lines alone, without blank ones or indentation: the column is narrow. */
 static GtkWidget *
 make_diff (const GArray *patch)
 {
@@ -62,10 +62,10 @@ make_diff (const GArray *patch)
     {
       const ClsPatchLine *line = &g_array_index (patch, ClsPatchLine, i);
       const gboolean is_added = line->mark == '+';
-      g_autofree char *text =
-          g_strdup_printf ("%s %s", is_added ? "+" : "−", line->text + strspn (line->text, " \t"));
+      const char *code = line->text + strspn (line->text, " \t");
+      g_autofree char *text = g_strdup_printf ("%s %s", is_added ? "+" : "−", code);
 
-      if (line->mark == ' ')
+      if (line->mark == ' ' || *code == '\0')
         continue;
       gtk_box_append (GTK_BOX (box), n_shown++ == MAX_DIFF_LINES
                                          ? cls_label_new ("…", "code")
