@@ -174,8 +174,11 @@ enlarge_array (ClsCandidate *candidate, const ClsObject *object, gsize needed)
   const gsize cell = MAX (1, object->type.size), row = MAX (1, object->row_length);
   const gsize rows = cls_divide_up (needed, cell * row);
 
-  /* An array with an initializer holds data, and more room would not give it the cells that it lacks. */
-  if (declaration == NULL || declaration->n_children == 0 || object->variable->initializer != NULL)
+  /* An array that the kernel never writes is a table, and more room would not give it the cells that it
+   * lacks. */
+  if (declaration == NULL || declaration->n_children == 0
+      || declaration->children[0] == object->variable->initializer
+      || (object->variable->initializer != NULL && !object->may_write))
     {
       candidate->is_void = TRUE;
       return;
