@@ -62,12 +62,6 @@ cls_node_is_call (const ClsNode *self, guint calls)
 }
 
 gboolean
-cls_node_is_target (const ClsNode *self)
-{
-  return self->parent != NULL && cls_node_is_write (self->parent) && self->parent->children[0] == self;
-}
-
-gboolean
 cls_node_is_in_index (const ClsNode *self)
 {
   for (; self->parent != NULL; self = self->parent)

@@ -29,7 +29,6 @@ gboolean cls_node_is_word (const ClsNode *self);
 gboolean cls_node_is_number (const ClsNode *self); /* a whole one, in digits */
 gboolean cls_node_is_one (const ClsNode *self);
 gboolean cls_node_is_call (const ClsNode *self, guint calls);
-gboolean cls_node_is_target (const ClsNode *self); /* of an assignment, ++ or -- */
 gboolean cls_node_is_in_index (const ClsNode *self);
 gboolean cls_node_has_parentheses (const ClsNode *self);
 

@@ -36,7 +36,7 @@ gives_address (const ClsNode *node)
 static void
 note_use (const ClsNode *node)
 {
-  const gboolean is_target = cls_node_is_write (node->parent) && node == node->parent->children[0];
+  const gboolean is_target = cls_node_is_target (node);
   ClsVariable *variable;
 
   if (!is_target && !gives_address (node))

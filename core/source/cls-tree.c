@@ -194,6 +194,12 @@ cls_node_is_update (const ClsNode *self)
 }
 
 gboolean
+cls_node_is_target (const ClsNode *self)
+{
+  return self->parent != NULL && cls_node_is_write (self->parent) && self->parent->children[0] == self;
+}
+
+gboolean
 cls_node_is_address (const ClsNode *self)
 {
   return cls_value_type_is_address (self->converted_type);

@@ -252,6 +252,7 @@ gboolean cls_node_is_ordering (const ClsNode *self);   /* <, <=, > or >= */
 gboolean cls_node_is_write (const ClsNode *self);      /* either of these two: */
 gboolean cls_node_is_assignment (const ClsNode *self); /* a plain = */
 gboolean cls_node_is_update (const ClsNode *self);     /* +=, ++ and the like */
+gboolean cls_node_is_target (const ClsNode *self);     /* of a write */
 gboolean cls_node_is_address (const ClsNode *self);    /* its parent gets a pointer or an array */
 gboolean cls_node_calls (const ClsNode *self, ClsBuiltinKind kind);
 gboolean cls_node_asks_id (const ClsNode *self); /* a global, local or group id */

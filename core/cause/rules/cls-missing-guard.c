@@ -4,6 +4,7 @@
 #include "cls-neutral.h"
 #include "cls-rules.h"
 #include "cls-size-names.h"
+#include "cls-strides.h"
 
 /* What keeps one access within its data. */
 typedef struct
@@ -91,15 +92,13 @@ guard_address (const ClsSubject *subject, Guard *guard)
 {
   const ClsVariable *start = cls_subject_get_object (subject, guard->formula->object)->variable;
   const ClsNode *access = guard->access;
+  const ClsLayout layout = cls_formula_get_layout (guard->formula, subject);
   g_autofree char *length = NULL, *index = NULL;
-  ClsLayout layout;
-  ClsType type;
 
   while (access->n_children > 0 && access->children[0]->kind == CLS_NODE_SUBSCRIPT)
     access = access->children[0];
   if (access->kind != CLS_NODE_SUBSCRIPT && access->kind != CLS_NODE_DEREFERENCE)
     return;
-  cls_run_describe_object (subject->run, subject->index, guard->formula->object, &type, &layout);
   length = cls_subject_name_extent (subject, cls_layout_get_length (&layout) / MAX (1, guard->formula->width),
                                     access, NULL);
   index = cls_node_dup_operand (strip_increment (cls_node_get_last (access)), CLS_OP_ADD);
